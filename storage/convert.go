@@ -1,0 +1,78 @@
+package storage
+
+// Convert returns a copy of v, a value of type from, as a value of type to. It
+// reports false if that would lose something or take a guess.
+//
+// Numbers convert to numbers that hold them exactly; strings, enums (by name)
+// and paths to each other; entities to scripts and back; vectors to vectors and
+// arrays of the same length; and maps to records and back.
+func Convert(v Value, from, to Type) (Value, bool) {
+	if from.check(v) != nil {
+		return nil, false
+	}
+	converted, ok := convert(v, from, to)
+	if !ok {
+		return nil, false
+	}
+	return converted, true
+}
+
+func convert(v Value, from, to Type) (Value, bool) {
+	if from.Kind.isNumber() && to.Kind.isNumber() {
+		return convertNumber(v, to.Kind)
+	}
+	if kind, parts, ok := vectorParts(v); ok {
+		items := make([]Value, kind.size())
+		for i := range items {
+			items[i] = parts[i]
+		}
+		return convertItems(items, Type{Kind: Float64}, to)
+	}
+	switch v := v.(type) {
+	case []Value:
+		return convertItems(v, from.elem(), to)
+	case Entries:
+		return convertEntries(from.complete(v), from, to)
+	}
+	return v, to.check(v) == nil
+}
+
+func convertItems(items []Value, from, to Type) (Value, bool) {
+	elem := Type{Kind: Float64}
+	switch kind := to.Kind; {
+	case kind == Array:
+		elem = to.elem()
+	case !kind.takesParts(len(items)):
+		return nil, false
+	}
+	converted := make([]Value, len(items))
+	for i, item := range items {
+		var ok bool
+		if converted[i], ok = convert(item, from, elem); !ok {
+			return nil, false
+		}
+	}
+	if to.Kind == Array {
+		return converted, true
+	}
+	return vectorOf(to.Kind, converted), true
+}
+
+func convertEntries(entries Entries, from, to Type) (Value, bool) {
+	if !to.Kind.isKeyed() {
+		return nil, false
+	}
+	converted := make(Entries, len(entries))
+	for i, entry := range entries {
+		oldType, _ := from.entryType(entry.Key)
+		newType, ok := to.entryType(entry.Key)
+		if !ok {
+			return nil, false
+		}
+		converted[i].Key = entry.Key
+		if converted[i].Value, ok = convert(entry.Value, oldType, newType); !ok {
+			return nil, false
+		}
+	}
+	return to.complete(converted), true
+}

@@ -1,0 +1,178 @@
+package storage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Type is the full type of a field: a data type and what it is made of.
+type Type struct {
+	Kind    DataType      `json:"kind"`
+	Elem    *Type         `json:"elem,omitempty"`    // of an Array or a Map
+	Fields  []RecordField `json:"fields,omitempty"`  // of a Record
+	Members []EnumMember  `json:"members,omitempty"` // of an Enum
+	Script  string        `json:"script,omitempty"`  // the class name, for a Script
+}
+
+// RecordField is one member of a record.
+type RecordField struct {
+	Name string `json:"name"`
+	Type Type   `json:"type"`
+}
+
+// EnumMember is one choice of an enum. Files hold its name and scripts its value.
+type EnumMember struct {
+	Name  string `json:"name"`
+	Value Value  `json:"value"` // a float64 or a string
+}
+
+// String gives a short form for messages, such as "array of vec3".
+func (t Type) String() string {
+	switch {
+	case t.Kind == Array || t.Kind == Map:
+		return t.Kind.String() + " of " + t.elem().String()
+	case t.Kind == Script && t.Script != "":
+		return "script " + t.Script
+	case t.Kind == Enum:
+		return "enum (" + strings.Join(t.names(), ", ") + ")"
+	case t.Kind == Record:
+		fields := make([]string, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = field.Name + ": " + field.Type.String()
+		}
+		return "record {" + strings.Join(fields, ", ") + "}"
+	}
+	return t.Kind.String()
+}
+
+// Equal reports whether two types are the same in every part, order included.
+func (t Type) Equal(other Type) bool {
+	return t.Kind == other.Kind && t.Script == other.Script &&
+		(t.Elem == other.Elem || t.elem().Equal(other.elem())) &&
+		slices.EqualFunc(t.Fields, other.Fields, func(a, b RecordField) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }) &&
+		slices.EqualFunc(t.Members, other.Members, func(a, b EnumMember) bool { return a.Name == b.Name && Equal(a.Value, b.Value) })
+}
+
+// Zero returns a fresh empty value: for an enum its first member, for a quat no
+// rotation, and for a color opaque black.
+func (t Type) Zero() Value {
+	switch kind := t.Kind; {
+	case kind == Bool:
+		return false
+	case kind.isSigned():
+		return int64(0)
+	case kind.isUnsigned():
+		return uint64(0)
+	case kind.isFloat():
+		return 0.0
+	case kind == Enum && len(t.Members) > 0:
+		return t.Members[0].Name
+	case kind.isText():
+		return ""
+	case kind == Quat || kind == Color:
+		return newVector(kind, [4]float64{3: 1})
+	case kind.isVector():
+		return newVector(kind, [4]float64{})
+	case kind.isRef():
+		return Ref("")
+	case kind == Array:
+		return []Value{}
+	case kind.isKeyed():
+		return t.complete(Entries{})
+	}
+	return nil
+}
+
+// Contains reports whether match holds for t's kind or for any kind inside it.
+func (t Type) Contains(match func(DataType) bool) bool {
+	return match(t.Kind) || t.Elem != nil && t.Elem.Contains(match) ||
+		slices.ContainsFunc(t.Fields, func(field RecordField) bool { return field.Type.Contains(match) })
+}
+
+// elem returns the element type, or one that nothing fits if it was left out.
+func (t Type) elem() Type {
+	if t.Elem == nil {
+		return Type{Kind: Record + 1}
+	}
+	return *t.Elem
+}
+
+// entryType returns the type of what a map or a record holds under key.
+func (t Type) entryType(key string) (Type, bool) {
+	if t.Kind == Map {
+		return t.elem(), true
+	}
+	for _, field := range t.Fields {
+		if field.Name == key {
+			return field.Type, true
+		}
+	}
+	return Type{}, false
+}
+
+// complete puts a record's entries in the type's order, with zeros for those
+// that are missing. A map's entries come back as they are.
+func (t Type) complete(entries Entries) Entries {
+	if t.Kind != Record {
+		return entries
+	}
+	whole := make(Entries, len(t.Fields))
+	for i, field := range t.Fields {
+		v, ok := entries.Get(field.Name)
+		if !ok {
+			v = field.Type.Zero()
+		}
+		whole[i] = Entry{field.Name, v}
+	}
+	return whole
+}
+
+func (t Type) hasMember(name string) bool {
+	return slices.ContainsFunc(t.Members, func(member EnumMember) bool { return member.Name == name })
+}
+
+// names lists the members of an enum or a record.
+func (t Type) names() []string {
+	var names []string
+	for _, member := range t.Members {
+		names = append(names, member.Name)
+	}
+	for _, field := range t.Fields {
+		names = append(names, field.Name)
+	}
+	return names
+}
+
+// wanted says in words what fits the type.
+func (t Type) wanted() string {
+	switch kind := t.Kind; {
+	case kind == Bool:
+		return "a bool (true or false)"
+	case kind.isSigned():
+		return fmt.Sprintf("an %s (a whole number from %d to %d)", kind, -int64(kind.largest())-1, kind.largest())
+	case kind.isUnsigned():
+		return fmt.Sprintf("a %s (a whole number from 0 to %d)", kind, kind.largest())
+	case kind.isFloat():
+		return fmt.Sprintf("a %s (a number)", kind)
+	case kind == Enum:
+		return "the name of an enum member (" + strings.Join(t.names(), ", ") + ")"
+	case kind == Color:
+		return `a color (an array of 3 or 4 numbers, or "#rrggbb")`
+	case kind.isVector():
+		return fmt.Sprintf("a %s (an array of %d numbers)", kind, kind.size())
+	case kind == Entity:
+		return "an entity (its id, or null)"
+	case kind == Script:
+		return fmt.Sprintf("a %s (its entity's id, or null)", t)
+	case kind == Prefab:
+		return "a prefab (its path)"
+	case kind == Asset:
+		return "an asset (its path)"
+	case kind == Array:
+		return "an " + t.String()
+	case kind.isKeyed():
+		return fmt.Sprintf("a %s (an object)", t)
+	}
+	return "a " + t.String()
+}

@@ -1,0 +1,149 @@
+package storage
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Value is the value of a field. It holds exactly one of these:
+//
+//	bool        Bool
+//	int64       Int8 to Int64
+//	uint64      Uint8 to Uint64
+//	float64     Float64, and Float32, which is not rounded so that 0.1 stays 0.1
+//	string      String, Prefab, Asset, and the name of an Enum's member
+//	mgl64.Vec2, mgl64.Vec3, mgl64.Vec4, mgl64.Quat
+//	RGBA        Color
+//	Ref         Entity, Script
+//	[]Value     Array
+//	Entries     Map, Record
+type Value = any
+
+// RGBA is a color, with parts that usually run from 0 to 1.
+type RGBA [4]float64
+
+// Ref is an entity's id. The empty Ref refers to nothing, and is null in JSON.
+type Ref string
+
+// Entry is one key of a map or a record, and its value.
+type Entry struct {
+	Key   string
+	Value Value
+}
+
+// Entries is a map or a record, in order.
+type Entries []Entry
+
+// Get returns the value for key.
+func (e Entries) Get(key string) (Value, bool) {
+	for _, entry := range e {
+		if entry.Key == key {
+			return entry.Value, true
+		}
+	}
+	return nil, false
+}
+
+// Equal reports whether two values are the same. NaN equals NaN, and the order
+// of entries counts, since scripts can see it.
+func Equal(a, b Value) bool {
+	switch a := a.(type) {
+	case nil, bool, int64, uint64, string, Ref:
+		return a == b
+	case float64:
+		b, ok := b.(float64)
+		return ok && sameFloat(a, b)
+	case []Value:
+		b, ok := b.([]Value)
+		return ok && slices.EqualFunc(a, b, Equal)
+	case Entries:
+		b, ok := b.(Entries)
+		return ok && slices.EqualFunc(a, b, func(x, y Entry) bool { return x.Key == y.Key && Equal(x.Value, y.Value) })
+	}
+	aKind, aParts, aOK := vectorParts(a)
+	bKind, bParts, bOK := vectorParts(b)
+	return aOK && bOK && aKind == bKind && slices.EqualFunc(aParts[:], bParts[:], sameFloat)
+}
+
+func sameFloat(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+
+// MapRefs returns a deep copy of v in which f has replaced every Ref, empty ones
+// too. A nil f only copies.
+func MapRefs(v Value, f func(Ref) Ref) Value {
+	switch v := v.(type) {
+	case Ref:
+		if f != nil {
+			return f(v)
+		}
+	case []Value:
+		items := make([]Value, len(v))
+		for i, item := range v {
+			items[i] = MapRefs(item, f)
+		}
+		return items
+	case Entries:
+		entries := make(Entries, len(v))
+		for i, entry := range v {
+			entries[i] = Entry{entry.Key, MapRefs(entry.Value, f)}
+		}
+		return entries
+	}
+	return v
+}
+
+// Depth returns how deeply arrays and objects nest in n: 0 for 1, 1 for [1].
+func Depth(n *jsonc.Node) int {
+	if n == nil || n.Kind != jsonc.Array && n.Kind != jsonc.Object {
+		return 0
+	}
+	deepest := 0
+	for _, item := range n.Items {
+		deepest = max(deepest, Depth(item))
+	}
+	return deepest + 1
+}
+
+// newVector makes a value of a vector kind from numbers in the order of its JSON.
+func newVector(kind DataType, p [4]float64) Value {
+	switch kind {
+	case Vec2:
+		return mgl64.Vec2{p[0], p[1]}
+	case Vec3:
+		return mgl64.Vec3{p[0], p[1], p[2]}
+	case Vec4:
+		return mgl64.Vec4(p)
+	case Quat:
+		return mgl64.Quat{V: mgl64.Vec3{p[0], p[1], p[2]}, W: p[3]}
+	}
+	return RGBA(p)
+}
+
+// vectorOf is newVector for float64 values. A color without alpha is opaque.
+func vectorOf(kind DataType, numbers []Value) Value {
+	parts := [4]float64{3: 1}
+	for i, number := range numbers {
+		parts[i] = number.(float64)
+	}
+	return newVector(kind, parts)
+}
+
+// vectorParts is the reverse of newVector.
+func vectorParts(v Value) (kind DataType, parts [4]float64, ok bool) {
+	switch v := v.(type) {
+	case mgl64.Vec2:
+		return Vec2, v.Vec4(0, 0), true
+	case mgl64.Vec3:
+		return Vec3, v.Vec4(0), true
+	case mgl64.Vec4:
+		return Vec4, v, true
+	case mgl64.Quat:
+		return Quat, v.V.Vec4(v.W), true
+	case RGBA:
+		return Color, v, true
+	}
+	return kind, parts, false
+}

@@ -1,0 +1,138 @@
+// Package arcade is the embedded physics back end, in pure Go. It has rotated
+// boxes, spheres and capsules, exact queries, a character mover, and dynamic
+// bodies that slide, bounce and stack but do not spin. It has no joints.
+package arcade
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine/physics"
+)
+
+// Tolerances, in world units.
+const (
+	// slop is the overlap that does not count as a collision, which is what lets
+	// a body slide over the seam between two floor boxes.
+	slop = 1e-4
+	// A touch starts within touchGap and lasts until releaseGap, so it cannot flicker.
+	touchGap   = 2e-3
+	releaseGap = 1e-2
+)
+
+type world struct {
+	bodies  map[physics.ID]*body
+	gravity vec
+	tree    tree
+
+	unfiled roster // changed since the tree last saw them
+	changed roster // changed since the last step
+	awake   roster
+
+	sparePairs []*pair
+	touches    touchList
+	moved      []physics.Motion
+	island     island
+	stamp      uint64
+}
+
+// New makes an empty world with a gravity of (0, -9.81, 0).
+func New() physics.Backend {
+	return &world{
+		bodies:  map[physics.ID]*body{},
+		gravity: vec{y: -9.81},
+		unfiled: roster{slot: unfiledRoster},
+		changed: roster{slot: changedRoster},
+		awake:   roster{slot: awakeRoster},
+	}
+}
+
+func (w *world) Close() error { return nil }
+
+func (w *world) Put(id physics.ID, spec physics.Body) {
+	b := w.bodies[id]
+	if b == nil {
+		b = &body{id: id}
+		b.leaf.body = b
+		w.bodies[id] = b
+	}
+	b.spec, b.velocity, b.inverseMass = spec, toVec(spec.Velocity), 0
+	switch spec.Type {
+	case physics.Static:
+		b.velocity = vec{}
+		w.awake.remove(b)
+	case physics.Dynamic:
+		b.inverseMass = 1
+		if spec.Mass > 0 {
+			b.inverseMass = 1 / spec.Mass
+		}
+	case physics.Kinematic:
+	}
+	// Whom it meets may have changed, so its pairs must be sought again.
+	w.unfile(b)
+	w.place(b, spec.Pose)
+}
+
+func (w *world) Remove(id physics.ID) {
+	b := w.bodies[id]
+	if b == nil {
+		return
+	}
+	w.unfile(b)
+	w.prune(b)
+	w.unfiled.remove(b)
+	w.changed.remove(b)
+	w.awake.remove(b)
+	delete(w.bodies, id)
+}
+
+func (w *world) Move(id physics.ID, pose physics.Pose) {
+	if b := w.bodies[id]; pose != b.pose() {
+		w.place(b, pose)
+	}
+}
+
+func (w *world) place(b *body, pose physics.Pose) {
+	b.spec.Pose = pose
+	b.shape = newConvex(b.spec.Shape, pose)
+	b.extent = b.shape.extent()
+	b.version++
+	w.unfiled.add(b)
+	w.changed.add(b)
+	w.wake(b)
+}
+
+func (w *world) wake(b *body) {
+	if b.is(physics.Dynamic) || b.velocity != (vec{}) {
+		b.stillFor = 0
+		w.awake.add(b)
+	}
+}
+
+func (w *world) Velocity(id physics.ID) (linear, angular mgl64.Vec3) {
+	return w.bodies[id].velocity.public(), mgl64.Vec3{}
+}
+
+func (w *world) SetVelocity(id physics.ID, linear, _ mgl64.Vec3) {
+	if b := w.bodies[id]; !b.is(physics.Static) && b.velocity != toVec(linear) {
+		b.velocity = toVec(linear)
+		w.wake(b)
+	}
+}
+
+func (w *world) Push(id physics.ID, impulse, _ mgl64.Vec3) {
+	b := w.bodies[id]
+	w.SetVelocity(id, b.velocity.add(toVec(impulse).scale(b.inverseMass)).public(), mgl64.Vec3{})
+}
+
+func (w *world) SetGravity(gravity mgl64.Vec3) {
+	if w.gravity == toVec(gravity) {
+		return
+	}
+	w.gravity = toVec(gravity)
+	for _, id := range slices.Sorted(maps.Keys(w.bodies)) {
+		w.wake(w.bodies[id])
+	}
+}

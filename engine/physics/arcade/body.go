@@ -1,0 +1,94 @@
+package arcade
+
+import "github.com/filbert/filbert/engine/physics"
+
+type body struct {
+	id      physics.ID
+	spec    physics.Body // as given; shape and velocity hold the live values
+	shape   convex
+	extent  vec
+	version uint64 // changes with the shape or its place
+
+	velocity    vec
+	travel      vec // the displacement planned for this step
+	inverseMass float64
+	stillFor    float64 // seconds
+
+	leaf   node
+	filed  bool // leaf is in the tree
+	pairs  []*pair
+	slots  [rosterCount]int // 1 + its index in each roster, or 0
+	seen   uint64           // the last search that found it already paired
+	island uint64           // the last island that it was part of
+}
+
+func (b *body) is(kind physics.BodyType) bool { return b.spec.Type == kind }
+
+func (b *body) pose() physics.Pose {
+	return physics.Pose{Position: b.shape.center.public(), Rotation: b.spec.Pose.Rotation}
+}
+
+// notices says whether the layers let two bodies act on each other.
+func (b *body) notices(other *body) bool {
+	return b != other && b.spec.Layer&other.spec.Mask != 0 && other.spec.Layer&b.spec.Mask != 0
+}
+
+func (b *body) meets(other *body) bool {
+	return b.notices(other) && (!b.is(physics.Static) || !other.is(physics.Static))
+}
+
+// needs is the space in which the body can touch anything during this step.
+func (b *body) needs() bounds {
+	return around(b.shape.center, b.extent.add(uniform(releaseGap))).sweep(b.travel)
+}
+
+// roomy leaves space to move in, so that the tree changes only now and then.
+func (b *body) roomy() bounds {
+	if b.is(physics.Static) {
+		return b.needs()
+	}
+	margin := min(0.1, max(b.extent.x, b.extent.y, b.extent.z)/2)
+	ahead := b.travel.scale(3).within(uniform(1))
+	return b.needs().grow(uniform(margin)).sweep(ahead)
+}
+
+const (
+	unfiledRoster = iota
+	changedRoster
+	awakeRoster
+	rosterCount
+)
+
+// roster is a set of bodies in a repeatable order, changed in constant time.
+type roster struct {
+	slot   int
+	bodies []*body
+}
+
+func (r *roster) has(b *body) bool { return b.slots[r.slot] != 0 }
+
+func (r *roster) add(b *body) {
+	if !r.has(b) {
+		r.bodies = append(r.bodies, b)
+		b.slots[r.slot] = len(r.bodies)
+	}
+}
+
+func (r *roster) remove(b *body) {
+	if !r.has(b) {
+		return
+	}
+	place, end := b.slots[r.slot], len(r.bodies)-1
+	last := r.bodies[end]
+	r.bodies[place-1], last.slots[r.slot] = last, place
+	r.bodies[end], b.slots[r.slot] = nil, 0
+	r.bodies = r.bodies[:end]
+}
+
+func (r *roster) empty() {
+	for _, b := range r.bodies {
+		b.slots[r.slot] = 0
+	}
+	clear(r.bodies)
+	r.bodies = r.bodies[:0]
+}

@@ -1,0 +1,163 @@
+package arcade
+
+import (
+	"math"
+
+	"github.com/filbert/filbert/engine/physics"
+)
+
+const (
+	maxRounds     = 4
+	maxIterations = 32
+
+	stillSpeed = 0.01
+	sleepAfter = 0.5 // seconds
+	// asleep is the stillFor of a body whose whole island has stopped.
+	asleep = math.MaxFloat64
+)
+
+// island is a group of dynamic bodies that press on each other, solved together.
+//
+// A pair becomes a contact only once the planned travel would really make it
+// collide. Solving changes the plan, so the two alternate for a few rounds. That
+// stops fast bodies without the false hits that come from guessing contacts.
+type island struct {
+	stamp       uint64
+	firstOfStep uint64
+	bodies      []*body
+	contacts    []contact
+}
+
+func (s *island) solved(b *body) bool { return b.island > s.firstOfStep }
+
+func (w *world) solveIsland(seed *body, dt float64) {
+	s := &w.island
+	w.stamp++
+	s.stamp, s.bodies, s.contacts = w.stamp, append(s.bodies[:0], seed), s.contacts[:0]
+	seed.island = s.stamp
+
+	for round := 0; w.findContacts(round == 0, dt); round++ {
+		s.solveVelocities()
+		s.solveTravel(dt)
+		for _, b := range s.bodies {
+			w.makeRoom(b)
+		}
+		if round == maxRounds {
+			break
+		}
+	}
+	for _, b := range s.bodies {
+		s.stopShort(b)
+	}
+	s.rebound()
+	s.rest(dt)
+}
+
+// makeRoom finds the neighbours of a body that a collision sent somewhere new.
+func (w *world) makeRoom(b *body) {
+	if b.filed && !b.leaf.box.contains(b.needs()) {
+		w.file(b, b.leaf.box.union(b.roomy()))
+	}
+}
+
+// findContacts grows the island, and says whether it found anything.
+func (w *world) findContacts(firstRound bool, dt float64) bool {
+	s := &w.island
+	known, members := len(s.contacts), len(s.bodies)
+	for i := 0; i < len(s.bodies); i++ { //nolint:intrange // the island grows meanwhile
+		b := s.bodies[i]
+		for _, p := range b.pairs {
+			other := p.other(b)
+			if !p.solid() || p.inContact == s.stamp || s.solved(other) && other.island != s.stamp {
+				continue
+			}
+			normal, found := p.contactNormal(firstRound || i >= members)
+			if !found {
+				continue
+			}
+			if other.is(physics.Dynamic) && other.island != s.stamp {
+				w.enlist(other, dt)
+			}
+			p.inContact = s.stamp
+			s.contacts = append(s.contacts, newContact(p, normal, dt))
+		}
+	}
+	// Warm starts wait until now, so that every contact saw the speeds before them.
+	for i := known; i < len(s.contacts); i++ {
+		c := &s.contacts[i]
+		c.apply(c.normal.scale(c.push).add(c.drag))
+	}
+	return len(s.contacts) > known
+}
+
+func (w *world) enlist(b *body, dt float64) {
+	if !w.awake.has(b) {
+		b.stillFor = sleepAfter / 2
+		w.awake.add(b)
+		w.accelerate(b, dt)
+	}
+	b.island = w.island.stamp
+	w.island.bodies = append(w.island.bodies, b)
+}
+
+// contactNormal says whether the pair needs solving, and along which normal.
+func (p *pair) contactNormal(firstLook bool) (vec, bool) {
+	now := p.measure()
+	if firstLook {
+		if p.pressed && now.distance <= releaseGap && now.normal.dot(p.normal) > 0.9 {
+			return now.normal, true
+		}
+		p.pressed, p.push, p.drag = false, 0, vec{}
+		if now.distance < -2*slop || p.leans() {
+			return now.normal, true
+		}
+	}
+	_, hit, found := p.collision()
+	return hit.normal, found
+}
+
+// leans says whether a pair rests together and would block if pressed. Finding
+// those at once saves a round for each storey of a stack.
+func (p *pair) leans() bool {
+	now := p.measure()
+	if now.distance > touchGap || p.a.travel.sub(p.b.travel).length() > releaseGap {
+		return false
+	}
+	pressed := p.offset().sub(now.normal.scale(now.distance + 4*slop))
+	return measure(&p.a.shape, &p.b.shape, pressed).distance < -2*slop
+}
+
+// stopShort ends a body's travel at any collision that the rounds left unsolved.
+// It keeps its velocity, and the next step solves that collision.
+func (s *island) stopShort(b *body) {
+	for _, p := range b.pairs {
+		if !p.solid() || p.inContact == s.stamp || p.other(b).island == s.stamp {
+			continue
+		}
+		if time, hit, found := p.collision(); found {
+			b.travel = b.travel.scale(time)
+			p.pressed, p.normal, p.push, p.drag = true, hit.normal, 0, vec{}
+		}
+	}
+}
+
+// rest puts the island to sleep once all of it has been still for a while.
+func (s *island) rest(dt float64) {
+	limit := stillSpeed
+	if len(s.contacts) == 0 {
+		limit = 1e-6 // nothing would stop a slow drift
+	}
+	least := math.Inf(1)
+	for _, b := range s.bodies {
+		b.stillFor += dt
+		if b.velocity.length() > limit || b.travel.length() > limit*dt {
+			b.stillFor = 0
+		}
+		least = min(least, b.stillFor)
+	}
+	if least >= sleepAfter {
+		for _, b := range s.bodies {
+			b.stillFor = asleep
+		}
+	}
+}

@@ -1,0 +1,40 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocritic, revive, unconvert]
+  settings:
+    revive:
+      rules:
+        - name: exported
+          arguments: [disableStutteringCheck]
+    # Imports go one way: cmd/sandbox -> scripting -> glue -> engine -> storage.
+    depguard:
+      rules:
+        goja:
+          files: ["${base-path}/storage/**", "${base-path}/engine/**", "${base-path}/cmd/**"]
+          deny:
+            - { pkg: github.com/dop251/goja, desc: only glue and scripting know the script runtime }
+        storage:
+          files: ["${base-path}/storage/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/engine, desc: storage is the lowest layer }
+        engine:
+          files: ["${base-path}/storage/**", "${base-path}/engine/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/glue, desc: glue is a higher layer }
+        glue:
+          files: ["${base-path}/storage/**", "${base-path}/engine/**", "${base-path}/glue/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/scripting, desc: scripting is a higher layer }
+        library:
+          files: ["$all", "!${base-path}/cmd/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/cmd, desc: the library does not depend on its commands }
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

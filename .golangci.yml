@@ -4,6 +4,11 @@ linters:
   default: standard
   enable: [depguard, errorlint, gocritic, revive, unconvert]
   settings:
+    errcheck:
+      exclude-functions: # returns its receiver, for chaining
+        - (*github.com/filbert/filbert/storage/diag.Diagnostic).Suggest
+    staticcheck: # the defaults, but an embedded field may be named for clarity
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
     revive:
       rules:
         - name: exported

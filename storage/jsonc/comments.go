@@ -49,7 +49,7 @@ func splitComments(gaps ...[]byte) (sameLine, later []string) {
 // commentSize returns the length of the comment that data starts with, without
 // a line comment's line break; it is 1 for a slash that starts none.
 func commentSize(data []byte) int {
-	end := -1
+	var end int
 	switch {
 	case bytes.HasPrefix(data, []byte("//")):
 		end = bytes.IndexByte(data, '\n')

@@ -17,6 +17,11 @@ const (
 	maxDepth    = 1100
 	fewKeys     = 16 // up to here, searching for a duplicate beats a map
 	maxSlabSize = 128
+
+	// hujson's tree is twice the size of ours. So it first gets an outline, with
+	// the containers at this depth (a scene's entities) blank, and then each of
+	// those in turn.
+	pieceDepth = 3
 )
 
 // Parse reads a document in any encoding that text.Decode takes, with comments
@@ -28,15 +33,14 @@ func Parse(file string, data []byte) (*Node, error) {
 		return nil, err
 	}
 	p := parser{file: file, content: content, line: 1, column: 1}
-	// hujson wants a line break after a final line comment.
-	p.data = append(append(make([]byte, 0, len(content)+1), content...), '\n')
+	outline := p.wholeFile()
 	// hujson recurses, and a stack overflow cannot be recovered from.
-	if open := openBrackets(p.data); len(open) > maxDepth {
+	if open := openBrackets(outline, pieceDepth); len(open) > maxDepth {
 		return nil, p.fail(open[maxDepth], "the nesting is deeper than the limit of %d levels", maxDepth)
 	}
-	value, err := hujson.Parse(p.data)
+	value, err := hujson.Parse(outline)
 	if err != nil {
-		return nil, p.explain(err)
+		return nil, p.syntaxError()
 	}
 	root, err := p.node(&value)
 	if err != nil {
@@ -52,15 +56,24 @@ func Parse(file string, data []byte) (*Node, error) {
 }
 
 // openBrackets returns the offsets of the brackets left open at the end of
-// data, or at the point where they number more than maxDepth.
-func openBrackets(data []byte) []int {
+// data, or at the point where they number more than maxDepth. It fills the
+// containers at blankDepth, if that is not 0, with spaces.
+func openBrackets(data []byte, blankDepth int) []int {
 	var open []int
 	for i := 0; i < len(data) && len(open) <= maxDepth; i++ {
 		switch data[i] {
 		case '[', '{':
 			open = append(open, i)
 		case ']', '}':
-			open = open[:max(0, len(open)-1)]
+			if len(open) == 0 {
+				continue
+			}
+			if len(open) == blankDepth {
+				for j := open[blankDepth-1] + 1; j < i; j++ {
+					data[j] = ' '
+				}
+			}
+			open = open[:len(open)-1]
 		case '/':
 			i += commentSize(data[i:]) - 1
 		case '"':
@@ -79,10 +92,20 @@ func openBrackets(data []byte) []int {
 type parser struct {
 	file    string
 	content string
-	data    []byte // content, for hujson
 	slab    []Node
+	depth   int // of the node being made; the root's is 1
+	base    int // where hujson's offsets count from: the start of the current piece
 
 	offset, line, column int // nodes come in document order, so this only moves on
+}
+
+// wholeFile returns a copy for hujson, which wants a line break after a final comment.
+func (p *parser) wholeFile() []byte {
+	return append(append(make([]byte, 0, len(p.content)+1), p.content...), '\n')
+}
+
+func (p *parser) source(v *hujson.Value) string {
+	return p.content[p.base+v.StartOffset : p.base+v.EndOffset]
 }
 
 func (p *parser) fail(offset int, format string, args ...any) *diag.Diagnostic {
@@ -110,15 +133,30 @@ func (p *parser) newNode(offset int) *Node {
 }
 
 func (p *parser) node(v *hujson.Value) (*Node, error) {
+	p.depth++
+	defer func() { p.depth-- }()
+	if _, scalar := v.Value.(hujson.Literal); scalar || p.depth != pieceDepth {
+		return p.convert(v)
+	}
+	piece, err := hujson.Parse([]byte(p.source(v)))
+	if err != nil {
+		return nil, p.syntaxError()
+	}
+	p.base = v.StartOffset
+	defer func() { p.base = 0 }()
+	return p.convert(&piece)
+}
+
+func (p *parser) convert(v *hujson.Value) (*Node, error) {
 	var err error
-	n := p.newNode(v.StartOffset)
+	n := p.newNode(p.base + v.StartOffset)
 	switch value := v.Value.(type) {
 	case *hujson.Object:
 		err = p.object(n, value)
 	case *hujson.Array:
 		err = p.array(n, value)
 	default:
-		switch literal := p.content[v.StartOffset:v.EndOffset]; literal[0] {
+		switch literal := p.source(v); literal[0] {
 		case 'n':
 		case 't', 'f':
 			n.Kind, n.Text = Bool, literal
@@ -129,7 +167,6 @@ func (p *parser) node(v *hujson.Value) (*Node, error) {
 			n.Kind, n.Text = Number, literal
 		}
 	}
-	v.Value = nil // lets the collector take hujson's tree as ours grows
 	return n, err
 }
 
@@ -163,8 +200,8 @@ func (p *parser) object(n *Node, object *hujson.Object) error {
 		}
 		if seen == nil || seen[key] {
 			if first := slices.Index(n.Keys, key); first >= 0 {
-				return p.fail(name.StartOffset, "duplicate key %q: it is on line %d and again on line %d",
-					key, p.lineAt(object.Members[first].Name.StartOffset), p.lineAt(name.StartOffset))
+				return p.fail(p.base+name.StartOffset, "duplicate key %q: it is on line %d and again on line %d",
+					key, p.lineAt(p.base+object.Members[first].Name.StartOffset), p.lineAt(p.base+name.StartOffset))
 			}
 		} else {
 			seen[key] = true
@@ -183,29 +220,32 @@ func (p *parser) object(n *Node, object *hujson.Object) error {
 
 func (p *parser) addItem(parent *Node, v *hujson.Value, above []string) error {
 	item, err := p.node(v)
+	if err != nil {
+		return err
+	}
 	if len(above) > 0 {
 		item.ownComments().above = above
 	}
 	parent.Items = append(parent.Items, item)
-	return err
+	return nil
 }
 
 // escapes matches each escape in a string, and captures half of a surrogate pair.
 var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
 
 func (p *parser) unquote(v *hujson.Value) (string, error) {
-	literal := p.content[v.StartOffset:v.EndOffset]
+	literal := p.source(v)
 	if !strings.Contains(literal, `\`) {
 		return literal[1 : len(literal)-1], nil
 	}
 	var s string
-	if err := json.Unmarshal(p.data[v.StartOffset:v.EndOffset], &s); err != nil {
-		return "", p.fail(v.StartOffset, "%v", err)
+	if err := json.Unmarshal([]byte(literal), &s); err != nil {
+		return "", p.fail(p.base+v.StartOffset, "%v", err)
 	}
 	if strings.ContainsRune(s, utf8.RuneError) {
 		for _, match := range escapes.FindAllStringSubmatchIndex(literal, -1) {
 			if start, end := match[2], match[3]; start >= 0 {
-				return "", p.fail(v.StartOffset+start, "the escape %s is only half of a character", literal[start:end])
+				return "", p.fail(p.base+v.StartOffset+start, "the escape %s is only half of a character", literal[start:end])
 			}
 		}
 	}

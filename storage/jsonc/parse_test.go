@@ -38,37 +38,51 @@ func TestParseKeepsPlacesAndSpelling(t *testing.T) {
 }
 
 var mistakes = map[string]string{
-	"":                           "1:1: the file is empty",
-	" // nothing\n":              "1:1: the file is empty",
-	"{\"a\": 1,\n \"a\": 2}":     `2:2: duplicate key "a": it is on line 1 and again on line 2`,
-	`{"a": 1, "\u0061": 2}`:      `1:10: duplicate key "a"`,
-	"[\n<<<<<<< HEAD\n1\n]":      "2:1: the file holds a git conflict marker",
-	`{“a”: 1}`:                   "1:2: “ is a curly quote",
-	`{"é": 'b'}`:                 "1:7: JSON needs double quotes",
-	"{\"a\": 1\n \"b\": 2}":      "2:2: missing comma",
-	`[1 2]`:                      "1:4: missing comma",
-	`[1; 2]`:                     `1:3: want a comma or a closing bracket, got ";"`,
-	`[1,, 2]`:                    "1:4: missing value",
-	`{"a": }`:                    "1:7: missing value",
-	`{"a" 1}`:                    "1:6: missing colon",
-	`{name: 1}`:                  "1:2: the key name needs double quotes",
-	`{[]: 1}`:                    "1:2: want a key in double quotes",
-	`[True]`:                     `1:2: True is not a JSON value; text needs double quotes; did you mean "true"?`,
-	`[.5]`:                       "1:2: .5 is not a JSON number",
-	`[NaN]`:                      "1:2: JSON has no number NaN",
-	"[1,\u00A02]":                "1:4: the invisible character U+00A0",
-	"# note\n{}":                 "1:1: a comment starts with //",
-	"{\"a\": [1}":                `1:9: "}" does not close the "[" on line 1`,
-	"{\n\"a\": [1,\n\n":          `2:9: the file ends before the "[" on line 2 is closed`,
-	"{}\n}":                      `2:1: unexpected "}" after the end`,
-	"[1] /* open":                "1:5: this comment is never closed",
-	`["a", "b\"c`:                `1:7: this string has no closing "`,
-	"{\"a\": \"b,\n \"c\": 1}":   `1:7: this string has no closing "`,
-	`["C:\games"]`:               "1:5: a backslash in a string",
-	"[\"a\tb\"]":                 `1:4: a string cannot hold the control character '\t'`,
-	`["\\ud800 \ud800"]`:         `1:11: the escape \ud800 is only half of a character`,
-	"[\"caf\xE9\", \"é\"]":       "1:6: the byte 0xE9 is not UTF-8",
-	strings.Repeat(`{"":[`, 600): "1:2751: the nesting is deeper than the limit of 1100",
+	"":                            "1:1: the file is empty",
+	" // nothing\n":               "1:1: the file is empty",
+	"{\"a\": 1,\n \"a\": 2}":      `2:2: duplicate key "a": it is on line 1 and again on line 2`,
+	`{"a": 1, "\u0061": 2}`:       `1:10: duplicate key "a"`,
+	"[\n<<<<<<< HEAD\n1\n]":       "2:1: the file holds a git conflict marker",
+	`{“a”: 1}`:                    "1:2: “ is a curly quote",
+	`{"é": 'b'}`:                  "1:7: JSON needs double quotes",
+	"{\"a\": 1\n \"b\": 2}":       "2:2: missing comma",
+	`[[[1 2]], 3 4]`:              "1:6: missing comma",
+	`[[[1]], [[1 2]]]`:            "1:13: missing comma",
+	"[[\n{\"a\": 1,\n\"a\": 2}]]": `3:1: duplicate key "a": it is on line 2 and again on line 3`,
+	`[[["\ud800"]]]`:              "1:5: the escape",
+	"```json\n{}\n```":            "1:1: this line is a Markdown code fence",
+	`[1 2]`:                       "1:4: missing comma",
+	`[1; 2]`:                      `1:3: want a comma or a closing bracket, got ";"`,
+	`[1,, 2]`:                     "1:4: missing value",
+	`{"a": }`:                     "1:7: missing value",
+	`{"a" 1}`:                     "1:6: missing colon",
+	`{name: 1}`:                   "1:2: the key name needs double quotes",
+	`{[]: 1}`:                     "1:2: want a key in double quotes",
+	`[True]`:                      `1:2: True is not a JSON value; text needs double quotes; did you mean "true"?`,
+	`[.5]`:                        "1:2: .5 is not a JSON number",
+	`[NaN]`:                       "1:2: JSON has no number NaN",
+	"[1,\u00A02]":                 "1:4: the invisible character U+00A0",
+	"# note\n{}":                  "1:1: a comment starts with //",
+	"{\"a\": [1}":                 `1:9: "}" does not close the "[" on line 1`,
+	"{\n\"a\": [1,\n\n":           `2:9: the file ends before the "[" on line 2 is closed`,
+	"{}\n}":                       `2:1: unexpected "}" after the end`,
+	"[1] /* open":                 "1:5: this comment is never closed",
+	`["a", "b\"c`:                 `1:7: this string has no closing "`,
+	"{\"a\": \"b,\n \"c\": 1}":    `1:7: this string has no closing "`,
+	`["C:\games"]`:                "1:5: a backslash in a string",
+	"[\"a\tb\"]":                  `1:4: a string cannot hold the control character '\t'`,
+	`["\\ud800 \ud800"]`:          `1:11: the escape \ud800 is only half of a character`,
+	"[\"caf\xE9\", \"é\"]":        "1:6: the byte 0xE9 is not UTF-8",
+	strings.Repeat(`{"":[`, 600):  "1:2751: the nesting is deeper than the limit of 1100",
+}
+
+func TestPlacesAtEveryDepth(t *testing.T) {
+	outer := parse(t, "[[0,\n [1, [2]],\n 3]]").Items[0].Items
+	for node, want := range map[*jsonc.Node]string{outer[1]: "f:2:2", outer[1].Items[1].Items[0]: "f:2:7", outer[2]: "f:3:2"} {
+		if got := node.Place("f").String(); got != want {
+			t.Errorf("%s is at %s, want %s", node, got, want)
+		}
+	}
 }
 
 func TestParseExplainsMistakes(t *testing.T) {

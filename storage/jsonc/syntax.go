@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -18,12 +20,13 @@ var (
 	goodString     = regexp.MustCompile(`^"([^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*`)
 )
 
-// explain turns hujson's error into one that says what a person should mend.
-// hujson gives its place and its state only as text.
-func (p *parser) explain(err error) *diag.Diagnostic {
+// syntaxError finds the first mistake in a file that has one, and says what a
+// person should mend. hujson gives its place and its state only as text.
+func (p *parser) syntaxError() *diag.Diagnostic {
 	if marker := conflictMarker.FindStringIndex(p.content); marker != nil {
 		return p.fail(marker[0], "the file holds a git conflict marker; finish the merge")
 	}
+	_, err := hujson.Parse(p.wholeFile())
 	var line, column int
 	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column); scanErr != nil {
 		return p.fail(0, "%v", err)
@@ -46,7 +49,7 @@ func (p *parser) explainEnd(err error) *diag.Diagnostic {
 	if strings.Contains(err.Error(), "parsing string") {
 		return p.explainString(lastOpeningQuote(p.content))
 	}
-	open := openBrackets(p.data)
+	open := openBrackets(p.wholeFile(), 0)
 	if len(open) == 0 {
 		return p.fail(0, "the file is empty: it holds no JSON value")
 	}
@@ -85,6 +88,8 @@ func (p *parser) explainToken(at int, cause string) *diag.Diagnostic {
 		return p.explainString(at)
 	case strings.ContainsRune("“”„‘’«»", r):
 		return p.fail(at, `%c is a curly quote; JSON needs straight double quotes (")`, r)
+	case strings.HasPrefix(p.content[at:], "```"):
+		return p.fail(at, "this line is a Markdown code fence, not JSON; delete it")
 	case r == '\'' || r == '`':
 		return p.fail(at, `JSON needs double quotes ("), not single quotes (%c)`, r)
 	case r == '#':
@@ -102,7 +107,7 @@ func (p *parser) explainToken(at int, cause string) *diag.Diagnostic {
 	case strings.Contains(cause, "at start of value"):
 		return p.fail(at, "missing value or key before %q", string(r))
 	case r == '}' || r == ']':
-		open := openBrackets(p.data[:at])
+		open := openBrackets([]byte(p.content[:at]), 0)
 		last := open[len(open)-1]
 		return p.fail(at, "%q does not close the %q on line %d", string(r), p.content[last:last+1], p.lineAt(last))
 	case word != "" || strings.ContainsRune(`"[{`, r):

@@ -3,6 +3,7 @@
 package watcher
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -131,7 +132,10 @@ func (w *Watcher) run() {
 			return
 		case event := <-events:
 			w.notifier.note(event, &w.batch)
-		case <-failures: // an overflow, usually; whatever it is, events are missing
+		case err := <-failures: // whatever it is, events may be missing
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				w.options.Warn(fmt.Errorf("watching %s: %w", w.root, err))
+			}
 			w.notifier.invalidate(".", &w.batch)
 		case <-w.ticker.C:
 			if w.notifier != nil {

@@ -48,7 +48,7 @@ func (b *body) roomy() bounds {
 		return b.needs()
 	}
 	margin := min(0.1, max(b.extent.x, b.extent.y, b.extent.z)/2)
-	ahead := b.travel.scale(3).within(uniform(1))
+	ahead := b.travel.scale(15).within(uniform(1))
 	return b.needs().grow(uniform(margin)).sweep(ahead)
 }
 

@@ -96,6 +96,11 @@ func roundToBox(round, box *convex, offset vec) gap {
 			nearest = center.sub(axis.scale(math.Copysign(round.half.y, lean)))
 		}
 		point = nearest.sub(normal.scale(distance)).within(box.half)
+		for _, face := range worldAxes {
+			if side := normal.dot(face); math.Abs(side) > 1e-6 {
+				point = point.across(face).add(towards(face, side).scale(box.half.dot(face)))
+			}
+		}
 	}
 	return gap{distance - round.radius, box.toWorld(normal), box.toWorld(point)}
 }

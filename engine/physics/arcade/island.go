@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxRounds     = 4
+	maxRounds     = 6
 	maxIterations = 32
 
 	stillSpeed = 0.01
@@ -64,23 +64,8 @@ func (w *world) makeRoom(b *body) {
 func (w *world) findContacts(firstRound bool, dt float64) bool {
 	s := &w.island
 	known, members := len(s.contacts), len(s.bodies)
-	for i := 0; i < len(s.bodies); i++ { //nolint:intrange // the island grows meanwhile
-		b := s.bodies[i]
-		for _, p := range b.pairs {
-			other := p.other(b)
-			if !p.solid() || p.inContact == s.stamp || s.solved(other) && other.island != s.stamp {
-				continue
-			}
-			normal, found := p.contactNormal(firstRound || i >= members)
-			if !found {
-				continue
-			}
-			if other.is(physics.Dynamic) && other.island != s.stamp {
-				w.enlist(other, dt)
-			}
-			p.inContact = s.stamp
-			s.contacts = append(s.contacts, newContact(p, normal, dt))
-		}
+	for i := 0; i < len(s.bodies); i++ { // the island grows meanwhile
+		w.findContactsOf(s.bodies[i], firstRound || i >= members, dt)
 	}
 	// Warm starts wait until now, so that every contact saw the speeds before them.
 	for i := known; i < len(s.contacts); i++ {
@@ -88,6 +73,52 @@ func (w *world) findContacts(firstRound bool, dt float64) bool {
 		c.apply(c.normal.scale(c.push).add(c.drag))
 	}
 	return len(s.contacts) > known
+}
+
+// findContactsOf adds what the body already rests against or, failing that, its
+// earliest collision. Later ones lie on a path that it will not take.
+func (w *world) findContactsOf(b *body, firstLook bool, dt float64) {
+	s := &w.island
+	open := func(p *pair) bool {
+		other := p.other(b)
+		return p.solid() && p.inContact != s.stamp && (other.island == s.stamp || !s.solved(other))
+	}
+	if firstLook {
+		known := len(s.contacts)
+		for _, p := range b.pairs {
+			if open(p) && p.rests() {
+				w.addContact(p, p.measure().normal, dt)
+			}
+		}
+		if len(s.contacts) > known {
+			return
+		}
+	}
+	var earliest *pair
+	var normal vec
+	soonest := math.Inf(1)
+	for _, p := range b.pairs {
+		if !open(p) {
+			continue
+		}
+		if time, hit, found := p.collision(); found && time < soonest {
+			earliest, normal, soonest = p, hit.normal, time
+		}
+	}
+	if earliest != nil {
+		w.addContact(earliest, normal, dt)
+	}
+}
+
+func (w *world) addContact(p *pair, normal vec, dt float64) {
+	s := &w.island
+	for _, b := range [2]*body{p.a, p.b} {
+		if b.is(physics.Dynamic) && b.island != s.stamp {
+			w.enlist(b, dt)
+		}
+	}
+	p.inContact = s.stamp
+	s.contacts = append(s.contacts, newContact(p, normal, dt))
 }
 
 func (w *world) enlist(b *body, dt float64) {
@@ -100,20 +131,15 @@ func (w *world) enlist(b *body, dt float64) {
 	w.island.bodies = append(w.island.bodies, b)
 }
 
-// contactNormal says whether the pair needs solving, and along which normal.
-func (p *pair) contactNormal(firstLook bool) (vec, bool) {
+// rests says whether the pair is in contact before any travel. If it has come
+// apart or turned, it forgets the last step's impulses.
+func (p *pair) rests() bool {
 	now := p.measure()
-	if firstLook {
-		if p.pressed && now.distance <= releaseGap && now.normal.dot(p.normal) > 0.9 {
-			return now.normal, true
-		}
-		p.pressed, p.push, p.drag = false, 0, vec{}
-		if now.distance < -2*slop || p.leans() {
-			return now.normal, true
-		}
+	if p.pressed && now.distance <= releaseGap && now.normal.dot(p.normal) > 0.9 {
+		return true
 	}
-	_, hit, found := p.collision()
-	return hit.normal, found
+	p.pressed, p.push, p.drag = false, 0, vec{}
+	return now.distance < -2*slop || p.leans()
 }
 
 // leans says whether a pair rests together and would block if pressed. Finding

@@ -49,7 +49,7 @@ func (w *world) disturb(b *body) {
 
 // plan gives every awake body the travel that it would make if nothing were in its way.
 func (w *world) plan(dt float64) {
-	for i := 0; i < len(w.awake.bodies); i++ { //nolint:intrange // the roster grows meanwhile
+	for i := 0; i < len(w.awake.bodies); i++ { // the roster grows meanwhile
 		b := w.awake.bodies[i]
 		w.accelerate(b, dt)
 		if w.fit(b) {

@@ -40,7 +40,7 @@ func (t *tree) insert(leaf *node) {
 	}
 	t.spare = branch.parent
 	t.replace(sibling, branch)
-	branch.adopt(sibling, leaf)
+	branch.children = [2]*node{sibling, leaf}
 	t.repair(branch)
 }
 
@@ -94,6 +94,7 @@ func (n *node) adopt(first, second *node) {
 // grandchild where that restores balance or makes a box smaller.
 func (t *tree) repair(n *node) {
 	for ; n != nil; n = n.parent {
+		box, height := n.box, n.height
 		short, tall := n.children[0], n.children[1]
 		if short.height > tall.height {
 			short, tall = tall, short
@@ -114,6 +115,9 @@ func (t *tree) repair(n *node) {
 			}
 		}
 		n.adopt(short, tall)
+		if n.height == height && n.box == box {
+			return
+		}
 	}
 }
 

@@ -1,0 +1,34 @@
+import type { Connection } from "./connection";
+import type { Catalog, Status } from "./protocol";
+import { type Entity, World } from "./world";
+
+/** What the panels share: the world, the newest status and the selection. */
+export class Editor {
+  readonly world = new World();
+  status?: Status;
+  catalog: Catalog = {};
+  /** The selected entity's key, which unlike its id lasts through Play, Stop and rewind. */
+  selection = "";
+  private readonly watchers: (() => void)[] = [];
+
+  constructor(readonly connection: Connection) {}
+
+  get selected(): Entity | undefined {
+    return this.world.byKey.get(this.selection);
+  }
+
+  get running(): boolean {
+    return this.status?.playing === true && !this.status.paused;
+  }
+
+  select(key: string): void {
+    this.selection = key;
+    this.world.stale = true;
+    this.connection.tell({ do: "select", entity: key });
+    for (const watcher of this.watchers) watcher();
+  }
+
+  onSelect(watcher: () => void): void {
+    this.watchers.push(watcher);
+  }
+}

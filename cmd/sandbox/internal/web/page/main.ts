@@ -1,0 +1,121 @@
+import { Connection, type LinkState } from "./connection";
+import { Editor } from "./editor";
+import { byId, setText, takesText } from "./element";
+import { applyFrame } from "./frame";
+import { GameInput } from "./input";
+import { ConsolePanel } from "./panels/console";
+import { Dock } from "./panels/dock";
+import { deleteSelection, offerCreation } from "./panels/entities";
+import { Hierarchy } from "./panels/hierarchy";
+import { Inspector } from "./panels/inspector";
+import { prepareLayout } from "./panels/layout";
+import { Problems } from "./panels/problems";
+import { showProfile } from "./panels/profiler";
+import { Timeline } from "./panels/timeline";
+import { toast } from "./panels/toast";
+import { Toolbar } from "./panels/toolbar";
+import type { Status, Update } from "./protocol";
+import { Speaker } from "./speaker";
+import { Viewport } from "./view/viewport";
+
+prepareLayout();
+const connection = new Connection({ link, frame, refusal: (message) => toast("error", message) });
+const editor = new Editor(connection);
+const viewport = new Viewport(editor);
+const input = new GameInput(editor, viewport.surface, (event) => viewport.gameOwns(event));
+const consolePanel = new ConsolePanel(connection);
+const speaker = new Speaker((text) => consolePanel.append([{ level: "warning", text }]));
+const toolbar = new Toolbar(editor, speaker);
+const hierarchy = new Hierarchy(editor, () => viewport.frameSelection());
+const inspector = new Inspector(editor);
+const timeline = new Timeline(editor);
+const problems = new Problems();
+const dock = new Dock(editor);
+
+/** The lines of a connection's first update are history, and get no toast. */
+let catchingUp = true;
+
+function link(state: LinkState): void {
+  document.body.dataset.link = state;
+  byId("offline").hidden = state === "open";
+  if (state === "open") {
+    catchingUp = true;
+    editor.world.clear();
+    consolePanel.clear();
+    editor.select(editor.selection);
+    dock.requestProfile();
+    return;
+  }
+  input.release();
+  speaker.silence();
+  const refused = state === "refused";
+  setText(byId("offline-title"), refused ? "The sandbox was restarted" : "Reconnecting…");
+  setText(byId("offline-text"), refused ? "Each run has its own address. Open the one in your terminal." : "The sandbox does not answer. Is it still running?");
+}
+
+function frame(bytes: ArrayBuffer, news: Update): void {
+  applyFrame(editor.world, bytes, performance.now());
+  if (news.catalog) editor.catalog = news.catalog;
+  if (news.stage) {
+    editor.world.stage = news.stage;
+    editor.world.stale = true;
+  }
+  if (news.status) showStatus(news.status);
+  if (news.progress) timeline.showProgress(news.progress);
+  if (news.inspection) inspector.show(news.inspection);
+  if (news.problems) problems.show(news.problems);
+  if (news.profile) showProfile(news.profile);
+  if (news.lines) consolePanel.append(news.lines);
+  const report = news.lines?.findLast((line) => line.level === "reload");
+  if (report && !catchingUp) {
+    toast("reload", report.text);
+    speaker.forget();
+  }
+  for (const sound of news.sounds ?? []) speaker.hear(sound);
+  catchingUp = false;
+}
+
+function showStatus(status: Status): void {
+  if (status.playing !== editor.status?.playing) {
+    viewport.setGameView(status.playing);
+    input.release();
+    speaker.forget();
+  }
+  editor.status = status;
+  speaker.setPaused(status.paused);
+  toolbar.show(status);
+  timeline.show(status);
+}
+
+function animate(): void {
+  requestAnimationFrame(animate);
+  const now = performance.now();
+  input.poll();
+  hierarchy.refresh(now);
+  dock.countFrame(now, viewport.draw(now));
+}
+
+function shortcutFor(event: KeyboardEvent): (() => void) | undefined {
+  if (event.ctrlKey || event.metaKey) {
+    if (event.key === "Enter") return () => byId(event.shiftKey ? "stop" : "play").click();
+    if (event.key === ".") return () => byId("step").click();
+    return event.code === "Backquote" ? () => dock.focusConsole() : undefined;
+  }
+  if (takesText(event.target) || editor.running) return undefined;
+  if (event.code === "KeyF") return () => viewport.frameSelection();
+  return event.key === "Delete" && !editor.status?.playing ? () => void deleteSelection(editor) : undefined;
+}
+
+addEventListener(
+  "keydown",
+  (event) => {
+    const action = shortcutFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  },
+  { capture: true },
+);
+byId("create").onclick = () => offerCreation(editor, byId("create"), viewport.focus());
+connection.open();
+animate();

@@ -1,0 +1,52 @@
+import { element } from "../element";
+import type { Json } from "../protocol";
+
+/** Edits one value, and follows it as the game changes it. */
+export interface Control {
+  root: HTMLElement;
+  show(value: Json): void;
+  /** Changes the value as a label is dragged. */
+  scrub?: (start: PointerEvent) => void;
+  /** Set if the control goes under its label and not beside it. */
+  wide?: boolean;
+}
+
+export type Commit = (value: Json) => void;
+
+/** A text box. Enter or leaving it commits, Escape gives up, and live values keep out while it has the focus. */
+export function textControl(format: (value: Json) => string, commit: (text: string) => void): Control & { root: HTMLInputElement } {
+  const root = element("input", { type: "text", spellcheck: false, autocomplete: "off" });
+  let newest = "";
+  let edited = false;
+  root.onfocus = () => root.select();
+  root.oninput = () => {
+    edited = true;
+  };
+  root.onkeydown = (event) => {
+    if (event.key === "Escape") edited = false;
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    root.blur();
+  };
+  root.onblur = () => {
+    if (edited) commit(root.value);
+    else root.value = newest;
+    edited = false;
+  };
+  return {
+    root,
+    show(value) {
+      newest = format(value);
+      if (document.activeElement !== root && root.value !== newest) root.value = newest;
+    },
+  };
+}
+
+/** Puts a control in a row with its name. */
+export function labelled(name: string, control: Control, ...extras: HTMLElement[]): HTMLElement {
+  const label = element("span", { className: control.scrub ? "label scrub" : "label", title: name, onpointerdown: control.scrub ?? null }, name);
+  for (const input of [control.root, ...control.root.querySelectorAll("input")]) if (input.matches("input, select")) input.ariaLabel ??= name;
+  const row = element("div", control.wide ? "field wide" : "field", label, control.root, element("span", "extras", ...extras));
+  row.dataset.name = name;
+  return row;
+}

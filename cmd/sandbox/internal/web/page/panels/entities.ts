@@ -1,0 +1,56 @@
+// Making, naming and deleting entities, for the panels that offer it.
+
+import type { Editor } from "../editor";
+import type { IconName } from "../icons";
+import type { Json } from "../protocol";
+import type { Vec3 } from "../view/math";
+import type { Entity, World } from "../world";
+import { type Choice, confirmed, openMenu } from "./menu";
+
+const shapeIcons: IconName[] = ["empty", "box", "sphere", "capsule"];
+
+const templates: [name: string, icon: IconName, components: Json][] = [
+  ["Empty", "empty", {}],
+  ["Box", "box", { mesh: { shape: "box" }, collider: { shape: "box" } }],
+  ["Sphere", "sphere", { mesh: { shape: "sphere" }, collider: { shape: "sphere" } }],
+  ["Capsule", "capsule", { mesh: { shape: "capsule" }, collider: { shape: "capsule" } }],
+  ["Light", "light", { light: { type: "point" } }],
+  ["Camera", "camera", { camera: {} }],
+];
+
+export function labelOf(entity: Entity): string {
+  return entity.name || entity.key;
+}
+
+export function iconOf(entity: Entity, { stage }: World): IconName {
+  if (stage.camera?.entity === entity.id) return "camera";
+  return !entity.shape && stage.lights?.some((light) => light.entity === entity.id) ? "light" : shapeIcons[entity.shape];
+}
+
+export function offerCreation(editor: Editor, anchor: HTMLElement, position: Vec3): void {
+  const choice = (name: string, icon: IconName, source: Record<string, Json>): Choice => ({
+    label: name,
+    icon,
+    detail: source.prefab ? "prefab" : undefined,
+    choose: async () => {
+      const { key } = await editor.connection.ask({ do: "create", name, value: { ...source, position } });
+      if (key) editor.select(key);
+    },
+  });
+  openMenu(anchor, [
+    ...templates.map(([name, icon, components]) => choice(name, icon, { components })),
+    ...(editor.catalog.prefabs ?? []).map((prefab) => choice(prefab.replace(/^.*\/|\.prefab\.json$/g, ""), "prefab", { prefab })),
+  ]);
+}
+
+export async function deleteSelection(editor: Editor): Promise<void> {
+  const entity = editor.selected;
+  if (!entity) return;
+  const family = [...editor.world.entities.values()].some((other) => other.parent === entity.id) ? " and its children" : "";
+  if (await mayRemove(editor, `“${labelOf(entity)}”${family}`)) await editor.connection.ask({ do: "delete", entity: entity.key });
+}
+
+/** In Play, Stop brings everything back. Otherwise the scene file changes at once, so the user is asked. */
+export async function mayRemove(editor: Editor, what: string): Promise<boolean> {
+  return editor.status?.playing || confirmed(`Delete ${what} from ${editor.status?.scene}?`, "Delete");
+}

@@ -1,0 +1,66 @@
+import type { Editor } from "../editor";
+import { byId, element, setPressed, setText } from "../element";
+import type { Progress, Status } from "../protocol";
+
+const backSeconds = 3;
+
+/** The run so far, to drag back along, with a mark at each reload. */
+export class Timeline {
+  private readonly scrub = byId<HTMLInputElement>("scrub");
+  private readonly seconds = byId<HTMLSelectElement>("loop-seconds");
+  /** Set from taking hold of the thumb until the rewind is over. */
+  private held = false;
+  private status?: Status;
+
+  constructor(private readonly editor: Editor) {
+    const loop = (seconds: number): void => void editor.connection.ask({ do: "loop", value: seconds });
+    byId("loop").onclick = () => loop(this.status?.loop ? 0 : Number(this.seconds.value));
+    this.seconds.onchange = () => this.status?.loop && loop(Number(this.seconds.value));
+    byId("back").onclick = () => this.status && this.seek(Math.max(0, this.status.step - Math.round(backSeconds * this.status.rate)));
+    this.scrub.oninput = () => {
+      this.held = true;
+      this.showStep(this.scrub.valueAsNumber);
+    };
+    this.scrub.onchange = () => void this.seek(this.scrub.valueAsNumber);
+    // A drag that ends where it began fires no change.
+    this.scrub.onblur = () => {
+      this.held = false;
+    };
+  }
+
+  show(status: Status): void {
+    this.status = status;
+    this.scrub.disabled = byId<HTMLButtonElement>("back").disabled = !status.playing || status.step === 0;
+    setPressed(byId("loop"), status.loop > 0);
+    if (this.held) return;
+    const end = Math.max(status.step, status.replayEnd, 1);
+    this.scrub.max = String(end);
+    this.scrub.valueAsNumber = status.step;
+    this.showStep(status.step);
+
+    const marks = byId("marks");
+    const reloads = status.reloads ?? [];
+    while (marks.childElementCount > reloads.length) marks.lastElementChild?.remove();
+    while (marks.childElementCount < reloads.length) marks.append(element("span"));
+    for (const [i, step] of reloads.entries()) (marks.children[i] as HTMLElement).style.left = `${(100 * step) / end}%`;
+    marks.style.setProperty("--loop", `${Math.min(100, (100 * status.loop * status.rate) / end)}%`);
+  }
+
+  showProgress({ done, total }: Progress): void {
+    byId("progress").hidden = done >= total;
+    Object.assign(byId<HTMLProgressElement>("progress-bar"), { max: Math.max(total, 1), value: done });
+  }
+
+  private showStep(step: number): void {
+    const tenths = Math.floor((10 * step) / (this.status?.rate || 60));
+    const clock = `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+    this.scrub.style.setProperty("--fill", `${(100 * step) / Number(this.scrub.max)}%`);
+    setText(byId("clock"), `${clock} · step ${step}`);
+  }
+
+  private async seek(step: number): Promise<void> {
+    await this.editor.connection.ask({ do: "seek", value: step });
+    this.held = false;
+    if (this.status) this.show(this.status);
+  }
+}

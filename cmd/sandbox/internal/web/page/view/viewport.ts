@@ -1,0 +1,187 @@
+import type { Editor } from "../editor";
+import { byId, drag, setPressed, setText } from "../element";
+import { Figure } from "../world";
+import { Eye, Orbit } from "./eye";
+import { Gizmo } from "./gizmo";
+import { length, type Vec3 } from "./math";
+import { drawMarkers, drawScreenFigures, markerRadius, markersOf } from "./overlay";
+import { pickEntity } from "./picking";
+import { Renderer } from "./renderer";
+
+/** A press that moves less than this many pixels is a click. */
+const clickSlop = 4;
+
+/** The picture of the world, through the game's camera or the editor's, and the mouse on it. */
+export class Viewport {
+  /** The top canvas, which takes the pointer. */
+  readonly surface = byId<HTMLCanvasElement>("surface");
+  private readonly picture = byId<HTMLCanvasElement>("picture");
+  private readonly pen = this.surface.getContext("2d");
+  private readonly orbit = new Orbit();
+  private renderer?: Renderer;
+  private gameView = true;
+  private orbited = false;
+  private litHandle?: number;
+  private width = 1;
+  private height = 1;
+
+  constructor(private readonly editor: Editor) {
+    this.startRenderer();
+    this.picture.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // asks for it back
+      this.renderer = undefined;
+    });
+    this.picture.addEventListener("webglcontextrestored", () => this.startRenderer());
+    new ResizeObserver(() => this.resize()).observe(this.surface);
+    byId("view-game").onclick = () => this.setGameView(true);
+    byId("view-scene").onclick = () => this.setGameView(false);
+    this.surface.oncontextmenu = (event) => event.preventDefault();
+    this.surface.onpointerdown = (event) => this.press(event);
+    this.surface.onpointermove = (event) => this.hover(event);
+    this.surface.addEventListener("wheel", (event) => this.zoom(event), { passive: false });
+  }
+
+  /** Reports whether the game gets a pointer event. Alt keeps it for the editor. */
+  gameOwns(event: MouseEvent): boolean {
+    return this.gameView && this.editor.running && !event.altKey;
+  }
+
+  setGameView(gameView: boolean): void {
+    // Until the user has moved it, the editor's camera starts where the game's is.
+    const gameEye = this.gameEye();
+    if (!gameView && !this.orbited && gameEye) this.orbit.adopt(gameEye);
+    this.gameView = gameView;
+    setPressed(byId("view-game"), gameView);
+    setPressed(byId("view-scene"), !gameView);
+    byId("hint").hidden = gameView;
+    this.editor.world.stale = true;
+  }
+
+  /** Points the editor's camera at the selection. */
+  frameSelection(): void {
+    const entity = this.editor.selected;
+    if (!entity) return;
+    this.takeOrbit();
+    this.orbit.target = [...entity.position];
+    this.orbit.distance = Math.max(8, 3 * (length(entity.half) + entity.halfHeight) * Math.max(...entity.scale.map(Math.abs)));
+  }
+
+  /** Where a new entity should go to be seen. */
+  focus(): Vec3 {
+    const eye = this.eye();
+    const [x, , z] = eye.position.map((part, i) => Math.round(part + eye.forward[i] * eye.focusDistance()));
+    return [x, 0.5, z];
+  }
+
+  /** Draws the picture if it has changed, and reports whether it did. */
+  draw(now: number): boolean {
+    const { world, selected, running } = this.editor;
+    world.glide(now);
+    if (!world.stale || !this.pen) return false;
+    world.stale = false;
+    const eye = this.eye();
+    this.renderer?.render(world, { eye, selected: this.gameView && running ? undefined : selected, grid: !this.gameView });
+    this.pen.resetTransform();
+    this.pen.clearRect(0, 0, this.surface.width, this.surface.height);
+    this.pen.scale(this.surface.width / this.width, this.surface.height / this.height);
+    if (this.gameView) drawScreenFigures(this.pen, world.drawings, eye);
+    else drawMarkers(this.pen, markersOf(world, eye));
+    this.gizmo(eye)?.draw(this.pen, this.litHandle);
+    // A canvas's content is not shown, but a screen reader reads it.
+    setText(this.surface, world.drawings.flatMap(({ figure, text }) => (figure === Figure.Text ? text : [])).join("\n"));
+    return true;
+  }
+
+  private startRenderer(): void {
+    try {
+      const gl = this.picture.getContext("webgl2", { alpha: false });
+      if (!gl) throw new Error("this browser has no WebGL2, or it is turned off");
+      this.renderer = new Renderer(gl);
+      this.editor.world.stale = true;
+    } catch (error) {
+      byId("no-picture").hidden = false;
+      setText(byId("no-picture"), `The world cannot be drawn: ${(error as Error).message}.`);
+    }
+  }
+
+  private resize(): void {
+    this.width = Math.max(1, this.surface.clientWidth);
+    this.height = Math.max(1, this.surface.clientHeight);
+    for (const canvas of [this.picture, this.surface]) {
+      canvas.width = Math.round(this.width * Math.min(devicePixelRatio, 2));
+      canvas.height = Math.round(this.height * Math.min(devicePixelRatio, 2));
+    }
+    this.editor.world.stale = true;
+    this.draw(performance.now()); // resizing blanks a canvas
+  }
+
+  private gameEye(): Eye | undefined {
+    const { stage, entities } = this.editor.world;
+    const entity = stage.camera && entities.get(stage.camera.entity);
+    return stage.camera && entity && new Eye([...entity.position], [...entity.rotation], stage.camera, this.width, this.height);
+  }
+
+  private eye(): Eye {
+    return (this.gameView && this.gameEye()) || this.orbit.eye(this.width, this.height);
+  }
+
+  private gizmo(eye: Eye): Gizmo | undefined {
+    const entity = this.editor.selected;
+    return entity && !this.gameView ? new Gizmo(eye, [...entity.position]) : undefined;
+  }
+
+  private takeOrbit(): void {
+    if (this.gameView) {
+      this.orbited = false;
+      this.setGameView(false);
+    }
+    this.orbited = true;
+    this.editor.world.stale = true;
+  }
+
+  private zoom(event: WheelEvent): void {
+    event.preventDefault();
+    if (this.gameOwns(event)) return;
+    this.takeOrbit();
+    this.orbit.zoom(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0012 : 0.04));
+  }
+
+  private hover(event: PointerEvent): void {
+    if (event.buttons) return;
+    const handle = this.gizmo(this.eye())?.handleAt(event.offsetX, event.offsetY);
+    this.editor.world.stale ||= handle !== this.litHandle;
+    this.litHandle = handle;
+    this.surface.style.cursor = this.gameOwns(event) ? "crosshair" : handle === undefined ? "" : "move";
+  }
+
+  private press(start: PointerEvent): void {
+    this.surface.focus();
+    if (this.gameOwns(start)) return;
+    const from: [number, number] = [start.offsetX, start.offsetY];
+    const gizmo = this.gizmo(this.eye());
+    const handle = start.button === 0 ? gizmo?.handleAt(...from) : undefined;
+    const entity = this.editor.selection;
+    let last = start;
+    const move = (event: PointerEvent): void => {
+      if (last === start && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < clickSlop) return;
+      const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
+      last = event;
+      if (gizmo && handle !== undefined) {
+        const value = gizmo.moved(handle, from, [event.offsetX, event.offsetY], event.shiftKey ? 0.5 : 0.01);
+        if (value) void this.editor.connection.adjust({ do: "move", entity, value });
+        return;
+      }
+      this.takeOrbit();
+      if (start.button === 0 && !event.shiftKey) this.orbit.turn(dx, dy);
+      else this.orbit.pan(this.eye(), dx, dy);
+    };
+    drag(start, move, () => last === start && start.button === 0 && this.click(...from));
+  }
+
+  private click(x: number, y: number): void {
+    const { world } = this.editor;
+    const eye = this.eye();
+    const marker = this.gameView ? undefined : markersOf(world, eye).find((found) => Math.hypot(found.x - x, found.y - y) < markerRadius);
+    this.editor.select((marker?.entity ?? pickEntity(world, eye, x, y))?.key ?? "");
+  }
+}

@@ -1,0 +1,213 @@
+package web
+
+import (
+	"encoding/json"
+
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// These are the JSON messages of the socket. page/protocol.ts is the other end.
+
+// Request is something that a page wants done.
+type Request struct {
+	ID     int             `json:"id"` // 0 if it wants no reply
+	Do     string          `json:"do"`
+	Entity string          `json:"entity"` // a key
+	Part   string          `json:"part"`   // a script or a component
+	Index  int             `json:"index"`  // the script's position on its entity
+	Name   string          `json:"name"`
+	Value  json.RawMessage `json:"value"`
+}
+
+// Reply answers a Request.
+type Reply struct {
+	ID    int    `json:"id"`
+	Error string `json:"error,omitempty"`
+	Key   string `json:"key,omitempty"` // of the entity that it made
+}
+
+// State is what the panels show. A nil part stays as the page has it.
+type State struct {
+	Status     *Status
+	Progress   *Progress
+	Stage      *Stage
+	Inspection *Inspection
+	Catalog    *Catalog
+	Problems   diag.List
+	Profile    *Profile
+}
+
+func (s State) topics() map[string]any {
+	return map[string]any{
+		"status": s.Status, "progress": s.Progress, "stage": s.Stage, "inspection": s.Inspection,
+		"catalog": s.Catalog, "problems": s.Problems, "profile": s.Profile,
+	}
+}
+
+// Status is the toolbar and the timeline.
+type Status struct {
+	Project    string  `json:"project"`
+	Scene      string  `json:"scene"`
+	Playing    bool    `json:"playing"`
+	Paused     bool    `json:"paused"`
+	Step       int     `json:"step"`
+	Rate       float64 `json:"rate"` // steps in a second of game time
+	Speed      float64 `json:"speed"`
+	StepMillis float64 `json:"stepMillis"`
+	Tuned      int     `json:"tuned"` // values that Keep would write
+	Recording  bool    `json:"recording"`
+	Replaying  bool    `json:"replaying"`
+	ReplayEnd  int     `json:"replayEnd"`
+	Loop       float64 `json:"loop"`              // seconds; 0 is off
+	Reloads    []int   `json:"reloads,omitempty"` // the steps at which code changed
+}
+
+// Progress is how far a rewind has come.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+// Stage is the camera and the lights. Their poses are those of their entities.
+type Stage struct {
+	Camera *Camera `json:"camera,omitempty"`
+	Lights []Light `json:"lights,omitempty"`
+}
+
+// Camera is the game's camera.
+type Camera struct {
+	Entity     uint64       `json:"entity"`
+	Fov        float64      `json:"fov"`
+	Near       float64      `json:"near"`
+	Far        float64      `json:"far"`
+	Background storage.RGBA `json:"background"`
+}
+
+// Light is one active light.
+type Light struct {
+	Entity    uint64       `json:"entity"`
+	Type      string       `json:"type"`
+	Color     storage.RGBA `json:"color"`
+	Intensity float64      `json:"intensity"`
+	Range     float64      `json:"range"`
+}
+
+// Inspection is the selected entity. The zero value is none.
+type Inspection struct {
+	Key        string     `json:"key"`
+	Name       string     `json:"name"`
+	Parent     string     `json:"parent"`
+	Active     bool       `json:"active"`
+	Prefab     string     `json:"prefab,omitempty"`
+	Tags       []string   `json:"tags,omitempty"`
+	Position   [3]float64 `json:"position"`
+	Rotation   [4]float64 `json:"rotation"`
+	Scale      [3]float64 `json:"scale"`
+	Components []Part     `json:"components,omitempty"`
+	Scripts    []Part     `json:"scripts,omitempty"`
+}
+
+// Part is a component or a script of the selected entity.
+type Part struct {
+	Name    string   `json:"name"`
+	Fields  []Field  `json:"fields,omitempty"`
+	Enabled bool     `json:"enabled"`
+	Native  bool     `json:"native,omitempty"`
+	Missing bool     `json:"missing,omitempty"`
+	Fault   string   `json:"fault,omitempty"`
+	Orphans []Remark `json:"orphans,omitempty"`
+	State   []Remark `json:"state,omitempty"`
+}
+
+// Field is a field's schema and its present value.
+type Field struct {
+	storage.Field
+	Value      json.RawMessage `json:"value"`
+	Overridden bool            `json:"overridden"`
+	Tuned      bool            `json:"tuned"`
+}
+
+// Remark is a value that is shown but not edited: private state, or an orphan.
+type Remark struct {
+	Name   string `json:"name"`
+	Text   string `json:"text"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Catalog is what the menus offer.
+type Catalog struct {
+	Scripts    []ScriptType `json:"scripts,omitempty"`
+	Components []string     `json:"components,omitempty"`
+	Prefabs    []string     `json:"prefabs,omitempty"`
+	Assets     []string     `json:"assets,omitempty"`
+}
+
+// ScriptType is a script that can be added.
+type ScriptType struct {
+	Name   string `json:"name"`
+	Native bool   `json:"native,omitempty"`
+}
+
+// Profile is the time that scripts took over some steps.
+type Profile struct {
+	Steps int          `json:"steps"`
+	Rows  []ProfileRow `json:"rows,omitempty"`
+}
+
+// ProfileRow is one hook of one script.
+type ProfileRow struct {
+	Script string  `json:"script"`
+	Hook   string  `json:"hook"`
+	Calls  int     `json:"calls"`
+	Millis float64 `json:"millis"`
+}
+
+// Level says how a console line looks.
+type Level string
+
+// The levels.
+const (
+	Plain   Level = "log"
+	Warning Level = "warning"
+	Error   Level = "error"
+	Input   Level = "input"  // what the user typed
+	Reload  Level = "reload" // a report, which also shows over the viewport
+	Note    Level = "note"
+)
+
+// Line is one entry of the console.
+type Line struct {
+	Level Level  `json:"level"`
+	Text  string `json:"text"`
+}
+
+// SoundAction is what happens to a sound.
+type SoundAction string
+
+// The actions. Silence stops every sound.
+const (
+	PlaySound   SoundAction = "play"
+	UpdateSound SoundAction = "update"
+	StopSound   SoundAction = "stop"
+	Silence     SoundAction = "silence"
+)
+
+// Sound is an audio event.
+type Sound struct {
+	Action SoundAction `json:"action"`
+	ID     uint64      `json:"id"`
+	Asset  string      `json:"asset,omitempty"`
+	Tone   *Tone       `json:"tone,omitempty"`
+	Volume float64     `json:"volume"`
+	Pitch  float64     `json:"pitch"`
+	Loop   bool        `json:"loop,omitempty"`
+}
+
+// Tone is a sound that the page makes itself.
+type Tone struct {
+	Wave         string  `json:"wave"`
+	Frequency    float64 `json:"frequency"`
+	EndFrequency float64 `json:"endFrequency"`
+	Seconds      float64 `json:"seconds"`
+}

@@ -1,0 +1,40 @@
+package web
+
+import (
+	"io"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+)
+
+var soundExtensions = []string{".wav", ".mp3", ".ogg", ".oga", ".opus", ".flac", ".m4a", ".aac", ".webm"}
+
+// soundFiles serves a project's sounds, which are all that the page needs of it.
+type soundFiles struct{ project fs.FS }
+
+func (s soundFiles) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	name := path.Clean(r.URL.Query().Get("path"))
+	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		http.Error(w, "the path leads out of the project", http.StatusForbidden)
+		return
+	}
+	if !slices.Contains(soundExtensions, strings.ToLower(path.Ext(name))) {
+		http.Error(w, "a sound's name ends in one of "+strings.Join(soundExtensions, " "), http.StatusForbidden)
+		return
+	}
+	// Opening comes second, because opening a named pipe would wait for ever.
+	if info, err := fs.Stat(s.project, name); err != nil || !info.Mode().IsRegular() {
+		http.Error(w, "the project has no such file", http.StatusNotFound)
+		return
+	}
+	file, err := s.project.Open(name)
+	if err != nil {
+		http.Error(w, "the file cannot be read", http.StatusNotFound)
+		return
+	}
+	defer func() { _ = file.Close() }()
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_, _ = io.Copy(w, file) // the page reports a sound that is cut short
+}

@@ -141,3 +141,40 @@ func TestFullBounceKeepsItsHeight(t *testing.T) {
 		t.Errorf("dropped from 0, it now peaks at %v", peak)
 	}
 }
+
+func TestBouncingEnds(t *testing.T) {
+	for _, rate := range []float64{20, 60, 240} {
+		for _, gravity := range []float64{-9.81, -50} {
+			for _, bounce := range []float64{0.5, 0.8, 0.95} {
+				backend := room(sample.New(1, vec{}), 0)
+				backend.SetGravity(vec{0, gravity, 0})
+				body := sample.At(physics.Dynamic, ball, vec{})
+				body.Bounce = bounce
+				backend.Put(1, body)
+				lastMove := 0.0
+				for time := 0.0; time < 60; time += 1 / rate {
+					if result, err := backend.Step(1 / rate); err != nil || len(result.Moved) > 0 {
+						lastMove = time
+					}
+				}
+				if lastMove > 55 {
+					t.Errorf("at %v Hz with gravity %v, a bounce of %v goes on", rate, gravity, bounce)
+				}
+			}
+		}
+	}
+}
+
+func TestAGreatWeightDoesNotCrushALightBody(t *testing.T) {
+	backend := arcade.New()
+	backend.Put(1, sample.At(physics.Static, sample.Box(9, 1, 9), vec{0, -0.5, 0}))
+	backend.Put(2, sample.At(physics.Dynamic, cube, vec{0, 0.5, 0}))
+	weight := sample.At(physics.Dynamic, cube, vec{0, 4, 0})
+	weight.Mass = 1000
+	backend.Put(3, weight)
+	result := step(t, backend, 600)
+	top, _ := backend.Raycast(vec{0, 9, 0}, vec{0, -1, 0}, 9, physics.Filter{Layers: 1})
+	if len(result.Moved) > 0 || top.ID != 3 || math.Abs(top.Point.Y()-2) > 0.01 {
+		t.Errorf("the top is %+v, and these move: %v", top, result.Moved)
+	}
+}

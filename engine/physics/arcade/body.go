@@ -42,13 +42,16 @@ func (b *body) needs() bounds {
 	return around(b.shape.center, b.extent.add(uniform(releaseGap))).sweep(b.travel)
 }
 
+// maxAhead is how far a box may reach, along each axis, to where its body is heading.
+const maxAhead = 1
+
 // roomy leaves space to move in, so that the tree changes only now and then.
 func (b *body) roomy() bounds {
 	if b.is(physics.Static) {
 		return b.needs()
 	}
 	margin := min(0.1, max(b.extent.x, b.extent.y, b.extent.z)/2)
-	ahead := b.travel.scale(15).within(uniform(1))
+	ahead := b.travel.scale(15).within(uniform(maxAhead))
 	return b.needs().grow(uniform(margin)).sweep(ahead)
 }
 

@@ -12,6 +12,8 @@ const (
 	// graze is how deep a move must cut into a surface to be stopped by it.
 	graze     = 1e-5
 	maxSlides = 8
+	// steepestFollowed is a gradient beyond which a character falls, whatever it may stand on.
+	steepestFollowed = 2
 )
 
 // character is a kinematic body during one move.
@@ -61,9 +63,9 @@ func (c *character) move(delta vec) {
 	}
 	if landed := c.slide(vec{y: delta.y}); !landed && standing {
 		// Follow a slope down instead of skipping off it.
-		drop := delta.level().length() * math.Sqrt(1-c.minUp*c.minUp) / c.minUp
+		drop := delta.level().length() * min(math.Sqrt(1-c.minUp*c.minUp)/c.minUp, steepestFollowed)
 		before := c.shape.center
-		if _, hit, found := c.advance(vec{y: -drop}); !found || hit.gap.normal.y < c.minUp || hit.gap.normal.y > 1-1e-9 {
+		if _, hit, found := c.advance(vec{y: -drop}); !found || hit.gap.normal.y < c.minUp {
 			c.shape.center = before
 		}
 	}
@@ -210,9 +212,10 @@ func (c *character) grounded() (found bool) {
 	return found
 }
 
+// deepest leaves out dynamic bodies, since it is they that must give way.
 func (c *character) deepest() (worst gap) {
 	c.nearby(-coincident, func(hit obstacle) {
-		if hit.gap.distance < worst.distance {
+		if hit.gap.distance < worst.distance && !hit.body.is(physics.Dynamic) {
 			worst = hit.gap
 		}
 	})

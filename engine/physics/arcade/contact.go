@@ -2,30 +2,47 @@ package arcade
 
 import "github.com/filbert/filbert/engine/physics"
 
-// bounceSpeed is the slowest collision that bounces, so that bouncing ends.
-const bounceSpeed = 0.5
+const (
+	// bounceSpeed is the slowest collision that bounces, so that bouncing ends.
+	bounceSpeed = 0.5
+	// maxLoad is how many times heavier a resting body may feel than the one below
+	// it. Beyond that the iterations would not converge, and it would sink.
+	maxLoad = 10
+)
 
 // contact keeps a pair on either side of a plane. Without spin, one is enough.
 type contact struct {
-	pair     *pair
-	a, b     *body
-	normal   vec
-	room     float64 // clearance at the start of the step
-	target   float64 // the least speed apart
-	approach float64 // the speed together before solving
-	mass     float64
-	friction float64
-	push     float64 // the impulse so far along the normal
-	drag     vec     // and across it
+	pair           *pair
+	a, b           *body
+	normal         vec
+	room           float64 // clearance at the start of the step
+	target         float64 // the least speed apart
+	approach       float64 // the speed together before solving
+	yieldA, yieldB float64 // the inverse masses that this contact uses
+	mass           float64
+	friction       float64
+	push           float64 // the impulse so far along the normal
+	drag           vec     // and across it
 }
 
-func newContact(p *pair, normal vec, dt float64) contact {
+func newContact(p *pair, normal, gravity vec, dt float64) contact {
+	yieldA, yieldB := p.a.inverseMass, p.b.inverseMass
+	if p.pressed && yieldA > 0 && yieldB > 0 {
+		switch onTop := -normal.dot(gravity.unit()); {
+		case onTop > 0.5:
+			yieldA = max(yieldA, yieldB/maxLoad)
+		case onTop < -0.5:
+			yieldB = max(yieldB, yieldA/maxLoad)
+		}
+	}
 	room := clearance(&p.a.shape, &p.b.shape, p.offset(), normal)
 	return contact{
 		pair: p, a: p.a, b: p.b, normal: normal, room: room,
 		target:   -max(room, 0) / dt,
 		approach: p.b.velocity.sub(p.a.velocity).dot(normal),
-		mass:     1 / (p.a.inverseMass + p.b.inverseMass),
+		yieldA:   yieldA,
+		yieldB:   yieldB,
+		mass:     1 / (yieldA + yieldB),
 		friction: (p.a.spec.Friction + p.b.spec.Friction) / 2,
 		push:     p.push,
 		drag:     p.drag.across(normal),
@@ -33,8 +50,8 @@ func newContact(p *pair, normal vec, dt float64) contact {
 }
 
 func (c *contact) apply(impulse vec) {
-	c.a.velocity = c.a.velocity.add(impulse.scale(c.a.inverseMass))
-	c.b.velocity = c.b.velocity.sub(impulse.scale(c.b.inverseMass))
+	c.a.velocity = c.a.velocity.add(impulse.scale(c.yieldA))
+	c.b.velocity = c.b.velocity.sub(impulse.scale(c.yieldB))
 }
 
 // relax corrects the pair's velocities, and gives the square of the change.
@@ -59,8 +76,8 @@ func (c *contact) separate() float64 {
 		return 0
 	}
 	shift := c.normal.scale(overlap * c.mass)
-	c.a.travel = c.a.travel.add(shift.scale(c.a.inverseMass))
-	c.b.travel = c.b.travel.sub(shift.scale(c.b.inverseMass))
+	c.a.travel = c.a.travel.add(shift.scale(c.yieldA))
+	c.b.travel = c.b.travel.sub(shift.scale(c.yieldB))
 	return overlap
 }
 

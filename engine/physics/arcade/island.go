@@ -118,7 +118,7 @@ func (w *world) addContact(p *pair, normal vec, dt float64) {
 		}
 	}
 	p.inContact = s.stamp
-	s.contacts = append(s.contacts, newContact(p, normal, dt))
+	s.contacts = append(s.contacts, newContact(p, normal, w.gravity, dt))
 }
 
 func (w *world) enlist(b *body, dt float64) {

@@ -68,7 +68,7 @@ func (w *world) fit(b *body) (refiled bool) {
 		return false
 	}
 	needs := b.needs()
-	if b.filed && b.leaf.box.contains(needs) && b.leaf.box.girth() < needs.girth()+6 {
+	if b.filed && b.leaf.box.contains(needs) && b.leaf.box.girth() < needs.girth()+6*maxAhead {
 		return false
 	}
 	w.file(b, b.roomy())
@@ -77,7 +77,6 @@ func (w *world) fit(b *body) (refiled bool) {
 
 // file puts the body in the tree and pairs it with its new neighbours.
 func (w *world) file(b *body, box bounds) {
-	w.unfile(b)
 	w.stamp++
 	for _, p := range b.pairs {
 		p.other(b).seen = w.stamp
@@ -87,6 +86,10 @@ func (w *world) file(b *body, box bounds) {
 			w.link(b, other)
 		}
 	})
+	if b.filed && w.tree.adjust(&b.leaf, box) {
+		return
+	}
+	w.unfile(b)
 	b.leaf.box, b.filed = box, true
 	w.tree.insert(&b.leaf)
 }

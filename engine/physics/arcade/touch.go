@@ -10,7 +10,7 @@ import (
 // touchList keeps the sorted touches from step to step, so that sleeping pairs
 // cost at most a copy.
 type touchList struct {
-	sorted, spare  []physics.Touch
+	sorted         []physics.Touch
 	added, dropped []physics.Touch
 }
 
@@ -61,29 +61,28 @@ func (l *touchList) drop(p *pair) {
 	l.dropped = append(l.dropped, physics.Touch{A: p.a.id, B: p.b.id})
 }
 
-// settle merges in what was added and dropped.
+// settle merges in what was dropped and added. It works in place, since a second
+// copy of a long list would push the bodies out of the processor's cache.
 func (l *touchList) settle() []physics.Touch {
-	if len(l.added)+len(l.dropped) == 0 {
-		return l.sorted
-	}
-	slices.SortFunc(l.added, compareTouches)
 	slices.SortFunc(l.dropped, compareTouches)
-	rest, added, dropped, merged := l.sorted, l.added, l.dropped, l.spare[:0]
-	copyUpTo := func(touch physics.Touch) {
+	slices.SortFunc(l.added, compareTouches)
+
+	kept, rest := l.sorted[:0], l.sorted
+	for _, touch := range l.dropped {
 		count, _ := slices.BinarySearchFunc(rest, touch, compareTouches)
-		merged, rest = append(merged, rest[:count]...), rest[count:]
+		kept, rest = append(kept, rest[:count]...), rest[count+1:]
 	}
-	for len(added)+len(dropped) > 0 {
-		if len(added) == 0 || len(dropped) > 0 && compareTouches(dropped[0], added[0]) <= 0 {
-			copyUpTo(dropped[0])
-			rest, dropped = rest[1:], dropped[1:]
-		} else {
-			copyUpTo(added[0])
-			merged, added = append(merged, added[0]), added[1:]
-		}
+	if len(l.dropped) > 0 {
+		l.sorted = append(kept, rest...)
 	}
-	merged = append(merged, rest...)
-	l.sorted, l.spare = merged, l.sorted
+
+	end := len(l.sorted)
+	l.sorted = append(l.sorted, l.added...)
+	for before, touch := range slices.Backward(l.added) {
+		place, _ := slices.BinarySearchFunc(l.sorted[:end], touch, compareTouches)
+		copy(l.sorted[place+before+1:], l.sorted[place:end])
+		l.sorted[place+before], end = touch, place
+	}
 	l.added, l.dropped = l.added[:0], l.dropped[:0]
 	return l.sorted
 }

@@ -41,7 +41,7 @@ func (t *tree) insert(leaf *node) {
 	t.spare = branch.parent
 	t.replace(sibling, branch)
 	branch.children = [2]*node{sibling, leaf}
-	t.repair(branch)
+	branch.repair()
 }
 
 // costOf is how badly a box fits below n: the growth that it causes, with the
@@ -54,20 +54,40 @@ func (n *node) costOf(box bounds) float64 {
 	return joined - 0.9*n.box.girth()
 }
 
+// adjust gives a leaf a new box where it stands, unless that would swell its branch.
+func (t *tree) adjust(leaf *node, box bounds) bool {
+	branch := leaf.parent
+	if branch == nil || !box.overlaps(leaf.box) {
+		return false
+	}
+	sibling := leaf.sibling()
+	// A large sibling proves nothing: the leaf could drift anywhere across it.
+	if box.union(sibling.box).girth() > 3*box.girth() {
+		return false
+	}
+	leaf.box = box
+	branch.repair()
+	return true
+}
+
+func (n *node) sibling() *node {
+	if n.parent.children[0] == n {
+		return n.parent.children[1]
+	}
+	return n.parent.children[0]
+}
+
 func (t *tree) remove(leaf *node) {
 	branch := leaf.parent
 	if branch == nil {
 		t.root = nil
 		return
 	}
-	sibling := branch.children[0]
-	if sibling == leaf {
-		sibling = branch.children[1]
-	}
+	sibling := leaf.sibling()
 	t.replace(branch, sibling)
 	*branch = node{parent: t.spare}
 	t.spare = branch
-	t.repair(sibling.parent)
+	sibling.parent.repair()
 }
 
 func (t *tree) replace(old, next *node) {
@@ -92,7 +112,7 @@ func (n *node) adopt(first, second *node) {
 
 // repair refits the branches from n up. On the way it swaps a child with a
 // grandchild where that restores balance or makes a box smaller.
-func (t *tree) repair(n *node) {
+func (n *node) repair() {
 	for ; n != nil; n = n.parent {
 		box, height := n.box, n.height
 		short, tall := n.children[0], n.children[1]

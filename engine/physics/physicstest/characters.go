@@ -135,7 +135,7 @@ var walks = []struct {
 		stood := w.feet
 		w.move(60, vec{0, -0.2, 0})
 		w.wantFeet(stood, true)
-		for range 20 {
+		for range 70 {
 			w.move(1, vec{-0.1, -0.02, 0})
 			w.want(w.grounded, "it left the slope at %v", w.feet)
 		}
@@ -176,6 +176,15 @@ var walks = []struct {
 		w.teleport(vec{5.3, 0, 0})
 		w.move(1, stride)
 		w.wantFeet(vec{5, 0, 0}, true)
+	}},
+	{"is stopped by a dynamic body but not pushed by one", func(w *walker) {
+		w.floor()
+		w.add(box(1, 2, 4), vec{2, 1, 0}, dynamic, weighing(100))
+		w.move(40, stride)
+		w.wantFeet(vec{1, 0, 0}, true)
+		w.add(ball, vec{1, w.height, 0.7}, dynamic)
+		w.move(10, vec{0, -0.02, 0})
+		w.wantFeet(vec{1, 0, 0}, true)
 	}},
 	{"never tunnels", func(w *walker) {
 		w.add(box(0.01, 50, 50), vec{10, 0, 0})

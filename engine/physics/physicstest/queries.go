@@ -152,6 +152,10 @@ var queryChecks = []check{
 		grain := s.add(sphere(0.01), vec{4000, 0.01, 0})
 		s.beforeAndAfterStep(func() {
 			s.wantHit(grain, 0.98, vec{4000, 0.02, 0}, up)(s.Raycast(vec{4000, 1, 0}, down, 5, solids))
+			for _, halfHeight := range []float64{0, 1} {
+				slant := vec{0.6, -0.8, 0}
+				s.wantHit(floor, 5, vec{13, 0, 7}, up)(s.Sweep(vec{10, 4.5 + halfHeight, 7}, 0.5, halfHeight, slant, 100, solids))
+			}
 			s.wantHit(floor, 1, vec{4000.125, 0, 0}, up)(s.Raycast(vec{4000.125, 1, 0}, down, 5, solids))
 		})
 	}},

@@ -1,0 +1,83 @@
+package rapier
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/filbert/filbert/engine/physics"
+	"github.com/filbert/filbert/engine/physics/arcade"
+	"github.com/filbert/filbert/engine/physics/internal/sample"
+)
+
+func listed(hit physics.Hit, found bool) []physics.Hit {
+	if !found {
+		return nil
+	}
+	return []physics.Hit{hit}
+}
+
+// queries puts every answer in the form of hits.
+var queries = []struct {
+	name              string
+	distance, surface float64 // tolerances; the second is for points and normals
+	ask               func(physics.Backend, sample.Query) []physics.Hit
+}{
+	{"Raycast", 1e-3, 0.02, func(b physics.Backend, q sample.Query) []physics.Hit {
+		return listed(b.Raycast(q.Origin, q.Direction, q.Distance, q.Filter))
+	}},
+	{"RaycastAll", 1e-3, 0.02, func(b physics.Backend, q sample.Query) []physics.Hit {
+		return b.RaycastAll(q.Origin, q.Direction, q.Distance, q.Filter)
+	}},
+	{"ClosestPoint", 1e-3, 0.02, func(b physics.Backend, q sample.Query) []physics.Hit {
+		return listed(b.ClosestPoint(q.Origin, q.Distance, q.Filter))
+	}},
+	{"Sweep", 0.01, 0.1, func(b physics.Backend, q sample.Query) []physics.Hit {
+		hits := listed(b.Sweep(q.Origin, q.Radius, q.HalfHeight, q.Direction, q.Distance, q.Filter))
+		for i, hit := range hits {
+			// An overlap has many ways out, and a capsule's side may touch along a line.
+			if hit.Distance == 0 {
+				hits[i] = physics.Hit{ID: hit.ID}
+			} else if q.HalfHeight > 0 {
+				hits[i].Point[1] = 0
+			}
+		}
+		return hits
+	}},
+	{"OverlapSphere", 0, 0, func(b physics.Backend, q sample.Query) (hits []physics.Hit) {
+		for _, id := range b.OverlapSphere(q.Origin, q.Distance/3, q.Filter) {
+			hits = append(hits, physics.Hit{ID: id})
+		}
+		return hits
+	}},
+}
+
+func TestQueriesAgreeWithArcade(t *testing.T) {
+	compared := map[string]int{}
+	for seed := range uint64(15) {
+		random, scene := sample.New(seed, vec{}), sample.Scene{}
+		w, oracle := open(t), arcade.New()
+		for round := range 200 {
+			random.Change(scene, w, oracle)
+			if random.IntN(4) == 0 {
+				step(t, w, 1)
+			}
+			q := random.Query()
+			for _, query := range queries {
+				got, want := query.ask(w, q), query.ask(oracle, q)
+				if !slices.EqualFunc(got, want, func(a, b physics.Hit) bool {
+					return a.ID == b.ID && math.Abs(a.Distance-b.Distance) <= query.distance &&
+						a.Point.Sub(b.Point).Len() <= query.surface && a.Normal.Sub(b.Normal).Len() <= query.surface
+				}) {
+					t.Errorf("seed %d, round %d, %s of %+v:\nrapier %+v\narcade %+v", seed, round, query.name, q, got, want)
+				}
+				compared[query.name] += len(want)
+			}
+		}
+	}
+	for name, count := range compared {
+		if count < 200 {
+			t.Errorf("%s: only %d hits were compared", name, count)
+		}
+	}
+}

@@ -73,7 +73,8 @@ func (l *touchList) settle() []physics.Touch {
 		kept, rest = append(kept, rest[:count]...), rest[count+1:]
 	}
 	if len(l.dropped) > 0 {
-		l.sorted = append(kept, rest...)
+		kept = append(kept, rest...)
+		l.sorted = kept
 	}
 
 	end := len(l.sorted)

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Audio is where a host plays sounds.
+type Audio interface {
+	Handle(event AudioEvent)
+}
+
+// SoundID names one playing of a sound.
+type SoundID uint64
+
+// AudioOp says what an AudioEvent does.
+type AudioOp string
+
+// The audio operations.
+const (
+	AudioPlay    AudioOp = "play"
+	AudioUpdate  AudioOp = "update" // a new volume, pitch or loop
+	AudioStop    AudioOp = "stop"
+	AudioStopAll AudioOp = "stopAll"
+)
+
+// AudioEvent is one instruction to the host.
+type AudioEvent struct {
+	Op AudioOp `json:"op"`
+	ID SoundID `json:"id,omitempty"`
+	Sound
+}
+
+// Sound is an asset or a tone, and how to play it.
+type Sound struct {
+	Asset  string  `json:"asset,omitempty"`
+	Tone   *Tone   `json:"tone,omitempty"`
+	Volume float64 `json:"volume"`
+	Pitch  float64 `json:"pitch"`
+	Loop   bool    `json:"loop,omitempty"`
+}
+
+// Tone is a sound for the host to synthesise: it glides between two frequencies and fades out.
+type Tone struct {
+	Wave         string  `json:"wave"` // sine, square, sawtooth, triangle or noise
+	Frequency    float64 `json:"frequency"`
+	EndFrequency float64 `json:"endFrequency"`
+	Seconds      float64 `json:"seconds"`
+}
+
+// PlaySound starts a sound. An asset that is missing gets a warning, and play goes on.
+func (w *World) PlaySound(sound Sound) (id SoundID, err error) {
+	if sound.Tone == nil {
+		if sound.Asset, err = scenefile.CleanPath(sound.Asset); err != nil {
+			return 0, err
+		}
+		if w.options.Files != nil {
+			if _, err := fs.Stat(w.options.Files, sound.Asset); err != nil {
+				w.store.warnOnce(diag.Warnf(diag.Place{}, "cannot play a sound: %v", missingFile{sound.Asset, w.nearestFile(sound.Asset)}))
+			}
+		}
+	}
+	w.sounds++
+	w.playAudio(AudioEvent{AudioPlay, w.sounds, sound})
+	return w.sounds, nil
+}
+
+// UpdateSound changes a playing sound's volume, pitch and looping.
+func (w *World) UpdateSound(id SoundID, sound Sound) { w.playAudio(AudioEvent{AudioUpdate, id, sound}) }
+
+// StopSound ends a sound.
+func (w *World) StopSound(id SoundID) { w.playAudio(AudioEvent{Op: AudioStop, ID: id}) }
+
+// StopSounds ends every sound.
+func (w *World) StopSounds() { w.playAudio(AudioEvent{Op: AudioStopAll}) }
+
+func (w *World) playAudio(event AudioEvent) {
+	if !w.muted || event.Op == AudioStopAll {
+		w.options.Audio.Handle(event)
+	}
+}
+
+// AudioRecorder is the Audio of a headless world. It keeps the latest events for tests.
+type AudioRecorder struct {
+	Events []AudioEvent
+}
+
+const maxRecordedAudio = 4096
+
+// Handle records an event.
+func (r *AudioRecorder) Handle(event AudioEvent) {
+	if len(r.Events) == maxRecordedAudio {
+		r.Events = slices.Delete(r.Events, 0, maxRecordedAudio/2)
+	}
+	r.Events = append(r.Events, event)
+}

@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// ErrRunaway marks an error from code that outran its budget. It pauses every instance of the type.
+var ErrRunaway = errors.New("runaway script")
+
+// faultLog gathers faults, so that one bug in a thousand instances is one report with a count.
+type faultLog struct {
+	known    map[string]*diag.Diagnostic
+	all      []*diag.Diagnostic
+	reported int
+	total    int
+	paused   []*Instance
+	halted   map[BehaviorType]bool
+	warned   map[string]bool
+	dangling []*Instance
+}
+
+// maxDistinctFaults bounds the log when messages differ from instance to instance.
+const maxDistinctFaults = 100
+
+// Fail pauses the instance until the next good reload, and reports why. hook is
+// the one to blame: a start-up hook is tried again after that reload.
+func (in *Instance) Fail(hook Hook, err error) {
+	s := &in.entity.world.store
+	s.record(in, err)
+	if !in.faulted {
+		in.failed = hook
+	}
+	s.pause(in)
+	if errors.Is(err, ErrRunaway) && in.kind != nil {
+		if s.faults.halted == nil {
+			s.faults.halted = map[BehaviorType]bool{}
+		}
+		s.faults.halted[in.kind] = true
+		for _, other := range s.All(func(_ string, kind BehaviorType) bool { return kind == in.kind }) {
+			s.pause(other)
+		}
+	}
+}
+
+// Fault reports an error from code that no instance owns.
+func (s *BehaviorStore) Fault(err error) { s.record(nil, err) }
+
+func (s *BehaviorStore) pause(in *Instance) {
+	if in.faulted || in.ended {
+		return
+	}
+	in.faulted = true
+	s.faults.paused = appendLiving(s.faults.paused, in)
+	s.relist(in)
+}
+
+// appendLiving drops the ended instances before it lets the list grow.
+func appendLiving(list []*Instance, in *Instance) []*Instance {
+	if len(list) == cap(list) {
+		list = slices.DeleteFunc(list, func(in *Instance) bool { return in.ended })
+		list = slices.Grow(list, len(list)+1)
+	}
+	return append(list, in)
+}
+
+func (s *BehaviorStore) record(in *Instance, err error) {
+	log := &s.faults
+	log.total++
+	fault := *diag.From(err)[0]
+	if in != nil {
+		fault.Script, fault.Entity = in.TypeName(), in.entity.name
+	}
+	key := fault.Script + "\x00" + fault.Place.String()
+	if fault.Line == 0 {
+		key += fault.Message
+	}
+	if known := log.known[key]; known != nil {
+		known.Count++
+		return
+	}
+	if len(log.all) == maxDistinctFaults {
+		return
+	}
+	if log.known == nil {
+		log.known = map[string]*diag.Diagnostic{}
+	}
+	fault.Count = 1
+	if in != nil || fault.Line > 0 { // what the console throws twice is told twice
+		log.known[key] = &fault
+	}
+	log.all = append(log.all, &fault)
+}
+
+// FlushFaults reports the faults that are new. The world does so after each step and each edit.
+func (s *BehaviorStore) FlushFaults() {
+	for log := &s.faults; log.reported < len(log.all); {
+		fault := *log.all[log.reported]
+		log.reported++
+		s.world.Report(&fault)
+	}
+}
+
+// Faults lists the distinct faults since the last good reload, with their counts.
+func (s *BehaviorStore) Faults() []diag.Diagnostic {
+	faults := make([]diag.Diagnostic, len(s.faults.all))
+	for i, fault := range s.faults.all {
+		faults[i] = *fault
+	}
+	return faults
+}
+
+// FaultCount gives the number of faults since Play began.
+func (s *BehaviorStore) FaultCount() int { return s.faults.total }
+
+// forget drops the faults of instances that start afresh, so that they can be reported again.
+func (log *faultLog) forget(instances []*Instance) {
+	scripts := map[string]bool{}
+	for _, in := range instances {
+		scripts[in.TypeName()] = true
+	}
+	log.paused = slices.DeleteFunc(log.paused, func(in *Instance) bool { return !in.faulted })
+	log.all = slices.DeleteFunc(log.all, func(fault *diag.Diagnostic) bool { return scripts[fault.Script] })
+	log.reported = min(log.reported, len(log.all))
+	for key, fault := range log.known {
+		if scripts[fault.Script] {
+			delete(log.known, key)
+		}
+	}
+}
+
+// firstWarning is true the first time that it is asked about a key in a run.
+func (log *faultLog) firstWarning(key string) bool {
+	if log.warned[key] {
+		return false
+	}
+	if log.warned == nil {
+		log.warned = map[string]bool{}
+	}
+	log.warned[key] = true
+	return true
+}
+
+// warnOnce keeps a warning about a prefab's value from repeating for every copy.
+func (s *BehaviorStore) warnOnce(warning *diag.Diagnostic) {
+	if s.faults.firstWarning(warning.Error()) {
+		s.world.Report(warning)
+	}
+}

@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Parent gives the parent, or nil.
+func (e *Entity) Parent() *Entity { return e.parent }
+
+// Children lists the valid children in scene order.
+func (e *Entity) Children() []*Entity {
+	children := slices.DeleteFunc(slices.Clone(e.children), func(child *Entity) bool { return child.state > e.state })
+	slices.SortFunc(children, (*Entity).compare)
+	return children
+}
+
+// Active gives the entity's own flag.
+func (e *Entity) Active() bool { return e.active }
+
+// ActiveInHierarchy reports whether the entity and all its ancestors are active.
+func (e *Entity) ActiveInHierarchy() bool { return e.activeInHierarchy }
+
+// SetActive sets the entity's own flag. The hooks that follow run before it returns.
+func (e *Entity) SetActive(active bool) error {
+	if e.state == dead {
+		return e.errDestroyed()
+	}
+	e.active = active
+	e.world.store.settle(e.spreadActivity(nil))
+	return nil
+}
+
+// SetParent moves the entity under parent, or to the top if that is nil. Its local transform stays.
+func (e *Entity) SetParent(parent *Entity) error {
+	if e.state != alive {
+		return e.errDestroyed()
+	}
+	if parent == e.parent {
+		return nil
+	}
+	if parent != nil {
+		for ancestor := parent; ancestor != nil; ancestor = ancestor.parent {
+			if ancestor == e {
+				return fmt.Errorf("entity %q cannot be put under itself or its own descendant", e.name)
+			}
+		}
+		if err := e.world.canAdopt(parent, e.height()); err != nil {
+			return err
+		}
+	}
+	e.link(parent)
+	e.world.store.settle(e.spreadActivity(nil))
+	return nil
+}
+
+func (w *World) canAdopt(parent *Entity, height int) error {
+	if parent.state != alive || parent.world != w {
+		return parent.errDestroyed()
+	}
+	for ; parent != nil; parent = parent.parent {
+		height++
+	}
+	if limit := w.options.Limits.HierarchyDepth; height > limit {
+		return fmt.Errorf("the hierarchy would be nested deeper than the limit of %d", limit)
+	}
+	return nil
+}
+
+func (e *Entity) height() (height int) {
+	for _, child := range e.children {
+		height = max(height, child.height())
+	}
+	return height + 1
+}
+
+func (e *Entity) link(parent *Entity) {
+	if old := e.parent; old != nil {
+		// Children are sorted when they are read, so the last may fill the gap.
+		last := len(old.children) - 1
+		moved := old.children[last]
+		old.children[e.slot], moved.slot = moved, e.slot
+		old.children[last], old.children = nil, old.children[:last]
+	}
+	if e.parent = parent; parent != nil {
+		e.slot = int32(len(parent.children))
+		parent.children = append(parent.children, e)
+	}
+	e.moved()
+}
+
+// spreadActivity updates the subtree's flags, and adds the instances that it affects to changed.
+func (e *Entity) spreadActivity(changed []*Instance) []*Instance {
+	active := e.active && e.state == alive && (e.parent == nil || e.parent.activeInHierarchy)
+	if active == e.activeInHierarchy {
+		return changed
+	}
+	e.activeInHierarchy = active
+	e.world.physics.changed(e, true)
+	changed = append(changed, e.instances...)
+	for _, child := range e.children {
+		changed = child.spreadActivity(changed)
+	}
+	return changed
+}
+
+func (e *Entity) subtree(into []*Entity) []*Entity {
+	into = append(into, e)
+	for _, child := range e.children {
+		into = child.subtree(into)
+	}
+	return into
+}
+
+// Destroy disables the entity and its descendants now. Their onDestroy hooks run
+// at the end of the step, or at the next drain if no step is running.
+func (e *Entity) Destroy() {
+	e.world.doom(e)
+	if !e.world.playing {
+		e.world.bury()
+	}
+}
+
+// DestroyNow is Destroy with the onDestroy hooks run before it returns.
+func (e *Entity) DestroyNow() {
+	e.world.doom(e)
+	if e.state != dead {
+		e.world.finish(e.subtree(nil))
+	}
+}
+
+func (w *World) doom(roots ...*Entity) {
+	var changed []*Instance
+	for _, root := range roots {
+		if root.state != alive {
+			continue
+		}
+		from := len(w.doomed)
+		w.doomed = root.subtree(w.doomed)
+		for _, e := range w.doomed[from:] {
+			if e.state != alive {
+				continue
+			}
+			_ = e.SetTags() // fails only for a dead entity
+			e.state = doomed
+			w.entities.remove(e)
+			w.byName.remove(e.name, e)
+			for _, c := range e.components {
+				if c.kind != nil {
+					w.byComponent.remove(c.name, e)
+				}
+			}
+		}
+		changed = root.spreadActivity(changed)
+	}
+	w.store.settle(changed)
+}
+
+// bury finishes what Destroy began.
+func (w *World) bury() {
+	for round := 0; round < maxRounds && len(w.doomed)+len(w.store.doomed) > 0; round++ {
+		entities, instances := w.doomed, w.store.doomed
+		w.doomed, w.store.doomed = nil, nil
+		w.store.destroy(instances)
+		w.finish(entities)
+	}
+}
+
+func (w *World) finish(entities []*Entity) {
+	w.physics.part(entities)
+	var instances []*Instance
+	for _, e := range entities {
+		instances = append(instances, e.instances...)
+	}
+	w.store.destroy(instances)
+	for _, e := range entities {
+		if e.state != dead && e.parent != nil && e.parent.state != dead {
+			e.link(nil)
+		}
+	}
+	for _, e := range entities {
+		if e.state == dead {
+			continue
+		}
+		w.physics.remove(e)
+		delete(w.byID, e.id)
+		if w.byKey[e.key] == e {
+			delete(w.byKey, e.key)
+		}
+		e.release()
+	}
+}

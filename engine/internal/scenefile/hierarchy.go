@@ -1,0 +1,78 @@
+package scenefile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/filbert/filbert/storage/diag"
+)
+
+type parentLink struct {
+	child        int
+	key, written string
+	at           diag.Place
+}
+
+// linkParents resolves the parents, then checks for cycles and depth.
+func (r *reader) linkParents() {
+	entities := r.scene.Entities
+	for _, link := range r.parents {
+		parent, found := r.index[link.key]
+		if !found {
+			r.unknownParent(link)
+			continue
+		}
+		entities[link.child].Parent = parent
+	}
+	const visiting = -1
+	depths := make([]int, len(entities))
+	var path []int
+	for i := range entities {
+		path = path[:0]
+		for ; i >= 0 && depths[i] == 0; i = entities[i].Parent {
+			depths[i] = visiting
+			path = append(path, i)
+		}
+		depth := 0
+		if i >= 0 {
+			depth = depths[i]
+		}
+		if depth == visiting {
+			r.cycle(append(path[slices.Index(path, i):], i))
+			return
+		}
+		for _, member := range slices.Backward(path) {
+			depth++
+			depths[member] = depth
+			r.scene.Height = max(r.scene.Height, depth)
+			if depth > r.limits.HierarchyDepth {
+				r.fail(entities[member].Place, "the hierarchy is nested deeper than the limit of %d", r.limits.HierarchyDepth)
+				return
+			}
+		}
+	}
+}
+
+func (r *reader) unknownParent(link parentLink) {
+	problem := r.fail(link.at, "unknown parent %q: no entity has that id", link.written)
+	if len(r.problems) == maxProblems {
+		return
+	}
+	var ids []string
+	for _, entity := range r.scene.Entities {
+		if entity.Name == link.written {
+			problem.Suggestion = entity.Origin.ID
+			return
+		}
+		ids = append(ids, entity.Origin.ID)
+	}
+	problem.Suggest(link.written, ids)
+}
+
+func (r *reader) cycle(members []int) {
+	ids := make([]string, len(members))
+	for i, member := range members {
+		ids[i] = r.scene.Entities[member].Origin.ID
+	}
+	r.fail(r.scene.Entities[members[0]].Place, "the parents form a cycle: %s", strings.Join(ids, " -> "))
+}

@@ -1,0 +1,299 @@
+package scenefile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// maxProblems keeps one slip, repeated over a large generated file, readable.
+const maxProblems = 20
+
+// reader expands one file, and the prefabs under it, into a Scene.
+type reader struct {
+	source   Source
+	limits   Limits
+	scene    *Scene
+	index    map[string]int
+	parents  []parentLink
+	open     []string // the files being expanded, outermost first
+	problems diag.List
+}
+
+// place is the file and prefab copy that a node is read in.
+type place struct {
+	file  string
+	scope storage.Scope
+}
+
+// Read expands the scene, saved game or prefab at path.
+func Read(path string, asPrefab bool, source Source, limits Limits) (*Scene, error) {
+	root, err := source(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{source: source, limits: limits, scene: &Scene{Path: path}, index: map[string]int{}}
+	if r.checkHeader(path, root) {
+		if !asPrefab {
+			r.scene.Saved = r.saved(path, root.Get("saved"))
+		}
+		r.scene.Unknown = r.unknown(path, root, fileKeys)
+		r.expand(path, root, "", asPrefab, nil)
+	}
+	if len(r.problems) == 0 {
+		r.linkParents()
+	}
+	if len(r.problems) > 0 {
+		return nil, r.problems
+	}
+	return r.scene, nil
+}
+
+func (r *reader) fail(at diag.Place, format string, args ...any) *diag.Diagnostic {
+	problem := diag.Errorf(at, format, args...)
+	if len(r.problems) < maxProblems {
+		r.problems = append(r.problems, problem)
+	}
+	return problem
+}
+
+func (r *reader) checkHeader(file string, root *jsonc.Node) bool {
+	if !r.is(file, root, jsonc.Object, "the file") {
+		return false
+	}
+	if version := root.Get("version"); version != nil {
+		switch number, ok := version.Float(); {
+		case !ok || version.Kind != jsonc.Number || number < 1:
+			r.fail(version.Place(file), `"version" must be a number from 1 to %d, not %s`, Version, version)
+			return false
+		case number > Version:
+			r.fail(version.Place(file), "the file has format version %s, newer than this Filbert reads (%d); upgrade Filbert", version, Version)
+			return false
+		}
+	}
+	if root.Get("entities") == nil {
+		problem := r.fail(root.Place(file), `the file has no "entities" list`)
+		if slip := diag.Nearest("entities", root.Keys); slip != "" {
+			problem.Place = root.Get(slip).Place(file)
+			problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", slip), "entities"
+		}
+		return false
+	}
+	return r.is(file, root.Get("entities"), jsonc.Array, `"entities"`)
+}
+
+// is reports whether node is there and of the right kind, and complains of a wrong one.
+func (r *reader) is(file string, node *jsonc.Node, kind jsonc.Kind, what string) bool {
+	if node != nil && node.Kind != kind {
+		r.fail(node.Place(file), "%s must be %s, not %s", what, kind, node.Kind)
+	}
+	return node != nil && node.Kind == kind
+}
+
+// member gives an optional key's value. A null counts as absent.
+func (r *reader) member(file string, object *jsonc.Node, key string, kind jsonc.Kind) *jsonc.Node {
+	node := object.Get(key)
+	if node == nil || node.Kind == jsonc.Null {
+		return nil
+	}
+	if node.Kind != kind {
+		r.is(file, node, kind, fmt.Sprintf("%q", key))
+		return nil
+	}
+	return node
+}
+
+// unknown collects the keys that are not known, and warns of those that look like slips.
+func (r *reader) unknown(file string, object *jsonc.Node, known []string) *jsonc.Node {
+	var extra *jsonc.Node
+	for i, key := range object.Keys {
+		if slices.Contains(known, key) {
+			continue
+		}
+		if extra == nil {
+			extra = jsonc.NewObject()
+		}
+		extra.Set(key, object.Items[i])
+		if len(r.scene.Warnings) < maxProblems {
+			if warning := diag.Warnf(object.Items[i].Place(file), "unknown key %q", key).Suggest(key, known); warning.Suggestion != "" {
+				r.scene.Warnings = append(r.scene.Warnings, warning)
+			}
+		}
+	}
+	return extra
+}
+
+// expand adds a file's entities. For a prefab, prefix is the key of the copy's
+// root, and within is the origin of the outermost entry that asked for it.
+func (r *reader) expand(file string, root *jsonc.Node, prefix string, asPrefab bool, within *Entity) {
+	r.open = append(r.open, file)
+	defer func() { r.open = r.open[:len(r.open)-1] }()
+
+	entries := root.Get("entities").Items
+	ids := r.ids(file, entries)
+	at := place{file: file}
+	if asPrefab {
+		first := slices.IndexFunc(entries, func(n *jsonc.Node) bool { return parentOf(n) == nil })
+		if first < 0 {
+			r.fail(root.Place(file), `a prefab needs a root: an entity with no "parent"`)
+			return
+		}
+		at.scope = storage.Scope{Prefix: prefix, Root: ids[first]}
+		if within == nil {
+			r.scene.Root = ids[first]
+		}
+	}
+	for i, node := range entries {
+		if len(r.problems) == maxProblems || ids[i] == "" {
+			continue
+		}
+		if len(r.scene.Entities) >= r.limits.Entities {
+			if len(r.problems) == 0 {
+				r.fail(node.Place(file), "the file makes more entities than the limit of %d in a world", r.limits.Entities)
+			}
+			return
+		}
+		r.entry(at, node, ids[i], within)
+	}
+}
+
+func (r *reader) entry(at place, node *jsonc.Node, id string, within *Entity) {
+	key := at.scope.Resolve(id)
+	if other, taken := r.index[key]; taken {
+		r.fail(node.Place(at.file), "duplicate id %q: %s has it too", id, r.scene.Entities[other].Place)
+		return
+	}
+	origin := Origin{File: at.file, ID: id}
+	if within != nil {
+		origin = within.Origin
+		origin.Inner = strings.TrimPrefix(strings.TrimPrefix(key, within.Key), "/")
+	}
+	prefab := r.member(at.file, node, "prefab", jsonc.String)
+	if prefab == nil {
+		r.index[key] = len(r.scene.Entities)
+		r.scene.Entities = append(r.scene.Entities, &Entity{
+			Key: key, Name: id, Parent: -1, Active: true, Origin: origin,
+			Rotation: mgl64.QuatIdent(), Scale: mgl64.Vec3{1, 1, 1},
+		})
+	} else {
+		if within == nil {
+			within = &Entity{Key: key, Origin: origin}
+		}
+		r.expandPrefab(at, prefab, key, within)
+	}
+	index, made := r.index[key]
+	if !made {
+		return
+	}
+	entity := r.scene.Entities[index]
+	if prefab != nil && at.scope.Root != id {
+		entity.Name = id
+	}
+	entity.Place = node.Place(at.file)
+	r.apply(at, node, entity, prefab != nil)
+	r.overrides(at, node, key)
+
+	if parent := parentOf(node); parent != nil {
+		r.parents = append(r.parents, parentLink{index, at.scope.Resolve(parent.Text), parent.Text, parent.Place(at.file)})
+	} else if at.scope.Root != "" && id != at.scope.Root {
+		r.parents = append(r.parents, parentLink{index, at.scope.Prefix, at.scope.Root, entity.Place})
+	}
+}
+
+func (r *reader) expandPrefab(at place, name *jsonc.Node, key string, within *Entity) {
+	path, err := CleanPath(name.Text)
+	if err == nil && slices.Contains(r.open, path) {
+		err = fmt.Errorf("a prefab cannot contain itself: %s -> %s", strings.Join(r.open, " -> "), path)
+	}
+	var root *jsonc.Node
+	if err == nil {
+		root, err = r.source(path)
+	}
+	for _, problem := range diag.From(err) {
+		if problem.Line == 0 {
+			r.fail(name.Place(at.file), "%s", problem.Error())
+		} else if len(r.problems) < maxProblems {
+			r.problems = append(r.problems, problem)
+		}
+	}
+	if err == nil && r.checkHeader(path, root) {
+		if !slices.Contains(r.scene.Uses, path) {
+			r.scene.Uses = append(r.scene.Uses, path)
+		}
+		r.expand(path, root, key, true, within)
+	}
+}
+
+func (r *reader) overrides(at place, node *jsonc.Node, key string) {
+	overrides := r.member(at.file, node, "overrides", jsonc.Object)
+	if overrides == nil {
+		return
+	}
+	for i, inner := range overrides.Keys {
+		patch := overrides.Items[i]
+		if index, found := r.index[key+"/"+inner]; !found {
+			r.scene.Warnings = append(r.scene.Warnings,
+				diag.Warnf(patch.Place(at.file), "the overrides for %q are kept but not used: the prefab has no such entity", inner))
+		} else if r.is(at.file, patch, jsonc.Object, "an override") {
+			r.apply(at, patch, r.scene.Entities[index], true)
+		}
+	}
+}
+
+func (r *reader) ids(file string, entries []*jsonc.Node) []string {
+	for _, node := range entries {
+		if !r.is(file, node, jsonc.Object, "an entity") {
+			continue
+		}
+		for _, key := range []string{"id", "parent"} {
+			if value := node.Get(key); value != nil && value.Kind != jsonc.Null && idOf(value) == nil && value.Kind != jsonc.String {
+				r.fail(value.Place(file), "%q must be a string, not %s", key, value.Kind)
+			}
+		}
+		if idOf(node.Get("id")) == nil && idOf(node.Get("name")) == nil {
+			problem := r.fail(node.Place(file), `an entity needs an "id" or a "name"`)
+			if slip := diag.Nearest("name", node.Keys); slip != "" {
+				problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", slip), "name"
+			}
+		}
+	}
+	return IDs(entries)
+}
+
+// IDs gives each entry's id: its own, or else its name, numbered if that is taken.
+func IDs(entries []*jsonc.Node) []string {
+	ids := make([]string, len(entries))
+	taken := make(map[string]int, len(entries))
+	for i, node := range entries {
+		if id := idOf(node.Get("id")); id != nil {
+			ids[i] = id.Text
+			taken[id.Text] = 1
+		}
+	}
+	for i, node := range entries {
+		if name := idOf(node.Get("name")); ids[i] == "" && name != nil {
+			ids[i] = name.Text
+			for taken[ids[i]] > 0 {
+				taken[name.Text]++
+				ids[i] = fmt.Sprintf("%s~%d", name.Text, taken[name.Text])
+			}
+			taken[ids[i]] = 1
+		}
+	}
+	return ids
+}
+
+func idOf(node *jsonc.Node) *jsonc.Node {
+	if node == nil || node.Text == "" || (node.Kind != jsonc.String && node.Kind != jsonc.Number) {
+		return nil
+	}
+	return node
+}
+
+func parentOf(entry *jsonc.Node) *jsonc.Node { return idOf(entry.Get("parent")) }

@@ -1,0 +1,86 @@
+// Package scenefile reads and writes the one format that scenes, prefabs and
+// saved games share.
+package scenefile
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Version is the newest format that this package reads, and the one it writes.
+const Version = 1
+
+// Scene is a file with its prefabs expanded. In a prefab, keys are relative to
+// the root: its key is "" and the others start with "/".
+type Scene struct {
+	Path     string
+	Entities []*Entity
+	Scripts  storage.ScriptStorage
+	Root     string // a prefab's own id for its root
+	Height   int    // of the deepest entity
+	Saved    *Saved // nil unless it is a saved game
+	Unknown  *jsonc.Node
+	Uses     []string // the prefabs that it expands
+	Warnings diag.List
+}
+
+// Entity is one entity as stored.
+type Entity struct {
+	Key, Name  string
+	Parent     int // index in Scene.Entities, or -1
+	Active     bool
+	Persistent bool
+	Tags       []string
+	Position   mgl64.Vec3
+	Rotation   mgl64.Quat
+	Scale      mgl64.Vec3
+	Components []Component
+	Origin     Origin
+	Place      diag.Place
+	Unknown    *jsonc.Node
+}
+
+// Component is a component's values as written.
+type Component struct {
+	Name   string
+	Fields *storage.ScriptFields
+}
+
+// Origin says where an entity is authored, so that tuned values can go back there.
+type Origin struct {
+	File  string
+	ID    string // the entry in File
+	Inner string // the entity within that entry's prefab; "" for its root
+}
+
+// Saved is the part of a saved game that is not entities.
+type Saved struct {
+	Scene    string
+	Step     int64
+	Time     float64 // seconds
+	Unscaled float64
+	Scale    float64
+	Random   string
+	Spawned  int64
+	Driven   string
+	Gravity  mgl64.Vec3
+	Systems  *jsonc.Node
+}
+
+// Limits bounds what a file may hold.
+type Limits struct {
+	ValueDepth, HierarchyDepth, Entities int
+}
+
+// Source gives the parsed file at a project path.
+type Source func(path string) (*jsonc.Node, error)
+
+var (
+	fileKeys      = []string{"$schema", "version", "entities", "saved"}
+	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
+	transformKeys = []string{"position", "rotation", "scale"}
+	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "memory"}
+)

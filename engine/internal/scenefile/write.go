@@ -1,0 +1,153 @@
+package scenefile
+
+import (
+	"encoding/base64"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Document gives a saved game as a file holds it: flat, with no prefabs.
+func (s *Scene) Document() *jsonc.Node {
+	root := jsonc.NewObject()
+	root.Set("version", jsonc.NewNumber(Version))
+	root.Set("saved", s.Saved.node())
+	addUnknown(root, s.Unknown)
+	entities := jsonc.NewArray()
+	for _, entity := range s.Entities {
+		entities.Append(s.entityNode(entity))
+	}
+	root.Set("entities", entities)
+	return root
+}
+
+func (s *Saved) node() *jsonc.Node {
+	node := jsonc.NewObject()
+	setText(node, "scene", s.Scene)
+	node.Set("step", jsonc.NewNumber(float64(s.Step)))
+	node.Set("time", jsonc.NewNumber(s.Time))
+	node.Set("unscaledTime", jsonc.NewNumber(s.Unscaled))
+	node.Set("timeScale", jsonc.NewNumber(s.Scale))
+	setText(node, "random", s.Random)
+	node.Set("spawned", jsonc.NewNumber(float64(s.Spawned)))
+	setText(node, "driven", s.Driven)
+	if s.Gravity != DefaultGravity {
+		node.Set("gravity", Numbers(s.Gravity[:]...))
+	}
+	if s.Systems != nil {
+		node.Set("systems", s.Systems)
+	}
+	return node
+}
+
+func (s *Scene) entityNode(entity *Entity) *jsonc.Node {
+	node := jsonc.NewObject()
+	node.Set("id", jsonc.NewString(entity.Key))
+	node.Set("name", jsonc.NewString(entity.Name))
+	if entity.Parent >= 0 {
+		setText(node, "parent", s.Entities[entity.Parent].Key)
+	}
+	if !entity.Active {
+		node.Set("active", jsonc.NewBool(false))
+	}
+	if entity.Persistent {
+		node.Set("persistent", jsonc.NewBool(true))
+	}
+	tags := jsonc.NewArray()
+	for _, tag := range entity.Tags {
+		tags.Append(jsonc.NewString(tag))
+	}
+	setFilled(node, "tags", tags)
+	setFilled(node, "transform", transformNode(entity))
+	components := jsonc.NewObject()
+	for _, component := range entity.Components {
+		values := jsonc.NewObject()
+		for _, field := range component.Fields.Fields {
+			values.Set(field.Name, field.Data)
+		}
+		components.Set(component.Name, values)
+	}
+	setFilled(node, "components", components)
+	scripts := jsonc.NewArray()
+	for _, script := range s.Scripts.Scripts(entity.Key) {
+		scripts.Append(scriptNode(script))
+	}
+	setFilled(node, "scripts", scripts)
+	origin := jsonc.NewObject()
+	setText(origin, "file", entity.Origin.File)
+	setText(origin, "id", entity.Origin.ID)
+	setText(origin, "inner", entity.Origin.Inner)
+	setFilled(node, "origin", origin)
+	addUnknown(node, entity.Unknown)
+	return node
+}
+
+func transformNode(entity *Entity) *jsonc.Node {
+	node := jsonc.NewObject()
+	if entity.Position != (mgl64.Vec3{}) {
+		node.Set("position", Numbers(entity.Position[:]...))
+	}
+	if q := entity.Rotation; q != mgl64.QuatIdent() {
+		node.Set("rotation", Numbers(q.V[0], q.V[1], q.V[2], q.W))
+	}
+	if entity.Scale != (mgl64.Vec3{1, 1, 1}) {
+		node.Set("scale", Numbers(entity.Scale[:]...))
+	}
+	return node
+}
+
+func scriptNode(script *storage.ScriptFields) *jsonc.Node {
+	node := jsonc.NewObject()
+	node.Set("type", jsonc.NewString(script.Type))
+	if !script.Enabled {
+		node.Set("enabled", jsonc.NewBool(false))
+	}
+	fields, orphans, overridden := jsonc.NewObject(), jsonc.NewObject(), jsonc.NewArray()
+	for _, field := range script.Fields {
+		if field.Orphan {
+			orphans.Set(field.Name, field.Data)
+			continue
+		}
+		fields.Set(field.Name, field.Data)
+		if !field.Played {
+			overridden.Append(jsonc.NewString(field.Name))
+		}
+	}
+	setFilled(node, "fields", fields)
+	setFilled(node, "overridden", overridden)
+	setFilled(node, "orphans", orphans)
+	setText(node, "memory", base64.StdEncoding.EncodeToString(script.Memory))
+	addUnknown(node, script.Unknown)
+	return node
+}
+
+// Numbers makes an array of finite numbers.
+func Numbers(numbers ...float64) *jsonc.Node {
+	node := jsonc.NewArray()
+	for _, number := range numbers {
+		node.Append(jsonc.NewNumber(number))
+	}
+	return node
+}
+
+func setText(object *jsonc.Node, key, text string) {
+	if text != "" {
+		object.Set(key, jsonc.NewString(text))
+	}
+}
+
+func setFilled(object *jsonc.Node, key string, container *jsonc.Node) {
+	if len(container.Items) > 0 {
+		object.Set(key, container)
+	}
+}
+
+func addUnknown(object, unknown *jsonc.Node) {
+	if unknown != nil {
+		for i, key := range unknown.Keys {
+			object.Set(key, unknown.Items[i])
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Send calls onMessage on each of the entity's running behaviours, before it
+// returns. sender may be nil. Outside Play it does nothing.
+func (e *Entity) Send(name string, payload any, sender *Entity) error {
+	args := HookArgs{Name: name, Payload: payload, Other: sender}
+	if err := e.Err(); err != nil {
+		return err
+	}
+	return e.world.store.nested(name, func() { e.deliver(OnMessage, &args) })
+}
+
+// deliver checks each receiver afresh, since an earlier one may have disabled it.
+func (e *Entity) deliver(hook Hook, args *HookArgs) {
+	for _, in := range e.instances {
+		if in.Running() {
+			e.world.store.call(in, hook, args)
+		}
+	}
+}
+
+func (s *BehaviorStore) nested(name string, do func()) error {
+	if limit := s.world.options.Limits.MessageDepth; s.messages >= limit {
+		return fmt.Errorf("the message %q is nested deeper than the limit of %d; do two scripts keep answering each other?", name, limit)
+	}
+	s.messages++
+	do()
+	s.messages--
+	return nil
+}
+
+// Event calls a host-defined event on the entity's running behaviours: the
+// method of that name, or else onEvent. It gives the first result that is not
+// nil, and whether any behaviour took the event.
+func (e *Entity) Event(name string, args ...any) (result any, handled bool, err error) {
+	if err := e.Err(); err != nil {
+		return nil, false, err
+	}
+	e.world.noteHostCall(EditEvent, e.key, name, args)
+	err = e.world.store.nested(name, func() {
+		for _, in := range e.instances {
+			if !in.Running() {
+				continue
+			}
+			call := HookArgs{Name: name, Args: args}
+			e.world.store.call(in, OnEvent, &call)
+			if handled = handled || call.Handled; result == nil {
+				result = exported(call.Result)
+			}
+		}
+	})
+	return result, handled, err
+}
+
+// Emit calls every listener of name, in the order that they subscribed.
+func (w *World) Emit(name string, payload any, sender *Entity) error {
+	return w.store.nested(name, func() {
+		for _, job := range slices.Clone(w.jobs.listeners[name].all()) {
+			if job.state == jobListening && (job.owner == nil || job.owner.Running()) {
+				w.runJob(job, payload, sender)
+			}
+		}
+	})
+}

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// ProfileRow is the cost of one hook of one type. Time leaves out the hooks that it caused.
+type ProfileRow struct {
+	Script string        `json:"script"`
+	Hook   string        `json:"hook"`
+	Calls  int64         `json:"calls"`
+	Time   time.Duration `json:"nanoseconds"`
+}
+
+type profileKey struct {
+	script string
+	hook   Hook
+}
+
+type profiler struct {
+	rows  map[profileKey]*ProfileRow
+	inner time.Duration
+}
+
+// SetProfiling starts timing hooks afresh, or stops.
+func (s *BehaviorStore) SetProfiling(on bool) {
+	s.profile = nil
+	if on {
+		s.profile = &profiler{rows: map[profileKey]*ProfileRow{}}
+	}
+}
+
+// Profile gives what has been timed, dearest first.
+func (s *BehaviorStore) Profile() (rows []ProfileRow) {
+	if s.profile == nil {
+		return nil
+	}
+	for _, row := range s.profile.rows {
+		rows = append(rows, *row)
+	}
+	slices.SortFunc(rows, func(a, b ProfileRow) int {
+		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.Script, b.Script), cmp.Compare(a.Hook, b.Hook))
+	})
+	return rows
+}
+
+func (p *profiler) measure(in *Instance, hook Hook, do func()) {
+	key := profileKey{in.TypeName(), hook}
+	row := p.rows[key]
+	if row == nil {
+		row = &ProfileRow{Script: key.script, Hook: hook.String()}
+		p.rows[key] = row
+	}
+	outer, began := p.inner, time.Now()
+	p.inner = 0
+	do()
+	took := time.Since(began)
+	row.Calls++
+	row.Time += took - p.inner
+	p.inner = outer + took
+}

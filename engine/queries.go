@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine/physics"
+)
+
+// Physics is a world's queries, character movement and forces.
+type Physics struct{ link *physicsLink }
+
+// Physics gives the world's physics. Its calls see every change made so far.
+func (w *World) Physics() Physics { return Physics{&w.physics} }
+
+// Filter chooses what a query sees. The zero value is every solid.
+type Filter struct {
+	Exclude  []*Entity
+	Triggers bool
+	Layers   []string // nil is every layer
+}
+
+// Hit is where a query met an entity.
+type Hit struct {
+	Entity        *Entity
+	Point, Normal mgl64.Vec3
+	Distance      float64
+}
+
+// prepare checks a query's numbers and brings the back end up to date.
+func (p Physics) prepare(filter Filter, point mgl64.Vec3, lengths ...float64) (physics.Filter, error) {
+	prepared := physics.Filter{Triggers: filter.Triggers, Layers: physics.AllLayers}
+	if !finiteVec(point) {
+		return prepared, errNumber("the point", "finite", point)
+	}
+	for _, length := range lengths {
+		if !finite(length) || length < 0 {
+			return prepared, errNumber("a distance or radius", "finite and 0 or more", length)
+		}
+	}
+	if filter.Layers != nil {
+		prepared.Layers, _ = p.link.layers(filter.Layers, false) // only adding can fail
+	}
+	err := p.link.ready()
+	for _, e := range filter.Exclude {
+		if e != nil && e.body != nil && e.body.present {
+			prepared.Exclude = append(prepared.Exclude, physics.ID(e.id))
+		}
+	}
+	return prepared, err
+}
+
+func unitDirection(direction mgl64.Vec3) (mgl64.Vec3, error) {
+	if length := direction.Len(); finite(length) && length > 0 {
+		return direction.Mul(1 / length), nil
+	}
+	return direction, errNumber("the direction", "finite and not all zeros", direction)
+}
+
+func (p Physics) hit(hit physics.Hit, found bool) (*Hit, error) {
+	if !found {
+		return nil, nil
+	}
+	return &Hit{p.link.world.byID[EntityID(hit.ID)], hit.Point, hit.Normal, hit.Distance}, nil
+}
+
+// Raycast gives the nearest hit along a ray, or nil.
+func (p Physics) Raycast(origin, direction mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
+	return p.Sweep(origin, 0, 0, direction, maxDistance, filter)
+}
+
+// RaycastAll gives a hit for each entity along a ray, nearest first.
+func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, filter Filter) (hits []Hit, err error) {
+	direction, badDirection := unitDirection(direction)
+	prepared, err := p.prepare(filter, origin, maxDistance)
+	if err = firstError(badDirection, err); err != nil {
+		return nil, err
+	}
+	for _, found := range p.link.backend.RaycastAll(origin, direction, maxDistance, prepared) {
+		hit, _ := p.hit(found, true)
+		hits = append(hits, *hit)
+	}
+	return hits, nil
+}
+
+// Sweep moves an upright capsule, or a sphere if halfHeight is 0, and gives the first hit, or nil.
+func (p Physics) Sweep(origin mgl64.Vec3, radius, halfHeight float64, direction mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
+	direction, badDirection := unitDirection(direction)
+	prepared, err := p.prepare(filter, origin, radius, halfHeight, maxDistance)
+	if err = firstError(badDirection, err); err != nil {
+		return nil, err
+	}
+	if radius == 0 && halfHeight == 0 {
+		return p.hit(p.link.backend.Raycast(origin, direction, maxDistance, prepared))
+	}
+	return p.hit(p.link.backend.Sweep(origin, max(radius, minExtent), halfHeight, direction, maxDistance, prepared))
+}
+
+// OverlapSphere gives the entities that a sphere touches, in scene order.
+func (p Physics) OverlapSphere(center mgl64.Vec3, radius float64, filter Filter) (entities []*Entity, err error) {
+	prepared, err := p.prepare(filter, center, radius)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range p.link.backend.OverlapSphere(center, max(radius, minExtent), prepared) {
+		entities = append(entities, p.link.world.byID[EntityID(id)])
+	}
+	return entities, nil
+}
+
+// ClosestPoint gives the nearest point on any collider within reach, or nil.
+func (p Physics) ClosestPoint(point mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
+	prepared, err := p.prepare(filter, point, maxDistance)
+	if err != nil {
+		return nil, err
+	}
+	return p.hit(p.link.backend.ClosestPoint(point, maxDistance, prepared))
+}
+
+// MoveCharacter moves a kinematic body by as much of delta as fits, sliding and
+// climbing steps. moved is false for any other entity, which stays where it is.
+func (p Physics) MoveCharacter(e *Entity, delta mgl64.Vec3) (moved, grounded bool, err error) {
+	if !finiteVec(delta) {
+		return false, false, errNumber("the move", "finite", delta)
+	}
+	if err := firstError(e.Err(), p.link.ready()); err != nil {
+		return false, false, err
+	}
+	body := componentOf[Body](e)
+	if body == nil || body.Type != "kinematic" || !e.body.present {
+		return false, false, nil
+	}
+	move := p.link.backend.MoveCharacter(physics.ID(e.id), delta, physics.CharacterOptions{
+		StepHeight: body.StepHeight, MaxSlope: min(body.MaxSlope, 90) * math.Pi / 180,
+	})
+	p.link.adopt(e, physics.Pose{Position: move.Position, Rotation: e.WorldRotation()})
+	return move.Moved, move.Grounded, nil
+}
+
+func (p Physics) pushable(e *Entity, linear, angular mgl64.Vec3) error {
+	if !finiteVec(linear) || !finiteVec(angular) {
+		return errors.New("a force or impulse must be finite")
+	}
+	if body := componentOf[Body](e); e.Err() == nil && (body == nil || body.Type != "dynamic") {
+		return fmt.Errorf("entity %q cannot be pushed: it has no dynamic body", e.name)
+	}
+	return firstError(e.Err(), p.link.ready())
+}
+
+// ApplyImpulse changes a dynamic body's momentum and angular momentum at once.
+func (p Physics) ApplyImpulse(e *Entity, linear, angular mgl64.Vec3) error {
+	err := p.pushable(e, linear, angular)
+	if err == nil && e.body.present {
+		p.link.backend.Push(physics.ID(e.id), linear, angular)
+	}
+	return err
+}
+
+// ApplyForce pushes and twists a dynamic body for the next physics step.
+func (p Physics) ApplyForce(e *Entity, linear, angular mgl64.Vec3) error {
+	err := p.pushable(e, linear, angular)
+	if err == nil && p.link.world.clock.delta > 0 {
+		p.link.forces = append(p.link.forces, force{e, linear, angular})
+	}
+	return err
+}
+
+// Gravity gives the acceleration of falling bodies.
+func (p Physics) Gravity() mgl64.Vec3 { return p.link.gravity }
+
+// SetGravity sets the acceleration of falling bodies.
+func (p Physics) SetGravity(gravity mgl64.Vec3) error {
+	if !finiteVec(gravity) {
+		return errNumber("gravity", "finite", gravity)
+	}
+	if p.link.gravity = gravity; p.link.backend != nil {
+		p.link.backend.SetGravity(gravity)
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Registry holds what a host adds to its worlds. The zero value has only the
+// built-in components. Fill it before making worlds; they may then share it.
+type Registry struct {
+	behaviors  map[string]*nativeType
+	components []*structType
+	systems    []systemMaker
+}
+
+// AddBehavior registers a native behaviour. prototype points to a struct whose
+// values are the defaults; see [Tick] for its hooks and [FieldTag] for its fields.
+func (r *Registry) AddBehavior(name string, prototype any) error {
+	if r.behaviors[name] != nil {
+		return fmt.Errorf("two native behaviours are called %q", name)
+	}
+	native, err := newNativeType(name, prototype)
+	if err != nil {
+		return fmt.Errorf("native behaviour %s: %w", name, err)
+	}
+	if r.behaviors == nil {
+		r.behaviors = map[string]*nativeType{}
+	}
+	r.behaviors[name] = native
+	return nil
+}
+
+// BehaviorNames lists the native behaviours, sorted.
+func (r *Registry) BehaviorNames() []string { return slices.Sorted(maps.Keys(r.behaviors)) }
+
+func (r *Registry) behavior(name string) *nativeType {
+	if native := r.behaviors[name]; native != nil {
+		return native
+	}
+	var renamed *nativeType
+	for _, native := range r.behaviors {
+		if slices.Contains(native.schema.Formerly, name) && (renamed == nil || native.schema.Name < renamed.schema.Name) {
+			renamed = native
+		}
+	}
+	return renamed
+}
+
+// AddComponent registers a component: plain data that scenes store under name.
+// prototype points to a struct as for AddBehavior. If it has a method
+// `Check() error`, every change must pass it.
+func (r *Registry) AddComponent(name string, prototype any) error {
+	if r.component(name) != nil {
+		return fmt.Errorf("two components are called %q", name)
+	}
+	kind, err := newStructType(name, prototype)
+	if err != nil {
+		return fmt.Errorf("component %s: %w", name, err)
+	}
+	r.components = append(r.components, kind)
+	return nil
+}
+
+// Components describes the built-in and added components.
+func (r *Registry) Components() (schemas []*storage.Schema) {
+	for _, kind := range slices.Concat(builtInComponents, r.components) {
+		schemas = append(schemas, kind.schema)
+	}
+	return schemas
+}
+
+func (r *Registry) component(name string) *structType {
+	for _, kinds := range [][]*structType{builtInComponents, r.components} {
+		for _, kind := range kinds {
+			if kind.schema.Name == name {
+				return kind
+			}
+		}
+	}
+	return nil
+}
+
+// System is a simulation that steps with a playing world, just before its physics.
+type System interface {
+	// Step advances by dt seconds. An error is reported as a fault.
+	Step(dt float64) error
+	Close()
+}
+
+// SavedSystem is a System with state that belongs in a saved game.
+type SavedSystem interface {
+	System
+	SaveState() *jsonc.Node
+	LoadState(state *jsonc.Node) error
+}
+
+type systemMaker struct {
+	name string
+	make func(*World) System
+}
+
+type namedSystem struct {
+	name string
+	System
+}
+
+// AddSystem has every world make a system when it enters Play, before any hook runs.
+func (r *Registry) AddSystem(name string, make func(*World) System) {
+	r.systems = append(r.systems, systemMaker{name, make})
+}
+
+// System gives a playing world's system of that name, or nil.
+func (w *World) System(name string) System {
+	for _, system := range w.systems {
+		if system.name == name {
+			return system.System
+		}
+	}
+	return nil
+}
+
+func (w *World) startSystems() {
+	for _, maker := range w.options.Registry.systems {
+		w.systems = append(w.systems, namedSystem{maker.name, maker.make(w)})
+	}
+}
+
+func (w *World) stepSystems(dt float64) {
+	for _, system := range w.systems {
+		if err := system.step(dt); err != nil {
+			w.store.Fault(err)
+		}
+	}
+}
+
+func (s namedSystem) step(dt float64) (err error) {
+	defer recovered(&err)
+	return s.Step(dt)
+}
+
+func (w *World) stopSystems() {
+	for _, system := range w.systems {
+		system.Close()
+	}
+	w.systems = nil
+}

@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math"
+
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// SavedGame gives every valid entity with its field values, the clock and the
+// random state, as a file. The same state gives the same bytes.
+func (w *World) SavedGame() ([]byte, error) {
+	if !w.playing {
+		return nil, ErrNotPlaying
+	}
+	scene := w.capture()
+	for _, e := range scene.Entities {
+		for _, script := range scene.Scripts.Scripts(e.Key) {
+			for _, field := range script.Fields {
+				if limit := w.options.Limits.ValueDepth; storage.Depth(field.Data) > limit {
+					return nil, fmt.Errorf("%s.%s on entity %q is nested deeper than the limit of %d", script.Type, field.Name, e.Name, limit)
+				}
+			}
+		}
+	}
+	data := jsonc.Format(scene.Document())
+	if limit := w.options.Limits.SceneBytes; int64(len(data)) > limit {
+		return nil, fmt.Errorf("the saved game would have %d bytes, more than the limit of %d for a file", len(data), limit)
+	}
+	return data, nil
+}
+
+// SaveGame writes SavedGame to a file, atomically. It leaves a file of a newer format alone.
+func (w *World) SaveGame(path string) error {
+	data, err := w.SavedGame()
+	if err != nil {
+		return err
+	}
+	return writeSaved(path, data)
+}
+
+// LoadGame replaces the world with the saved game in a file, in a fresh runtime.
+// The old instances get no hooks. If the file is bad, nothing changes.
+func (w *World) LoadGame(path string) error {
+	data, err := w.readDisk(path)
+	if err != nil {
+		return err
+	}
+	return w.Apply(Edit{Op: EditLoad, File: path, Data: data})
+}
+
+func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
+	return w.expand(name, false, func(wanted string) ([]byte, error) {
+		if wanted == name {
+			return data, nil
+		}
+		return w.ReadAsset(wanted)
+	})
+}
+
+// enterSaved loads a saved game into a world that goes on playing.
+func (w *World) enterSaved(scene *scenefile.Scene) {
+	stepping, faults := w.clock.begun > w.clock.completed, w.store.faults.total
+	w.enter(scene, w.start.Seed)
+	w.store.faults.total += faults
+	if stepping {
+		w.clock.begun++
+	}
+}
+
+func (w *World) capture() *scenefile.Scene {
+	state, _ := w.stream.MarshalBinary() // a PCG always marshals
+	rate := w.options.StepRate
+	scene := &scenefile.Scene{Unknown: w.scene.Unknown, Saved: &scenefile.Saved{
+		Scene: w.scene.Path, Step: w.clock.completed, Time: w.clock.scaled / rate, Unscaled: w.clock.unscaled / rate, Scale: w.clock.scale,
+		Random: hex.EncodeToString(state), Spawned: w.spawned, Driven: string(refTo(w.driven)), Gravity: w.physics.gravity,
+	}}
+	if w.scene.Saved != nil {
+		scene.Saved.Scene = w.scene.Saved.Scene
+	}
+	for _, system := range w.systems {
+		if saved, ok := system.System.(SavedSystem); ok {
+			if state := saved.SaveState(); state != nil {
+				if scene.Saved.Systems == nil {
+					scene.Saved.Systems = jsonc.NewObject()
+				}
+				scene.Saved.Systems.Set(system.name, state)
+			}
+		}
+	}
+	entities := w.Entities()
+	positions := make(map[*Entity]int, len(entities)+1)
+	positions[nil] = -1
+	for i, e := range entities {
+		positions[e] = i
+	}
+	for _, e := range entities {
+		scene.Entities = append(scene.Entities, e.capture(positions[e.parent]))
+		for _, in := range e.instances {
+			if !in.doomed {
+				stored := scene.Scripts.Entity(e.key)
+				stored.Scripts = append(stored.Scripts, in.capture())
+			}
+		}
+	}
+	return scene
+}
+
+func (e *Entity) capture(parent int) *scenefile.Entity {
+	spec := &scenefile.Entity{
+		Key: e.key, Name: e.name, Parent: parent, Active: e.active, Persistent: e.persistent, Tags: e.tags,
+		Position: e.local.position, Rotation: e.local.rotation, Scale: e.local.scale,
+	}
+	if e.spec != nil {
+		spec.Origin, spec.Unknown = e.spec.Origin, e.spec.Unknown
+	}
+	e.world.physics.refresh(e)
+	for i := range e.components {
+		spec.Components = append(spec.Components, e.components[i].capture())
+	}
+	return spec
+}
+
+func (w *World) restore(saved *scenefile.Saved, instances []*Instance) {
+	c, at := &w.clock, diag.Place{File: w.scene.Path}
+	c.begun, c.completed, c.scale = saved.Step, saved.Step, saved.Scale
+	c.scaled, c.unscaled = w.stepsIn(saved.Time), w.stepsIn(saved.Unscaled)
+	w.spawned, w.driven, w.physics.gravity = saved.Spawned, w.ByKey(saved.Driven), saved.Gravity
+	if saved.Random != "" {
+		state, err := hex.DecodeString(saved.Random)
+		if err != nil || w.stream.UnmarshalBinary(state) != nil {
+			w.Report(diag.Warnf(at, "the saved random state is damaged; the seed is used instead"))
+		}
+	}
+	for _, in := range instances {
+		in.restored = true
+	}
+	for _, system := range w.systems {
+		if loader, ok := system.System.(SavedSystem); ok && saved.Systems.Get(system.name) != nil {
+			if err := loader.LoadState(saved.Systems.Get(system.name)); err != nil {
+				w.Report(diag.Errorf(at, "%s: %v", system.name, err))
+			}
+		}
+	}
+	// Edits to the scene that the game was saved from still reach its entities.
+	if name, err := scenefile.CleanPath(saved.Scene); err == nil {
+		if scene, err := w.readScene(name, false); err == nil && scene.Saved == nil {
+			w.scene = scene
+		}
+	}
+}
+
+// stepsIn undoes the division that turned steps into seconds, exactly where they were whole.
+func (w *World) stepsIn(seconds float64) float64 {
+	steps := seconds * w.options.StepRate
+	if whole := math.Round(steps); whole/w.options.StepRate == seconds {
+		return whole
+	}
+	return steps
+}

@@ -1,0 +1,212 @@
+package engine
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage"
+)
+
+// Spawn says how to place a copy of a prefab. It all applies before onCreate.
+type Spawn struct {
+	Position *mgl64.Vec3 // relative to Parent; nil keeps the prefab's
+	Rotation *mgl64.Quat
+	Parent   *Entity
+	// Fields go to every script on the root that has a field of that name.
+	Fields Fields
+}
+
+type queuedSpawn struct {
+	prefab string
+	spawn  Spawn
+	done   func(*Entity, error)
+}
+
+// copyOf is a prefab being copied: the root's key and scripts, and where it goes.
+type copyOf struct {
+	key     string
+	scripts []*storage.ScriptFields
+	Spawn
+}
+
+// Instantiate copies a prefab into the world and gives its root. The copy's
+// behaviours have got as far as onEnable when it returns.
+func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
+	prefab, err := w.prefab(prefabPath)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.checkSpawn(prefab, spawn); err != nil {
+		return nil, err
+	}
+	made := copyOf{scripts: prefab.Scripts.Scripts(""), Spawn: spawn}
+	if len(spawn.Fields) > 0 {
+		made.scripts = slices.Clone(made.scripts)
+		if err := spawn.Fields.storeIn(made.scripts, &w.store); err != nil {
+			return nil, fmt.Errorf("%s: %w", prefab.Path, err)
+		}
+	}
+	stem, _, _ := strings.Cut(path.Base(prefab.Path), ".")
+	made.key = w.freshKey(stem)
+	instances := w.build(prefab, &made)
+	root := w.byKey[made.key]
+	w.store.construct(instances)
+	return root, nil
+}
+
+func (w *World) checkSpawn(prefab *scenefile.Scene, spawn Spawn) error {
+	if spawn.Position != nil && !finiteVec(*spawn.Position) {
+		return errNumber("a position", "finite", *spawn.Position)
+	}
+	if spawn.Rotation != nil {
+		if err := checkRotation(*spawn.Rotation); err != nil {
+			return err
+		}
+	}
+	if spawn.Parent != nil {
+		if err := w.canAdopt(spawn.Parent, prefab.Height); err != nil {
+			return err
+		}
+	}
+	return w.roomFor(len(prefab.Entities))
+}
+
+// QueueInstantiate does Instantiate at the next drain. If done is nil, an error is reported.
+func (w *World) QueueInstantiate(prefabPath string, spawn Spawn, done func(*Entity, error)) {
+	w.spawns = append(w.spawns, queuedSpawn{prefabPath, spawn, done})
+}
+
+func (w *World) runQueuedSpawns() {
+	queued := w.spawns
+	w.spawns = nil
+	for _, request := range queued {
+		root, err := w.Instantiate(request.prefab, request.spawn)
+		if request.done != nil {
+			request.done(root, err)
+		} else if err != nil {
+			w.Report(err)
+		}
+	}
+}
+
+// build makes the entities of a scene, or of one copy of a prefab, and gives their
+// instances, which are yet to be constructed.
+func (w *World) build(scene *scenefile.Scene, made *copyOf) (instances []*Instance) {
+	for _, warning := range scene.Warnings {
+		w.store.warnOnce(warning)
+	}
+	prefix := ""
+	if made != nil {
+		prefix = made.key
+	}
+	entities := make([]*Entity, len(scene.Entities))
+	var built []int
+	for i, spec := range scene.Entities {
+		if entities[i] = w.survivor(prefix+spec.Key, spec); entities[i] == nil {
+			entities[i] = w.buildEntity(prefix, spec)
+			built = append(built, i)
+		}
+	}
+	for _, i := range built {
+		e, spec := entities[i], scene.Entities[i]
+		scripts := scene.Scripts.Scripts(spec.Key)
+		if spec.Parent >= 0 {
+			e.link(entities[spec.Parent])
+		} else if made != nil {
+			scripts = made.scripts
+			e.place(made.Spawn)
+		}
+		for _, source := range spec.Components {
+			e.addComponent(e.loadComponent(source))
+		}
+		for _, script := range scripts {
+			instances = append(instances, w.store.attach(e, script))
+		}
+	}
+	for _, i := range built {
+		entities[i].spreadActivity(nil)
+	}
+	return instances
+}
+
+// survivor gives the persistent entity that stands in for a scene's own, so that
+// going back to a scene does not double it. Another holder of the key gives it up.
+func (w *World) survivor(key string, spec *scenefile.Entity) *Entity {
+	holder := w.byKey[key]
+	if holder == nil || holder.Valid() && holder.spec != nil && holder.spec.Name == spec.Name {
+		return holder
+	}
+	holder.key = w.freshKey(key)
+	w.byKey[holder.key] = holder
+	return nil
+}
+
+func (w *World) buildEntity(prefix string, spec *scenefile.Entity) *Entity {
+	e := w.newEntity(prefix+spec.Key, spec.Name)
+	e.spec, e.copy = spec, prefix
+	e.active, e.persistent = spec.Active, spec.Persistent
+	e.local = placement{spec.Position, spec.Rotation, spec.Scale}
+	_ = e.SetTags(spec.Tags...) // fails only for a dead entity
+	return e
+}
+
+func (e *Entity) place(spawn Spawn) {
+	if spawn.Position != nil {
+		e.local.position = *spawn.Position
+	}
+	if spawn.Rotation != nil {
+		e.local.rotation = scenefile.UnitRotation(*spawn.Rotation)
+	}
+	e.link(spawn.Parent)
+}
+
+// LoadScene replaces the playing scene at the next drain, keeping the persistent
+// entities and the runtime. A file that cannot be read is an error now.
+func (w *World) LoadScene(scenePath string) error {
+	if !w.playing {
+		return ErrNotPlaying
+	}
+	clean, err := scenefile.CleanPath(scenePath)
+	if err != nil {
+		return err
+	}
+	scene, err := w.readScene(clean, false)
+	if err != nil {
+		return err
+	}
+	w.nextScene = func() { w.switchTo(scene) }
+	return nil
+}
+
+func (w *World) switchTo(scene *scenefile.Scene) {
+	if scene.Saved != nil {
+		w.enterSaved(scene)
+		return
+	}
+	for _, e := range w.Entities() {
+		if e.Valid() && e.persistent && e.parent != nil && !e.parent.outlivesScene() {
+			placed := *e.placed()
+			w.Report(e.SetParent(nil))
+			e.local = placed
+			e.moved()
+		}
+	}
+	w.doom(slices.DeleteFunc(w.Roots(), (*Entity).outlivesScene)...)
+	w.bury()
+	// What the onDestroy hooks spawned belongs to the old scene too.
+	w.doom(slices.DeleteFunc(w.Roots(), (*Entity).outlivesScene)...)
+	w.bury()
+	if err := w.roomFor(len(scene.Entities)); err != nil {
+		w.store.Fault(fmt.Errorf("%s: %w", scene.Path, err))
+		return
+	}
+	w.scene = scene
+	w.store.construct(w.build(scene, nil))
+}
+
+func (e *Entity) outlivesScene() bool { return e != nil && (e.persistent || e.parent.outlivesScene()) }

@@ -1,0 +1,238 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/storage"
+)
+
+// FieldTag is the struct tag that makes a Go field a stored one:
+//
+//	Speed float64 `field:"speed,min=0,max=20,formerly=pace" doc:"Metres a second."`
+//
+// A field may be a bool, a number, a string, a mgl64 vector or Quat, a
+// storage.RGBA, an *Entity, or a slice, string-keyed map or tagged struct of
+// these. A string takes the option enum=a|b|c, asset or prefab.
+const FieldTag = "field"
+
+// structType reads and writes a Go struct's tagged fields as stored values.
+type structType struct {
+	schema    *storage.Schema
+	prototype reflect.Value
+	slots     []int // each field's index in the struct
+}
+
+var exactTypes = map[reflect.Type]storage.DataType{
+	reflect.TypeFor[mgl64.Vec2](): storage.Vec2, reflect.TypeFor[mgl64.Vec3](): storage.Vec3,
+	reflect.TypeFor[mgl64.Vec4](): storage.Vec4, reflect.TypeFor[mgl64.Quat](): storage.Quat,
+	reflect.TypeFor[storage.RGBA](): storage.Color, reflect.TypeFor[*Entity](): storage.Entity,
+}
+
+var basicKinds = map[reflect.Kind]storage.DataType{
+	reflect.Bool: storage.Bool, reflect.String: storage.String, reflect.Float32: storage.Float32, reflect.Float64: storage.Float64,
+	reflect.Int8: storage.Int8, reflect.Int16: storage.Int16, reflect.Int32: storage.Int32, reflect.Int: storage.Int32, reflect.Int64: storage.Int64,
+	reflect.Uint8: storage.Uint8, reflect.Uint16: storage.Uint16, reflect.Uint32: storage.Uint32, reflect.Uint: storage.Uint32, reflect.Uint64: storage.Uint64,
+}
+
+func newStructType(name string, prototype any) (*structType, error) {
+	pointer := reflect.ValueOf(prototype)
+	if pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Struct {
+		return nil, fmt.Errorf("the prototype must point to a struct, and is a %T", prototype)
+	}
+	t := &structType{schema: &storage.Schema{Name: name}, prototype: reflect.New(pointer.Elem().Type()).Elem()}
+	t.prototype.Set(pointer.Elem())
+	var err error
+	if t.schema.Fields, err = taggedFields(t.prototype.Type(), nil); err != nil {
+		return nil, err
+	}
+	t.slots = taggedSlots(t.prototype.Type())
+	for i := range t.schema.Fields {
+		field := &t.schema.Fields[i]
+		field.Default = t.get(t.prototype, i)
+		if err := field.Type.Check(field.Default); err != nil {
+			return nil, fmt.Errorf("the default of %s: %w", field.Name, err)
+		}
+	}
+	return t, nil
+}
+
+func taggedSlots(t reflect.Type) (slots []int) {
+	for i := range t.NumField() {
+		if _, tagged := t.Field(i).Tag.Lookup(FieldTag); tagged {
+			slots = append(slots, i)
+		}
+	}
+	return slots
+}
+
+func taggedFields(t reflect.Type, within []reflect.Type) (fields []storage.Field, err error) {
+	if slices.Contains(within, t) {
+		return nil, fmt.Errorf("%s contains itself", t)
+	}
+	for _, slot := range taggedSlots(t) {
+		field, err := taggedField(t.Field(slot), append(within, t))
+		if err != nil {
+			return nil, fmt.Errorf("field %s: %w", t.Field(slot).Name, err)
+		}
+		fields = append(fields, field)
+	}
+	return fields, nil
+}
+
+func taggedField(source reflect.StructField, within []reflect.Type) (field storage.Field, err error) {
+	if !source.IsExported() {
+		return field, errors.New("a stored field must be exported")
+	}
+	options := strings.Split(source.Tag.Get(FieldTag), ",")
+	field.Name, field.Tooltip = options[0], source.Tag.Get("doc")
+	if field.Name == "" {
+		field.Name = strings.ToLower(source.Name[:1]) + source.Name[1:]
+	}
+	text := storage.Type{Kind: storage.String}
+	bounds := map[string]**float64{"min": &field.Min, "max": &field.Max, "step": &field.Step}
+	for _, option := range options[1:] {
+		switch key, value, _ := strings.Cut(option, "="); key {
+		case "min", "max", "step":
+			number, err := strconv.ParseFloat(value, 64)
+			if err != nil {
+				return field, fmt.Errorf("%s must be a number, not %q", key, value)
+			}
+			*bounds[key] = &number
+		case "formerly":
+			field.Formerly = strings.Split(value, "|")
+		case "enum":
+			text.Kind = storage.Enum
+			for name := range strings.SplitSeq(value, "|") {
+				text.Members = append(text.Members, storage.EnumMember{Name: name, Value: name})
+			}
+		case "asset", "prefab":
+			text.Kind, _ = storage.ParseDataType(key)
+		default:
+			return field, fmt.Errorf("unknown option %q in its tag", key)
+		}
+	}
+	field.Type, err = storedType(source.Type, text, within)
+	return field, err
+}
+
+func storedType(t reflect.Type, text storage.Type, within []reflect.Type) (storage.Type, error) {
+	if kind, exact := exactTypes[t]; exact {
+		return storage.Type{Kind: kind}, nil
+	}
+	switch kind, basic := basicKinds[t.Kind()]; {
+	case t.Kind() == reflect.String:
+		return text, nil
+	case basic:
+		return storage.Type{Kind: kind}, nil
+	case t.Kind() == reflect.Slice:
+		elem, err := storedType(t.Elem(), text, within)
+		return storage.Type{Kind: storage.Array, Elem: &elem}, err
+	case t.Kind() == reflect.Map && t.Key().Kind() == reflect.String:
+		elem, err := storedType(t.Elem(), text, within)
+		return storage.Type{Kind: storage.Map, Elem: &elem}, err
+	case t.Kind() == reflect.Struct:
+		fields, err := taggedFields(t, within)
+		record := storage.Type{Kind: storage.Record}
+		for _, field := range fields {
+			record.Fields = append(record.Fields, storage.RecordField{Name: field.Name, Type: field.Type})
+		}
+		return record, err
+	}
+	return storage.Type{}, fmt.Errorf("a %s cannot be stored", t)
+}
+
+// make gives a new struct whose stored fields share nothing with the prototype.
+func (t *structType) make(w *World) reflect.Value {
+	made := reflect.New(t.prototype.Type()).Elem()
+	made.Set(t.prototype)
+	for i, field := range t.schema.Fields {
+		if field.Type.Elem != nil || field.Type.Kind == storage.Record {
+			t.set(w, made, i, field.Default)
+		}
+	}
+	return made
+}
+
+func (t *structType) get(from reflect.Value, index int) storage.Value {
+	return valueOf(from.Field(t.slots[index]), t.schema.Fields[index].Type)
+}
+
+func (t *structType) set(w *World, into reflect.Value, index int, value storage.Value) {
+	w.assign(into.Field(t.slots[index]), value)
+}
+
+func valueOf(v reflect.Value, t storage.Type) storage.Value {
+	switch {
+	case t.Kind == storage.Entity:
+		return refTo(v.Interface().(*Entity))
+	case t.Kind == storage.Array:
+		items := make([]storage.Value, v.Len())
+		for i := range items {
+			items[i] = valueOf(v.Index(i), *t.Elem)
+		}
+		return items
+	case t.Kind == storage.Map:
+		values := map[string]storage.Value{}
+		for key, value := range v.Seq2() {
+			values[key.String()] = valueOf(value, *t.Elem)
+		}
+		entries := storage.Entries{}
+		for _, key := range slices.Sorted(maps.Keys(values)) {
+			entries = append(entries, storage.Entry{Key: key, Value: values[key]})
+		}
+		return entries
+	case t.Kind == storage.Record:
+		entries := storage.Entries{}
+		for i, slot := range taggedSlots(v.Type()) {
+			entries = append(entries, storage.Entry{Key: t.Fields[i].Name, Value: valueOf(v.Field(slot), t.Fields[i].Type)})
+		}
+		return entries
+	case v.CanInt():
+		return v.Int()
+	case v.CanUint():
+		return v.Uint()
+	case v.CanFloat():
+		return v.Float()
+	case v.Kind() == reflect.String:
+		return v.String()
+	case v.Kind() == reflect.Bool:
+		return v.Bool()
+	}
+	return v.Interface()
+}
+
+// assign stores a value that is known to fit.
+func (w *World) assign(target reflect.Value, value storage.Value) {
+	switch value := value.(type) {
+	case storage.Ref:
+		target.Set(reflect.ValueOf(w.byKey[string(value)]))
+	case []storage.Value:
+		target.Set(reflect.MakeSlice(target.Type(), len(value), len(value)))
+		for i, item := range value {
+			w.assign(target.Index(i), item)
+		}
+	case storage.Entries:
+		if target.Kind() == reflect.Struct {
+			for i, slot := range taggedSlots(target.Type()) {
+				w.assign(target.Field(slot), value[i].Value)
+			}
+			return
+		}
+		target.Set(reflect.MakeMap(target.Type()))
+		for _, entry := range value {
+			item := reflect.New(target.Type().Elem()).Elem()
+			w.assign(item, entry.Value)
+			target.SetMapIndex(reflect.ValueOf(entry.Key).Convert(target.Type().Key()), item)
+		}
+	default:
+		target.Set(reflect.ValueOf(value).Convert(target.Type()))
+	}
+}

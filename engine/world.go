@@ -1,0 +1,296 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Errors that a host can test for.
+var (
+	ErrDestroyed  = errors.New("has been destroyed")
+	ErrNotPlaying = errors.New("the world is not playing")
+	ErrBusy       = errors.New("this cannot be done from inside a hook; use World.Post")
+)
+
+// World holds one scene, being edited or played.
+type World struct {
+	options Options
+
+	entities    roster[*Entity]
+	byID        map[EntityID]*Entity
+	byKey       map[string]*Entity
+	byName      index[*Entity]
+	byTag       index[*Entity]
+	byComponent index[*Entity]
+	lastID      EntityID
+	spawned     int64 // numbers the keys of entities made in play
+	driven      *Entity
+
+	files    fileCache
+	authored *scenefile.Scene // what Play starts from and Stop returns to
+	scene    *scenefile.Scene // what is being played; Scene.load changes it
+	start    Start
+
+	playing   bool
+	rendering bool
+	clock     clock
+	stream    *rand.PCG
+	random    *rand.Rand
+	scratch   *rand.Rand // for onRender, whose calls vary with the frame rate
+
+	store   BehaviorStore
+	jobs    scheduler
+	input   Input
+	physics physicsLink
+	systems []namedSystem
+	drawing drawing
+	sounds  SoundID
+	muted   bool
+
+	doomed    []*Entity
+	spawns    []queuedSpawn
+	nextScene func()
+
+	postLock sync.Mutex
+	posted   []func()
+}
+
+// NewWorld makes an empty world that is not playing.
+func NewWorld(options Options) *World {
+	w := &World{options: options.withDefaults(), authored: &scenefile.Scene{}, stream: &rand.PCG{}}
+	w.random, w.scratch = rand.New(w.stream), rand.New(rand.NewPCG(w.options.Seed, 2))
+	w.store.world, w.physics.world = w, w
+	w.files.reset(nil)
+	w.scene = w.authored
+	w.clear()
+	w.resetClock(w.options.Seed)
+	return w
+}
+
+// Options gives the options in force, with their defaults filled in.
+func (w *World) Options() Options { return w.options }
+
+// Behaviors gives the world's scripts and native behaviours.
+func (w *World) Behaviors() *BehaviorStore { return &w.store }
+
+// Playing reports whether the world is between Play and Stop.
+func (w *World) Playing() bool { return w.playing }
+
+// Rendering reports whether onRender is running, when the world may only be read.
+func (w *World) Rendering() bool { return w.rendering }
+
+// ScenePath names the scene that is being edited or played.
+func (w *World) ScenePath() string { return w.scene.Path }
+
+// Random gives the seeded stream.
+func (w *World) Random() *rand.Rand {
+	if w.rendering {
+		return w.scratch
+	}
+	return w.random
+}
+
+// Open stops play and shows the scene or saved game at path, which is relative
+// to the project or absolute. If it cannot be read, the entities stay as they
+// were; a world that had no scene takes this one as soon as it is mended.
+func (w *World) Open(path string) error {
+	if w.store.depth > 0 {
+		return ErrBusy
+	}
+	w.files.forget(path)
+	scene, err := w.readScene(path, false)
+	if err != nil {
+		if w.authored.Path == "" {
+			w.authored.Path, w.files.unread = path, true
+		}
+		return err
+	}
+	w.Stop()
+	w.authored, w.files.unread = scene, false
+	w.showAuthored()
+	return nil
+}
+
+// Start is what one run of Play begins from.
+type Start struct {
+	Scene string            `json:"scene"`
+	Seed  uint64            `json:"seed,string"`
+	Files map[string][]byte `json:"files"`
+}
+
+// Play starts the authored scene, as it is on disk now. It restarts a playing world.
+func (w *World) Play() error {
+	if w.store.depth > 0 {
+		return ErrBusy
+	}
+	w.Stop()
+	w.Rescan(nil)
+	w.readInputMap()
+	w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.snapshot()})
+	return nil
+}
+
+// Started gives what the current run began from.
+func (w *World) Started() Start { return w.start }
+
+// PlayFrom begins again exactly as an earlier run began. The present run, if
+// any, ends with no hooks.
+func (w *World) PlayFrom(start Start) error {
+	if w.store.depth > 0 {
+		return ErrBusy
+	}
+	w.abandon()
+	w.files.reset(start.Files)
+	w.authored, w.files.unread = &scenefile.Scene{Path: start.Scene}, start.Scene != ""
+	if start.Files[start.Scene] != nil {
+		scene, err := w.readScene(start.Scene, false)
+		if err != nil {
+			return err
+		}
+		w.authored, w.files.unread = scene, false
+	}
+	w.readInputMap()
+	w.begin(start)
+	return nil
+}
+
+func (w *World) begin(start Start) {
+	w.start = start
+	w.input.restart()
+	w.enter(w.authored, start.Seed)
+}
+
+// enter replaces whatever is in the world with a playing scene or saved game.
+func (w *World) enter(scene *scenefile.Scene, seed uint64) {
+	w.abandon()
+	w.resetClock(seed)
+	w.scene, w.playing = scene, true
+	if language := w.options.Language; language != nil {
+		language.Begin()
+	}
+	instances := w.build(scene, nil)
+	w.startSystems()
+	if scene.Saved != nil {
+		w.restore(scene.Saved, instances)
+	}
+	w.store.construct(instances)
+	w.store.FlushFaults()
+}
+
+// Stop leaves Play, running onDisable and onDestroy, and restores the authored scene.
+// From inside a hook, it takes effect before the next step.
+func (w *World) Stop() {
+	if !w.playing {
+		return
+	}
+	if w.store.depth > 0 {
+		w.Post(w.Stop)
+		return
+	}
+	for round := 0; round < maxRounds && w.entities.count() > 0; round++ {
+		w.doom(w.Roots()...)
+		w.bury()
+	}
+	w.store.FlushFaults()
+	w.showAuthored()
+}
+
+// Close frees the world without running any hook.
+func (w *World) Close() { w.abandon() }
+
+func (w *World) showAuthored() {
+	w.abandon()
+	w.resetClock(w.options.Seed)
+	w.scene = w.authored
+	w.build(w.authored, nil)
+}
+
+// abandon drops every entity and the runtime, with no hooks.
+func (w *World) abandon() {
+	if w.playing {
+		w.stopSystems()
+		w.playAudio(AudioEvent{Op: AudioStopAll})
+		if language := w.options.Language; language != nil {
+			language.End()
+		}
+	}
+	w.playing = false
+	for _, entity := range w.byID {
+		entity.release()
+	}
+	w.clear()
+}
+
+func (w *World) clear() {
+	w.entities = roster[*Entity]{}
+	w.byID, w.byKey = map[EntityID]*Entity{}, map[string]*Entity{}
+	w.byName, w.byTag, w.byComponent = index[*Entity]{}, index[*Entity]{}, index[*Entity]{}
+	w.spawned, w.driven = 0, nil
+	w.doomed, w.spawns, w.nextScene = nil, nil, nil
+	w.drawing = drawing{}
+	w.jobs = scheduler{}
+	w.store.reset()
+	w.physics.reset()
+}
+
+// Post runs do on the world's goroutine before the next step. Any goroutine may call it.
+func (w *World) Post(do func()) {
+	w.postLock.Lock()
+	defer w.postLock.Unlock()
+	w.posted = append(w.posted, do)
+}
+
+// Sync commits a finished reload and runs what was posted. Step does this
+// first; a host calls it itself while it is paused or not playing.
+func (w *World) Sync() {
+	if w.store.depth > 0 {
+		return
+	}
+	if language := w.options.Language; language != nil {
+		language.Sync()
+	}
+	w.postLock.Lock()
+	posted := w.posted
+	w.posted = nil
+	w.postLock.Unlock()
+	for _, do := range posted {
+		do()
+	}
+	w.store.FlushFaults()
+}
+
+// Report hands an error or diagnostic to the host, unless the world is muted.
+func (w *World) Report(err error) {
+	if w.options.Report == nil || w.muted {
+		return
+	}
+	for _, problem := range diag.From(err) {
+		w.options.Report(problem)
+	}
+}
+
+// SetMuted silences reports and sounds, for simulating steps that have been seen before.
+func (w *World) SetMuted(muted bool) { w.muted = muted }
+
+// Muted reports what SetMuted last set.
+func (w *World) Muted() bool { return w.muted }
+
+// Exchange runs do, which reaches outside the world, in a way that a replay can stand in for.
+func (w *World) Exchange(key string, do func() ([]byte, error)) ([]byte, error) {
+	if w.options.Tape == nil || !w.playing || w.rendering {
+		return do()
+	}
+	return w.options.Tape.Exchange(key, do)
+}
+
+// recovered turns a panic in a host's code into an error.
+func recovered(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic in Go code: %v", cause)
+	}
+}

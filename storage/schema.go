@@ -1,0 +1,54 @@
+package storage
+
+import "slices"
+
+// Field describes one stored value of a script or a component.
+type Field struct {
+	Name     string   `json:"name"`
+	Type     Type     `json:"type"`
+	Default  Value    `json:"-"`
+	Formerly []string `json:"formerly,omitempty"`
+	// Min, Max and Step shape the inspector's control. They do not clamp.
+	Min     *float64 `json:"min,omitempty"`
+	Max     *float64 `json:"max,omitempty"`
+	Step    *float64 `json:"step,omitempty"`
+	Tooltip string   `json:"tooltip,omitempty"`
+}
+
+// Schema describes a script type or a component. It does not change once it is in use.
+type Schema struct {
+	Name     string   `json:"name"`
+	Formerly []string `json:"formerly,omitempty"`
+	Fields   []Field  `json:"fields"`
+	// Order places the type's hooks before or after those of other types.
+	Order int `json:"order,omitempty"`
+	// MemorySize is the size of each instance's raw memory, in bytes.
+	MemorySize int `json:"memorySize,omitempty"`
+}
+
+// Index gives the position of the field with this name, or -1.
+func (s *Schema) Index(name string) int {
+	for i := range s.Fields {
+		if s.Fields[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// StoredIndex is Index for a name as stored, which may be a former one.
+func (s *Schema) StoredIndex(name string) int {
+	if i := s.Index(name); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(s.Fields, func(f Field) bool { return slices.Contains(f.Formerly, name) })
+}
+
+// FieldNames lists the fields in order.
+func (s *Schema) FieldNames() []string {
+	names := make([]string, len(s.Fields))
+	for i, field := range s.Fields {
+		names[i] = field.Name
+	}
+	return names
+}

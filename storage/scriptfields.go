@@ -1,0 +1,162 @@
+package storage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Scope says which copy of a prefab the entity ids in a stored value point into.
+// The zero Scope is a scene, where ids mean what they say.
+type Scope struct {
+	Prefix string // the id of the copy's root
+	Root   string // the id that the prefab's file gives its root
+}
+
+// Resolve turns an id as written into the id of the entity in the copy.
+func (s Scope) Resolve(id string) string {
+	if s.Root == "" {
+		return id
+	}
+	if rest, ok := strings.CutPrefix(id, s.Root); ok && (rest == "" || rest[0] == '/') {
+		return s.Prefix + rest
+	}
+	return s.Prefix + "/" + id
+}
+
+// StoredField is one value as it was written. It outlives the field it was for.
+type StoredField struct {
+	Name  string
+	Data  *jsonc.Node
+	File  string
+	Scope Scope
+	// Played marks a value that was captured from play, and that no scene overrides.
+	Played bool
+	// Orphan marks a captured value that did not fit its field. It wins once it fits.
+	Orphan bool
+}
+
+// ScriptFields is what is stored for one script on one entity. Copies of a
+// prefab share it, so With and Without return new ones.
+type ScriptFields struct {
+	Type    string
+	Enabled bool
+	Place   diag.Place
+	// AttachedIn is the file that attaches the script. Outer files may override its values.
+	AttachedIn string
+	Fields     []StoredField
+	Memory     []byte
+	Unknown    *jsonc.Node // keys that this version does not know
+
+	bound *Binding
+}
+
+// Field finds a stored value by the name it was written under.
+func (s *ScriptFields) Field(name string) (StoredField, bool) {
+	for _, field := range slices.Backward(s.Fields) {
+		if field.Name == name {
+			return field, true
+		}
+	}
+	return StoredField{}, false
+}
+
+// With returns a copy in which field replaces any value of the same name.
+func (s *ScriptFields) With(field StoredField) *ScriptFields {
+	changed := s.Without(field.Name)
+	changed.Fields = append(changed.Fields, field)
+	return changed
+}
+
+// Without returns a copy that lacks the named values.
+func (s *ScriptFields) Without(names ...string) *ScriptFields {
+	changed := *s
+	changed.bound = nil
+	changed.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f StoredField) bool {
+		return slices.Contains(names, f.Name)
+	})
+	return &changed
+}
+
+// Binding is a ScriptFields as one schema reads it.
+type Binding struct {
+	Values  []BoundValue
+	Orphans []Orphan
+
+	schema *Schema
+}
+
+// BoundValue is a stored value that fits a field.
+type BoundValue struct {
+	StoredField
+	Index int // in the schema
+	Value Value
+}
+
+// Orphan is a stored value that no field takes.
+type Orphan struct {
+	StoredField
+	Problem *diag.Diagnostic
+}
+
+// Value gives the stored value for a field of the schema, if there is one.
+func (b *Binding) Value(index int) (BoundValue, bool) {
+	for _, value := range b.Values {
+		if value.Index == index {
+			return value, true
+		}
+	}
+	return BoundValue{}, false
+}
+
+// Bind matches the stored values to a schema's fields, through former names and
+// lossless conversion. The result is shared and must not be changed.
+func (s *ScriptFields) Bind(schema *Schema) *Binding {
+	if s.bound != nil && s.bound.schema == schema {
+		return s.bound
+	}
+	binding := &Binding{schema: schema}
+	for _, stored := range s.Fields {
+		index := schema.StoredIndex(stored.Name)
+		if index < 0 {
+			binding.orphan(stored, "has no such field", diag.Nearest(stored.Name, schema.FieldNames()))
+			continue
+		}
+		value, err := schema.Fields[index].Type.Decode(stored.Data)
+		if err != nil {
+			binding.orphan(stored, "cannot take it: "+diag.From(err)[0].Message, "")
+			continue
+		}
+		binding.add(BoundValue{StoredField: stored, Index: index, Value: value})
+	}
+	s.bound = binding
+	return binding
+}
+
+// add settles which of two values for one field applies. Later ones come from
+// outer files and win, except that within a file the current name beats a former one.
+func (b *Binding) add(value BoundValue) {
+	i := slices.IndexFunc(b.Values, func(other BoundValue) bool { return other.Index == value.Index })
+	if i < 0 {
+		b.Values = append(b.Values, value)
+		return
+	}
+	earlier, name := b.Values[i], b.schema.Fields[value.Index].Name
+	if earlier.File != value.File || value.Orphan || earlier.Name == value.Name {
+		b.Values[i] = value
+		return
+	}
+	if value.Name == name {
+		b.Values[i], value = value, earlier
+	}
+	b.orphan(value.StoredField, fmt.Sprintf("already has a value under %q", b.Values[i].Name), "")
+}
+
+func (b *Binding) orphan(stored StoredField, reason, suggestion string) {
+	problem := diag.Warnf(stored.Data.Place(stored.File), "the value of %q is kept but not used: %s %s", stored.Name, b.schema.Name, reason)
+	problem.Suggestion = suggestion
+	b.Orphans = append(b.Orphans, Orphan{StoredField: stored, Problem: problem})
+}

@@ -170,3 +170,6 @@ func (in *Instance) SizeMemory(size int) {
 	}
 	in.memory = in.memory[:size]
 }
+
+// Doomed reports whether BehaviorStore.Destroy has been called on the instance.
+func (in *Instance) Doomed() bool { return in.doomed }

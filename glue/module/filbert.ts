@@ -1,0 +1,52 @@
+// The parts of the "filbert" module that are not calls into Go.
+
+interface Decoration {
+  name: string;
+  isStatic: boolean;
+  /** The options of a field, or null for a transient. */
+  options: object | null;
+}
+
+const KEY = "filbert.decorations";
+
+function record(context: ClassMemberDecoratorContext, options: object | null): void {
+  const what = options ? "@field" : "@transient";
+  if (context.kind !== "field" && context.kind !== "accessor") {
+    throw new TypeError(`${what} goes on a field, and ${String(context.name)} is a ${context.kind}`);
+  }
+  if (typeof context.name !== "string") {
+    throw new TypeError(`${what} cannot go on a field whose key is a symbol`);
+  }
+  if (options && context.static) {
+    throw new TypeError(`@field cannot go on the static ${context.name}: only instances are stored`);
+  }
+  // A copy, because the inherited list is the base class's.
+  const inherited = (context.metadata[KEY] ?? []) as Decoration[];
+  context.metadata[KEY] = [...inherited, { name: context.name, isStatic: context.static, options }];
+}
+
+type Decorator = (value: unknown, context: ClassMemberDecoratorContext) => void;
+
+export function field(options?: object, context?: ClassMemberDecoratorContext): Decorator | undefined {
+  if (context) {
+    record(context, {});
+    return undefined;
+  }
+  return (_value, later) => record(later, options ?? {});
+}
+
+export function transient(_value?: unknown, context?: ClassMemberDecoratorContext): Decorator | undefined {
+  if (context) {
+    record(context, null);
+    return undefined;
+  }
+  return (_later, later) => record(later, null);
+}
+
+export class Cancelled extends Error {
+  override name = "Cancelled";
+
+  constructor() {
+    super("the wait was cancelled");
+  }
+}

@@ -1,0 +1,126 @@
+declare module "filbert" {
+  /** A script class, as a value. */
+  export type ScriptType<T> = abstract new () => T;
+
+  /** A behaviour written in Go: its fields, by name. */
+  export interface NativeBehavior {
+    readonly entity: Entity;
+    enabled: boolean;
+    [field: string]: unknown;
+  }
+
+  /** The name of a type that needs no more said. 64-bit integers are held as bigint. */
+  export type FieldTypeName =
+    | "bool"
+    | `${"int" | "uint"}${8 | 16 | 32 | 64}`
+    | `float${32 | 64}`
+    | "string"
+    | `vec${2 | 3 | 4}`
+    | "quat"
+    | "color"
+    | "entity"
+    | "prefab"
+    | "asset";
+
+  /**
+   * A field's type: a name, a class such as Vec3, Entity or a script, `[T]` for an array, `{ map: T }` for a
+   * string-keyed map, `{ enum: E }`, or an object of types for a record. `() => Door` names a class that is not defined yet.
+   */
+  export type FieldType =
+    | FieldTypeName
+    | { readonly prototype: unknown }
+    | (() => FieldType)
+    | readonly [FieldType]
+    | { enum: object }
+    | { [member: string]: FieldType };
+
+  export interface FieldOptions {
+    /** Needed where the default does not show it, or for a narrower number. */
+    type?: FieldType;
+    /** A TypeScript enum, or an array of strings. The value is stored by name. */
+    enum?: object;
+    /** Bounds for the inspector's control. They do not clamp. */
+    min?: number;
+    max?: number;
+    step?: number;
+    /** The names that stored data may still have for this field. */
+    formerly?: string | string[];
+    tooltip?: string;
+  }
+
+  type FieldContext = ClassFieldDecoratorContext | ClassAccessorDecoratorContext;
+
+  /** Makes a field typed, shown in the inspector, and stored in scenes and saved games. */
+  export function field(value: unknown, context: FieldContext): void;
+  export function field(options?: FieldOptions): (value: unknown, context: FieldContext) => void;
+
+  /** Makes every live reload of its class reset a field. */
+  export function transient(value: unknown, context: FieldContext): void;
+
+  /** What a pending wait rejects with when its script or task ends. It is never reported. */
+  export class Cancelled extends Error {}
+
+  export interface TimerOptions {
+    /** Counts time that Time.scale does not affect. */
+    unscaled?: boolean;
+  }
+
+  export interface SpawnOptions {
+    /** Relative to the parent. */
+    position?: Vec3;
+    rotation?: Quat;
+    parent?: Entity | null;
+    /** Values for the @fields of the root's scripts, by field name. */
+    fields?: Record<string, unknown>;
+  }
+
+  export interface Ray {
+    origin: Vec3;
+    direction: Vec3;
+  }
+
+  export interface Hit {
+    entity: Entity;
+    point: Vec3;
+    normal: Vec3;
+    distance: number;
+  }
+
+  /** Where two solids touch. The normal points away from the other one. */
+  export interface Contact {
+    point: Vec3;
+    normal: Vec3;
+  }
+
+  export interface Filter {
+    exclude?: Entity | Entity[] | null;
+    triggers?: boolean;
+    /** The names of the layers to see. The default is all of them. */
+    layers?: string | string[];
+  }
+
+  export interface SoundOptions {
+    volume?: number;
+    pitch?: number;
+    loop?: boolean;
+  }
+
+  export interface ToneOptions extends SoundOptions {
+    wave?: "sine" | "square" | "sawtooth" | "triangle" | "noise";
+    /** The frequency that it glides to. */
+    to?: number;
+  }
+
+  export interface TextOptions {
+    /** In pixels of a view that is 720 high. The default is 24. */
+    size?: number;
+    color?: Color;
+    align?: "left" | "center" | "right";
+  }
+}
+
+/** Calls a function when the running call into script has returned. */
+declare function queueMicrotask(callback: () => void): void;
+
+/** Gives a deep copy. Entities and scripts in it stay the same objects. */
+declare function structuredClone<T>(value: T): T;

@@ -1,0 +1,257 @@
+package glue
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/storage"
+)
+
+var vectorTypes = [vectorKinds]storage.DataType{storage.Vec2, storage.Vec3, storage.Vec4, storage.Quat, storage.Color}
+
+func vectorKindOf(t storage.DataType) (vectorKind, bool) {
+	index := slices.Index(vectorTypes[:], t)
+	return vectorKind(index), index >= 0
+}
+
+// IsVector reports whether scripts hold values of a type as vector objects.
+func IsVector(t storage.DataType) bool { return slices.Contains(vectorTypes[:], t) }
+
+func vectorValue(kind vectorKind, v components) storage.Value {
+	switch kind {
+	case vec2:
+		return mgl64.Vec2{v[0], v[1]}
+	case vec3:
+		return v.vec3()
+	case vec4:
+		return mgl64.Vec4(v)
+	case quat:
+		return v.quat()
+	}
+	return storage.RGBA(v)
+}
+
+func vectorComponents(value storage.Value) components {
+	switch v := value.(type) {
+	case mgl64.Vec2:
+		return components{v[0], v[1]}
+	case mgl64.Vec3:
+		return fromVec3(v)
+	case mgl64.Vec4:
+		return components(v)
+	case mgl64.Quat:
+		return fromQuat(v)
+	}
+	return components(value.(storage.RGBA))
+}
+
+// FromScript reads a script's value as a stored one. It may run getters, and so may throw.
+func (b *Bindings) FromScript(t storage.Type, value goja.Value) (storage.Value, error) {
+	value = orUndefined(value)
+	read, ok, err := b.read(t, value)
+	if err == nil && !ok {
+		err = fmt.Errorf("want a value of type %s, got %s", t, b.describe(value))
+	}
+	return read, err
+}
+
+func (b *Bindings) read(t storage.Type, value goja.Value) (read storage.Value, ok bool, err error) {
+	if kind, isVector := vectorKindOf(t.Kind); isVector {
+		v, ok := b.readVector(value, kind)
+		return vectorValue(kind, v), ok, nil
+	}
+	switch t.Kind {
+	case storage.Bool:
+		read, ok = asBool(value)
+	case storage.String, storage.Prefab, storage.Asset:
+		if ok = goja.IsString(value); ok {
+			read = value.String()
+		} else if ok = t.Kind != storage.String && isAbsent(value); ok {
+			read = ""
+		}
+	case storage.Enum:
+		index := slices.IndexFunc(t.Members, func(m storage.EnumMember) bool { return b.vm.ToValue(m.Value).StrictEquals(value) })
+		if ok = index >= 0; ok {
+			read = t.Members[index].Name
+		}
+	case storage.Entity, storage.Script:
+		read, ok = b.readReference(t, value)
+	case storage.Array, storage.Map, storage.Record:
+		if object, isObject := value.(*goja.Object); isObject {
+			return b.readContainer(t, object)
+		}
+	default:
+		read, ok = readNumber(t, value)
+	}
+	return read, ok, nil
+}
+
+func readNumber(t storage.Type, value goja.Value) (storage.Value, bool) {
+	var read storage.Value
+	from := storage.Float64
+	switch {
+	case goja.IsNumber(value):
+		if read = value.ToFloat(); t.Kind == storage.Float64 {
+			return read, true
+		} else if t.Kind != storage.Float32 && read == math.Copysign(0, -1) {
+			read = 0.0 // integer arithmetic in a script gives -0 freely
+		}
+	case !goja.IsBigInt(value):
+		return nil, false
+	case value.Export().(*big.Int).IsInt64():
+		read, from = value.Export().(*big.Int).Int64(), storage.Int64
+	case value.Export().(*big.Int).IsUint64():
+		read, from = value.Export().(*big.Int).Uint64(), storage.Uint64
+	default:
+		return nil, false
+	}
+	return storage.Convert(read, storage.Type{Kind: from}, t)
+}
+
+func (b *Bindings) readReference(t storage.Type, value goja.Value) (storage.Ref, bool) {
+	if isAbsent(value) {
+		return "", true
+	}
+	entity := b.entityOf(value)
+	if _, isEntity := b.unwrap(value).(*entityObject); entity == nil || isEntity != (t.Kind == storage.Entity) {
+		return "", false
+	}
+	if !entity.Valid() || t.Kind == storage.Script && b.scripts[value.(*goja.Object)] == nil {
+		return "", true
+	}
+	return storage.Ref(entity.Key()), true
+}
+
+func (b *Bindings) readContainer(t storage.Type, object *goja.Object) (storage.Value, bool, error) {
+	kind, entries := b.Kind(object), storage.Entries{}
+	var failure error
+	add := func(key string, t storage.Type, value goja.Value) {
+		read, err := b.FromScript(t, value)
+		if entries = append(entries, storage.Entry{Key: key, Value: read}); err != nil && failure == nil {
+			failure = fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	switch {
+	case t.Kind == storage.Array && kind == ArrayObject:
+		items, err := elements(object)
+		read := make([]storage.Value, len(items))
+		for i := 0; i < len(items) && err == nil; i++ {
+			if read[i], err = b.FromScript(*t.Elem, items[i]); err != nil {
+				err = fmt.Errorf("[%d]: %w", i, err)
+			}
+		}
+		return read, true, err
+	case t.Kind == storage.Map && kind == MapObject:
+		b.Each(object, func(key, value goja.Value) {
+			if !goja.IsString(key) {
+				failure = fmt.Errorf("a stored map's keys must be strings, not %s", b.describe(key))
+				return
+			}
+			add(key.String(), *t.Elem, value)
+		})
+	case t.Kind == storage.Map && kind == PlainObject:
+		for _, key := range object.Keys() {
+			add(key, *t.Elem, object.Get(key))
+		}
+	case t.Kind == storage.Record && (kind == PlainObject || kind == ClassInstance):
+		for _, field := range t.Fields {
+			add(field.Name, field.Type, object.Get(field.Name))
+		}
+	default:
+		return nil, false, nil
+	}
+	return entries, true, failure
+}
+
+// ToScript makes a script's value from a stored one that fits t. like, which may
+// be nil, is the value that it replaces, and chooses the class of a record or map.
+func (b *Bindings) ToScript(t storage.Type, value storage.Value, like goja.Value) (goja.Value, error) {
+	if kind, isVector := vectorKindOf(t.Kind); isVector {
+		return b.newVector(kind, vectorComponents(value)), nil
+	}
+	switch t.Kind {
+	case storage.Int64:
+		return b.vm.ToValue(big.NewInt(value.(int64))), nil
+	case storage.Uint64:
+		return b.vm.ToValue(new(big.Int).SetUint64(value.(uint64))), nil
+	case storage.Enum:
+		return b.vm.ToValue(t.Members[slices.IndexFunc(t.Members, func(m storage.EnumMember) bool { return m.Name == value })].Value), nil
+	case storage.Entity, storage.Script:
+		return b.reference(t, value.(storage.Ref))
+	case storage.Array:
+		var failure error
+		return arrayOf(b, value.([]storage.Value), func(item storage.Value) goja.Value {
+			made, err := b.ToScript(*t.Elem, item, nil)
+			if err != nil {
+				failure = err
+			}
+			return made
+		}), failure
+	case storage.Map, storage.Record:
+		model, _ := like.(*goja.Object)
+		return b.keyed(t, value.(storage.Entries), model)
+	}
+	return b.vm.ToValue(value), nil
+}
+
+func (b *Bindings) reference(t storage.Type, ref storage.Ref) (goja.Value, error) {
+	if ref == "" || b.world == nil || b.world.Resolve(ref) == nil {
+		return goja.Null(), nil
+	}
+	entity := b.world.Resolve(ref)
+	if t.Kind == storage.Entity {
+		return b.Entity(entity), nil
+	}
+	var wanted *goja.Object
+	if class := b.host.ScriptClass(t.Script); class != nil {
+		wanted, _ = class.Get("prototype").(*goja.Object)
+	}
+	instance := b.firstOn(entity, func(kind engine.BehaviorType) bool {
+		script, ok := kind.(ScriptType)
+		return ok && inherits(script.Prototype(), wanted)
+	})
+	if instance == nil {
+		return goja.Null(), fmt.Errorf("entity %q has no %s", entity.Name(), t.Script)
+	}
+	return b.instanceValue(instance), nil
+}
+
+func (b *Bindings) keyed(t storage.Type, entries storage.Entries, model *goja.Object) (made *goja.Object, failure error) {
+	asMap := t.Kind == storage.Map && (model == nil || b.Kind(model) != PlainObject)
+	switch made = b.vm.NewObject(); {
+	case asMap:
+		made, failure = b.vm.New(b.mapClass)
+	case model != nil && b.Kind(model) == ClassInstance:
+		made = b.vm.CreateObject(model.Prototype())
+		for _, property := range b.Properties(model) {
+			if property.Value != nil {
+				must(made.DefineDataProperty(property.Name, property.Value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(property.Enumerable)))
+			}
+		}
+	}
+	for i, entry := range entries {
+		var like goja.Value
+		memberType := t.Elem
+		if t.Kind == storage.Record {
+			if memberType = &t.Fields[i].Type; model != nil {
+				like = model.Get(entry.Key)
+			}
+		}
+		value, err := b.ToScript(*memberType, entry.Value, like)
+		if err != nil {
+			failure = err
+		}
+		if asMap {
+			b.mapSet(made, b.vm.ToValue(entry.Key), value)
+		} else {
+			b.constant(made, entry.Key, value)
+		}
+	}
+	return made, failure
+}

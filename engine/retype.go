@@ -16,6 +16,12 @@ func (in *Instance) Retype(kind BehaviorType) {
 	before := in.stored.Bind(in.kind.Schema())
 	in.kind, in.hooks, in.parked = kind, in.behavior.Hooks(), false
 	in.generation++
+	if name := kind.Schema().Name; s.Type(in.stored.Type) != kind { // it has been renamed twice
+		s.byType.remove(in.stored.Type, in)
+		in.stored = in.stored.Without()
+		in.stored.Type = name
+		s.byType.add(name, in)
+	}
 	s.setOrder(in, kind.Schema().Order)
 	s.relist(in)
 	in.applyStored(before)
@@ -29,8 +35,9 @@ func (in *Instance) Park() {
 
 // Resume follows a good reload. It revives the instances that faults paused,
 // makes those whose type has appeared, and runs the start-up hooks that the
-// retyped ones have gained, then their onReload. It returns how many it revived.
-func (s *BehaviorStore) Resume(retyped []*Instance) (revived int) {
+// retyped ones have gained, then afterRevival, then their onReload.
+// It returns how many it revived.
+func (s *BehaviorStore) Resume(retyped []*Instance, afterRevival func()) (revived int) {
 	waking := slices.DeleteFunc(s.faults.paused, func(in *Instance) bool { return in.ended })
 	s.faults = faultLog{total: s.faults.total, warned: s.faults.warned, dangling: s.faults.dangling}
 	for _, in := range waking {
@@ -65,6 +72,7 @@ func (s *BehaviorStore) Resume(retyped []*Instance) (revived int) {
 		}
 	}
 	s.bringUp(slices.Concat(absent, waking, retyped))
+	s.Guard(afterRevival)
 	for _, in := range retyped {
 		if !in.paused() && !in.ended {
 			s.call(in, OnReload, &s.noArgs)
@@ -109,3 +117,11 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	s.construct(instances)
 	s.FlushFaults()
 }
+
+// Paused lists the instances that faults have paused.
+func (s *BehaviorStore) Paused() []*Instance {
+	return slices.DeleteFunc(slices.Clone(s.faults.paused), func(in *Instance) bool { return in.ended })
+}
+
+// CompareInstances orders instances as their hooks run.
+func CompareInstances(a, b *Instance) int { return a.compare(b) }

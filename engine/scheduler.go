@@ -178,8 +178,16 @@ func (j *Job) drop() {
 // Jobs lists an instance's pending jobs, oldest first.
 func (in *Instance) Jobs() []*Job { return oldestFirst(in.jobs) }
 
-// OwnerlessJobs lists the pending jobs that no instance owns, oldest first.
-func (w *World) OwnerlessJobs() []*Job { return oldestFirst(w.jobs.ownerless) }
+// Jobs lists the timers that are counting down, and every listener, in no fixed order.
+func (w *World) Jobs() (jobs []*Job) {
+	for _, queue := range w.jobs.queues {
+		jobs = append(jobs, queue...)
+	}
+	for _, listeners := range w.jobs.listeners {
+		jobs = append(jobs, listeners.all()...)
+	}
+	return jobs
+}
 
 func oldestFirst(newest *Job) (jobs []*Job) {
 	for job := newest; job != nil; job = job.older {

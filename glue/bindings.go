@@ -71,7 +71,7 @@ type Bindings struct {
 	Module *goja.Object
 
 	vm    *goja.Runtime
-	world *engine.World // nil in the runtime that only reads schemas
+	world *engine.World
 	host  Host
 
 	components []*storage.Schema
@@ -93,8 +93,8 @@ type Bindings struct {
 // Epoch is what Date shows when play begins.
 var Epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// Install sets a fresh runtime up. world may be nil, if the code is only ever sealed.
-func Install(vm *goja.Runtime, world *engine.World, host Host, registry *Registry) (*Bindings, error) {
+// Install sets a fresh runtime up.
+func Install(vm *goja.Runtime, world *engine.World, host Host, registry *Registry) *Bindings {
 	b := &Bindings{
 		vm: vm, world: world, host: host, Module: vm.CreateObject(nil),
 		prototypes: map[string]*goja.Object{}, scripts: map[*goja.Object]*Script{},
@@ -111,7 +111,8 @@ func Install(vm *goja.Runtime, world *engine.World, host Host, registry *Registr
 		b.vectors[kind] = b.prototypes[vectorNames[kind]]
 	}
 	b.installComponents()
-	return b, b.runPrelude()
+	must(b.runPrelude())
+	return b
 }
 
 func (b *Bindings) random() *rand.Rand {

@@ -114,9 +114,6 @@ func (c call) component(name string) goja.Value {
 
 // installComponents gives Entity a property for each component, a host's own too.
 func (b *Bindings) installComponents() {
-	if b.world == nil {
-		return
-	}
 	b.components = b.world.Options().Registry.Components()
 	for _, schema := range b.components {
 		if _, taken := b.Property(b.prototypes["Entity"], schema.Name); !taken {

@@ -19,10 +19,8 @@ type logBudget struct {
 func (b *Bindings) ResetLog() { b.logged.lines = 0 }
 
 func (c call) log(level string, args []goja.Value) goja.Value {
-	if c.world != nil {
-		if step := c.world.Time().Step; step != c.logged.step {
-			c.logged = logBudget{step: step}
-		}
+	if step := c.world.Time().Step; step != c.logged.step {
+		c.logged = logBudget{step: step}
 	}
 	switch c.logged.lines++; {
 	case c.logged.lines <= maxLogLines:

@@ -34,7 +34,7 @@ type Call struct {
 	Simulated bool
 }
 
-// Caller says who is making a Call. World is nil for a Pure call outside Play, and Script when no script is running.
+// Caller says who is making a Call. Script is nil when no script is running.
 type Caller struct {
 	World  *engine.World
 	Script *engine.Instance
@@ -214,7 +214,7 @@ func (h *hostCall) run(c call) goja.Value {
 }
 
 func (h *hostCall) resultOf(w *engine.World, args []reflect.Value) (storage.Value, error) {
-	if h.Simulated || w == nil || w.Options().Tape == nil {
+	if h.Simulated || w.Options().Tape == nil {
 		return h.invoke(args)
 	}
 	data, err := w.Exchange("call "+h.Name, func() ([]byte, error) {

@@ -201,7 +201,7 @@ func (b *Bindings) ToScript(t storage.Type, value storage.Value, like goja.Value
 }
 
 func (b *Bindings) reference(t storage.Type, ref storage.Ref) (goja.Value, error) {
-	if ref == "" || b.world == nil || b.world.Resolve(ref) == nil {
+	if ref == "" || b.world.Resolve(ref) == nil {
 		return goja.Null(), nil
 	}
 	entity := b.world.Resolve(ref)

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/engine/movers"
+	"github.com/filbert/filbert/engine/physics/rapier"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting"
+)
+
+// playFlags are the flags that play, run and console share.
+type playFlags struct {
+	Scene   string        `placeholder:"FILE" default:"main.scene.json" help:"The scene or saved game to start from."`
+	Seed    uint64        `placeholder:"N" default:"1" help:"The random seed."`
+	Budget  time.Duration `placeholder:"DURATION" default:"1s" help:"How long one call into a script may run."`
+	Mod     []string      `placeholder:"DIR" sep:"none" help:"Another script folder, whose types are called DIR/Type. May be repeated."`
+	Physics string        `placeholder:"NAME" default:"arcade" enum:"arcade,rapier,none" help:"The physics back end: arcade, rapier or none."`
+	Poll    time.Duration `placeholder:"DURATION" help:"Look for saves at this interval, on mounts that give no file events."`
+}
+
+// session is an open project with one world.
+type session struct {
+	world   *scripting.World
+	scene   string
+	closers []func()
+}
+
+// hostOptions gives what the sandbox adds to every project, as any host may.
+func hostOptions(dir string) (scripting.Options, error) {
+	options := scripting.Options{Dir: dir, Natives: &engine.Registry{}, Calls: &glue.Registry{}}
+	return options, movers.Register(options.Natives)
+}
+
+// open builds the project and makes a world, which has no scene until start.
+func (f *playFlags) open(t *terminal, dir string, watch bool, worldOptions scripting.WorldOptions) (*session, error) {
+	if f.Budget <= 0 {
+		return nil, usageError{errors.New("--budget must be more than 0")}
+	}
+	options, err := hostOptions(dir)
+	if err != nil {
+		return nil, err
+	}
+	options.Mods, options.Watch, options.Poll, options.NoPhysics = f.Mod, watch, f.Poll, f.Physics == "none"
+	options.Limits.Budget = f.Budget
+	s := &session{scene: scenePath(dir, f.Scene)}
+	if f.Physics == "rapier" {
+		library, err := rapier.Load(dir, rapier.Options{Notify: t.note})
+		if err != nil {
+			return nil, err
+		}
+		options.Physics = library.New
+		s.closers = append(s.closers, func() { _ = library.Close() }) // the process is about to end
+	}
+	scripts, err := scripting.Init(options)
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	worldOptions.Seed = f.Seed
+	s.world = scripts.NewWorld(worldOptions)
+	s.closers = append(s.closers, scripting.Shutdown, s.world.Close)
+	return s, nil
+}
+
+// start opens the scene and enters Play. With a bad scene it still plays, and takes the scene once it is mended.
+func (s *session) start() error {
+	err := s.world.Open(s.scene)
+	s.world.Report(err)
+	if playErr := s.world.Play(); playErr != nil {
+		return playErr
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", errReported, err)
+	}
+	return nil
+}
+
+func (s *session) close() {
+	for _, closer := range slices.Backward(s.closers) {
+		closer()
+	}
+}
+
+// scenePath takes a scene as relative to the project, or else to the working folder.
+func scenePath(dir, scene string) string {
+	if _, err := os.Stat(filepath.Join(dir, scene)); err == nil && filepath.IsLocal(scene) {
+		return filepath.ToSlash(filepath.Clean(scene))
+	}
+	absolute, err := filepath.Abs(scene)
+	if _, missing := os.Stat(absolute); err != nil || missing != nil && filepath.IsLocal(scene) || scene == scripting.DefaultScene {
+		return filepath.ToSlash(filepath.Clean(scene))
+	}
+	project, _ := filepath.Abs(dir) // it worked just above
+	if relative, err := filepath.Rel(project, absolute); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return absolute
+}
+
+// worldOptions sends what scripts log to standard output, and all else to standard error.
+func (t *terminal) worldOptions() scripting.WorldOptions {
+	return scripting.WorldOptions{
+		Log: func(level, text string) {
+			if level == "warn" || level == "error" {
+				t.note(text)
+			} else {
+				t.print(text)
+			}
+		},
+		Report:   t.report,
+		Reloaded: func(report *scripting.ReloadReport) { t.note(report.String()) },
+	}
+}

@@ -1,0 +1,161 @@
+package builder
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// beyondGoja is the syntax that goja lacks.
+var beyondGoja = map[string]bool{
+	"async-generator": false, "for-await": false, "dynamic-import": false, "import-meta": false,
+	"regexp-match-indices": false, "regexp-set-notation": false, "hashbang": false,
+}
+
+// projectSyntax also lowers every class member, so that all classes reach package unit in one form.
+var projectSyntax = func() map[string]bool {
+	supported := maps.Clone(beyondGoja)
+	for _, feature := range strings.Fields(`field static-field static-blocks private-field private-method private-accessor
+		private-static-field private-static-method private-static-accessor private-brand-check`) {
+		supported["class-"+feature] = false
+	}
+	return supported
+}()
+
+var defines = map[string]string{"process.env.NODE_ENV": `"production"`}
+
+// pinnedConfig stands in for any tsconfig, which would change how fields and decorators work.
+const pinnedConfig = `{"compilerOptions":{"useDefineForClassFields":true,"experimentalDecorators":false}}`
+
+var (
+	privateNames  = regexp.MustCompile(`#[\pL_$][\pL\pN_$]*`)
+	declaredNames = regexp.MustCompile(`\b(?:var|enum|namespace)\s[^;=\n{]*`)
+	oddNames      = regexp.MustCompile(`\b(?:_[\w$]*|[\w$]*_exports)`)
+	words         = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
+)
+
+// transform builds one project file, with its imports left as they are written.
+func transform(name, content string) (unit.Data, diag.List) {
+	data := unit.Data{Path: name, Source: content}
+	if strings.HasSuffix(name, ".json") {
+		var err error
+		if content, err = jsonModule(name, content); err != nil {
+			return data, diag.From(err)
+		}
+	}
+	if problem := checkNesting(name, content); problem != nil {
+		return data, diag.List{problem}
+	}
+	result := api.Transform(content, api.TransformOptions{
+		Sourcefile: path.Base(name), Loader: api.LoaderTS, Format: api.FormatCommonJS, Target: api.ES2022,
+		Supported: projectSyntax, KeepNames: true, Define: defines, TsconfigRaw: pinnedConfig,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
+		LogOverride: map[string]api.LogLevel{"assign-to-constant": api.LogLevelError, "assign-to-import": api.LogLevelError},
+	})
+	if len(result.Errors) > 0 {
+		problem := fromMessage(result.Errors[0]) // the later ones mostly follow from it
+		problem.File = name
+		return data, diag.List{problem}
+	}
+	data.Code, data.Map = string(result.Code), string(result.Map)
+	data.Own = privateNames.FindAllString(content, -1)
+	for _, declaration := range declaredNames.FindAllString(content, -1) {
+		data.Own = append(data.Own, oddNames.FindAllString(declaration, -1)...)
+	}
+	slices.Sort(data.Own)
+	data.Own = slices.Compact(data.Own)
+	return data, nil
+}
+
+// maxNesting is far beyond real code. The parsers recurse, and millions of open brackets would end the process.
+const maxNesting = 5000
+
+func checkNesting(name, content string) *diag.Diagnostic {
+	depth, line := 0, 1
+	for i := range len(content) {
+		switch content[i] {
+		case '\n':
+			line++
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		case '(', '[', '{':
+			if depth++; depth > maxNesting {
+				return diag.Errorf(diag.Place{File: name, Line: line}, "brackets are nested deeper than the limit of %d", maxNesting)
+			}
+		}
+	}
+	return nil
+}
+
+// jsonModule makes a module of a JSON file, so that an edit to it merges like any other default.
+func jsonModule(name, content string) (string, error) {
+	root, err := jsonc.Parse(name, []byte(content))
+	if err != nil {
+		return "", err
+	}
+	var module strings.Builder
+	fmt.Fprintf(&module, "const data = JSON.parse(%s);\nexport default data;\n", jsonc.NewString(root.String()))
+	for _, key := range root.Keys {
+		if key != "default" && key != "" && words.FindString(key) == key && len(root.Keys) < 1000 {
+			fmt.Fprintf(&module, "const member_%s = data[%s];\nexport { member_%[1]s as %[1]s };\n", key, strconv.Quote(key))
+		}
+	}
+	return module.String(), nil
+}
+
+func fromMessage(message api.Message) *diag.Diagnostic {
+	problem := &diag.Diagnostic{Severity: diag.Error, Message: message.Text}
+	if at := message.Location; at != nil {
+		column := utf8.RuneCountInString(at.LineText[:min(at.Column, len(at.LineText))]) + 1
+		problem.Place, problem.Source = diag.Place{File: at.File, Line: at.Line, Column: column}, at.LineText
+	}
+	for _, note := range message.Notes {
+		if note.Location != nil {
+			problem.Notes = append(problem.Notes, fmt.Sprintf("%s line %d", strings.TrimSuffix(note.Text, ":"), note.Location.Line))
+		}
+	}
+	if strings.HasPrefix(message.Text, "Top-level await") {
+		problem.Message = "await works only inside an async function; use an async hook or this.start"
+	}
+	return problem
+}
+
+// ConsoleName is the file name of console lines.
+const ConsoleName = "<console>"
+
+var startsDeclaration = regexp.MustCompile(`^\s*(async\s+function|function|class)\b`)
+
+// Line builds a line of the console. inScope says which names the console provides.
+func Line(line string, inScope func(name string) bool) (*unit.Compiled, error) {
+	var provided []string
+	for _, word := range words.FindAllString(line, -1) {
+		redeclared := regexp.MustCompile(`\b(const|let|class|enum|function)\s+([\[{][^=]*)?` + regexp.QuoteMeta(word) + `([^\w$]|$)`)
+		if inScope(word) && !slices.Contains(provided, word) && !redeclared.MatchString(line) {
+			provided = append(provided, word)
+		}
+	}
+	header := "export {};"
+	if len(provided) > 0 {
+		header += "var " + strings.Join(provided, ", ") + ";"
+	}
+	// As an expression first, so that `{ a: 1 }` is an object and not a block.
+	data, problems := transform(ConsoleName, header+"\n[("+strings.TrimRight(line, "; \t")+"\n)][0];")
+	if len(problems) > 0 || startsDeclaration.MatchString(line) {
+		data, problems = transform(ConsoleName, header+"\n"+line)
+	}
+	if len(problems) > 0 {
+		return nil, diag.Errorf(diag.Place{}, "%s", problems[0].Message)
+	}
+	return unit.CompileLine(&data)
+}

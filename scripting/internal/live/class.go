@@ -1,0 +1,146 @@
+package live
+
+import (
+	"slices"
+	"weak"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/unit"
+)
+
+// class is a top-level class across all its edits. Its constructor is always the same object.
+type class struct {
+	name        string
+	constructor *goja.Object
+	statics     *shape
+	// former holds the earlier prototypes that objects may still have. Each is
+	// empty and chained straight to the newest, so a call costs one hop however many reloads there were.
+	former []weak.Pointer[goja.Object]
+	// late names the fields that older objects may lack.
+	late []string
+}
+
+// succession is one class being replaced by its edit.
+type succession struct {
+	*class
+	oldPrototype, prototype *goja.Object
+	liveStatics             contents
+	oldInitializers         map[string]string
+}
+
+func prototypeOf(constructor *goja.Object) *goja.Object {
+	prototype, _ := constructor.Get("prototype").(*goja.Object)
+	return prototype
+}
+
+// defineClass is given each top-level class as it is made, and gives the object that stands for it.
+func (t *reload) defineClass(m *module, name string, fresh *goja.Object) *goja.Object {
+	if slices.ContainsFunc(t.defined[m], func(s *succession) bool { return s.name == name }) {
+		return fresh // it is in a loop
+	}
+	known := m.classes[name]
+	if known == nil {
+		known = t.movedClass(name)
+	}
+	if known == nil {
+		known = &class{name: name, constructor: fresh}
+		t.classes[fresh] = known
+		t.onFailure(func() { delete(t.classes, fresh) })
+		t.defined[m] = append(t.defined[m], &succession{class: known})
+	} else {
+		t.defined[m] = append(t.defined[m], t.succeed(known, fresh))
+	}
+	m.classes[name] = known
+	return known.constructor
+}
+
+// movedClass finds a class that another file of this reload has stopped declaring.
+func (t *reload) movedClass(name string) *class {
+	for _, m := range slices.Concat(t.rerun, t.removed) {
+		if known := m.classes[name]; known != nil && (m.unit == nil || !slices.Contains(m.unit.Classes, name)) {
+			delete(m.classes, name)
+			return known
+		}
+	}
+	return nil
+}
+
+func (t *reload) succeed(known *class, fresh *goja.Object) *succession {
+	s := &succession{class: known, oldPrototype: prototypeOf(known.constructor), prototype: prototypeOf(fresh), liveStatics: t.read(known.constructor)}
+	s.oldInitializers = t.initializerTexts(s.oldPrototype)
+	was := *known
+	t.onFailure(func() { *known = was })
+	t.become(known.constructor, fresh)
+	must(s.prototype.DefineDataProperty("constructor", known.constructor, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return s
+}
+
+// link gives the class's old objects the new methods. A method stays the same
+// function object, so timers, listeners and bound copies follow the edit.
+func (s *succession) link(t *reload) {
+	old := t.read(s.oldPrototype)
+	for _, e := range old.entries {
+		method, isObject := e.Value.(*goja.Object)
+		now, found := t.b.Property(s.prototype, e.Name)
+		if fresh, ok := now.Value.(*goja.Object); ok && isObject && t.ownMethod(method, e.Name) && t.ownMethod(fresh, e.Name) && method != fresh {
+			t.become(method, fresh)
+			t.variables.kept[fresh], now.Value = method, method
+			must(define(s.prototype, now))
+		} else if !found && e.Enumerable {
+			must(define(s.prototype, e.Property)) // play put it there
+		}
+	}
+	t.rewrite(s.oldPrototype, old, contents{kind: old.kind})
+	for _, symbol := range t.symbolsOf(s.oldPrototype) {
+		t.dropSymbol(s.oldPrototype, symbol)
+	}
+	s.former = append(slices.DeleteFunc(slices.Clone(s.former), func(p weak.Pointer[goja.Object]) bool { return p.Value() == nil }), weak.Make(s.oldPrototype))
+	for _, pointer := range s.former {
+		if prototype := pointer.Value(); prototype != nil {
+			parent := prototype.Prototype()
+			if prototype.SetPrototype(s.prototype) == nil { // a frozen prototype keeps its old methods
+				t.onFailure(func() { must(prototype.SetPrototype(parent)) })
+			}
+		}
+	}
+}
+
+// ownMethod tells a method that the class body made from a function that was only assigned to it.
+func (t *reload) ownMethod(method *goja.Object, name string) bool {
+	return name != "constructor" && t.b.Kind(method) == glue.FunctionObject && !t.foreign[method] && t.owned[method] == nil &&
+		t.classes[method] == nil && !isNative(t.b.FunctionText(method))
+}
+
+func (t *reload) symbolsOf(object *goja.Object) (symbols []*goja.Symbol) {
+	list := mustValue(t.collections.ownSymbols(goja.Undefined(), object)).(*goja.Object)
+	for _, item := range t.read(list).items {
+		symbols = append(symbols, item.(*goja.Symbol))
+	}
+	return symbols
+}
+
+func (t *reload) dropSymbol(object *goja.Object, symbol *goja.Symbol) {
+	descriptor := mustValue(t.collections.describe(goja.Undefined(), object, symbol))
+	if object.DeleteSymbol(symbol) == nil {
+		t.onFailure(func() { mustValue(t.collections.define(goja.Undefined(), object, symbol, descriptor)) })
+	}
+}
+
+// initializers gives the functions that make a class's own fields for an object.
+func (r *Runtime) initializers(prototype *goja.Object, object goja.Value) *goja.Object {
+	property, _ := r.b.Property(prototype, unit.FieldsMethod)
+	if table, ok := goja.AssertFunction(property.Value); ok {
+		return mustValue(table(object)).(*goja.Object)
+	}
+	return r.VM.CreateObject(nil)
+}
+
+func (r *Runtime) initializerTexts(prototype *goja.Object) map[string]string {
+	texts, table := map[string]string{}, r.initializers(prototype, goja.Undefined())
+	for _, key := range table.Keys() {
+		texts[key] = r.b.FunctionText(table.Get(key).(*goja.Object))
+	}
+	return texts
+}

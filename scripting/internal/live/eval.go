@@ -1,0 +1,52 @@
+package live
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/builder"
+)
+
+// consoleNames stands behind the console's own variables, with the API and the script classes.
+type consoleNames struct {
+	unset
+	first goja.Value
+}
+
+func (c consoleNames) Get(key string) goja.Value {
+	if key == "$" {
+		return c.first
+	}
+	if found := c.runtime.types[key]; found != nil {
+		return found.class
+	}
+	return c.runtime.b.Module.Get(key)
+}
+
+// Eval runs a line of TypeScript. shown is false if its value is undefined.
+func (r *Runtime) Eval(line string) (text string, shown bool, err error) {
+	if r.console == nil {
+		names := r.VM.NewDynamicObject(consoleNames{unset{runtime: r}, r.VM.ToValue(r.b.FirstScript)})
+		if err := names.SetPrototype(nil); err != nil {
+			return "", false, err
+		}
+		r.console = r.VM.CreateObject(names)
+	}
+	compiled, err := builder.Line(line, func(name string) bool { return r.console.Get(name) != nil })
+	if err != nil {
+		return "", false, err
+	}
+	r.b.ResetLog()
+	err = r.Do(glue.Context{}, func() {
+		call := func(fn goja.Value, args ...goja.Value) goja.Value {
+			callable, _ := goja.AssertFunction(fn)
+			return mustValue(callable(goja.Undefined(), args...))
+		}
+		none := &module{root: &root{}}
+		result := call(call(mustValue(r.VM.RunProgram(compiled.Program)), r.console, r.hooksFor(none), r.requireFor(none)))
+		if shown = !goja.IsUndefined(result); shown {
+			text = r.b.Format(result)
+		}
+	})
+	return text, shown, err
+}

@@ -1,0 +1,71 @@
+package live
+
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// otherEngines gives the hook for names that authors bring from elsewhere, in lower case and without "on".
+var otherEngines = map[string]engine.Hook{
+	"fixedupdate": engine.OnUpdate, "physicsupdate": engine.OnUpdate, "tick": engine.OnUpdate,
+	"draw": engine.OnRender, "ready": engine.OnStart, "destroyed": engine.OnDestroy,
+	"collision": engine.OnCollisionEnter, "trigger": engine.OnTriggerEnter,
+	"collisionbegin": engine.OnCollisionEnter, "collisionend": engine.OnCollisionExit,
+	"triggerbegin": engine.OnTriggerEnter, "triggerend": engine.OnTriggerExit,
+}
+
+// intendedHook gives the hook that a method's name looks like a slip for, or NoHook.
+func intendedHook(name string) engine.Hook {
+	stem, prefixed := strings.CutPrefix(strings.ToLower(name), "on")
+	stem = strings.Trim(stem, "_")
+	var intended engine.Hook
+	if prefixed || stem == "fixedupdate" {
+		intended = otherEngines[stem]
+	}
+	for hook := engine.OnCreate; hook < engine.HookCount; hook++ {
+		right := strings.ToLower(hook.String()[2:])
+		switch distance := levenshtein.ComputeDistance(stem, right); {
+		case name == hook.String():
+			return engine.NoHook
+		case !prefixed && distance == 0 && (strings.Contains(right, "update") || hook == engine.OnAwake || name[0] == 'S'):
+			intended = hook
+		case prefixed && (distance <= 1 || distance == 2 && swapped(stem, right)):
+			intended = hook
+		}
+	}
+	return intended
+}
+
+func swapped(a, b string) bool {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[:i]+a[i+1:i+2]+a[i:i+1]+a[i+2:] == b {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *reload) warnOfMistypedHooks(k *scriptType, fields []string) {
+	for _, name := range append(k.prototype.GetOwnPropertyNames(), fields...) {
+		hook := intendedHook(name)
+		// One that the file uses by name is there on purpose.
+		if hook == engine.NoHook || strings.Contains(k.module.unit.Code, "."+name) {
+			continue
+		}
+		at := k.fieldPlace(name)
+		if method := k.prototype.Get(name); method != nil {
+			if known := t.newFunctions[t.functionTextOf(method.ToObject(t.VM))]; known != nil {
+				at = known.Place
+			}
+		} else if k.defaults.member(name) == nil || k.defaults.member(name).kind != function {
+			continue
+		}
+		warning := diag.Warnf(at, "%s.%s is not a hook, so the engine never calls it", k.schema.Name, name)
+		warning.Suggestion = hook.String()
+		t.report.Warnings = append(t.report.Warnings, k.module.unit.Explain(warning))
+	}
+}

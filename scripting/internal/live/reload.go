@@ -1,0 +1,248 @@
+package live
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/unit"
+)
+
+// reload is one change of code, which takes effect whole or not at all. The first load is one too.
+type reload struct {
+	*Runtime
+	root   *root
+	code   *unit.Code
+	report *Report
+
+	groups         [][]*module // to run again, in order
+	rerun, removed []*module
+	// oldFunctions and newFunctions are those of the rerun files, by text.
+	oldFunctions, newFunctions map[string]*unit.Function
+
+	before      *snapshot
+	undo        []func()
+	defined     map[*module][]*succession
+	variables   *merger
+	names       map[*goja.Object]string // of the script classes found so far
+	replaced    []*scriptType
+	inUse       map[*scriptType]bool
+	renewed     []*renewal
+	parked      []*script
+	editedHooks []editedHook
+	subject     string // the script whose instances are being merged
+}
+
+// Load brings a root's code in. With everything, each file runs again, changed or not.
+// If it fails, the runtime and the world are as they were.
+func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Report, error) {
+	if r.roots[rootName] == nil {
+		r.roots[rootName] = &root{name: rootName, modules: map[string]*module{}}
+	}
+	t := &reload{
+		Runtime: r, root: r.roots[rootName], code: code, report: &Report{}, defined: map[*module][]*succession{}, names: map[*goja.Object]string{},
+		oldFunctions: map[string]*unit.Function{}, newFunctions: map[string]*unit.Function{},
+	}
+	t.variables = t.newMerger()
+	r.reloading = t
+	r.reloads++
+	r.b.ResetLog()
+	err := r.Unhurried(func() { t.swap(everything) })
+	if err != nil {
+		t.rollBack()
+	}
+	if r.reloading = nil; err != nil {
+		return nil, err
+	}
+	t.root.code = code
+	t.announce()
+	return t.report, nil
+}
+
+// swap does all that can fail.
+func (t *reload) swap(everything bool) {
+	if t.plan(everything); len(t.rerun)+len(t.removed) == 0 {
+		return
+	}
+	t.probeOldScripts()
+	t.before = t.snapshot(t.needs(slices.Concat(t.rerun, t.removed)...))
+	t.unload(slices.Concat(t.rerun, t.removed))
+	live := t.runFiles()
+	t.mergeVariables(live)
+	t.findScripts()
+	t.renewInstances()
+	t.upgradeHelpers()
+}
+
+func (t *reload) onFailure(undo func()) { t.undo = append(t.undo, undo) }
+
+// rewrite changes an object's contents, undoably.
+func (t *reload) rewrite(object *goja.Object, now, wanted contents) {
+	if !now.equal(wanted) {
+		t.write(object, now, wanted)
+		t.onFailure(func() { t.write(object, t.read(object), now) })
+	}
+}
+
+func (t *reload) rollBack() {
+	// Each step is on its own, so that one that fails cannot stop the rest.
+	attempt := func(step func()) { _ = t.Unhurried(step) }
+	for _, m := range slices.Backward(t.rerun) {
+		if _, ran := t.defined[m]; ran {
+			attempt(func() { t.unload([]*module{m}) })
+		}
+		attempt(func() { must(m.scope.SetPrototype(nil)) })
+	}
+	for _, undo := range slices.Backward(t.undo) {
+		attempt(undo)
+	}
+	if t.before != nil {
+		attempt(t.before.restore)
+	}
+}
+
+// plan finds the changed files and all that import them.
+func (t *reload) plan(everything bool) {
+	stale := map[string]bool{}
+	var spread func(path string)
+	spread = func(path string) {
+		if !stale[path] {
+			stale[path] = true
+			for _, importer := range t.code.Importers[path] {
+				spread(importer)
+			}
+		}
+	}
+	for path, built := range t.code.Units {
+		if m := t.root.modules[path]; m == nil || m.unit == nil || m.unit.ID != built.ID || everything && !built.Package {
+			t.report.Files = append(t.report.Files, path)
+			spread(path)
+		}
+	}
+	for path, m := range t.root.modules {
+		if m.unit != nil && !m.unit.Package && t.code.Units[path] == nil {
+			t.removed, t.report.Files = append(t.removed, m), append(t.report.Files, path)
+		}
+	}
+	slices.Sort(t.report.Files)
+	slices.SortFunc(t.removed, func(a, b *module) int { return strings.Compare(a.path, b.path) })
+	for _, units := range t.code.Order {
+		if stale[units[0].Path] {
+			group := make([]*module, len(units))
+			for i, built := range units {
+				group[i] = t.moduleFor(built)
+			}
+			t.groups, t.rerun = append(t.groups, group), append(t.rerun, group...)
+		}
+	}
+	for _, m := range slices.Concat(t.rerun, t.removed) {
+		was := *m
+		was.classes = maps.Clone(m.classes)
+		t.onFailure(func() { *m = was })
+		if m.unit != nil {
+			maps.Copy(t.oldFunctions, m.unit.Functions)
+		}
+	}
+}
+
+func (t *reload) setModule(path string, m *module) {
+	was := t.root.modules[path]
+	t.onFailure(func() {
+		if t.root.modules[path] = was; was == nil {
+			delete(t.root.modules, path)
+		}
+	})
+	if t.root.modules[path] = m; m == nil {
+		delete(t.root.modules, path)
+	}
+}
+
+// moduleFor gives a file's module. A new file that declares much what a vanished
+// one did is that file moved, and carries on with its variables.
+func (t *reload) moduleFor(built *unit.Unit) *module {
+	if known := t.root.modules[built.Path]; known != nil {
+		return known
+	}
+	m := t.newModule(t.root, built.Path)
+	for i, gone := range t.removed {
+		shared := 0
+		for _, variable := range built.Variables {
+			if gone.defaults.member(variable.Key) != nil {
+				shared++
+			}
+		}
+		if 2*shared > max(len(built.Variables), len(gone.unit.Variables)) {
+			m, t.removed = gone, slices.Delete(t.removed, i, i+1)
+			oldPath := m.path
+			t.setModule(oldPath, nil)
+			m.path = built.Path
+			t.onFailure(func() { m.path = oldPath })
+			break
+		}
+	}
+	t.setModule(built.Path, m)
+	return m
+}
+
+// unload runs the onUnload functions, newest first. One that fails is reported, and must not block the edit that mends it.
+func (t *reload) unload(modules []*module) {
+	for _, m := range slices.Backward(modules) {
+		for _, undo := range slices.Backward(m.unloaders) {
+			call, _ := goja.AssertFunction(undo)
+			outer := t.loading
+			t.loading = &module{}
+			t.sealed("onUnload", t.reloadRandom(), func() {
+				if _, err := t.Call(glue.Context{}, call, goja.Undefined()); err != nil {
+					t.warn(err)
+				}
+			})
+			t.loading = outer
+		}
+		m.unloaders = nil
+	}
+}
+
+// runFiles runs the stale files, and gives what their scopes held before.
+func (t *reload) runFiles() map[*module]contents {
+	live := map[*module]contents{}
+	for _, m := range t.removed {
+		m.unit = nil
+	}
+	for _, group := range t.groups {
+		var cycle []*unit.Unit
+		for _, m := range group {
+			live[m], m.unit = t.read(m.scope), t.code.Units[m.path]
+			cycle = append(cycle, m.unit)
+			maps.Copy(t.newFunctions, m.unit.Functions)
+			t.clear(m)
+		}
+		for _, m := range group {
+			m.cycle, t.defined[m] = cycle, nil
+		}
+	}
+	for _, group := range t.groups {
+		t.runGroup(group)
+	}
+	for _, m := range t.rerun {
+		must(m.scope.SetPrototype(nil))
+	}
+	return live
+}
+
+// reloadRandom is the stream for initializers that a reload runs, which must leave the world's alone.
+func (t *reload) reloadRandom() *rand.Rand { return rand.New(rand.NewPCG(t.options.Seed, t.reloads)) }
+
+// scripts lists the running scripts whose type passes test, or all of them if test is nil.
+func (t *reload) scripts(test func(storedName string) bool) (scripts []*script) {
+	for _, instance := range t.options.World.Behaviors().All(func(name string, _ engine.BehaviorType) bool { return test == nil || test(name) }) {
+		if s, ok := instance.Behavior().(*script); ok && s.kind.runtime == t.Runtime {
+			scripts = append(scripts, s)
+		}
+	}
+	return scripts
+}

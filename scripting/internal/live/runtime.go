@@ -1,0 +1,177 @@
+// Package live is one JavaScript runtime with a project loaded into it, and the
+// live reload that swaps its code. Start with merge.go, which holds the rule,
+// and reload.go, which holds the order of work.
+package live
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/scripting/internal/vm"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Options configures a Runtime.
+type Options struct {
+	World      *engine.World
+	Calls      *glue.Registry
+	Natives    *engine.Registry
+	Limits     vm.Limits
+	ValueDepth int
+	Seed       uint64
+	Log        func(level, text string)
+}
+
+// Runtime holds modules, script types and instances.
+type Runtime struct {
+	*vm.Machine
+	// Started is set once the world has made its instances here. Until then, a load has no one to tell.
+	Started bool
+	options Options
+	b       *glue.Bindings
+
+	roots   map[string]*root
+	types   map[string]*scriptType
+	renamed map[string]*scriptType
+	byClass map[*goja.Object]*scriptType
+	classes map[*goja.Object]*class
+	// owned holds the objects that make up the defaults of module variables and
+	// statics, and foreign those of the language, the engine and packages. A
+	// default that names one of either does not own it.
+	owned     map[*goja.Object]*shape
+	foreign   map[*goja.Object]bool
+	converted map[*goja.Object]*goja.Object // each package as a namespace
+
+	collections collections
+	hooks       *goja.Object
+	reloading   *reload
+	loading     *module
+	reloads     uint64
+	console     *goja.Object
+
+	delta      float64
+	deltaValue []goja.Value
+}
+
+// root is the game's own scripts, or one mod's.
+type root struct {
+	name    string
+	code    *unit.Code
+	modules map[string]*module
+}
+
+// New makes a runtime with no code in it. Close frees it.
+func New(options Options) *Runtime {
+	r := &Runtime{
+		Machine: vm.New(options.Limits), options: options, roots: map[string]*root{},
+		types: map[string]*scriptType{}, renamed: map[string]*scriptType{}, byClass: map[*goja.Object]*scriptType{},
+		classes: map[*goja.Object]*class{}, owned: map[*goja.Object]*shape{}, foreign: map[*goja.Object]bool{},
+		converted: map[*goja.Object]*goja.Object{},
+	}
+	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
+	r.b = glue.Install(r.VM, options.World, host{r}, options.Calls)
+	r.Bindings = r.b
+	r.collections.capture(r.VM)
+	r.hooks = r.sharedHooks()
+	r.markForeign(r.VM.GlobalObject())
+	r.markForeign(r.b.Module)
+	return r
+}
+
+func (r *Runtime) explain(problem *diag.Diagnostic) {
+	if r.reloading != nil && r.reloading.code.Units[problem.File] != nil {
+		r.reloading.code.Units[problem.File].Explain(problem)
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.roots)) {
+		if code := r.roots[name].code; code != nil && code.Units[problem.File] != nil {
+			code.Units[problem.File].Explain(problem)
+		}
+	}
+}
+
+// Type finds a script type by its present or former name, or gives nil.
+func (r *Runtime) Type(name string) engine.BehaviorType {
+	if found := r.typeNamed(name); found != nil {
+		return found
+	}
+	return nil
+}
+
+func (r *Runtime) typeNamed(name string) *scriptType {
+	if found := r.types[name]; found != nil {
+		return found
+	}
+	return r.renamed[name]
+}
+
+// Schemas describes the script types, sorted by name.
+func (r *Runtime) Schemas() (schemas []*storage.Schema) {
+	for _, name := range slices.Sorted(maps.Keys(r.types)) {
+		schemas = append(schemas, r.types[name].schema)
+	}
+	return schemas
+}
+
+// host is the runtime as the glue sees it.
+type host struct{ *Runtime }
+
+func (h host) ScriptName(class *goja.Object) string {
+	if h.reloading != nil && h.reloading.names[class] != "" {
+		return h.reloading.names[class]
+	}
+	if found := h.byClass[class]; found != nil {
+		return found.schema.Name
+	}
+	return ""
+}
+
+func (h host) ScriptClass(name string) *goja.Object {
+	if found := h.typeNamed(name); found != nil {
+		return found.class
+	}
+	return nil
+}
+
+func (h host) OnUnload(undo *goja.Object) error {
+	if h.loading == nil {
+		return errors.New("it works only at a file's top level")
+	}
+	h.loading.unloaders = append(h.loading.unloaders, undo)
+	return nil
+}
+
+func (h host) Log(level, text string) {
+	// What a constructor logs while a reload tries it out is not news.
+	if h.options.Log != nil && (h.b.Seal.Random == nil || h.loading != nil) {
+		h.options.Log(level, text)
+	}
+}
+
+// qualified gives the type name of a class in a root.
+func (r *root) qualified(name string) string {
+	if r.name == "" || strings.Contains(name, "/") {
+		return name
+	}
+	return r.name + "/" + name
+}
+
+// must turns a failure inside Machine.Do into that call's error.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func mustValue[T any](value T, err error) T {
+	must(err)
+	return value
+}

@@ -1,0 +1,196 @@
+package live
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// script is a TypeScript instance as an engine.Behavior.
+type script struct {
+	script glue.Script
+	kind   *scriptType
+	// shelved holds play's values of fields that an edit removed, in case the edit is undone.
+	shelved map[string]goja.Value
+}
+
+func (k *scriptType) New(instance *engine.Instance) (engine.Behavior, error) {
+	r, s := k.runtime, &script{script: glue.Script{Instance: instance}, kind: k}
+	outer := r.b.Seal
+	r.b.Seal = glue.Seal{Where: inConstructor}
+	object, err := k.make(glue.Context{}, nil)
+	if r.b.Seal = outer; err != nil {
+		return nil, err
+	}
+	s.script.Object = object
+	if slices.ContainsFunc(k.fields, func(slot fieldSlot) bool { return slot.shared || slot.get != nil }) {
+		err = r.Do(glue.Context{}, func() {
+			k.copySharedDefaults(object)
+			k.guardVectors(object)
+		})
+	}
+	if err == nil {
+		err = r.b.Attach(&s.script)
+	}
+	return s, err
+}
+
+func (s *script) Script() *glue.Script  { return &s.script }
+func (s *script) Hooks() engine.HookSet { return s.kind.hooks }
+func (s *script) Release()              { s.kind.runtime.b.Detach(&s.script) }
+
+func (s *script) context() glue.Context { return glue.Context{Script: &s.script} }
+
+func (s *script) Call(hook engine.Hook, args *engine.HookArgs) error {
+	r := s.kind.runtime
+	if hook == engine.OnEvent {
+		s.event(args)
+		return nil
+	}
+	call := s.kind.callables[hook]
+	// A hook may be a field, or play may have put another function there.
+	if current := s.script.Object.Get(hook.String()); current != goja.Value(s.kind.methods[hook]) {
+		var ok bool
+		if call, ok = goja.AssertFunction(current); !ok {
+			return nil
+		}
+	}
+	r.Run(glue.Context{Script: &s.script, Origin: hook}, call, s.script.Object, r.arguments(hook, args)...)
+	return nil
+}
+
+func (r *Runtime) arguments(hook engine.Hook, args *engine.HookArgs) []goja.Value {
+	b := r.b
+	switch hook.Signature() {
+	case engine.TakesDelta:
+		if r.deltaValue == nil || r.delta != args.Delta {
+			r.delta, r.deltaValue = args.Delta, []goja.Value{r.VM.ToValue(args.Delta)}
+		}
+		return r.deltaValue
+	case engine.TakesMessage:
+		return []goja.Value{r.VM.ToValue(args.Name), b.FromGo(args.Payload), b.Entity(args.Other)}
+	case engine.TakesOther:
+		return []goja.Value{b.Entity(args.Other)}
+	case engine.TakesContact:
+		return []goja.Value{b.Entity(args.Other), b.Contact(args.Contact)}
+	case engine.TakesField:
+		if misfit, ok := args.Payload.(*jsonc.Node); ok {
+			return []goja.Value{r.VM.ToValue(args.Name), b.FromJSON(misfit)}
+		}
+		old, _ := b.ToScript(*args.Type, args.Payload, nil) // a reference that has gone is null
+		return []goja.Value{r.VM.ToValue(args.Name), old}
+	}
+	return nil
+}
+
+// method finds one of the author's own methods, and not one of Script's.
+func (s *script) method(name string) (call goja.Callable) {
+	r := s.kind.runtime
+	_ = r.Do(s.context(), func() { // a getter that throws is no method
+		if method, ok := s.script.Object.Get(name).(*goja.Object); ok && name != "constructor" && r.b.Kind(method) == glue.FunctionObject && !isNative(r.b.FunctionText(method)) {
+			call, _ = goja.AssertFunction(method)
+		}
+	})
+	return call
+}
+
+func (s *script) event(args *engine.HookArgs) {
+	r := s.kind.runtime
+	call, values := s.method(args.Name), fromGo(r.b, args.Args)
+	if call == nil {
+		call, values = s.method(engine.OnEvent.String()), slices.Insert(values, 0, r.VM.ToValue(args.Name))
+	}
+	if args.Handled = call != nil; args.Handled {
+		if result, ok := r.Run(s.context(), call, s.script.Object, values...); ok {
+			args.Result = r.b.Payload(result)
+		}
+	}
+}
+
+func fromGo(b *glue.Bindings, args []any) []goja.Value {
+	values := make([]goja.Value, len(args))
+	for i, arg := range args {
+		values[i] = b.FromGo(arg)
+	}
+	return values
+}
+
+// Invoke calls a script's method for the host. A throw is the caller's error, and does not pause the script.
+func Invoke(instance *engine.Instance, name string, args []any) (result any, err error) {
+	s, ok := instance.Behavior().(*script)
+	if !ok {
+		return nil, errors.New("it is not a TypeScript script; use Instance.Native")
+	}
+	r, call := s.kind.runtime, s.method(name)
+	if call == nil {
+		return nil, diag.Errorf(diag.Place{}, "%s has no method %q", s.kind.schema.Name, name).Suggest(name, s.kind.prototype.GetOwnPropertyNames())
+	}
+	value, err := r.Call(s.context(), call, s.script.Object, fromGo(r.b, args)...)
+	return r.b.ToGo(value), err
+}
+
+func (s *script) Field(index int) (value storage.Value) {
+	r := s.kind.runtime
+	if err := r.Do(s.context(), func() { value = s.kind.stored(index, s.script.Object.Get(s.kind.fields[index].key)) }); err != nil {
+		return jsonc.NewNull()
+	}
+	return value
+}
+
+// stored reads a field's value by its type, or as JSON if play has put something else there.
+func (k *scriptType) stored(index int, value goja.Value) storage.Value {
+	field := &k.schema.Fields[index]
+	if value == nil || goja.IsUndefined(value) {
+		return field.Type.Zero()
+	}
+	if stored, err := k.runtime.b.FromScript(field.Type, value); err == nil {
+		return stored
+	}
+	return k.runtime.b.ToJSON(value)
+}
+
+func (s *script) SetField(index int, value storage.Value) (err error) {
+	r, key := s.kind.runtime, s.kind.fields[index].key
+	failure := r.Do(s.context(), func() {
+		var made goja.Value
+		if made, err = r.b.ToScript(s.kind.schema.Fields[index].Type, value, s.script.Object.Get(key)); err == nil {
+			must(s.script.Object.Set(key, made))
+		}
+	})
+	return errors.Join(err, failure)
+}
+
+// StateEntry is one value of a script that is not a @field.
+type StateEntry struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// PrivateState shows a script's other fields, for an inspector. A native behaviour has none.
+func PrivateState(instance *engine.Instance) (state []StateEntry) {
+	s, ok := instance.Behavior().(*script)
+	if !ok {
+		return nil
+	}
+	const longest = 400
+	r := s.kind.runtime
+	_ = r.Do(s.context(), func() { // what can be shown is shown
+		for _, property := range r.b.Properties(s.script.Object) {
+			isField := slices.ContainsFunc(s.kind.fields, func(slot fieldSlot) bool { return slot.key == property.Name })
+			if isField || isEngineKey(property.Name) || property.Value == nil {
+				continue
+			}
+			text := []rune(r.b.Format(property.Value))
+			state = append(state, StateEntry{unit.PrivateName(property.Name), string(text[:min(len(text), longest)])})
+		}
+	})
+	return state
+}

@@ -1,0 +1,206 @@
+package unit
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// API is the specifier of the engine's own module.
+const API = "filbert"
+
+// Code is the linked set of units of one script root. It never changes.
+type Code struct {
+	Units map[string]*Unit
+	// Order lists the project files so that each comes after what it imports. The
+	// files of an import cycle form one group.
+	Order     [][]*Unit
+	Importers map[string][]string
+}
+
+// Link checks that every imported name exists, and orders the units. api lists the
+// engine's exports, and for those with fixed members, the members.
+func Link(units map[string]*Unit, api map[string][]string) (*Code, error) {
+	code := &Code{Units: units, Importers: map[string][]string{}}
+	paths := slices.Sorted(maps.Keys(units))
+	var problems diag.List
+	for _, path := range paths {
+		u := units[path]
+		for _, required := range u.Requires {
+			if problem := code.check(u, required, api); problem != nil {
+				problems = append(problems, u.Explain(problem))
+			} else if target := u.Imports[required.Specifier]; target != "" {
+				code.Importers[target] = append(code.Importers[target], path)
+			}
+		}
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	code.sort(paths)
+	return code, nil
+}
+
+// Restore compiles and links stored units.
+func Restore(stored []Data, api map[string][]string, known func(id string) *Unit) (*Code, error) {
+	units := map[string]*Unit{}
+	for _, data := range stored {
+		if units[data.Path] = known(data.Digest()); units[data.Path] != nil {
+			continue
+		}
+		compiled, err := Compile(&data)
+		if err != nil {
+			return nil, err
+		}
+		units[data.Path] = New(data, compiled)
+	}
+	return Link(units, api)
+}
+
+// Digest identifies the whole code.
+func (c *Code) Digest() string {
+	sum := sha256.New()
+	for _, path := range slices.Sorted(maps.Keys(c.Units)) {
+		sum.Write([]byte(c.Units[path].ID))
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:12])
+}
+
+func (c *Code) check(u *Unit, required Require, api map[string][]string) *diag.Diagnostic {
+	if required.Specifier == API {
+		for _, use := range required.Uses {
+			if problem := checkAPI(use, api); problem != nil {
+				return problem
+			}
+		}
+		return nil
+	}
+	target := c.Units[u.Imports[required.Specifier]]
+	if target == nil {
+		return diag.Errorf(required.Place, "cannot find %q", required.Specifier)
+	}
+	for _, use := range required.Uses {
+		if target.Package || target.Exports[use.Name] {
+			continue
+		}
+		if names, complete := c.Exports(target); complete && !slices.Contains(names, use.Name) {
+			return diag.Errorf(use.Place, "%s does not export %q", target.Path, use.Name).Suggest(use.Name, names)
+		}
+	}
+	return nil
+}
+
+var objectMembers = []string{"", "constructor", "toString", "hasOwnProperty", "valueOf"}
+
+func checkAPI(use Use, api map[string][]string) *diag.Diagnostic {
+	members, exported := api[use.Name]
+	switch {
+	case !exported:
+		return diag.Errorf(use.Place, "%q does not export %q", API, use.Name).Suggest(use.Name, slices.Sorted(maps.Keys(api)))
+	case members == nil || slices.Contains(members, use.Member) || slices.Contains(objectMembers, use.Member):
+		return nil
+	}
+	return diag.Errorf(use.Place, "%s has no %q", use.Name, use.Member).Suggest(use.Member, members)
+}
+
+// Exports lists a project file's exports, sorted, with those of `export *`.
+// complete is false if some come from a package, and so are known only when it runs.
+func (c *Code) Exports(u *Unit) (names []string, complete bool) {
+	complete = true
+	seen := map[*Unit]bool{}
+	var gather func(from *Unit)
+	gather = func(from *Unit) {
+		if from == nil || from.Package {
+			complete = false
+			return
+		}
+		seen[from] = true
+		for name := range from.Exports {
+			if from == u || name != "default" {
+				names = append(names, name)
+			}
+		}
+		for _, required := range from.Requires {
+			if next := c.Units[from.Imports[required.Specifier]]; required.Star && !seen[next] {
+				gather(next)
+			}
+		}
+	}
+	gather(u)
+	slices.Sort(names)
+	return slices.Compact(names), complete
+}
+
+// imported lists the project files that a unit imports, in the order written.
+func (c *Code) imported(u *Unit, keep func(Require) bool) (units []*Unit) {
+	for _, required := range u.Requires {
+		if target := c.Units[u.Imports[required.Specifier]]; target != nil && !target.Package && keep(required) {
+			units = append(units, target)
+		}
+	}
+	return units
+}
+
+// sort finds the import cycles with Tarjan's algorithm, which gives them dependencies first.
+func (c *Code) sort(paths []string) {
+	const done = 1 << 30
+	rank := make(map[*Unit]int, len(paths))
+	var stack []*Unit
+	var visit func(u *Unit) int
+	visit = func(u *Unit) int {
+		if known := rank[u]; known != 0 {
+			return known
+		}
+		stack = append(stack, u)
+		own := len(stack)
+		lowest := own
+		rank[u] = own
+		for _, next := range c.imported(u, func(Require) bool { return true }) {
+			lowest = min(lowest, visit(next))
+		}
+		if lowest < own {
+			return lowest
+		}
+		group := slices.Clone(stack[own-1:])
+		for _, member := range group {
+			rank[member] = done
+		}
+		stack, c.Order = stack[:own-1], append(c.Order, c.sortCycle(group))
+		return done
+	}
+	for _, path := range paths {
+		if u := c.Units[path]; !u.Package {
+			visit(u)
+		}
+	}
+}
+
+// sortCycle puts what a file's top level uses before that file. No file is the
+// entry, so a cycle is harmful only if no order at all would work.
+func (c *Code) sortCycle(group []*Unit) (sorted []*Unit) {
+	if len(group) == 1 {
+		return group
+	}
+	waiting := map[*Unit]bool{}
+	for _, u := range group {
+		waiting[u] = true
+	}
+	var visit func(u *Unit)
+	visit = func(u *Unit) {
+		if waiting[u] {
+			waiting[u] = false
+			// A file that only passes names on has them when their own files do.
+			for _, next := range c.imported(u, func(r Require) bool { return r.Eager || r.Star || len(r.Uses) == 0 }) {
+				visit(next)
+			}
+			sorted = append(sorted, u)
+		}
+	}
+	for _, u := range slices.Backward(group) {
+		visit(u)
+	}
+	return sorted
+}

@@ -1,0 +1,166 @@
+// Package unit turns one built file into a program that can run again in a live
+// runtime, and links a set of such units.
+package unit
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+	"github.com/dop251/goja/parser"
+	"github.com/go-sourcemap/sourcemap"
+
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Data is a built file as recordings and bundles store it.
+type Data struct {
+	Path string `json:"path"`
+	// Entry marks a file that is loaded for its own sake, and whose exported scripts count.
+	Entry bool `json:"entry,omitempty"`
+	// Package marks an npm entry point, bundled whole and run as it is.
+	Package bool   `json:"package,omitempty"`
+	Source  string `json:"source,omitempty"`
+	Code    string `json:"code"` // esbuild's CommonJS output
+	Map     string `json:"map,omitempty"`
+	// Own lists the #private names and the underscored variables that the author
+	// wrote, to tell them from those that esbuild makes up.
+	Own []string `json:"own,omitempty"`
+	// Imports gives the path of the unit that each specifier means.
+	Imports map[string]string `json:"imports,omitempty"`
+}
+
+// Digest identifies the content.
+func (d *Data) Digest() string {
+	sum := sha256.New()
+	_, _ = fmt.Fprintf(sum, "%q %t %q %q", d.Path, d.Entry, d.Code, d.Map) // a hash cannot fail
+	for _, specifier := range slices.Sorted(maps.Keys(d.Imports)) {
+		_, _ = fmt.Fprintf(sum, " %q %q", specifier, d.Imports[specifier])
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:12])
+}
+
+// Unit is a built file, compiled. It never changes, so runtimes may share it.
+type Unit struct {
+	Data
+	*Compiled
+	ID string // Data's Digest
+}
+
+// Compiled is what compiling learns of a file.
+type Compiled struct {
+	// Program gives a function. A package's takes (module, exports, require). A
+	// project file's takes (scope, hooks, require), does what hoisting would, and
+	// gives a function that runs the rest.
+	Program   *goja.Program
+	Requires  []Require
+	Variables []Variable
+	Exports   map[string]bool
+	Classes   []string
+	// Functions gives each function's place, by its text.
+	Functions map[string]*Function
+}
+
+// Require is one imported specifier.
+type Require struct {
+	Specifier string
+	Place     diag.Place
+	Uses      []Use
+	Eager     bool // the file's top level uses it
+	Star      bool // export * from it
+}
+
+// Use is an imported name, and the member of it that is read, if one is.
+type Use struct {
+	Name, Member string
+	Place        diag.Place
+}
+
+// Variable is a top-level declaration, which lives on the module's scope object.
+type Variable struct {
+	Key         string
+	Initializer string // its text
+}
+
+// Function is where a function was written.
+type Function struct {
+	Name  string
+	Site  string // a short id of its text
+	Place diag.Place
+}
+
+// New pairs compiled code with data whose imports are resolved.
+func New(data Data, compiled *Compiled) *Unit { return &Unit{data, compiled, data.Digest()} }
+
+// Compile makes a program of a built file.
+func Compile(data *Data) (*Compiled, error) { return compile(data, false) }
+
+// CompileLine compiles a console line. Its variables keep their values from
+// line to line, and its function gives the last expression's value.
+func CompileLine(data *Data) (*Compiled, error) { return compile(data, true) }
+
+func compile(data *Data, console bool) (compiled *Compiled, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // a damaged bundle may hold any code at all
+			err = diag.Errorf(diag.Place{File: data.Path}, "the file cannot be compiled: %v", cause)
+		}
+	}()
+	program, err := parser.ParseFile(nil, data.Path, data.Code, 0, parser.WithDisableSourceMaps)
+	var positions *sourcemap.Consumer
+	if data.Map != "" {
+		positions, _ = sourcemap.Parse("", []byte(data.Map)) // a file with no code has an empty map, which is refused
+	}
+	if err != nil {
+		return nil, syntaxError(data, positions, err)
+	}
+	program.File.SetSourceMap(positions)
+	compiled = &Compiled{Exports: map[string]bool{}, Functions: map[string]*Function{}}
+	var wrapper *ast.FunctionLiteral
+	if data.Package {
+		wrapper = function([]string{"module", "exports", "require"}, program.Body, program.DeclarationList)
+	} else {
+		wrapper = newRewriter(data, program, compiled, console).module()
+	}
+	program.Body, program.DeclarationList = []ast.Statement{statement(wrapper)}, nil
+	if compiled.Program, err = goja.CompileAST(program, !data.Package); err != nil {
+		return nil, compileError(data, program.File, err)
+	}
+	return compiled, nil
+}
+
+// PlaceOf turns goja's mapped position, whose columns count from 0, into a place.
+func PlaceOf(path string, position file.Position) diag.Place {
+	return diag.Place{File: path, Line: position.Line, Column: position.Column + 1}
+}
+
+// Explain adds the source line to a diagnostic that is in this file.
+func (d *Data) Explain(problem *diag.Diagnostic) *diag.Diagnostic {
+	problem.Source = diag.LineOf(d.Source, problem.Line)
+	return problem
+}
+
+func syntaxError(data *Data, positions *sourcemap.Consumer, err error) error {
+	problem := diag.Errorf(diag.Place{File: data.Path}, "the script engine cannot run this: %v", err)
+	if list, ok := err.(parser.ErrorList); ok && len(list) > 0 { //nolint:errorlint // the parser returns it bare
+		problem.Message = "the script engine cannot run this: " + list[0].Message
+		if source := list[0].File; source != nil && positions != nil {
+			source.SetSourceMap(positions)
+			problem.Place = PlaceOf(data.Path, source.Position(list[0].Offset))
+		}
+	}
+	return data.Explain(problem)
+}
+
+func compileError(data *Data, source *file.File, err error) error {
+	problem := diag.Errorf(diag.Place{File: data.Path}, "%s", strings.TrimPrefix(err.Error(), "SyntaxError: "))
+	if syntax, ok := err.(*goja.CompilerSyntaxError); ok { //nolint:errorlint // the compiler returns it bare
+		problem.Message, problem.Place = syntax.Message, PlaceOf(data.Path, source.Position(syntax.Offset))
+	}
+	return data.Explain(problem)
+}

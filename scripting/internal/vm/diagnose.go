@@ -1,0 +1,99 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"runtime"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+func panicError(cause any) error {
+	if _, isBug := cause.(runtime.Error); !isBug {
+		if err, ok := cause.(error); ok {
+			return err
+		}
+	}
+	return fmt.Errorf("panic in Go code: %v", cause)
+}
+
+// runaway is a diagnostic that pauses every instance of its script.
+type runaway struct{ *diag.Diagnostic }
+
+func (r runaway) Unwrap() []error { return []error{r.Diagnostic, engine.ErrRunaway} }
+
+// diagnose never calls a goja error's Error method, which runs script. It gives nil for Cancelled.
+func (m *Machine) diagnose(err error) error {
+	switch thrown := err.(type) { //nolint:errorlint // unwrapping a goja error runs script too
+	case *goja.InterruptedError:
+		return runaway{m.located(fmt.Sprint(thrown.Value()), thrown.Stack())}
+	case *goja.StackOverflowError:
+		return m.located(fmt.Sprintf("stack overflow: calls are nested deeper than the limit of %d", m.limits.CallDepth), thrown.Stack())
+	case *goja.Exception:
+		if m.Bindings.IsCancelled(thrown.Value()) {
+			return nil
+		}
+		message := "an error that cannot be shown"
+		_ = m.VM.Try(func() { message = m.Bindings.Message(thrown.Value()) }) // a proxy can throw at any touch
+		return m.located(message, thrown.Stack())
+	}
+	var known *diag.Diagnostic
+	if errors.As(err, &known) {
+		return err
+	}
+	return diag.From(err)
+}
+
+const (
+	maxFrames       = 32
+	maxMessageBytes = 4096
+)
+
+// located makes a diagnostic at the innermost frame of the author's own code.
+func (m *Machine) located(message string, stack []goja.StackFrame) *diag.Diagnostic {
+	if len(message) > maxMessageBytes {
+		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
+	}
+	problem := &diag.Diagnostic{Severity: diag.Error, Message: message}
+	for i := 0; i < len(stack) && len(problem.Stack) < maxFrames; i++ {
+		frame, own := placeOfFrame(&stack[i])
+		if last := len(problem.Stack) - 1; frame.File == "" || last >= 0 && problem.Stack[last] == frame {
+			continue
+		}
+		if problem.Stack = append(problem.Stack, frame); own && problem.File == "" {
+			problem.Place = frame.Place
+		}
+	}
+	if problem.File == "" && len(problem.Stack) > 0 {
+		problem.Place = problem.Stack[0].Place
+	}
+	m.Explain(problem)
+	return problem
+}
+
+// placeOfFrame gives no place for native code, the console, or one of esbuild's helpers.
+func placeOfFrame(frame *goja.StackFrame) (place diag.Frame, own bool) {
+	name, function := frame.SrcName(), frame.FuncName()
+	if strings.HasPrefix(name, "<") || name == glue.PreludeName || strings.HasPrefix(function, "__") {
+		return diag.Frame{}, false
+	}
+	position := frame.Position()
+	if place.Function = strings.TrimPrefix(function, "_"); function == "<anonymous>" {
+		place.Function = ""
+	}
+	place.Place = unit.PlaceOf(name, position)
+	if own = !strings.Contains(name, "node_modules/") && !strings.HasSuffix(name, "js"); !own {
+		// A package's map names its own files, which goja percent-encodes.
+		if mapped, err := url.PathUnescape(position.Filename); err == nil && strings.Contains(mapped, "node_modules/") {
+			place.File = mapped[strings.LastIndex(mapped, "node_modules/"):]
+		}
+	}
+	return place, own
+}

@@ -1,0 +1,167 @@
+// Package vm makes calls into script safe: it keeps them within their limits,
+// follows whose code is running, and turns whatever goes wrong into a diagnostic.
+package vm
+
+import (
+	"slices"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Limits bounds one runtime.
+type Limits struct {
+	Budget    time.Duration
+	HeapBytes uint64
+	CallDepth int
+}
+
+// Machine is one goja runtime and its watchdog.
+type Machine struct {
+	VM *goja.Runtime
+	// Bindings must be set before the first call.
+	Bindings *glue.Bindings
+	// Explain adds the source line to a diagnostic.
+	Explain func(*diag.Diagnostic)
+	// Unowned receives the failures of code that belongs to no script.
+	Unowned func(error)
+
+	limits   Limits
+	watchdog *watchdog
+	depth    int
+	resumed  glue.Context // what was running before a promise job
+	rejected []rejection
+}
+
+type rejection struct {
+	promise *goja.Promise
+	context glue.Context
+}
+
+// New makes a runtime. Close stops its watchdog.
+func New(limits Limits) *Machine {
+	m := &Machine{VM: goja.New(), limits: limits}
+	m.VM.SetMaxCallStackSize(limits.CallDepth)
+	m.VM.SetAsyncContextTracker(m)
+	m.VM.SetPromiseRejectionTracker(m.noteRejection)
+	m.watchdog = startWatchdog(m.VM, limits)
+	return m
+}
+
+// Close frees the machine.
+func (m *Machine) Close() { m.watchdog.stop() }
+
+// Grab, with Resumed and Exited, carries the context across an await.
+func (m *Machine) Grab() any { return m.Bindings.Context }
+
+// Resumed is called before a promise job.
+func (m *Machine) Resumed(context any) {
+	m.resumed, m.Bindings.Context = m.Bindings.Context, context.(glue.Context)
+}
+
+// Exited is called after a promise job.
+func (m *Machine) Exited() { m.Bindings.Context = m.resumed }
+
+// noteRejection is also told of rejections that are handled later, so only what is left after the drain counts.
+func (m *Machine) noteRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
+	if operation == goja.PromiseRejectionReject {
+		m.rejected = append(m.rejected, rejection{promise, m.Bindings.Context})
+		return
+	}
+	for i, known := range slices.Backward(m.rejected) {
+		if known.promise == promise {
+			m.rejected = slices.Delete(m.rejected, i, i+1)
+			return
+		}
+	}
+}
+
+// Run calls script code. If it fails, the script at fault is paused and ok is false.
+func (m *Machine) Run(context glue.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (result goja.Value, ok bool) {
+	result, err := m.Call(context, fn, this, args...)
+	if err != nil {
+		m.blame(context, err)
+	}
+	return result, err == nil
+}
+
+// Call calls script code, and gives its failure to the caller. Other scripts'
+// code that fails meanwhile, in a promise job, is paused as by Run.
+func (m *Machine) Call(context glue.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (goja.Value, error) {
+	b := m.Bindings
+	outer := b.Context
+	b.Context = context
+	m.depth++
+	mark := m.watchdog.enter()
+	result, err := m.protect(fn, this, args)
+	m.watchdog.leave(mark)
+	m.depth--
+	culprit := b.Context
+	b.Context = outer
+	if err != nil {
+		if err = m.diagnose(err); err != nil && culprit.Script != context.Script && culprit.Script != nil {
+			m.blame(culprit, err)
+			err = nil
+		}
+	}
+	if m.depth == 0 {
+		if b.EndCall(); len(m.rejected) > 0 {
+			m.reportRejections()
+		}
+	}
+	if result == nil {
+		result = goja.Undefined()
+	}
+	return result, err
+}
+
+// Do runs Go code that touches script objects, and so may run getters and setters.
+func (m *Machine) Do(context glue.Context, do func()) error {
+	_, err := m.Call(context, func(goja.Value, ...goja.Value) (goja.Value, error) {
+		if thrown := m.VM.Try(do); thrown != nil {
+			return nil, thrown
+		}
+		return nil, nil
+	}, nil)
+	return err
+}
+
+// Unhurried runs do with a far larger budget, for work such as loading a package or merging a reload.
+func (m *Machine) Unhurried(do func()) error {
+	const patience = 30 * time.Second
+	return m.Do(glue.Context{}, func() {
+		m.watchdog.extend(patience)
+		do()
+	})
+}
+
+// protect catches what goja lets through: a Go panic, or an interrupt inside Try.
+func (m *Machine) protect(fn goja.Callable, this goja.Value, args []goja.Value) (result goja.Value, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicError(cause)
+		}
+	}()
+	return fn(this, args...)
+}
+
+func (m *Machine) blame(context glue.Context, err error) {
+	if !context.Fail(err) {
+		m.Unowned(err)
+	}
+}
+
+func (m *Machine) reportRejections() {
+	rejected := m.rejected
+	m.rejected = nil
+	for _, each := range rejected {
+		// Throwing it again is the only way to reach an Error's stack as frames.
+		thrown := m.VM.Try(func() { panic(each.promise.Result()) })
+		if err := m.diagnose(thrown); err != nil {
+			m.blame(each.context, err)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package vm
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/dop251/goja"
+)
+
+// watchdog interrupts a call that outruns its budget or the heap limit. A call
+// costs it two atomic swaps: no timer, and no reading of the clock.
+//
+// It times the innermost call, so that the script to blame is the one that is interrupted.
+type watchdog struct {
+	vm     *goja.Runtime
+	limits Limits
+	// now is time as the watchdog's goroutine has seen it pass. It starts above zero.
+	now atomic.Int64
+	// began is when the innermost call began, or idle or fired.
+	began atomic.Int64
+	// firing is held from deciding to interrupt until it is done, so that no interrupt lands on a later call.
+	firing sync.Mutex
+	done   chan struct{}
+	ended  chan struct{}
+}
+
+const (
+	idle  = 0
+	fired = -1
+)
+
+// mark is what a nested call must put back.
+type mark struct{ outer, entered int64 }
+
+func startWatchdog(vm *goja.Runtime, limits Limits) *watchdog {
+	w := &watchdog{vm: vm, limits: limits, done: make(chan struct{}), ended: make(chan struct{})}
+	w.now.Store(1)
+	go w.watch()
+	return w
+}
+
+func (w *watchdog) stop() {
+	close(w.done)
+	<-w.ended
+}
+
+func (w *watchdog) enter() mark {
+	now := w.now.Load()
+	outer := w.began.Swap(now)
+	if outer == fired {
+		w.clear() // it was meant for the outer call, and comes back when this one leaves
+	}
+	return mark{outer, now}
+}
+
+func (w *watchdog) leave(m mark) {
+	if m.outer == idle {
+		if w.began.Swap(idle) == fired {
+			w.clear()
+		}
+		return
+	}
+	if w.began.Swap(idle) == fired {
+		if w.clear(); m.outer != fired {
+			m.outer += w.now.Load() - m.entered // the inner call has paid for that time
+		}
+	}
+	if m.outer == fired || w.overdue(m.outer) {
+		w.began.Store(fired)
+		w.vm.Interrupt(w.lateMessage())
+		return
+	}
+	w.began.Store(m.outer)
+}
+
+// extend gives the innermost call more time.
+func (w *watchdog) extend(by time.Duration) {
+	if began := w.began.Load(); began > idle {
+		w.began.CompareAndSwap(began, began+int64(by))
+	}
+}
+
+func (w *watchdog) clear() {
+	w.firing.Lock()
+	defer w.firing.Unlock()
+	w.vm.ClearInterrupt()
+}
+
+func (w *watchdog) overdue(began int64) bool { return w.now.Load()-began > int64(w.limits.Budget) }
+
+func (w *watchdog) lateMessage() string {
+	return fmt.Sprintf("the script ran for longer than its time budget of %v; is this an endless loop?", w.limits.Budget)
+}
+
+func (w *watchdog) watch() {
+	defer close(w.ended)
+	period := min(max(w.limits.Budget/10, time.Millisecond), 10*time.Millisecond)
+	ticker := time.NewTicker(period)
+	defer ticker.Stop()
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	overHeap := func() bool {
+		metrics.Read(heap)
+		return heap[0].Value.Uint64() > w.limits.HeapBytes
+	}
+	for last := time.Now(); ; {
+		select {
+		case <-w.done:
+			return
+		case <-ticker.C:
+		}
+		// A laptop that slept, or a debugger's stop, is not the script's time.
+		w.now.Add(int64(min(time.Since(last), 10*period)))
+		last = time.Now()
+		switch began := w.began.Load(); {
+		case began <= idle:
+		case w.overdue(began):
+			w.fire(began, w.lateMessage())
+		case overHeap():
+			if runtime.GC(); overHeap() { // garbage does not count
+				w.fire(w.began.Load(), fmt.Sprintf("the heap grew past its limit of %d MiB while this script ran", w.limits.HeapBytes>>20))
+			}
+		}
+	}
+}
+
+func (w *watchdog) fire(began int64, message string) {
+	w.firing.Lock()
+	defer w.firing.Unlock()
+	if began > idle && w.began.CompareAndSwap(began, fired) {
+		w.vm.Interrupt(message)
+	}
+}

@@ -1,0 +1,75 @@
+package scripting
+
+import (
+	"cmp"
+	"io/fs"
+	"time"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/engine/physics"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// DefaultScene is the scene that a project starts from.
+const DefaultScene = "main.scene.json"
+
+// Options configures a ScriptEngine. It needs Dir or Files.
+type Options struct {
+	// Dir is the project's folder.
+	Dir string
+	// Files is the project when there is no Dir, as with go:embed. It is not watched or written.
+	Files fs.FS
+	// Mods are more script folders. The types of each are called folder/Type.
+	Mods []string
+
+	// Watch rebuilds whenever a file is saved.
+	Watch bool
+	// Poll makes Watch look for changes at this interval, for mounts that give no events.
+	Poll time.Duration
+
+	// Natives holds the host's behaviours, components and systems, and Calls its internal calls.
+	Natives *engine.Registry
+	Calls   *glue.Registry
+	// Physics makes each world's back end. The default is package arcade's, unless NoPhysics is set.
+	Physics   func() (physics.Backend, error)
+	NoPhysics bool
+
+	Limits Limits
+}
+
+// Limits bounds what a mistake can cost. A zero field takes its default.
+type Limits struct {
+	Budget      time.Duration // one call into script; 1 s
+	HeapBytes   uint64        // the process's heap while a script runs; 2 GiB
+	CallDepth   int           // 2,000
+	SourceBytes int64         // one source file; 16 MiB
+	engine.Limits
+}
+
+func (l Limits) withDefaults() Limits {
+	l.Budget = cmp.Or(max(l.Budget, 0), time.Second)
+	l.HeapBytes = cmp.Or(l.HeapBytes, 2<<30)
+	l.CallDepth = cmp.Or(l.CallDepth, 2000)
+	l.SourceBytes = cmp.Or(l.SourceBytes, 16<<20)
+	return l
+}
+
+// WorldOptions configures a World. Its functions are called on the world's goroutine, and may be nil.
+type WorldOptions struct {
+	// Seed starts the random stream at each Play.
+	Seed uint64
+	// StepRate, MaxStepsPerFrame, SaveDir, Audio and Canvas are those of [engine.Options].
+	StepRate         float64
+	MaxStepsPerFrame int
+	SaveDir          string
+	Audio            engine.Audio
+	Canvas           engine.Canvas
+
+	// Log receives what scripts log. level is log, info, debug, warn or error.
+	Log func(level, text string)
+	// Report receives every error and warning: of builds, of files, and of running scripts.
+	Report func(*diag.Diagnostic)
+	// Reloaded receives the outcome of each reload. A failed one's errors have gone to Report too.
+	Reloaded func(*ReloadReport)
+}

@@ -1,0 +1,90 @@
+package scripting
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+type (
+	// Changes is what a reload did to the running game.
+	Changes = live.Report
+	// KeptValue is an edited default that did not apply, and why.
+	KeptValue = live.Kept
+	// OldCode is an edited function that a timer, a listener or a suspended call still runs as it was.
+	OldCode = live.OldCode
+)
+
+// ReloadReport is the outcome of one reload.
+type ReloadReport struct {
+	Mod  string `json:"mod,omitempty"` // "" for the game itself
+	Full bool   `json:"full,omitempty"`
+	// Build was spent off the world's goroutine, and Commit on it.
+	Build  time.Duration `json:"build"`
+	Commit time.Duration `json:"commit"`
+	// Errors is not empty if the reload failed, and so changed nothing.
+	Errors diag.List `json:"errors,omitempty"`
+	Changes
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func listed(names []string) string {
+	const shown = 3
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}
+
+// String gives the report for people. A quiet reload is one line.
+func (r *ReloadReport) String() string {
+	if len(r.Errors) > 0 {
+		if r.Mod != "" {
+			return fmt.Sprintf("reload of the mod %s failed; its last good code runs on", r.Mod)
+		}
+		return "reload failed; the last good code runs on"
+	}
+	var text strings.Builder
+	took := (r.Build + r.Commit).Round(100 * time.Microsecond)
+	switch {
+	case r.Full:
+		fmt.Fprintf(&text, "reloaded fully in %v: %s made anew", took, counted(r.Instances, "instance"))
+	case len(r.Files) == 0:
+		text.WriteString("reloaded: no script has changed")
+	case r.Instances == 0:
+		fmt.Fprintf(&text, "reloaded %s in %v", listed(r.Files), took)
+	default:
+		fmt.Fprintf(&text, "reloaded %s in %v: %s of %s", listed(r.Files), took, counted(r.Instances, "instance"), listed(r.Scripts))
+	}
+	line := func(format string, args ...any) { fmt.Fprintf(&text, "\n  "+format, args...) }
+	for _, kept := range r.Kept {
+		if line("kept %s, whose default was edited: %s", kept.Name, kept.Reason); kept.Count > 1 {
+			fmt.Fprintf(&text, " (%d instances)", kept.Count)
+		}
+	}
+	for _, task := range r.Restarted {
+		line("restarted the task %s", task)
+	}
+	for _, old := range r.OldCode {
+		line("still running old code: %s at %s (%s)", old.Function, old.Place, counted(old.Count, "call"))
+	}
+	if r.Parked > 0 {
+		line("parked %s of %s, whose class is gone; the state is kept until it is back", counted(r.Parked, "instance"), listed(r.Gone))
+	}
+	if r.Revived > 0 {
+		line("revived %s", counted(r.Revived, "instance"))
+	}
+	for _, note := range r.Notes {
+		line("%s", note)
+	}
+	return text.String()
+}

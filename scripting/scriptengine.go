@@ -1,0 +1,146 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/engine/physics"
+	"github.com/filbert/filbert/engine/physics/arcade"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// ScriptEngine builds one project and its mods for any number of worlds. Its
+// methods are safe on any goroutine, and separate worlds may step on separate goroutines.
+type ScriptEngine struct {
+	options Options
+	roots   []*root
+
+	lock   sync.Mutex
+	worlds []*World
+}
+
+// New builds a project. Mistakes in its scripts are not an error here: each world
+// reports them, and takes up the code once they are mended. See [ScriptEngine.Err].
+func New(options Options) (*ScriptEngine, error) {
+	options.Limits = options.Limits.withDefaults()
+	if options.Natives == nil {
+		options.Natives = &engine.Registry{}
+	}
+	if options.NoPhysics {
+		options.Physics = nil
+	} else if options.Physics == nil {
+		options.Physics = func() (physics.Backend, error) { return arcade.New(), nil }
+	}
+	if options.Dir != "" {
+		dir, err := folder(options.Dir, "project")
+		if err != nil {
+			return nil, err
+		}
+		options.Dir, options.Files = dir, os.DirFS(dir)
+	} else if options.Files == nil {
+		return nil, errors.New("scripting.Options needs a Dir or Files")
+	}
+	e := &ScriptEngine{options: options}
+	if err := e.openRoots(); err != nil {
+		e.Close()
+		return nil, err
+	}
+	e.Rebuild()
+	return e, nil
+}
+
+func folder(dir, what string) (string, error) {
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("the %s folder %q does not exist", what, dir)
+	case err != nil:
+		return "", err
+	case !info.IsDir():
+		return "", fmt.Errorf("the %s %q is a file, not a folder", what, dir)
+	}
+	return filepath.Abs(dir)
+}
+
+// Options gives the options in force, with their defaults filled in.
+func (e *ScriptEngine) Options() Options { return e.options }
+
+// Rebuild looks at every file now, and builds what has changed. Each world takes the result up before its next step.
+func (e *ScriptEngine) Rebuild() {
+	for _, r := range e.roots {
+		e.rebuild(r, nil)
+	}
+}
+
+// Err gives the errors of the newest build, or nil.
+func (e *ScriptEngine) Err() error {
+	var problems diag.List
+	for _, r := range e.roots {
+		problems = append(problems, diag.From(r.newest.Load().err)...)
+	}
+	return problems.Err()
+}
+
+// Declarations gives the TypeScript typings of the "filbert" module, with the host's own calls and components.
+func (e *ScriptEngine) Declarations() string { return e.options.Calls.Declarations(e.options.Natives) }
+
+// Close stops watching. Worlds go on with the code that they have, and are closed separately.
+func (e *ScriptEngine) Close() {
+	for _, r := range e.roots {
+		r.stopWatching()
+	}
+}
+
+func (e *ScriptEngine) eachWorld(visit func(*World)) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	for _, w := range e.worlds {
+		visit(w)
+	}
+}
+
+func (e *ScriptEngine) forget(w *World) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	e.worlds = slices.DeleteFunc(e.worlds, func(other *World) bool { return other == w })
+}
+
+var singleton struct {
+	sync.Mutex
+	engine *ScriptEngine
+}
+
+// Init makes the engine that Instance gives. It fails if there is one already.
+func Init(options Options) (*ScriptEngine, error) {
+	singleton.Lock()
+	defer singleton.Unlock()
+	if singleton.engine != nil {
+		return nil, errors.New("scripting.Init has been called already; call Shutdown first, or use New")
+	}
+	made, err := New(options)
+	singleton.engine = made
+	return made, err
+}
+
+// Instance gives the engine that Init made, or nil.
+func Instance() *ScriptEngine {
+	singleton.Lock()
+	defer singleton.Unlock()
+	return singleton.engine
+}
+
+// Shutdown closes the engine that Init made, if there is one.
+func Shutdown() {
+	singleton.Lock()
+	defer singleton.Unlock()
+	if singleton.engine != nil {
+		singleton.engine.Close()
+		singleton.engine = nil
+	}
+}

@@ -79,6 +79,16 @@ func (in *Instance) tune(edit Edit) error {
 	return nil
 }
 
+// TunedCount gives the number of values that Keep would write.
+func (w *World) TunedCount() (count int) {
+	for _, e := range w.entities.all() {
+		for _, in := range e.instances {
+			count += len(in.tuned)
+		}
+	}
+	return count
+}
+
 // Keep writes the tuned values, and nothing else of play, to the scene, or for
 // a spawned entity to its prefab. It gives the number written. A value that it
 // cannot write stays tuned, and the error says why.

@@ -16,6 +16,7 @@ import (
 )
 
 type commandLine struct {
+	Play    playCommand    `cmd:"" default:"withargs" help:"Play in the browser, with live reload. This is the default."`
 	Run     runCommand     `cmd:"" help:"Run a project with no window. Exits 1 if a script faulted."`
 	Console consoleCommand `cmd:"" help:"Enter Play, paused, and read console lines until the end of input."`
 }

@@ -15,7 +15,7 @@ type Request struct {
 	Do     string          `json:"do"`
 	Entity string          `json:"entity"` // a key
 	Part   string          `json:"part"`   // a script or a component
-	Index  int             `json:"index"`  // the script's position on its entity
+	Nth    int             `json:"nth"`    // among the entity's scripts of that type
 	Name   string          `json:"name"`
 	Value  json.RawMessage `json:"value"`
 }
@@ -99,7 +99,6 @@ type Inspection struct {
 	Name       string     `json:"name"`
 	Parent     string     `json:"parent"`
 	Active     bool       `json:"active"`
-	Prefab     string     `json:"prefab,omitempty"`
 	Tags       []string   `json:"tags,omitempty"`
 	Position   [3]float64 `json:"position"`
 	Rotation   [4]float64 `json:"rotation"`

@@ -21,6 +21,12 @@ export class Editor {
     return this.status?.playing === true && !this.status.paused;
   }
 
+  /** Asks for the scripts and files as they are now. */
+  async freshCatalog(): Promise<Catalog> {
+    await this.connection.ask({ do: "catalog" });
+    return this.catalog;
+  }
+
   select(key: string): void {
     this.selection = key;
     this.world.stale = true;

@@ -117,7 +117,6 @@ export interface Inspection {
   name: string;
   parent: string;
   active: boolean;
-  prefab?: string;
   tags?: string[];
   position: Json;
   rotation: Json;
@@ -193,8 +192,8 @@ export interface Request {
   entity?: string;
   /** A script or a component. */
   part?: string;
-  /** The script's position on its entity, which may have two of a type. */
-  index?: number;
+  /** Which of the entity's scripts of that type. */
+  nth?: number;
   name?: string;
   value?: Json;
 }

@@ -27,7 +27,8 @@ export function iconOf(entity: Entity, { stage }: World): IconName {
   return !entity.shape && stage.lights?.some((light) => light.entity === entity.id) ? "light" : shapeIcons[entity.shape];
 }
 
-export function offerCreation(editor: Editor, anchor: HTMLElement, position: Vec3): void {
+export async function offerCreation(editor: Editor, anchor: HTMLElement, position: Vec3): Promise<void> {
+  const { prefabs = [] } = await editor.freshCatalog();
   const choice = (name: string, icon: IconName, source: Record<string, Json>): Choice => ({
     label: name,
     icon,
@@ -39,7 +40,7 @@ export function offerCreation(editor: Editor, anchor: HTMLElement, position: Vec
   });
   openMenu(anchor, [
     ...templates.map(([name, icon, components]) => choice(name, icon, { components })),
-    ...(editor.catalog.prefabs ?? []).map((prefab) => choice(prefab.replace(/^.*\/|\.prefab\.json$/g, ""), "prefab", { prefab })),
+    ...prefabs.map((prefab) => choice(prefab.replace(/^.*\/|\.prefab\.json$/g, ""), "prefab", { prefab })),
   ]);
 }
 

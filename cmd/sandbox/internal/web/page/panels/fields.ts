@@ -35,9 +35,9 @@ export function controlFor(editor: Editor, type: FieldType, limits: Limits, comm
     case "script":
       return entityControl(editor, type, commit);
     case "prefab":
-      return pathControl(() => editor.catalog.prefabs ?? [], commit);
+      return pathControl(editor, "prefabs", commit);
     case "asset":
-      return pathControl(() => editor.catalog.assets ?? [], commit);
+      return pathControl(editor, "assets", commit);
     case "array":
     case "map":
       return listControl(editor, type, limits, commit);
@@ -110,9 +110,12 @@ export function entityControl(editor: Editor, type: FieldType, commit: Commit): 
   };
 }
 
-function pathControl(paths: () => string[], commit: Commit): Control {
+function pathControl(editor: Editor, kind: "prefabs" | "assets", commit: Commit): Control {
   const box = textControl((value) => String(value ?? ""), commit);
-  const browse = iconButton("prefab", "Choose a file", () => openMenu(browse, paths().map((path) => ({ label: path, icon: "prefab", choose: () => commit(path) }))));
+  const browse = iconButton("prefab", "Choose a file", async () => {
+    const paths = (await editor.freshCatalog())[kind] ?? [];
+    openMenu(browse, paths.map((path) => ({ label: path, icon: "prefab", choose: () => commit(path) })));
+  });
   return { root: element("div", "reference", box.root, browse), show: box.show };
 }
 

@@ -93,7 +93,7 @@ export class Hierarchy {
     const { connection, world } = this.editor;
     const open = !this.collapsed.has(key);
     const twisty = branch ? iconButton("chevron", open ? "Collapse" : "Expand", () => this.setOpen(key, !open)) : element("span");
-    const toggle = iconButton(active ? "eye" : "shut", active ? "Deactivate" : "Activate", () => void connection.ask({ do: "active", entity: key, value: !active }));
+    const toggle = iconButton(active ? "eye" : "shut", active ? "Deactivate" : "Activate", () => void connection.ask({ do: "setActive", entity: key, value: !active }));
     twisty.classList.add("twisty");
     toggle.classList.add("toggle");
     twisty.tabIndex = toggle.tabIndex = -1;
@@ -137,6 +137,6 @@ export class Hierarchy {
     const at = this.rows.findIndex((row) => row.entity === selected);
     if (event.key === "ArrowLeft" || event.key === "ArrowRight") this.setOpen(selection, event.key === "ArrowRight");
     else if (event.key !== " ") this.editor.select(this.rows[at + (event.key === "ArrowDown" ? 1 : -1)]?.entity.key ?? selection);
-    else if (selected) void connection.ask({ do: "active", entity: selection, value: !selected.active });
+    else if (selected) void connection.ask({ do: "setActive", entity: selection, value: !selected.active });
   }
 }

@@ -10,6 +10,8 @@ import { rotationControl, vectorControl } from "./numbers";
 
 /** Puts the newest values into what has been built. */
 type Binding<T> = (source: T) => void;
+/** Names a script or a component in a request. */
+type Target = Omit<Request, "do">;
 
 const componentIcons: Record<string, IconName> = { mesh: "box", collider: "empty", body: "sphere", camera: "camera", light: "light" };
 /** The parts of an inspection that change without changing which controls it needs. */
@@ -53,39 +55,43 @@ export class Inspector {
   }
 
   private build(inspection: Inspection): HTMLElement[] {
-    const { key: entity, prefab, components = [], scripts = [] } = inspection;
+    const { key: entity, components = [], scripts = [] } = inspection;
     const send = (action: string, name?: string) => (value: Json) => void this.edit({ do: action, entity, name, value });
-    const active = this.bound(checkControl(send("active")), (now) => now.active).root;
-    const name = this.bound(textControl(String, send("rename")), (now) => now.name).root;
+    const active = this.bound(checkControl(send("setActive")), (now) => now.active).root;
+    const name = this.bound(textControl(String, send("setName")), (now) => now.name).root;
     active.title = active.ariaLabel = "Active";
     name.ariaLabel = "Name";
     const tags = element("span", "tags");
     this.bindings.push((now) => setText(tags, (now.tags ?? []).map((tag) => `#${tag}`).join(" ")));
-    const add = element("button", { id: "add-part", onclick: () => openMenu(add, this.additions(inspection)) }, icon("plus"), "Add script or component");
+    const add = element("button", { id: "add-part", onclick: async () => openMenu(add, await this.additions(inspection)) }, icon("plus"), "Add script or component");
 
     return [
       element("div", "identity", active, name, iconButton("trash", "Delete the entity", () => void deleteSelection(this.editor))),
-      element("p", "facts dim", element("code", { title: "Id" }, entity), prefab && element("span", { title: "Prefab" }, icon("prefab"), prefab), tags),
+      element("p", "facts dim", element("code", { title: "Id" }, entity), tags),
       this.section("Transform", [icon("move"), element("h3", "", "Transform")], [
-        labelled("position", this.bound(vectorControl(3, send("transform", "position")), (now) => now.position)),
-        labelled("rotation", this.bound(rotationControl(send("transform", "rotation")), (now) => now.rotation)),
-        labelled("scale", this.bound(vectorControl(3, send("transform", "scale")), (now) => now.scale)),
-        labelled("parent", this.bound(entityControl(this.editor, { kind: "entity" }, send("parent")), (now) => now.parent)),
+        labelled("position", this.bound(vectorControl(3, send("setTransform", "position")), (now) => now.position)),
+        labelled("rotation", this.bound(rotationControl(send("setTransform", "rotation")), (now) => now.rotation)),
+        labelled("scale", this.bound(vectorControl(3, send("setTransform", "scale")), (now) => now.scale)),
+        labelled("parent", this.bound(entityControl(this.editor, { kind: "entity" }, send("setParent")), (now) => now.parent)),
       ]),
-      ...scripts.map((part, index) => this.script({ entity, part: part.name, index }, part, (now) => now.scripts?.[index] ?? part)),
+      ...scripts.map((part, index) => {
+        const nth = scripts.slice(0, index).filter((other) => other.name === part.name).length;
+        return this.script({ entity, part: part.name, nth }, part, (now) => now.scripts?.[index] ?? part);
+      }),
       ...components.map((part, index) => this.component({ entity, part: part.name }, part, (now) => now.components?.[index] ?? part)),
       add,
     ];
   }
 
-  private additions({ key: entity, components = [] }: Inspection): Choice[] {
-    const { catalog, connection } = this.editor;
-    const adding = (action: string, part: string) => () => void connection.ask({ do: action, entity, part });
+  private async additions({ key: entity, components = [] }: Inspection): Promise<Choice[]> {
+    const { connection } = this.editor;
+    const catalog = await this.editor.freshCatalog();
+    const adding = (action: string, part: string) => () => void connection.ask({ do: action, entity, part, value: {} });
     return [
       ...(catalog.scripts ?? []).map(({ name, native }): Choice => ({ label: name, icon: "script", detail: native ? "Go" : "script", choose: adding("addScript", name) })),
       ...(catalog.components ?? [])
         .filter((name) => !components.some((part) => part.name === name))
-        .map((name): Choice => ({ label: name, icon: componentIcons[name] ?? "empty", detail: "component", choose: adding("addComponent", name) })),
+        .map((name): Choice => ({ label: name, icon: componentIcons[name] ?? "empty", detail: "component", choose: adding("setComponent", name) })),
     ];
   }
 
@@ -96,19 +102,20 @@ export class Inspector {
     return section;
   }
 
-  private remover(action: string, target: Omit<Request, "do">): HTMLElement {
+  private remover(action: string, target: Target): HTMLElement {
     return iconButton("close", `Remove ${target.part}`, async () => {
       if (await mayRemove(this.editor, `this entity's ${target.part} and its values`)) await this.editor.connection.ask({ ...target, do: action });
     });
   }
 
-  private component(target: Omit<Request, "do">, part: Part, read: (now: Inspection) => Part): HTMLElement {
+  private component(target: Target, part: Part, read: (now: Inspection) => Part): HTMLElement {
     const heading = [icon(componentIcons[part.name] ?? "empty"), element("h3", "component", part.name), this.remover("removeComponent", target)];
-    return this.section(part.name, heading, this.fields("Component", target, part, read));
+    const commit = (name: string, value: Json): Request => ({ ...target, do: "setComponent", name, value: { [name]: value } });
+    return this.section(part.name, heading, this.fields(target, part, read, commit));
   }
 
-  private script(target: Omit<Request, "do">, part: Part, read: (now: Inspection) => Part): HTMLElement {
-    const enabled = this.bound(checkControl((value) => void this.edit({ ...target, do: "enableScript", value })), (now) => read(now).enabled ?? false).root;
+  private script(target: Target, part: Part, read: (now: Inspection) => Part): HTMLElement {
+    const enabled = this.bound(checkControl((value) => void this.edit({ ...target, do: "setEnabled", value })), (now) => read(now).enabled ?? false).root;
     enabled.title = enabled.ariaLabel = "Enabled";
     const heading = [icon("script"), element("h3", "", part.name), part.native && element("span", "badge", "Go"), enabled, this.remover("removeScript", target)];
 
@@ -126,18 +133,18 @@ export class Inspector {
     return this.section(part.name, heading, [
       part.missing && element("p", "callout warning", icon("warning"), "No script has this name now. Its values are kept until it is back."),
       part.fault !== undefined && element("p", "callout error", icon("error"), `Paused until the next good save: ${part.fault}`),
-      ...this.fields("Field", target, part, read),
+      ...this.fields(target, part, read, (name, value) => ({ ...target, do: "setField", name, value })),
       state.length > 0 && element("div", "state", element("h4", "", "Private state"), ...state),
       orphans.length > 0 && element("div", "orphans", element("h4", "", "Stored, but not in use"), ...orphans),
     ]);
   }
 
-  private fields(kind: "Field" | "Component", target: Omit<Request, "do">, part: Part, read: (now: Inspection) => Part): HTMLElement[] {
+  private fields(target: Target, part: Part, read: (now: Inspection) => Part, commit: (name: string, value: Json) => Request): HTMLElement[] {
     return (part.fields ?? []).map((field, i) => {
       const { name } = field;
       const newest = (now: Inspection): Field => read(now).fields?.[i] ?? field;
-      const control = controlFor(this.editor, field.type, field, (value) => void this.edit({ ...target, do: `set${kind}`, name, value }));
-      const reset = iconButton("reset", "Reset to the default", () => void this.edit({ ...target, do: `reset${kind}`, name }));
+      const control = controlFor(this.editor, field.type, field, (value) => void this.edit(commit(name, value)));
+      const reset = iconButton("reset", "Reset to the default", () => void this.edit({ ...target, do: "resetField", name }));
       const row = labelled(name, this.bound(control, (now) => newest(now).value), reset);
       const label = row.firstElementChild as HTMLElement;
       this.bindings.push((now) => {

@@ -42,7 +42,7 @@ func (t *reload) defineClass(m *module, name string, fresh *goja.Object) *goja.O
 	}
 	known := m.classes[name]
 	if known == nil {
-		known = t.movedClass(name)
+		known = t.movedClass(append([]string{name}, m.unit.Formerly[name]...))
 	}
 	if known == nil {
 		known = &class{name: name, constructor: fresh}
@@ -52,16 +52,21 @@ func (t *reload) defineClass(m *module, name string, fresh *goja.Object) *goja.O
 	} else {
 		t.defined[m] = append(t.defined[m], t.succeed(known, fresh))
 	}
-	m.classes[name] = known
+	m.classes[name], known.name = known, name
 	return known.constructor
 }
 
-// movedClass finds a class that another file of this reload has stopped declaring.
-func (t *reload) movedClass(name string) *class {
+// movedClass finds a class, under any of its names, that a file of this reload has stopped declaring.
+func (t *reload) movedClass(names []string) *class {
+	if t.root.code == nil {
+		return nil
+	}
 	for _, m := range slices.Concat(t.rerun, t.removed) {
-		if known := m.classes[name]; known != nil && (m.unit == nil || !slices.Contains(m.unit.Classes, name)) {
-			delete(m.classes, name)
-			return known
+		for _, name := range names {
+			if known := m.classes[name]; known != nil && (m.unit == nil || !slices.Contains(m.unit.Classes, name)) {
+				delete(m.classes, name)
+				return known
+			}
 		}
 	}
 	return nil

@@ -22,6 +22,7 @@ func (r *Runtime) sharedHooks() *goja.Object {
 		return call.Arguments[at].Export().(func(goja.FunctionCall) goja.Value)(goja.FunctionCall{This: call.Argument(0), Arguments: args}), true
 	}
 	add("__publicField", func(call goja.FunctionCall) goja.Value {
+		r.restartProbeStream()
 		if symbol, ok := call.Argument(1).(*goja.Symbol); ok {
 			must(object(call, 0).DefineDataPropertySymbol(symbol, call.Argument(2), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 		} else {
@@ -30,6 +31,7 @@ func (r *Runtime) sharedHooks() *goja.Object {
 		return goja.Undefined()
 	})
 	add("__privateAdd", func(call goja.FunctionCall) goja.Value {
+		r.restartProbeStream()
 		must(defineField(object(call, 0), call.Argument(1).String(), call.Argument(2)))
 		return goja.Undefined()
 	})

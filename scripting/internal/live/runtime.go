@@ -6,6 +6,7 @@ package live
 import (
 	"errors"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -55,6 +56,7 @@ type Runtime struct {
 	reloading   *reload
 	loading     *module
 	reloads     uint64
+	probing     *rand.PCG // the random stream of the probe that is being made
 	console     *goja.Object
 
 	delta      float64
@@ -81,6 +83,7 @@ func New(options Options) *Runtime {
 	r.Bindings = r.b
 	r.collections.capture(r.VM)
 	r.hooks = r.sharedHooks()
+	r.bindLate()
 	r.markForeign(r.VM.GlobalObject())
 	r.markForeign(r.b.Module)
 	return r

@@ -75,15 +75,27 @@ func (k *scriptType) place() diag.Place {
 	return at
 }
 
-// probe makes an instance that no one sees, always from the same random state.
+// probe makes an instance that no one sees. Each field starts from the same random
+// state, so that adding a random field does not make the later ones look edited.
 func (t *reload) probe(k *scriptType) (probe *goja.Object, err error) {
-	t.sealed(inConstructor, rand.New(rand.NewPCG(1, 1)), func() { probe, err = k.make(glue.Context{}, nil) })
+	t.probing = &rand.PCG{}
+	defer func() { t.probing = nil }()
+	t.restartProbeStream()
+	t.sealed(inConstructor, rand.New(t.probing), func() { probe, err = k.make(glue.Context{}, nil) })
 	return probe, err
+}
+
+func (r *Runtime) restartProbeStream() {
+	const unlikeAnyWorld = 0x9e3779b97f4a7c15
+	if r.probing != nil {
+		r.probing.Seed(unlikeAnyWorld, unlikeAnyWorld)
+	}
 }
 
 func (t *reload) shapeOfProbe(probe *goja.Object, existing *snapshot) *shape {
 	reader, defaults := t.newReader(existing), &shape{kind: keyed, value: probe}
 	reader.seen[probe] = defaults
+	reader.noteMethods(probe.Prototype())
 	reader.fillEntries(defaults, t.read(probe).entries)
 	return defaults
 }

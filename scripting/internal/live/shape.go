@@ -50,10 +50,19 @@ type reader struct {
 	*Runtime
 	existing func(*goja.Object) bool
 	seen     map[*goja.Object]*shape
+	// classParts holds prototypes and their methods, which a default may name but never owns.
+	classParts map[*goja.Object]bool
 }
 
 func (r *Runtime) newReader(existing *snapshot) *reader {
-	return &reader{r, existing.has, map[*goja.Object]*shape{}}
+	return &reader{r, existing.has, map[*goja.Object]*shape{}, map[*goja.Object]bool{}}
+}
+
+func (r *reader) noteMethods(prototype *goja.Object) {
+	for ; prototype != nil && !r.classParts[prototype] && !r.foreign[prototype]; prototype = prototype.Prototype() {
+		r.classParts[prototype] = true
+		r.read(prototype).each(func(method *goja.Object) { r.classParts[method] = r.b.Kind(method) == glue.FunctionObject })
+	}
 }
 
 func (r *reader) shape(value goja.Value, parent *shape, name string) *shape {
@@ -63,7 +72,7 @@ func (r *reader) shape(value goja.Value, parent *shape, name string) *shape {
 		return s
 	}
 	s.kind, s.target = reference, r.seen[object]
-	if s.target != nil || r.existing(object) || r.foreign[object] || r.owned[object] != nil || r.classes[object] != nil {
+	if s.target != nil || r.existing(object) || r.classParts[object] || r.foreign[object] || r.owned[object] != nil || r.classes[object] != nil {
 		return s
 	}
 	if held := r.read(object); held.kind != glue.EngineObject {
@@ -74,6 +83,9 @@ func (r *reader) shape(value goja.Value, parent *shape, name string) *shape {
 
 func (r *reader) fill(s *shape, object *goja.Object, held contents) {
 	r.seen[object], s.made, s.class = s, held.kind, r.constructorOf(object)
+	if held.kind == glue.ClassInstance {
+		r.noteMethods(object.Prototype())
+	}
 	switch s.kind, s.text = r.classify(object, held); s.kind {
 	case function:
 		return

@@ -66,6 +66,12 @@ func (r *Runtime) markForeign(start *goja.Object) {
 		}
 	}
 	for r.foreign[start] = true; len(queue) > 0; queue = queue[1:] {
-		r.read(queue[0]).each(add)
+		held := r.read(queue[0])
+		if held.each(add); held.kind == glue.FunctionObject {
+			// Its methods are left unread, since goja makes a built-in's only when they are asked for.
+			if prototype, _ := r.b.Property(queue[0], "prototype"); prototype.Value != nil {
+				contents{items: []goja.Value{prototype.Value}}.each(func(object *goja.Object) { r.foreign[object] = true })
+			}
+		}
 	}
 }

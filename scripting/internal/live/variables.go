@@ -61,10 +61,13 @@ func (t *reload) mergeVariables(live map[*module]contents) {
 
 func (t *reload) readDefaults(live map[*module]contents) (holders []*holder) {
 	reader := t.newReader(t.before)
-	for fresh := range t.variables.kept { // a method is named, never owned
-		reader.seen[fresh] = &shape{}
+	for fresh := range t.variables.kept {
+		reader.classParts[fresh] = true
 	}
 	for _, m := range t.rerun {
+		for _, s := range t.defined[m] {
+			reader.noteMethods(prototypeOf(s.constructor))
+		}
 		defaults := &shape{kind: keyed}
 		for _, variable := range m.unit.Variables {
 			value := reader.shape(m.scope.Get(variable.Key), defaults, variable.Key)

@@ -157,3 +157,18 @@ func fieldsMethod(constructor *ast.FunctionLiteral, fields []fieldInitializer) *
 	body := []ast.Statement{&ast.ReturnStatement{Return: at, Argument: table}}
 	return &ast.MethodDefinition{Idx: at, Key: text(FieldsMethod, at), Kind: ast.PropertyKindMethod, Body: function(nil, body, constructor.DeclarationList)}
 }
+
+func (r *rewriter) noteFormerly(args []ast.Expression) {
+	if len(args) != 3 || r.within != nil || r.source(args[1]) != `"formerly"` {
+		return
+	}
+	class, names := strings.TrimPrefix(nameOf(args[0]), "_"), args[2:]
+	if list, ok := args[2].(*ast.ArrayLiteral); ok {
+		names = list.Value
+	}
+	for _, name := range names {
+		if literal, ok := name.(*ast.StringLiteral); ok {
+			r.compiled.Formerly[class] = append(r.compiled.Formerly[class], literal.Value.String())
+		}
+	}
+}

@@ -129,6 +129,7 @@ func (r *rewriter) call(n *ast.CallExpression) ast.Node {
 	case callee == "__runInitializers" && len(args) >= 3:
 		return r.initializers(n)
 	case callee == "__publicField" || callee == "__privateAdd":
+		r.noteFormerly(args)
 		if len(args) == 3 && callTo(args[2], "__name") != nil {
 			replaceChildren(args[2], r.visit) // a field's function gets no name from the language
 			args[0], args[1] = r.expression(args[0]), r.expression(args[1])

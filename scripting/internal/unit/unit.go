@@ -63,6 +63,8 @@ type Compiled struct {
 	Variables []Variable
 	Exports   map[string]bool
 	Classes   []string
+	// Formerly gives the names in each class's `static formerly`, which a reload needs before that line has run.
+	Formerly map[string][]string
 	// Functions gives each function's place, by its text.
 	Functions map[string]*Function
 }
@@ -120,7 +122,7 @@ func compile(data *Data, console bool) (compiled *Compiled, err error) {
 		return nil, syntaxError(data, positions, err)
 	}
 	program.File.SetSourceMap(positions)
-	compiled = &Compiled{Exports: map[string]bool{}, Functions: map[string]*Function{}}
+	compiled = &Compiled{Exports: map[string]bool{}, Formerly: map[string][]string{}, Functions: map[string]*Function{}}
 	var wrapper *ast.FunctionLiteral
 	if data.Package {
 		wrapper = function([]string{"module", "exports", "require"}, program.Body, program.DeclarationList)

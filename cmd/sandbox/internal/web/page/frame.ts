@@ -89,7 +89,10 @@ function readEntity(world: World, reader: Reader, id: number, changed: number): 
   const known = world.entities.get(id);
   const entity = known ?? new Entity(id);
   if (changed & Changed.Position) for (let i = 0; i < 3; i++) entity.nextPosition[i] = reader.float();
-  if (changed & Changed.Rotation) for (let i = 0; i < 4; i++) entity.nextRotation[i] = reader.unit();
+  if (changed & Changed.Rotation) {
+    for (let i = 0; i < 4; i++) entity.nextRotation[i] = reader.unit();
+    entity.turning = true;
+  }
   if (changed & Changed.Scale) entity.scale = reader.vec3();
   if (changed & Changed.Look) {
     entity.shape = reader.byte();

@@ -81,6 +81,7 @@ function showStatus(status: Status): void {
     input.release();
     speaker.forget();
   }
+  editor.world.stale ||= status.paused !== editor.status?.paused;
   editor.status = status;
   speaker.setPaused(status.paused);
   toolbar.show(status);

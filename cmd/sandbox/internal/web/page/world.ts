@@ -61,6 +61,7 @@ export class Entity {
   readonly nextRotation: Quat = [0, 0, 0, 1];
   /** Milliseconds until the pose on screen is the newest one. */
   remaining = 0;
+  turning = false;
 
   constructor(readonly id: number) {}
 
@@ -75,6 +76,8 @@ export class Entity {
     p[0] += dx * t;
     p[1] += dy * t;
     p[2] += dz * t;
+    if (!this.turning) return;
+    this.turning = t < 1;
     const toward = q[0] * nq[0] + q[1] * nq[1] + q[2] * nq[2] + q[3] * nq[3] < 0 ? -t : t;
     let squares = 0;
     for (let i = 0; i < 4; i++) {

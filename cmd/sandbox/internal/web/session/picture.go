@@ -77,8 +77,14 @@ func lookOf(e *engine.Entity) web.Look {
 	look := shaped(collider.Shape, collider.Size, collider.Radius, collider.HalfHeight)
 	if look.Color = packColor(colliderColor); collider.Trigger {
 		look.Color, look.Finish = packColor(triggerColor), web.Wire
+	} else if hasMesh(e) {
+		look.Finish = web.Hidden // its children are its looks
 	}
 	return look
+}
+
+func hasMesh(e *engine.Entity) bool {
+	return e.HasComponent("mesh") || slices.ContainsFunc(e.Children(), hasMesh)
 }
 
 func shaped(shape string, size mgl64.Vec3, radius, halfHeight float64) web.Look {

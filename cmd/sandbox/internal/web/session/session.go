@@ -14,8 +14,12 @@ import (
 	"github.com/filbert/filbert/scripting"
 )
 
-// panelInterval is how often the inspector and the problems follow the game.
-const panelInterval = 100 * time.Millisecond
+const (
+	// panelInterval is how often the inspector and the problems follow the game.
+	panelInterval = 100 * time.Millisecond
+	// longestFrameMillis is how long one frame may spend on catching up.
+	longestFrameMillis = 33
+)
 
 // Session is a world as the pages see it. Make the world with the options of
 // [Session.Listen], then call [Session.Run].
@@ -90,8 +94,10 @@ func (s *Session) advance(elapsed time.Duration) {
 	if !s.world.Playing() || s.paused || elapsed <= 0 {
 		return
 	}
+	// A world too heavy to keep up slows down smoothly, and does not lurch from one long frame to the next.
+	affordable := max(1, math.Floor(longestFrameMillis/s.stepMillis)) / s.world.Options().StepRate
 	began := time.Now()
-	steps := s.world.Frame(elapsed.Seconds() * s.speed)
+	steps := s.world.Frame(min(elapsed.Seconds()*s.speed, affordable))
 	s.version++
 	if steps > 0 {
 		s.stepMillis += (millis(time.Since(began))/float64(steps) - s.stepMillis) / 20

@@ -18,7 +18,7 @@ const refreshMillis = 150;
 export class Hierarchy {
   private readonly tree = byId("tree");
   private readonly filter = byId<HTMLInputElement>("filter");
-  private readonly collapsed = new Set<string>();
+  private readonly opened = new Set<string>();
   private rows: Row[] = [];
   /** The rows in sight, by how they look. One that stays is not made again, so a click on it is not lost. */
   private shown = new Map<string, HTMLElement>();
@@ -65,7 +65,7 @@ export class Hierarchy {
       for (const entity of children.get(parent) ?? []) {
         const branch = children.has(entity.id);
         rows.push({ entity, depth, branch });
-        if (branch && !this.collapsed.has(entity.key)) visit(entity.id, depth + 1);
+        if (branch && this.opened.has(entity.key)) visit(entity.id, depth + 1);
       }
     };
     visit(0, 0);
@@ -78,7 +78,7 @@ export class Hierarchy {
     for (const [i, row] of this.rows.slice(first, first + Math.ceil(this.tree.clientHeight / rowHeight) + 4).entries()) {
       const { key, name, active, activeInHierarchy, scripted, faulted } = row.entity;
       const symbol = iconOf(row.entity, this.editor.world);
-      const look = JSON.stringify([key, name, active, activeInHierarchy, scripted, faulted, symbol, row.depth, row.branch, this.collapsed.has(key)]);
+      const look = JSON.stringify([key, name, active, activeInHierarchy, scripted, faulted, symbol, row.depth, row.branch, this.opened.has(key)]);
       const line = this.shown.get(look) ?? byId("rows").appendChild(this.build(row));
       line.style.top = `${(first + i) * rowHeight}px`;
       line.ariaSelected = String(key === this.editor.selection);
@@ -91,7 +91,7 @@ export class Hierarchy {
   private build({ entity, depth, branch }: Row): HTMLElement {
     const { key, active } = entity;
     const { connection, world } = this.editor;
-    const open = !this.collapsed.has(key);
+    const open = this.opened.has(key);
     const twisty = branch ? iconButton("chevron", open ? "Collapse" : "Expand", () => this.setOpen(key, !open)) : element("span");
     const toggle = iconButton(active ? "eye" : "shut", active ? "Deactivate" : "Activate", () => void connection.ask({ do: "setActive", entity: key, value: !active }));
     twisty.classList.add("twisty");
@@ -113,14 +113,14 @@ export class Hierarchy {
   }
 
   private setOpen(key: string, open: boolean): void {
-    if (open) this.collapsed.delete(key);
-    else this.collapsed.add(key);
+    if (open) this.opened.add(key);
+    else this.opened.delete(key);
     this.rebuild();
   }
 
   private reveal(): void {
     const { world, selected } = this.editor;
-    for (let above = selected && world.entities.get(selected.parent); above; above = world.entities.get(above.parent)) this.collapsed.delete(above.key);
+    for (let above = selected && world.entities.get(selected.parent); above; above = world.entities.get(above.parent)) this.opened.add(above.key);
     this.rebuild();
     const top = this.rows.findIndex((row) => row.entity === selected) * rowHeight;
     if (top >= 0) this.tree.scrollTop = Math.max(Math.min(this.tree.scrollTop, top), top + rowHeight - this.tree.clientHeight);

@@ -40,7 +40,7 @@ export class Eye {
   }
 
   depth(point: Vec3): number {
-    return dot(sub(point, this.position), this.forward);
+    return dot(point, this.forward) - dot(this.position, this.forward);
   }
 
   /** Gives a point's place on the surface, or undefined if it is behind the eye. */

@@ -44,6 +44,7 @@ void main() {
     if (lightPlaces[i].w > 0.0) {
       toLight -= position;
       float reach = max(0.0, 1.0 - length(toLight) / lightPlaces[i].w);
+      if (reach == 0.0) continue;
       strength = reach * reach * 2.0;
       toLight = normalize(toLight);
     }

@@ -19,6 +19,8 @@ export class Viewport {
   private readonly pen = this.surface.getContext("2d");
   private readonly orbit = new Orbit();
   private renderer?: Renderer;
+  /** Set where there is no GPU, as in many virtual machines. */
+  private software = false;
   private gameView = true;
   private orbited = false;
   private litHandle?: number;
@@ -77,6 +79,8 @@ export class Viewport {
   draw(now: number): boolean {
     const { world, selected, running } = this.editor;
     world.glide(now);
+    this.fit(this.surface, 1);
+    this.fit(this.picture, this.software && running ? 0.5 : 1);
     if (!world.stale || !this.pen) return false;
     world.stale = false;
     const eye = this.eye();
@@ -97,6 +101,8 @@ export class Viewport {
       const gl = this.picture.getContext("webgl2", { alpha: false });
       if (!gl) throw new Error("this browser has no WebGL2, or it is turned off");
       this.renderer = new Renderer(gl);
+      const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+      this.software = /swiftshader|llvmpipe|basic render/i.test(name);
       this.editor.world.stale = true;
     } catch (error) {
       byId("no-picture").hidden = false;
@@ -107,12 +113,15 @@ export class Viewport {
   private resize(): void {
     this.width = Math.max(1, this.surface.clientWidth);
     this.height = Math.max(1, this.surface.clientHeight);
-    for (const canvas of [this.picture, this.surface]) {
-      canvas.width = Math.round(this.width * Math.min(devicePixelRatio, 2));
-      canvas.height = Math.round(this.height * Math.min(devicePixelRatio, 2));
-    }
+    this.draw(performance.now());
+  }
+
+  /** Gives a canvas a share of the screen's pixels. */
+  private fit(canvas: HTMLCanvasElement, share: number): void {
+    const [width, height] = [this.width, this.height].map((size) => Math.ceil(size * share * Math.min(devicePixelRatio, 2)));
+    if (canvas.width === width && canvas.height === height) return;
+    Object.assign(canvas, { width, height });
     this.editor.world.stale = true;
-    this.draw(performance.now()); // resizing blanks a canvas
   }
 
   private gameEye(): Eye | undefined {
@@ -182,6 +191,11 @@ export class Viewport {
     const { world } = this.editor;
     const eye = this.eye();
     const marker = this.gameView ? undefined : markersOf(world, eye).find((found) => Math.hypot(found.x - x, found.y - y) < markerRadius);
-    this.editor.select((marker?.entity ?? pickEntity(world, eye, x, y))?.key ?? "");
+    const hit = pickEntity(world, eye, x, y);
+    // A click on a character's ear means the character. A second one means the ear.
+    let owner = hit;
+    while (owner && !owner.scripted) owner = world.entities.get(owner.parent);
+    const meant = owner && owner !== this.editor.selected ? owner : hit;
+    this.editor.select((marker?.entity ?? meant)?.key ?? "");
   }
 }

@@ -36,6 +36,8 @@ type Options struct {
 	NoPhysics bool
 
 	Limits Limits
+
+	testFile string // built in with the game's scripts
 }
 
 // Limits bounds what a mistake can cost. A zero field takes its default.

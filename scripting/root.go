@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/filbert/filbert/scripting/internal/builder"
+	"github.com/filbert/filbert/scripting/internal/testrun"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/scripting/internal/watcher"
 	"github.com/filbert/filbert/storage/diag"
@@ -55,6 +56,9 @@ func (e *ScriptEngine) openRoots() error {
 		options := e.builderOptions(e.options.Files, r.dir)
 		if options.Skip = inside; r.name != "" {
 			options.Files, options.Prefix, options.Skip = os.DirFS(r.dir), r.name+"/", nil
+		}
+		if r.name == "" && e.options.testFile != "" {
+			options.Extra, options.Modules = []string{e.options.testFile}, testrun.Modules()
 		}
 		r.builder = builder.New(options)
 	}

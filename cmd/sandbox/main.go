@@ -19,6 +19,10 @@ type commandLine struct {
 	Play    playCommand    `cmd:"" default:"withargs" help:"Play in the browser, with live reload. This is the default."`
 	Run     runCommand     `cmd:"" help:"Run a project with no window. Exits 1 if a script faulted."`
 	Console consoleCommand `cmd:"" help:"Enter Play, paused, and read console lines until the end of input."`
+	New     newCommand     `cmd:"" help:"Make a small project to start from."`
+	Types   typesCommand   `cmd:"" help:"Write typings and JSON Schemas for an editor."`
+	Check   checkCommand   `cmd:"" help:"Look for mistakes in scripts, scenes and prefabs, without playing. Exits 1 if there are any."`
+	Test    testCommand    `cmd:"" help:"Run the *.test.ts files. Exits 1 if one fails."`
 }
 
 // terminal is where a command reads and writes. ctx ends at Ctrl-C.

@@ -29,7 +29,8 @@ func (c *playCommand) Run(t *terminal) error {
 		return err
 	}
 	game := &pages.Session{Project: projectName(dir)}
-	s, err := c.open(t, dir, true, game.Listen(t.worldOptions()))
+	var types typeWarnings
+	s, err := c.open(t, dir, true, types.listen(game.Listen(t.worldOptions())))
 	if err != nil {
 		return err
 	}
@@ -56,6 +57,7 @@ func (c *playCommand) Run(t *terminal) error {
 		browser.Stdout, browser.Stderr = nil, nil
 		go func() { _ = browser.OpenURL(server.URL()) }() // the address is printed either way
 	}
+	types.start(s)
 	game.Run(t.ctx, s.world, server.Events())
 	return nil
 }

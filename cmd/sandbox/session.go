@@ -17,7 +17,12 @@ import (
 
 // playFlags are the flags that play, run and console share.
 type playFlags struct {
-	Scene   string        `placeholder:"FILE" default:"main.scene.json" help:"The scene or saved game to start from."`
+	Scene string `placeholder:"FILE" default:"main.scene.json" help:"The scene or saved game to start from."`
+	worldFlags
+}
+
+// worldFlags are those of playFlags that test has too.
+type worldFlags struct {
 	Seed    uint64        `placeholder:"N" default:"1" help:"The random seed."`
 	Budget  time.Duration `placeholder:"DURATION" default:"1s" help:"How long one call into a script may run."`
 	Mod     []string      `placeholder:"DIR" sep:"none" help:"Another script folder, whose types are called DIR/Type. May be repeated."`

@@ -123,3 +123,37 @@ func lastItem(n *Node) *Node {
 	}
 	return n.Items[len(n.Items)-1]
 }
+
+// DeleteLeavingComments is Delete, but the comments on and in the value stay where it was.
+func (n *Node) DeleteLeavingComments(key string) {
+	i := n.index(key)
+	if i < 0 {
+		return
+	}
+	left := n.Items[i].allComments()
+	if n.Delete(key); len(left) == 0 {
+		return
+	}
+	if i < len(n.Items) {
+		next := n.Items[i].unsharedComments()
+		next.above = slices.Concat(left, next.above)
+	} else {
+		own := n.unsharedComments()
+		own.inside = slices.Concat(left, own.inside)
+	}
+}
+
+func (n *Node) unsharedComments() *comments {
+	copied := *n.ownComments()
+	n.comments = &copied
+	return n.comments
+}
+
+func (n *Node) allComments() []string {
+	own := n.ownComments()
+	all := slices.Clone(own.above)
+	for _, item := range n.Items {
+		all = append(all, item.allComments()...)
+	}
+	return slices.Concat(all, own.inside, own.beside)
+}

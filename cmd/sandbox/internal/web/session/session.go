@@ -92,6 +92,7 @@ func (s *Session) advance(elapsed time.Duration) {
 	s.problems.round++
 	s.paused = s.paused && s.world.Playing()
 	if !s.world.Playing() || s.paused || elapsed <= 0 {
+		s.world.Sync() // for what other goroutines have posted
 		return
 	}
 	// A world too heavy to keep up slows down smoothly, and does not lurch from one long frame to the next.

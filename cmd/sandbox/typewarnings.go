@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/filbert/filbert/cmd/sandbox/internal/typecheck"
+	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// typeWarnings has the project's tsc look at each good reload, after the reload is done.
+type typeWarnings struct{ background *typecheck.Background }
+
+func (w *typeWarnings) listen(options scripting.WorldOptions) scripting.WorldOptions {
+	reloaded := options.Reloaded
+	options.Reloaded = func(report *scripting.ReloadReport) {
+		if reloaded(report); w.background != nil && len(report.Errors) == 0 {
+			w.background.Request()
+		}
+	}
+	return options
+}
+
+func (w *typeWarnings) start(s *session) {
+	world := s.world
+	if dir := world.Options().Dir; dir != "" {
+		w.background = typecheck.Start(dir, func(news diag.List) { world.Post(func() { world.Report(news) }) })
+		s.closers = append(s.closers, w.background.Close)
+	}
+}

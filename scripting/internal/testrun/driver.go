@@ -1,0 +1,158 @@
+// Package testrun is the "filbert/test" module, and the Go side that steps the world for it.
+package testrun
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/vm"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Declarations is the module's typings.
+//
+//go:embed test.d.ts
+var Declarations string
+
+var (
+	//go:embed module.ts
+	moduleSource string
+	//go:embed matchers.ts
+	matchersSource string
+)
+
+// Modules gives the sources that a build of a test file needs, by specifier.
+func Modules() map[string]string {
+	return map[string]string{"filbert/test": moduleSource, "filbert/test/matchers": matchersSource}
+}
+
+// Case is one test that a file declares.
+type Case struct {
+	Name    string
+	Skipped bool
+}
+
+// Driver runs one test in a playing world whose code has a test file in it.
+type Driver struct {
+	World   *engine.World
+	Machine *vm.Machine
+	// Replaced reports whether the world has left Machine for another.
+	Replaced func() bool
+	Sounds   *Sounds
+	MaxSteps int
+}
+
+// Sounds is an [engine.Audio] that keeps every sound that starts.
+type Sounds []engine.Sound
+
+// Handle implements [engine.Audio].
+func (s *Sounds) Handle(event engine.AudioEvent) {
+	if event.Op == engine.AudioPlay {
+		*s = append(*s, event.Sound)
+	}
+}
+
+// Cases lists the file's tests.
+func (d *Driver) Cases() (cases []Case, err error) {
+	if d.module() == nil {
+		return nil, nil // the file does not import the module
+	}
+	listed, err := d.call("listAsJson")
+	if err != nil {
+		return nil, err
+	}
+	return cases, json.Unmarshal([]byte(listed.String()), &cases)
+}
+
+// Run runs a test to its end, or to the first fault, which the world has then reported.
+func (d *Driver) Run(ctx context.Context, index int) error {
+	_, err := d.call("start", index, d.host())
+	for budget := int64(d.MaxSteps); err == nil && !d.faulted(); {
+		var next goja.Value
+		if next, err = d.call("next"); err != nil || next.ToInteger() < 0 {
+			break
+		}
+		steps := next.ToInteger()
+		// A load counts as one, so that no loop can go on for ever.
+		if budget -= max(steps, 1); budget < 0 {
+			_, err = d.call("abort", fmt.Sprintf("the test needs more than the limit of %d steps", d.MaxSteps))
+		} else if err = d.advance(ctx, steps); err == nil && !d.faulted() {
+			_, err = d.call("resume")
+		}
+	}
+	return err
+}
+
+var errReplaced = errors.New("a saved game was loaded, which ends the runtime that the test runs in; test saved games with `sandbox console`")
+
+// advance with no steps takes up a scene that the test has asked for.
+func (d *Driver) advance(ctx context.Context, steps int64) error {
+	if steps == 0 {
+		d.World.Behaviors().RunPhase(engine.PhaseDrain)
+		d.World.Render(0)
+	}
+	for ; steps > 0 && ctx.Err() == nil && !d.faulted() && !d.Replaced(); steps-- {
+		d.World.Step()
+		d.World.Render(1 / d.World.Options().StepRate)
+	}
+	if d.Replaced() {
+		return errReplaced
+	}
+	return ctx.Err()
+}
+
+func (d *Driver) faulted() bool { return d.World.Behaviors().FaultCount() > 0 }
+
+func (d *Driver) module() *goja.Object {
+	object, _ := d.Machine.VM.Get("filbert test driver").(*goja.Object)
+	return object
+}
+
+func (d *Driver) call(method string, args ...any) (result goja.Value, err error) {
+	values := make([]goja.Value, len(args))
+	for i, arg := range args {
+		values[i] = d.Machine.VM.ToValue(arg)
+	}
+	function, _ := goja.AssertFunction(d.module().Get(method))
+	d.World.Behaviors().Guard(func() { result, err = d.Machine.Call(glue.Context{}, function, goja.Undefined(), values...) })
+	d.World.Behaviors().FlushFaults()
+	return result, err
+}
+
+func (d *Driver) host() map[string]any {
+	asJSON := func(value any) (string, error) {
+		data, err := json.Marshal(value)
+		return string(data), err
+	}
+	input := d.World.Input()
+	return map[string]any{
+		"hold":         input.Hold,
+		"point":        func(x, y float64) { input.SetPointer(engine.Pointer{X: x, Y: y, Aspect: 16.0 / 9}) },
+		"soundsAsJson": func() (string, error) { return asJSON(d.Sounds) },
+		"drawnAsJson":  func() (string, error) { return asJSON(d.World.Drawn()) },
+		"show":         func(value goja.Value) string { return d.Machine.Bindings.Format(value) },
+	}
+}
+
+// Relocate moves a problem that arose inside the module to the author's line that called it.
+func (d *Driver) Relocate(problem *diag.Diagnostic) {
+	modules := Modules()
+	problem.Stack = slices.DeleteFunc(slices.Clone(problem.Stack), func(frame diag.Frame) bool { return modules[frame.File] != "" })
+	if modules[problem.File] != "" {
+		if problem.Place, problem.Source = (diag.Place{}), ""; len(problem.Stack) > 0 {
+			problem.Place = problem.Stack[0].Place
+			d.Machine.Explain(problem)
+		}
+	}
+	if len(problem.Stack) == 1 && problem.Script == "" {
+		problem.Stack = nil // it would only repeat the place
+	}
+}

@@ -57,7 +57,9 @@ func (c *playCommand) Run(t *terminal) error {
 		browser.Stdout, browser.Stderr = nil, nil
 		go func() { _ = browser.OpenURL(server.URL()) }() // the address is printed either way
 	}
-	types.start(s)
+	if types.start(s); types.background != nil {
+		game.TypeWarnings = types.background.Latest
+	}
 	game.Run(t.ctx, s.world, server.Events())
 	return nil
 }

@@ -3,6 +3,7 @@ package typecheck
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -12,6 +13,7 @@ type Background struct {
 	requests chan struct{}
 	stop     context.CancelFunc
 	done     sync.WaitGroup
+	latest   atomic.Pointer[diag.List]
 }
 
 // Start makes a first check of dir. warn gets each type error as a warning, once
@@ -30,6 +32,14 @@ func (b *Background) Request() {
 	case b.requests <- struct{}{}:
 	default:
 	}
+}
+
+// Latest gives every warning of the last check, told before or not.
+func (b *Background) Latest() diag.List {
+	if latest := b.latest.Load(); latest != nil {
+		return *latest
+	}
+	return nil
 }
 
 // Close ends a check in progress. warn is not called after it returns.
@@ -55,7 +65,9 @@ func (b *Background) serve(ctx context.Context, dir string, warn func(diag.List)
 			continue // the result is about code that has been replaced
 		}
 		var news diag.List
-		if news, told = untold(append(problems, diag.From(err)...), told); len(news) > 0 {
+		problems = append(problems, diag.From(err)...)
+		news, told = untold(problems, told)
+		if b.latest.Store(&problems); len(news) > 0 {
 			warn(news)
 		}
 	}

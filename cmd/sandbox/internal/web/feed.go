@@ -41,7 +41,7 @@ func (f *Feed) Hear(sound Sound) {
 	switch loop, looping := f.loops[sound.ID]; {
 	case sound.Action == Silence:
 		clear(f.loops)
-	case sound.Action == StopSound:
+	case sound.Action == StopSound, sound.Action == UpdateSound && !sound.Loop:
 		delete(f.loops, sound.ID)
 	case sound.Action == UpdateSound && looping:
 		loop.Volume, loop.Pitch = sound.Volume, sound.Pitch

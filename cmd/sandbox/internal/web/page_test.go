@@ -73,7 +73,7 @@ func TestLatePageHearsOnlyTheLoops(t *testing.T) {
 		{Action: PlaySound, ID: 1, Asset: "hit.wav"},
 		{Action: PlaySound, ID: 2, Asset: "music.wav", Loop: true, Volume: 1},
 		{Action: PlaySound, ID: 3, Asset: "motor.wav", Loop: true},
-		{Action: UpdateSound, ID: 2, Volume: 0.5},
+		{Action: UpdateSound, ID: 2, Volume: 0.5, Loop: true},
 		{Action: StopSound, ID: 3},
 	} {
 		feed.Hear(sound)

@@ -38,6 +38,14 @@ var startBrowser = sync.OnceValues(func() (context.Context, error) {
 	return nil, nil
 })
 
+func lacking(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("FILBERT_REQUIRE_TOOLS") == "1" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
 // tab is the page, in a browser.
 type tab struct {
 	t   testing.TB
@@ -48,13 +56,11 @@ type tab struct {
 func newTab(t testing.TB) tab {
 	t.Helper()
 	browser, err := startBrowser()
-	switch {
-	case err != nil:
+	if err != nil {
 		t.Fatal(err)
-	case browser == nil && os.Getenv("FILBERT_REQUIRE_TOOLS") == "1":
-		t.Fatal("neither Chromium nor Chrome is installed")
-	case browser == nil:
-		t.Skip("neither Chromium nor Chrome is installed")
+	}
+	if browser == nil {
+		lacking(t, "neither Chromium nor Chrome is installed")
 	}
 	ctx, cancel := chromedp.NewContext(browser)
 	messages := chromedp.Console(ctx)

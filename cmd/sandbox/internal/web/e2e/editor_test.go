@@ -149,6 +149,53 @@ func TestProblemsShowUntilTheyAreMended(t *testing.T) {
 	page.await("#overlay", "^$")
 }
 
+func TestTypeErrorsAreWarningsForAsLongAsTheyLast(t *testing.T) {
+	modules := os.Getenv("FILBERT_NODE_MODULES")
+	if modules == "" {
+		lacking(t, "FILBERT_NODE_MODULES does not name a folder with TypeScript in it")
+	}
+	page, files := newTab(t), copyProject(t, "testdata/workshop")
+	if out, err := command(t, "types", files.dir).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	if err := os.Symlink(modules, filepath.Join(files.dir, "node_modules")); err != nil {
+		t.Skip(err)
+	}
+	files.write("count.ts", `export const count: number = "three";`)
+	page.visit(files.play().url)
+	page.click("#problems-tab")
+	page.await("#problems .warning", `(?s)not assignable.*count\.ts:1`)
+	files.replace("crate.ts", "nails = 4", "nails = 5")
+	page.await(".toast.reload", `crate\.ts`)
+	page.await("#problems", `^[^\n]*not assignable`)
+	page.await("#overlay", "^$")
+	files.replace("count.ts", `"three"`, "3")
+	page.await("#problems", "No errors or warnings")
+}
+
+func TestSoundsReachWebAudio(t *testing.T) {
+	files, _, page := workshop(t)
+	// Half a second, at 8,000 samples of one byte a second.
+	files.write("hum.wav", "RIFF\xc4\x0f\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x40\x1f\x00\x00\x01\x00\x08\x00"+
+		"data\xa0\x0f\x00\x00"+strings.Repeat("\x00\xff", 2000))
+	files.write("broken.wav", "not a sound")
+	call[bool](page, `() => {
+		const { start } = AudioBufferSourceNode.prototype;
+		AudioBufferSourceNode.prototype.start = function () {
+			start.call(this);
+			const loud = this.buffer.getChannelData(0).some(sample => sample !== 0);
+			document.querySelector("h1").textContent = [this.buffer.duration.toFixed(2), this.playbackRate.value, loud];
+		};
+		return true;
+	}`)
+	page.enter("#command", `Audio.play("hum.wav", { pitch: 2, loop: true })`)
+	page.await("h1", `^0\.50,2,true$`)
+	page.enter("#command", `Audio.tone(440, 0.25, { wave: "noise", loop: true })`)
+	page.await("h1", `^0\.25,1,true$`)
+	page.enter("#command", `Audio.play("broken.wav", { loop: true })`)
+	page.await(".line.warning", "cannot play broken.wav")
+}
+
 // relay forwards a port of its own to the sandbox, until cut drops the connections so far.
 func relay(t *testing.T, to *sandbox) (address string, cut func()) {
 	target, err := url.Parse(to.url)

@@ -38,7 +38,7 @@ export class Speaker {
     else if (sound.action === "stop") this.stop(sound.id);
     else if (sound.action === "play") this.play(sound);
     else if (voice) {
-      voice.sound = { ...voice.sound, volume: sound.volume, pitch: sound.pitch };
+      voice.sound = { ...voice.sound, volume: sound.volume, pitch: sound.pitch, loop: sound.loop };
       tune(voice);
     }
   }
@@ -87,11 +87,11 @@ export class Speaker {
   }
 
   private async start(voice: Voice, output: GainNode): Promise<void> {
-    const { id, loop } = voice.sound;
+    const { id } = voice.sound;
     const buffer = await this.load(voice.sound, output.context);
     if (this.voices.get(id) !== voice) return;
     if (!buffer) return this.stop(id);
-    voice.source = new AudioBufferSourceNode(output.context, { buffer, loop });
+    voice.source = new AudioBufferSourceNode(output.context, { buffer });
     voice.gain = new GainNode(output.context);
     voice.source.connect(voice.gain).connect(output);
     voice.source.onended = () => this.voices.get(id) === voice && this.voices.delete(id);
@@ -128,8 +128,10 @@ export class Speaker {
 }
 
 function tune({ sound, source, gain }: Voice): void {
-  if (source) source.playbackRate.value = sound.pitch;
-  if (gain) gain.gain.value = sound.volume;
+  if (!source || !gain) return;
+  source.playbackRate.value = sound.pitch;
+  source.loop = sound.loop ?? false;
+  gain.gain.value = sound.volume;
 }
 
 function synthesise(tone: Tone, loop: boolean, context: BaseAudioContext): AudioBuffer {

@@ -21,7 +21,6 @@ const (
 // scene or a prefab it tells only once, so that report stands until the file changes.
 type problems struct {
 	reports []report
-	types   diag.List
 	round   int // of the session's loop
 }
 
@@ -75,7 +74,7 @@ func stampOf(files fs.FS, name string) string {
 }
 
 // list is never nil, which would leave the page with the problems that it has.
-func (p *problems) list(world *scripting.World) diag.List {
+func (p *problems) list(world *scripting.World, typeWarnings func() diag.List) diag.List {
 	list := append(diag.List{}, diag.From(world.Err())...)
 	for _, fault := range world.Behaviors().Faults() {
 		if fault.Script != "" || fault.Line > 0 { // not a slip at the console
@@ -89,6 +88,12 @@ func (p *problems) list(world *scripting.World) diag.List {
 	if scene := world.ScenePath(); world.EntityCount() == 0 && stampOf(world.Options().Files, scene) == missing {
 		list = append(list, diag.Errorf(diag.Place{File: scene}, "there is no such scene; it starts as soon as it is saved"))
 	}
-	list = append(list, p.types...)
+	if typeWarnings != nil {
+		for _, warning := range typeWarnings() {
+			if !slices.ContainsFunc(p.reports, func(r report) bool { return r.problem.Error() == warning.Error() }) {
+				list = append(list, warning)
+			}
+		}
+	}
 	return list[:min(len(list), maxProblems)]
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/filbert/filbert/cmd/sandbox/internal/console"
 	"github.com/filbert/filbert/cmd/sandbox/internal/web"
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 const (
@@ -26,6 +27,8 @@ const (
 type Session struct {
 	// Project is the name that the page shows.
 	Project string
+	// TypeWarnings, if set, gives what the type checker last found.
+	TypeWarnings func() diag.List
 
 	world   *scripting.World
 	console console.Console
@@ -71,10 +74,10 @@ func (s *Session) Run(ctx context.Context, world *scripting.World, events <-chan
 		case <-ctx.Done():
 			return
 		case <-world.Pending():
-			world.Sync()
 			s.version++
 		case <-ticker.C:
 		}
+		world.Sync()
 		// Only those that wait now, so that a page that floods cannot hold up the frame.
 		for range len(events) {
 			s.handle(<-events)
@@ -124,7 +127,7 @@ func (s *Session) publish() {
 			v.panelsAt = time.Now()
 			state.Status, state.Progress = s.status(), &web.Progress{}
 			state.Inspection = inspect(s.world, v.selection)
-			state.Problems = s.problems.list(s.world)
+			state.Problems = s.problems.list(s.world, s.TypeWarnings)
 			state.Profile = &s.profiler.latest
 		}
 		v.version, v.catalog = s.version, nil

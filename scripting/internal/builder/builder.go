@@ -77,13 +77,19 @@ func (b *Builder) Build(hints []string) (code *unit.Code, fresh bool, err error)
 	}
 	changed := b.refresh(suspects)
 	if b.resolver.refresh(hints, b.failure != nil) || layoutChanged {
-		changed = true
+		changed, layoutChanged = true, true
 		for _, file := range b.sources {
 			file.linked = nil
 		}
 	}
 	if !changed && (b.code != nil || b.failure != nil) {
 		return b.code, false, b.failure
+	}
+	if !layoutChanged {
+		if code := b.patch(suspects); code != nil {
+			b.code = code
+			return code, true, nil
+		}
 	}
 	previous, failure := b.code, b.failure
 	b.code, b.failure = b.link()
@@ -152,6 +158,24 @@ func (b *Builder) read(name string, known *source) *source {
 
 // shown gives the path that authors see, and that the unit goes by.
 func (b *Builder) shown(name string) string { return b.options.Prefix + name }
+
+// patch is the short way for the usual edit, whose cost must not depend on the size of the project.
+func (b *Builder) patch(names []string) *unit.Code {
+	var edited []*unit.Unit
+	for _, name := range names {
+		file := b.sources[name]
+		if b.code == nil || file == nil || len(file.problems) > 0 || file.linked == nil && len(b.resolve(name, file)) > 0 {
+			return nil
+		}
+		if old := b.code.Units[file.linked.Path]; old == nil || old.ID != file.linked.ID {
+			edited = append(edited, file.linked)
+		}
+	}
+	if len(edited) == 0 {
+		return nil
+	}
+	return b.code.Replace(edited, b.options.API)
+}
 
 // link gathers the entries and all that they import.
 func (b *Builder) link() (*unit.Code, error) {

@@ -33,16 +33,30 @@ var projectSyntax = func() map[string]bool {
 	return supported
 }()
 
+// bigIntSyntax also lowers **, which no interrupt can stop on BigInts, to a call that checks their size.
+var bigIntSyntax = func() map[string]bool {
+	supported := maps.Clone(projectSyntax)
+	supported["exponent-operator"] = false
+	return supported
+}()
+
+const (
+	plainPower   = "var __pow = Math.pow;"
+	checkedPower = `var __pow = BigInt[Symbol.for("filbert.power")];`
+)
+
 var defines = map[string]string{"process.env.NODE_ENV": `"production"`}
 
 // pinnedConfig stands in for any tsconfig, which would change how fields and decorators work.
 const pinnedConfig = `{"compilerOptions":{"useDefineForClassFields":true,"experimentalDecorators":false}}`
 
 var (
-	privateNames  = regexp.MustCompile(`#[\pL_$][\pL\pN_$]*`)
-	declaredNames = regexp.MustCompile(`\b(?:var|enum|namespace)\s[^;=\n{]*`)
-	oddNames      = regexp.MustCompile(`\b(?:_[\w$]*|[\w$]*_exports)`)
-	words         = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
+	privateNames    = regexp.MustCompile(`#[\pL_$][\pL\pN_$]*`)
+	declaredNames   = regexp.MustCompile(`\b(?:var|enum|namespace)\s[^;=\n{]*`)
+	abstractClasses = regexp.MustCompile(`\babstract\s+class\s+([\pL_$][\pL\pN_$]*)`)
+	oddNames        = regexp.MustCompile(`\b(?:_[\w$]*|[\w$]*_exports)`)
+	bigInts         = regexp.MustCompile(`\b(?:\d\w*n|BigInt|bigint)\b`)
+	words           = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
 )
 
 // transform builds one project file, with its imports left as they are written.
@@ -57,9 +71,13 @@ func transform(name, content string) (unit.Data, diag.List) {
 	if problem := checkNesting(name, content); problem != nil {
 		return data, diag.List{problem}
 	}
+	syntax := projectSyntax
+	if strings.Contains(content, "**") && bigInts.MatchString(content) {
+		syntax = bigIntSyntax
+	}
 	result := api.Transform(content, api.TransformOptions{
 		Sourcefile: path.Base(name), Loader: api.LoaderTS, Format: api.FormatCommonJS, Target: api.ES2022,
-		Supported: projectSyntax, KeepNames: true, Define: defines, TsconfigRaw: pinnedConfig,
+		Supported: syntax, KeepNames: true, Define: defines, TsconfigRaw: pinnedConfig,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
 		LogOverride: map[string]api.LogLevel{"assign-to-constant": api.LogLevelError, "assign-to-import": api.LogLevelError},
 	})
@@ -68,10 +86,13 @@ func transform(name, content string) (unit.Data, diag.List) {
 		problem.File = name
 		return data, diag.List{problem}
 	}
-	data.Code, data.Map = string(result.Code), string(result.Map)
+	data.Code, data.Map = strings.Replace(string(result.Code), plainPower, checkedPower, 1), string(result.Map)
 	data.Own = privateNames.FindAllString(content, -1)
 	for _, declaration := range declaredNames.FindAllString(content, -1) {
 		data.Own = append(data.Own, oddNames.FindAllString(declaration, -1)...)
+	}
+	for _, match := range abstractClasses.FindAllStringSubmatch(content, -1) {
+		data.Own = append(data.Own, unit.AbstractPrefix+match[1])
 	}
 	slices.Sort(data.Own)
 	data.Own = slices.Compact(data.Own)

@@ -46,8 +46,7 @@ func (t *reload) defineClass(m *module, name string, fresh *goja.Object) *goja.O
 	}
 	if known == nil {
 		known = &class{name: name, constructor: fresh}
-		t.classes[fresh] = known
-		t.onFailure(func() { delete(t.classes, fresh) })
+		put(t, t.classes, fresh, known)
 		t.defined[m] = append(t.defined[m], &succession{class: known})
 	} else {
 		t.defined[m] = append(t.defined[m], t.succeed(known, fresh))

@@ -36,6 +36,7 @@ func (r *Runtime) Eval(line string) (text string, shown bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
+	r.assignsHooks = r.assignsHooks || compiled.AssignsHooks
 	r.b.ResetLog()
 	err = r.Do(glue.Context{}, func() {
 		call := func(fn goja.Value, args ...goja.Value) goja.Value {

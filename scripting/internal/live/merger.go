@@ -19,7 +19,7 @@ type merger struct {
 	holders map[*shape]*goja.Object
 	edits   map[[2]*shape]bool
 	adopted []*goja.Object
-	// linked is true if one part of the default refers to another, so that unedited parts need pairing too.
+	// linked is true if unedited parts need pairing too: one part refers to another, or is a function that has moved.
 	linked bool
 }
 
@@ -105,7 +105,7 @@ func (m *merger) untouched(live goja.Value, old *shape) bool {
 	if m.holders != nil && m.holders[old] == nil {
 		m.holders[old] = object
 	}
-	if _, text := m.classify(object, held); text != old.text || old.kind == function {
+	if _, text := m.classify(object, held); text != old.text || text != "" {
 		return text == old.text
 	}
 	if old.kind == keyed {
@@ -229,13 +229,7 @@ func (m *merger) takeBody(live goja.Value, old, next *shape, fresh goja.Value) b
 		m.succeed(&class{constructor: object}, made).link(m.reload)
 		return true
 	}
-	extras := m.read(object)
-	m.become(object, made)
-	for _, extra := range extras.entries {
-		if _, found := m.b.Property(object, extra.Name); !found {
-			must(define(object, extra.Property))
-		}
-	}
+	m.swapBody(object, made)
 	return true
 }
 

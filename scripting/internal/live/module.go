@@ -127,7 +127,7 @@ func (t *reload) loadPackage(path string) {
 	}
 	m := t.newModule(t.root, path)
 	m.unit = built
-	t.setModule(path, m)
+	put(t, t.root.modules, path, m)
 	holder := t.VM.NewObject()
 	must(holder.Set("exports", t.VM.NewObject()))
 	run, _ := goja.AssertFunction(mustValue(t.VM.RunProgram(built.Program)))

@@ -24,6 +24,7 @@ type reload struct {
 	rerun, removed []*module
 	// oldFunctions and newFunctions are those of the rerun files, by text.
 	oldFunctions, newFunctions map[string]*unit.Function
+	relinked                   bool // some file's imports have changed
 
 	before      *snapshot
 	undo        []func()
@@ -131,11 +132,11 @@ func (t *reload) plan(everything bool) {
 	}
 	slices.Sort(t.report.Files)
 	slices.SortFunc(t.removed, func(a, b *module) int { return strings.Compare(a.path, b.path) })
-	for _, units := range t.code.Order {
-		if stale[units[0].Path] {
-			group := make([]*module, len(units))
-			for i, built := range units {
-				group[i] = t.moduleFor(built)
+	for _, paths := range t.code.Order {
+		if stale[paths[0]] {
+			group := make([]*module, len(paths))
+			for i, path := range paths {
+				group[i] = t.moduleFor(t.code.Units[path])
 			}
 			t.groups, t.rerun = append(t.groups, group), append(t.rerun, group...)
 		}
@@ -150,16 +151,16 @@ func (t *reload) plan(everything bool) {
 	}
 }
 
-func (t *reload) setModule(path string, m *module) {
-	was := t.root.modules[path]
-	t.onFailure(func() {
-		if t.root.modules[path] = was; was == nil {
-			delete(t.root.modules, path)
+// put sets a key, or with nil deletes it, undoably.
+func put[K comparable, V any](t *reload, table map[K]*V, key K, value *V) {
+	set := func(value *V) {
+		if table[key] = value; value == nil {
+			delete(table, key)
 		}
-	})
-	if t.root.modules[path] = m; m == nil {
-		delete(t.root.modules, path)
 	}
+	was := table[key]
+	t.onFailure(func() { set(was) })
+	set(value)
 }
 
 // moduleFor gives a file's module. A new file that declares much what a vanished
@@ -179,13 +180,13 @@ func (t *reload) moduleFor(built *unit.Unit) *module {
 		if 2*shared > max(len(built.Variables), len(gone.unit.Variables)) {
 			m, t.removed = gone, slices.Delete(t.removed, i, i+1)
 			oldPath := m.path
-			t.setModule(oldPath, nil)
+			put(t, t.root.modules, oldPath, nil)
 			m.path = built.Path
 			t.onFailure(func() { m.path = oldPath })
 			break
 		}
 	}
-	t.setModule(built.Path, m)
+	put(t, t.root.modules, built.Path, m)
 	return m
 }
 
@@ -216,10 +217,12 @@ func (t *reload) runFiles() map[*module]contents {
 	for _, group := range t.groups {
 		var cycle []*unit.Unit
 		for _, m := range group {
+			t.relinked = t.relinked || m.unit != nil && !maps.Equal(m.unit.Imports, t.code.Units[m.path].Imports)
 			live[m], m.unit = t.read(m.scope), t.code.Units[m.path]
 			cycle = append(cycle, m.unit)
 			maps.Copy(t.newFunctions, m.unit.Functions)
 			t.clear(m)
+			t.assignsHooks = t.assignsHooks || m.unit.AssignsHooks
 		}
 		for _, m := range group {
 			m.cycle, t.defined[m] = cycle, nil

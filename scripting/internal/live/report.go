@@ -60,7 +60,7 @@ func (t *reload) warn(err error) {
 const maxKept = 100
 
 func (t *reload) noteKept(next *shape, reason Reason) {
-	name := unit.PrivateName(next.path())
+	name := next.path()
 	if t.subject != "" {
 		name = t.subject + "." + name
 	}

@@ -59,8 +59,9 @@ type Runtime struct {
 	probing     *rand.PCG // the random stream of the probe that is being made
 	console     *goja.Object
 
-	delta      float64
-	deltaValue []goja.Value
+	assignsHooks bool
+	delta        float64
+	deltaValue   []goja.Value
 }
 
 // root is the game's own scripts, or one mod's.
@@ -128,9 +129,6 @@ func (r *Runtime) Schemas() (schemas []*storage.Schema) {
 type host struct{ *Runtime }
 
 func (h host) ScriptName(class *goja.Object) string {
-	if h.reloading != nil && h.reloading.names[class] != "" {
-		return h.reloading.names[class]
-	}
 	if found := h.byClass[class]; found != nil {
 		return found.schema.Name
 	}

@@ -56,11 +56,14 @@ func (s *script) Call(hook engine.Hook, args *engine.HookArgs) error {
 		return nil
 	}
 	call := s.kind.callables[hook]
-	// A hook may be a field, or play may have put another function there.
-	if current := s.script.Object.Get(hook.String()); current != goja.Value(s.kind.methods[hook]) {
-		var ok bool
-		if call, ok = goja.AssertFunction(current); !ok {
-			return nil
+	// A hook may be a field, or play may have put another function there. For the
+	// hooks of every step, looking is skipped unless some code could have done that.
+	if r.assignsHooks || hook.Signature() != engine.TakesDelta {
+		if current := s.script.Object.Get(hook.String()); current != goja.Value(s.kind.methods[hook]) {
+			var ok bool
+			if call, ok = goja.AssertFunction(current); !ok {
+				return nil
+			}
 		}
 	}
 	r.Run(glue.Context{Script: &s.script, Origin: hook}, call, s.script.Object, r.arguments(hook, args)...)

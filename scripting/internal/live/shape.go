@@ -2,6 +2,8 @@ package live
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 type shapeKind uint8
@@ -93,6 +96,9 @@ func (r *reader) fill(s *shape, object *goja.Object, held contents) {
 		r.fillEntries(s, held.entries)
 		return
 	}
+	if s.text != "" {
+		return
+	}
 	for _, e := range held.entries {
 		held.items = append(held.items, r.VM.ToValue(e.Name), e.Value)
 	}
@@ -126,6 +132,9 @@ func (r *Runtime) classify(object *goja.Object, held contents) (shapeKind, strin
 	case glue.FunctionObject:
 		return function, r.b.FunctionText(object)
 	case glue.ArrayObject:
+		if digest := digestOfLongList(held.items); digest != "" {
+			return whole, digest
+		}
 		return list, ""
 	case glue.PlainObject, glue.VectorObject, glue.MapObject:
 		return keyed, ""
@@ -141,6 +150,31 @@ func (r *Runtime) classify(object *goja.Object, held contents) (shapeKind, strin
 		return whole, string(sum[:])
 	}
 	return whole, ""
+}
+
+// digestOfLongList stands for a grid or a table of numbers, whose shape would dwarf it. It gives "" for any other array.
+func digestOfLongList(items []goja.Value) string {
+	const long = 4096
+	if len(items) < long {
+		return ""
+	}
+	text := make([]byte, 0, 9*len(items))
+	for _, item := range items {
+		switch _, isObject := item.(*goja.Object); {
+		case isObject:
+			return ""
+		case item == nil:
+			text = append(text, 'h')
+		case goja.IsNumber(item):
+			text = binary.LittleEndian.AppendUint64(append(text, 'n'), math.Float64bits(item.ToFloat()))
+		case goja.IsString(item):
+			text = strconv.AppendQuote(text, item.String())
+		default:
+			text = append(append(text, item.String()...), ';')
+		}
+	}
+	sum := sha256.Sum256(text)
+	return string(sum[:])
 }
 
 func (r *Runtime) constructorOf(object *goja.Object) goja.Value {
@@ -188,7 +222,7 @@ func (s *shape) path() string {
 	var names []string
 	for ; s != nil; s = s.parent {
 		if s.name != "" {
-			names = append(names, s.name)
+			names = append(names, unit.PrivateName(s.name))
 		}
 	}
 	slices.Reverse(names)

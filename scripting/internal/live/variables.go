@@ -41,6 +41,7 @@ func (t *reload) mergeVariables(live map[*module]contents) {
 	for _, h := range holders {
 		t.mergeHolder(h)
 	}
+	m.refreshBodies()
 	// What the files put into other files' data must be the objects that stayed, too.
 	isHolder := map[*goja.Object]bool{}
 	for _, h := range holders {

@@ -77,11 +77,45 @@ func (r *rewriter) class(class *ast.ClassLiteral) ast.Expression {
 	}
 	r.compiled.Classes = append(r.compiled.Classes, name)
 	constructor, fields := r.fieldsOf(class)
+	if constructor != nil && r.extendsScript(class) {
+		dropSuperArguments(constructor)
+	}
 	replaceChildren(class, r.visit)
 	if len(fields) > 0 {
 		class.Body = append(class.Body, fieldsMethod(constructor, fields))
 	}
 	return callHook("class", class.Class, class, text(name, class.Class))
+}
+
+func (r *rewriter) extendsScript(class *ast.ClassLiteral) bool {
+	base := class.SuperClass
+	if sequence, ok := base.(*ast.SequenceExpression); ok { // with decorators: (_a = Script, ..., _a)
+		if saved, ok := sequence.Sequence[0].(*ast.AssignExpression); ok && nameOf(saved.Left) == nameOf(sequence.Sequence[len(sequence.Sequence)-1]) {
+			base = saved.Right
+		}
+	}
+	member, ok := base.(*ast.DotExpression)
+	if !ok {
+		return false
+	}
+	index, imported := r.imports[nameOf(member.Left)]
+	return imported && r.compiled.Requires[index].Specifier == API && nameOf(&member.Identifier) == "Script"
+}
+
+// dropSuperArguments trims the `super(...arguments)` that esbuild writes. Script takes none, and spreading is a third of a constructor's cost.
+func dropSuperArguments(constructor *ast.FunctionLiteral) {
+	for _, each := range constructor.Body.List {
+		if line, ok := each.(*ast.ExpressionStatement); ok {
+			call, _ := line.Expression.(*ast.CallExpression)
+			if call == nil || len(call.ArgumentList) != 1 {
+				continue
+			}
+			_, isSuper := call.Callee.(*ast.SuperExpression)
+			if spread, ok := call.ArgumentList[0].(*ast.SpreadElement); ok && isSuper && nameOf(spread.Expression) == "arguments" {
+				call.ArgumentList = nil
+			}
+		}
+	}
 }
 
 type fieldInitializer struct {

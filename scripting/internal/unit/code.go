@@ -17,7 +17,7 @@ type Code struct {
 	Units map[string]*Unit
 	// Order lists the project files so that each comes after what it imports. The
 	// files of an import cycle form one group.
-	Order     [][]*Unit
+	Order     [][]string
 	Importers map[string][]string
 }
 
@@ -43,6 +43,33 @@ func Link(units map[string]*Unit, api map[string][]string) (*Code, error) {
 	code.sort(paths)
 	return code, nil
 }
+
+// Replace gives the code with some units edited, without linking it all again.
+// It gives nil if an edit reaches beyond its own file, or has a mistake in it.
+func (c *Code) Replace(edited []*Unit, api map[string][]string) *Code {
+	replaced := &Code{Units: maps.Clone(c.Units), Order: c.Order, Importers: c.Importers}
+	for _, u := range edited {
+		old := c.Units[u.Path]
+		if old == nil || !maps.Equal(old.Exports, u.Exports) || !maps.Equal(old.Imports, u.Imports) || !slices.EqualFunc(old.Requires, u.Requires, sameLink) {
+			return nil
+		}
+		for _, required := range u.Requires {
+			if c.check(u, required, api) != nil {
+				return nil
+			}
+		}
+		replaced.Units[u.Path] = u
+	}
+	return replaced
+}
+
+func sameLink(a, b Require) bool {
+	return a.Specifier == b.Specifier && a.Star == b.Star && a.ordersCycle() == b.ordersCycle()
+}
+
+// ordersCycle reports whether the imported file must run first. One that is only
+// passed on counts, since whoever uses this file may mean that one.
+func (r Require) ordersCycle() bool { return r.Eager || r.Star || len(r.Uses) == 0 }
 
 // Restore compiles and links stored units.
 func Restore(stored []Data, api map[string][]string, known func(id string) *Unit) (*Code, error) {
@@ -180,9 +207,9 @@ func (c *Code) sort(paths []string) {
 
 // sortCycle puts what a file's top level uses before that file. No file is the
 // entry, so a cycle is harmful only if no order at all would work.
-func (c *Code) sortCycle(group []*Unit) (sorted []*Unit) {
+func (c *Code) sortCycle(group []*Unit) (sorted []string) {
 	if len(group) == 1 {
-		return group
+		return []string{group[0].Path}
 	}
 	waiting := map[*Unit]bool{}
 	for _, u := range group {
@@ -192,11 +219,10 @@ func (c *Code) sortCycle(group []*Unit) (sorted []*Unit) {
 	visit = func(u *Unit) {
 		if waiting[u] {
 			waiting[u] = false
-			// A file that only passes names on has them when their own files do.
-			for _, next := range c.imported(u, func(r Require) bool { return r.Eager || r.Star || len(r.Uses) == 0 }) {
+			for _, next := range c.imported(u, Require.ordersCycle) {
 				visit(next)
 			}
-			sorted = append(sorted, u)
+			sorted = append(sorted, u.Path)
 		}
 	}
 	for _, u := range slices.Backward(group) {

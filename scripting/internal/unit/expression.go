@@ -51,8 +51,11 @@ func (r *rewriter) visit(node ast.Node) ast.Node {
 		return n
 	case *ast.MetaProperty: // new.target, which would be one run's own copy of the class
 		return callHook("lasting", n.Idx, n)
-	case *ast.ForStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+	case *ast.BlockStatement, *ast.ExpressionBody, *ast.ForInStatement, *ast.ForOfStatement, *ast.SwitchStatement,
+		*ast.ForStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+		r.depth++
 		replaceChildren(node, r.visit)
+		r.depth--
 		markLoop(node)
 		return node
 	}
@@ -130,6 +133,8 @@ func (r *rewriter) call(n *ast.CallExpression) ast.Node {
 		return r.initializers(n)
 	case callee == "__publicField" || callee == "__privateAdd":
 		r.noteFormerly(args)
+		defer func(was bool) { r.inField = was }(r.inField)
+		r.inField = r.depth == 1 && r.within != nil && r.within.Name == "constructor"
 		if len(args) == 3 && callTo(args[2], "__name") != nil {
 			replaceChildren(args[2], r.visit) // a field's function gets no name from the language
 			args[0], args[1] = r.expression(args[0]), r.expression(args[1])
@@ -187,10 +192,14 @@ func (r *rewriter) function(node ast.Node, name, source string) {
 	} else if name == "" {
 		name = r.declaring
 	}
-	r.within = &Function{Name: name, Site: strconv.FormatUint(sum.Sum64(), 36), Place: r.place(node.Idx0())}
-	if _, repeated := r.compiled.Functions[source]; !repeated {
+	r.within = &Function{Name: name, Site: strconv.FormatUint(sum.Sum64(), 36), Place: r.place(node.Idx0()), Stateless: r.depth == 0 || r.inField}
+	if first := r.compiled.Functions[source]; first == nil {
 		r.compiled.Functions[source] = r.within
+	} else if !r.within.Stateless {
+		first.Stateless = false
 	}
+	inField := r.inField
+	r.inField = false
 	replaceChildren(node, r.visit)
-	r.within = outer
+	r.within, r.inField = outer, inField
 }

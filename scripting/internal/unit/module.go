@@ -28,6 +28,8 @@ type rewriter struct {
 	hoisted, rest []ast.Statement
 	declaring     string    // the top-level name being initialised
 	within        *Function // nil at the top level
+	inField       bool      // directly in a field initializer of a top-level class
+	depth         int       // of functions and blocks
 }
 
 func newRewriter(data *Data, program *ast.Program, compiled *Compiled, console bool) *rewriter {

@@ -16,6 +16,7 @@ import (
 	"github.com/dop251/goja/parser"
 	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -30,11 +31,14 @@ type Data struct {
 	Code    string `json:"code"` // esbuild's CommonJS output
 	Map     string `json:"map,omitempty"`
 	// Own lists the #private names and the underscored variables that the author
-	// wrote, to tell them from those that esbuild makes up.
+	// wrote, to tell them from those that esbuild makes up, and the abstract classes.
 	Own []string `json:"own,omitempty"`
 	// Imports gives the path of the unit that each specifier means.
 	Imports map[string]string `json:"imports,omitempty"`
 }
+
+// AbstractPrefix goes before the name of an abstract class in Own.
+const AbstractPrefix = "abstract "
 
 // Digest identifies the content.
 func (d *Data) Digest() string {
@@ -65,6 +69,8 @@ type Compiled struct {
 	Classes   []string
 	// Formerly gives the names in each class's `static formerly`, which a reload needs before that line has run.
 	Formerly map[string][]string
+	// AssignsHooks is true if the code names a hook of every step other than to define or call it.
+	AssignsHooks bool
 	// Functions gives each function's place, by its text.
 	Functions map[string]*Function
 }
@@ -95,6 +101,8 @@ type Function struct {
 	Name  string
 	Site  string // a short id of its text
 	Place diag.Place
+	// Stateless is true if it closes over nothing but the module and `this`, so that a newer copy can stand in for it.
+	Stateless bool
 }
 
 // New pairs compiled code with data whose imports are resolved.
@@ -123,6 +131,7 @@ func compile(data *Data, console bool) (compiled *Compiled, err error) {
 	}
 	program.File.SetSourceMap(positions)
 	compiled = &Compiled{Exports: map[string]bool{}, Formerly: map[string][]string{}, Functions: map[string]*Function{}}
+	compiled.AssignsHooks = mentionsHook(data.Code)
 	var wrapper *ast.FunctionLiteral
 	if data.Package {
 		wrapper = function([]string{"module", "exports", "require"}, program.Body, program.DeclarationList)
@@ -134,6 +143,15 @@ func compile(data *Data, console bool) (compiled *Compiled, err error) {
 		return nil, compileError(data, program.File, err)
 	}
 	return compiled, nil
+}
+
+func mentionsHook(code string) bool {
+	for hook := range engine.HookCount {
+		if name := hook.String(); hook.Signature() == engine.TakesDelta && strings.Count(code, name) != strings.Count(code, name+"(") {
+			return true
+		}
+	}
+	return false
 }
 
 // PlaceOf turns goja's mapped position, whose columns count from 0, into a place.

@@ -1,0 +1,69 @@
+package live
+
+import (
+	"maps"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/storage"
+)
+
+// This file keeps the values of fields that an edit retypes or removes.
+
+// retypeField carries a @field's value to a new type: by name for an enum, and
+// otherwise only without loss. What does not fit waits in storage.
+func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, current, fresh goja.Value, overridden bool) goja.Value {
+	was, now := &tr.from.schema.Fields[change.oldField], &tr.to.schema.Fields[change.field]
+	value := tr.from.stored(change.oldField, current)
+	byValue := func(kind storage.DataType) bool {
+		return kind == storage.Enum || kind == storage.Int64 || kind == storage.Uint64
+	}
+	if was.Type.Kind == now.Type.Kind && !was.Type.Contains(byValue) && !now.Type.Contains(byValue) && !overridden {
+		merged := tr.merger.merge(current, change.old, change.next, fresh)
+		if _, err := t.b.FromScript(now.Type, merged); err == nil {
+			return merged
+		}
+	}
+	if !overridden && storage.Equal(value, was.Default) {
+		return tr.merger.adopt(change.next, fresh)
+	}
+	converted, fits := storage.Convert(value, was.Type, now.Type)
+	if !fits { // play may have put there what only the new type can hold
+		var err error
+		converted, err = t.b.FromScript(now.Type, current)
+		fits = err == nil && was.Type.Check(value) != nil
+	}
+	if fits {
+		if made, err := t.b.ToScript(now.Type, converted, fresh); err == nil {
+			return made
+		}
+	}
+	done.stash(change.oldField, value)
+	return tr.merger.adopt(change.next, fresh)
+}
+
+func (done *renewal) stash(field int, value storage.Value) {
+	if done.stashed == nil {
+		done.stashed = map[int]storage.Value{}
+	}
+	done.stashed[field] = value
+}
+
+func (t *reload) removeField(done *renewal, tr *transition, old *shape, value goja.Value) {
+	object := done.script.script.Object
+	must(object.Delete(old.name))
+	must(object.Delete(glue.BackingName(old.name)))
+	if field := tr.from.fieldAt(old.name); field >= 0 {
+		done.stash(field, tr.from.stored(field, value))
+		return
+	}
+	// A copy, since the reload may yet fail.
+	if done.shelved = maps.Clone(done.shelved); tr.merger.untouched(value, old) {
+		delete(done.shelved, old.name)
+	} else if done.shelved == nil {
+		done.shelved = map[string]goja.Value{old.name: value}
+	} else {
+		done.shelved[old.name] = value
+	}
+}

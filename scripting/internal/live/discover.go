@@ -1,0 +1,241 @@
+package live
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// This file finds the script classes of the files that ran, and reads their schemas and defaults.
+
+// probe makes an instance that no one sees. Each field starts from the same random
+// state, so that adding a random field does not make the later ones look edited.
+func (t *reload) probe(k *scriptType) (probe *goja.Object, err error) {
+	t.probing = &rand.PCG{}
+	defer func() { t.probing = nil }()
+	t.restartProbeStream()
+	t.sealed(inConstructor, rand.New(t.probing), func() { probe, err = k.make(glue.Context{}, nil) })
+	return probe, err
+}
+
+func (r *Runtime) restartProbeStream() {
+	const unlikeAnyWorld = 0x9e3779b97f4a7c15
+	if r.probing != nil {
+		r.probing.Seed(unlikeAnyWorld, unlikeAnyWorld)
+	}
+}
+
+func (t *reload) shapeOfProbe(probe *goja.Object, existing *snapshot) *shape {
+	reader, defaults := t.newReader(existing), &shape{kind: keyed, value: probe}
+	reader.seen[probe] = defaults
+	reader.noteMethods(probe.Prototype())
+	reader.fillEntries(defaults, t.read(probe).entries)
+	return defaults
+}
+
+// probeOldScripts reads the old defaults against the module variables as they are
+// now, so that only the edit, and not play, can make the new ones differ.
+func (t *reload) probeOldScripts() {
+	for _, m := range slices.Concat(t.rerun, t.removed) {
+		t.replaced = append(t.replaced, m.scripts...)
+	}
+	t.inUse = map[*scriptType]bool{}
+	for _, s := range t.scripts(func(name string) bool { return slices.Contains(t.replaced, t.typeNamed(name)) }) {
+		t.inUse[s.kind] = true
+		t.b.NoteHeld(&s.script)
+	}
+	for _, k := range t.replaced {
+		if !t.inUse[k] {
+			continue
+		}
+		state := t.snapshot(t.needs(k.module))
+		if probe, err := t.probe(k); err == nil { // otherwise the defaults from its own load must do
+			k.copySharedDefaults(probe)
+			k.defaults = t.shapeOfProbe(probe, state)
+		}
+		state.restore()
+	}
+}
+
+// findScripts replaces the script types of the files that ran.
+func (t *reload) findScripts() {
+	types := map[string]*scriptType{}
+	for _, k := range t.replaced {
+		types[k.schema.Name] = k
+		put(t, t.types, k.schema.Name, nil)
+		put(t, t.byClass, k.class, nil)
+		for _, name := range k.schema.Formerly {
+			put(t, t.renamed, name, nil)
+		}
+	}
+	for _, m := range t.removed {
+		m.scripts = nil
+	}
+	var found []*scriptType
+	for _, m := range t.rerun {
+		m.scripts = t.exportedScripts(m)
+		found = append(found, m.scripts...)
+	}
+	// A class with instances must be probed from the very state that its old version was.
+	// For the rest, one snapshot and one undoing serve them all.
+	var unused []*scriptType
+	for _, k := range found {
+		if len(t.inUse) == 0 || !t.inUse[types[k.schema.Name]] && types[k.schema.Name] != nil {
+			unused = append(unused, k)
+			continue
+		}
+		state := t.snapshot(t.needs(k.module))
+		t.describe(k, state)
+		state.restore()
+	}
+	if len(unused) > 0 {
+		state := t.snapshot(t.needs(t.rerun...))
+		for _, k := range unused {
+			t.describe(k, state)
+		}
+		state.restore()
+	}
+}
+
+func (t *reload) exportedScripts(m *module) (found []*scriptType) {
+	if !m.unit.Entry {
+		return nil
+	}
+	for _, export := range slices.Sorted(maps.Keys(m.unit.Exports)) {
+		class, ok := m.scope.Get(export).(*goja.Object)
+		if !ok || t.b.Kind(class) != glue.FunctionObject || prototypeOf(class) == nil || !t.b.IsScriptPrototype(prototypeOf(class)) || t.byClass[class] != nil {
+			continue
+		}
+		name := class.Get("name").String()
+		if name == "" {
+			name = export
+		}
+		k := &scriptType{runtime: t.Runtime, module: m, class: class, prototype: prototypeOf(class), schema: &storage.Schema{Name: t.root.qualified(name)}}
+		switch other := t.types[k.schema.Name]; {
+		case name == "default":
+			panic(diag.Errorf(diag.Place{File: m.path}, "the exported script class needs a name"))
+		case other != nil:
+			panic(m.unit.Explain(diag.Errorf(k.place(), "two scripts are called %s: this one and the one in %s", k.schema.Name, other.place())))
+		case slices.Contains(t.options.Natives.BehaviorNames(), k.schema.Name):
+			panic(m.unit.Explain(diag.Errorf(k.place(), "two scripts are called %s: this one and a native behaviour of the host", k.schema.Name)))
+		}
+		construct, _ := goja.AssertConstructor(class)
+		k.construct = func(goja.Value, ...goja.Value) (goja.Value, error) { return construct(class) }
+		put(t, t.types, k.schema.Name, k)
+		put(t, t.byClass, class, k)
+		t.names[class] = k.schema.Name
+		found = append(found, k)
+	}
+	return found
+}
+
+// describe fills in a type's schema, hooks and defaults from a probe.
+func (t *reload) describe(k *scriptType, existing *snapshot) {
+	fail := func(format string, args ...any) {
+		panic(k.module.unit.Explain(diag.Errorf(k.place(), "%s: %s", k.schema.Name, fmt.Sprintf(format, args...))))
+	}
+	probe, err := t.probe(k)
+	if err != nil && slices.Contains(k.module.unit.Own, unit.AbstractPrefix+k.class.Get("name").String()) {
+		k.defaults = &shape{kind: keyed} // it may need what only a subclass gives it
+		return
+	}
+	must(err)
+	keys := probe.GetOwnPropertyNames()
+	for _, name := range glue.OwnNames {
+		if slices.Contains(keys, name) {
+			fail("the field %q hides Script's own; give it another name", name)
+		}
+	}
+	if err := t.readStatics(k); err != nil {
+		fail("%v", err)
+	}
+	k.defaults = t.shapeOfProbe(probe, existing)
+	for _, decorated := range t.b.Decorations(k.class) {
+		key := decorated.Name
+		if i := slices.IndexFunc(keys, func(own string) bool { return unit.PrivateName(own) == key }); i >= 0 {
+			key = keys[i]
+		}
+		if decorated.Transient {
+			k.transient = append(k.transient, key)
+			continue
+		}
+		field, err := t.b.DescribeField(strings.TrimPrefix(decorated.Name, "#"), decorated.Options, probe.Get(key), t.options.ValueDepth)
+		if err != nil {
+			at := k.fieldPlace(decorated.Name)
+			panic(k.module.unit.Explain(diag.Errorf(at, "@field %s.%s: %v", k.schema.Name, decorated.Name, err)))
+		}
+		k.addField(field, key)
+	}
+	if slices.ContainsFunc(k.fields, func(slot fieldSlot) bool { return slot.shared }) {
+		k.copySharedDefaults(probe)
+		k.defaults = t.shapeOfProbe(probe, existing)
+	}
+	for hook := engine.OnCreate; hook < engine.HookCount; hook++ {
+		if method, ok := probe.Get(hook.String()).(*goja.Object); ok && t.b.Kind(method) == glue.FunctionObject {
+			k.hooks, k.methods[hook], k.hookTexts[hook] = k.hooks.With(hook), method, t.b.FunctionText(method)
+			k.callables[hook] = t.Direct(method)
+		}
+	}
+	t.warnOfMistypedHooks(k, keys)
+}
+
+func (k *scriptType) fieldPlace(name string) diag.Place {
+	at := k.place()
+	lines := strings.Split(k.module.unit.Source, "\n")
+	for i := max(at.Line-1, 0); i < len(lines); i++ {
+		if slices.Contains(strings.FieldsFunc(lines[i], func(r rune) bool { return strings.ContainsRune(" \t:=;!?)", r) }), name) {
+			at.Line = i + 1
+			break
+		}
+	}
+	return at
+}
+
+func (t *reload) readStatics(k *scriptType) (err error) {
+	number := func(name string) int {
+		value := k.class.Get(name)
+		if value == nil || goja.IsUndefined(value) {
+			return 0
+		}
+		if !goja.IsNumber(value) || value.ToFloat() != float64(value.ToInteger()) {
+			err = fmt.Errorf("static %s must be a whole number, not %s", name, t.b.Format(value))
+			return 0
+		}
+		return int(value.ToInteger())
+	}
+	order, size := number("order"), number("memorySize")
+	if k.schema.Order = order; err != nil {
+		return err
+	}
+	if k.schema.MemorySize, err = engine.RoundMemorySize(size); err != nil {
+		return err
+	}
+	formerly, _ := t.b.Property(k.class, "formerly") // its own only: a subclass was never called that
+	names, isList := t.b.ToGo(formerly.Value).([]any)
+	if !isList && formerly.Value != nil && !goja.IsUndefined(formerly.Value) {
+		names = []any{t.b.ToGo(formerly.Value)}
+	}
+	for _, each := range names {
+		name, ok := each.(string)
+		if !ok {
+			return fmt.Errorf("static formerly must be a name or an array of names, not %s", t.b.Format(formerly.Value))
+		}
+		name = t.root.qualified(name)
+		if other := t.renamed[name]; other != nil && other != k {
+			return fmt.Errorf("it and %s (%s) both claim the former name %q", other.schema.Name, other.place(), name)
+		}
+		k.schema.Formerly = append(k.schema.Formerly, name)
+		put(t, t.renamed, name, k)
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/filbert/filbert/storage/diag"
@@ -11,9 +12,10 @@ type runCommand struct {
 	Steps int    `placeholder:"N" required:"" help:"How many steps to run."`
 	Hash  bool   `help:"Print a digest of the final state."`
 	playFlags
+	profileFlags
 }
 
-func (c *runCommand) Run(t *terminal) error {
+func (c *runCommand) Run(t *terminal) (err error) {
 	if c.Steps < 0 {
 		return usageError{errors.New("--steps cannot be negative")}
 	}
@@ -27,6 +29,11 @@ func (c *runCommand) Run(t *terminal) error {
 		return err
 	}
 	defer s.close()
+	finishProfile, err := c.startProfile(t, s.world)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(finishProfile(), err) }()
 	if err := s.start(); err != nil {
 		return err
 	}

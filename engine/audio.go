@@ -58,8 +58,8 @@ func (w *World) PlaySound(sound Sound) (id SoundID, err error) {
 			return 0, err
 		}
 		if w.options.Files != nil {
-			if _, err := fs.Stat(w.options.Files, sound.Asset); err != nil {
-				w.store.warnOnce(diag.Warnf(diag.Place{}, "cannot play a sound: %v", missingFile{sound.Asset, w.nearestFile(sound.Asset)}))
+			if _, err := fs.Stat(w.options.Files, sound.Asset); err != nil && w.store.faults.firstWarning("sound "+sound.Asset) {
+				w.Report(diag.Warnf(diag.Place{}, "cannot play a sound: %v", missingFile{sound.Asset, w.nearestFile(sound.Asset)}))
 			}
 		}
 	}

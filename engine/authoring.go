@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -39,17 +40,16 @@ func (w *World) rewrite(name string, patch func(root *jsonc.Node) error) error {
 	if err != nil {
 		return err
 	}
+	unpatched := jsonc.Format(root)
 	if err := patch(root); err != nil {
 		return err
 	}
-	data, path := jsonc.Format(root), name
-	if !filepath.IsAbs(name) {
-		path = filepath.Join(w.options.Dir, filepath.FromSlash(name))
-	}
-	if err := check(data); err != nil {
+	data := jsonc.Format(root)
+	if bytes.Equal(data, unpatched) {
+		data = original // with nothing to change, the file keeps its own layout
+	} else if err := check(data); err != nil {
 		return err
-	}
-	if err := storage.WriteFile(path, data); err != nil {
+	} else if err := storage.WriteFile(w.diskPath(name), data); err != nil {
 		return err
 	}
 	// Someone else's edit is news to the live world, and the world's own is not.
@@ -118,7 +118,7 @@ func (w *World) entryPatch(e *Entity, edit Edit) (func(entry *jsonc.Node) error,
 		switch edit.Op {
 		case EditAddScript:
 			added := e.instances[len(e.instances)-1]
-			scenefile.Script(entry, added.stored.Type, added.nth())
+			scenefile.Script(entry, added.stored.Type, added.nth)
 		case EditSetActive:
 			entry.Set("active", edit.Value)
 		case EditSetName:
@@ -168,7 +168,7 @@ func (in *Instance) scriptPatch(edit Edit) (func(entry *jsonc.Node) error, error
 		}
 	}
 	return func(entry *jsonc.Node) error {
-		script := scenefile.Script(entry, in.stored.Type, in.nth())
+		script := scenefile.Script(entry, in.stored.Type, in.nth)
 		switch edit.Op {
 		case EditSetEnabled:
 			script.Set("enabled", edit.Value)
@@ -186,16 +186,6 @@ func (in *Instance) scriptPatch(edit Edit) (func(entry *jsonc.Node) error, error
 
 // inherited reports whether a prefab, and not the scene, attaches the script.
 func (in *Instance) inherited() bool { return in.stored.AttachedIn != in.entity.world.authored.Path }
-
-// nth counts the earlier scripts of the same stored type on the entity.
-func (in *Instance) nth() (n int) {
-	for _, other := range in.entity.instances[:slices.Index(in.entity.instances, in)] {
-		if other.stored.Type == in.stored.Type {
-			n++
-		}
-	}
-	return n
-}
 
 // setStored writes a value under names[0] and drops its former names. No data drops them all.
 func setStored(script *jsonc.Node, names []string, data *jsonc.Node) {

@@ -48,6 +48,7 @@ type Instance struct {
 	order      int
 	attached   uint64
 	generation uint32
+	nth        int // among the scripts of its stored type, when it was attached
 
 	enabled  bool
 	live     bool // onEnable has run, and onDisable has not

@@ -79,6 +79,12 @@ func (s *BehaviorStore) attach(entity *Entity, stored *storage.ScriptFields) *In
 	s.attached++
 	s.count++
 	instance := &Instance{entity: entity, stored: stored, enabled: stored.Enabled, attached: s.attached}
+	for _, earlier := range slices.Backward(entity.instances) {
+		if earlier.stored.Type == stored.Type {
+			instance.nth = earlier.nth + 1
+			break
+		}
+	}
 	entity.instances = append(entity.instances, instance)
 	s.byType.add(stored.Type, instance)
 	return instance

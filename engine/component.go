@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -112,7 +113,7 @@ func (e *Entity) SetComponent(name string, values Fields) error {
 	w := e.world
 	kind, err := w.componentType(name)
 	if err != nil || e.state == dead {
-		return firstError(err, e.Err())
+		return cmp.Or(err, e.Err())
 	}
 	w.physics.refresh(e)
 	changed, c := kind.make(w), e.component(name)
@@ -202,7 +203,7 @@ func (e *Entity) loadComponent(source scenefile.Component) component {
 	for _, bound := range binding.Values {
 		resolved, missing := e.resolve(bound, kind.schema.Fields[bound.Index].Type)
 		if missing != "" {
-			w.store.warnOnce(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: no entity has the id %q", c.name, bound.Name, missing))
+			w.store.warnOnce(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", c.name, bound.Name, w.errUnknownKey(missing)))
 		}
 		kind.set(w, value, bound.Index, resolved)
 	}

@@ -161,6 +161,21 @@ func (w *World) Lookup(keyOrName string) (*Entity, error) {
 	return nil, fmt.Errorf("no entity has the id or name %q%s", keyOrName, diag.Hint(keyOrName, names))
 }
 
+func (w *World) errUnknownKey(key string) error {
+	if named := w.byName[key].first(); named != nil {
+		return fmt.Errorf("no entity has the id %q; did you mean %q?", key, named.key)
+	}
+	// Only so many, because this may be asked for each copy of a prefab.
+	const searched = 1000
+	var keys []string
+	for _, entity := range w.entities.items[:min(len(w.entities.items), searched)] {
+		if entity.Valid() && entity.copy == "" {
+			keys = append(keys, entity.key)
+		}
+	}
+	return fmt.Errorf("no entity has the id %q%s", key, diag.Hint(key, keys))
+}
+
 // Tagged lists the entities with a tag, in scene order.
 func (w *World) Tagged(tag string) []*Entity { return slices.Clone(w.byTag[tag].all()) }
 

@@ -81,7 +81,8 @@ func (s *BehaviorStore) record(in *Instance, err error) {
 		known.Count++
 		return
 	}
-	if len(log.all) == maxDistinctFaults {
+	if len(log.all) >= maxDistinctFaults {
+		s.warnOnce(diag.Warnf(diag.Place{}, "there are more than %d different faults; the rest pause their scripts but are not shown", maxDistinctFaults))
 		return
 	}
 	if log.known == nil {

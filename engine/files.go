@@ -78,6 +78,14 @@ func (w *World) readDisk(name string) ([]byte, error) {
 	return content.Bytes(), err
 }
 
+// diskPath places a relative path in the project's folder.
+func (w *World) diskPath(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(w.options.Dir, filepath.FromSlash(name))
+}
+
 type missingFile struct{ name, hint string }
 
 func (m missingFile) Error() string { return fmt.Sprintf("there is no file %q%s", m.name, m.hint) }
@@ -86,6 +94,12 @@ func (m missingFile) Unwrap() error { return fs.ErrNotExist }
 func (w *World) nearestFile(name string) string {
 	if w.options.Files == nil || !fs.ValidPath(name) {
 		return ""
+	}
+	// People leave out the ending, or the folder.
+	for _, pattern := range []string{name + ".*", path.Base(name), "*/" + path.Base(name), "*/" + path.Base(name) + ".*"} {
+		if found, _ := fs.Glob(w.options.Files, pattern); len(found) > 0 && found[0][0] != '.' {
+			return fmt.Sprintf("; did you mean %q?", found[0])
+		}
 	}
 	var names []string
 	entries, _ := fs.ReadDir(w.options.Files, path.Dir(name))

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -52,7 +54,10 @@ func (w *World) readInputMap() {
 		w.input.updateAll()
 		return
 	}
-	data, _ := w.readDisk(inputFile) // it is optional
+	data, err := w.readDisk(inputFile)
+	if !errors.Is(err, fs.ErrNotExist) { // it is optional
+		w.Report(err)
+	}
 	w.files.seen[inputFile] = data
 	w.Report(w.replaceInputMap(data))
 }

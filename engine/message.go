@@ -15,9 +15,17 @@ func (e *Entity) Send(name string, payload any, sender *Entity) error {
 	return e.world.store.nested(name, func() { e.deliver(OnMessage, &args) })
 }
 
+// inHookOrder gives the entity's instances by static order, then by attachment.
+func (e *Entity) inHookOrder() []*Instance {
+	if slices.IsSortedFunc(e.instances, (*Instance).compare) {
+		return e.instances
+	}
+	return slices.SortedFunc(slices.Values(e.instances), (*Instance).compare)
+}
+
 // deliver checks each receiver afresh, since an earlier one may have disabled it.
 func (e *Entity) deliver(hook Hook, args *HookArgs) {
-	for _, in := range e.instances {
+	for _, in := range e.inHookOrder() {
 		if in.Running() {
 			e.world.store.call(in, hook, args)
 		}
@@ -29,8 +37,8 @@ func (s *BehaviorStore) nested(name string, do func()) error {
 		return fmt.Errorf("the message %q is nested deeper than the limit of %d; do two scripts keep answering each other?", name, limit)
 	}
 	s.messages++
+	defer func() { s.messages-- }()
 	do()
-	s.messages--
 	return nil
 }
 
@@ -43,7 +51,7 @@ func (e *Entity) Event(name string, args ...any) (result any, handled bool, err 
 	}
 	e.world.noteHostCall(EditEvent, e.key, name, args)
 	err = e.world.store.nested(name, func() {
-		for _, in := range e.instances {
+		for _, in := range e.inHookOrder() {
 			if !in.Running() {
 				continue
 			}

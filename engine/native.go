@@ -136,6 +136,9 @@ func (t *nativeType) New(in *Instance) (Behavior, error) {
 	return &nativeBehavior{kind: t, instance: in, value: t.make(in.entity.world)}, nil
 }
 
+// maxNativeDepth stands in for a script's call depth, since Go cannot recover from a full stack.
+const maxNativeDepth = 2000
+
 type nativeBehavior struct {
 	kind     *nativeType
 	instance *Instance
@@ -148,6 +151,9 @@ func (b *nativeBehavior) Call(hook Hook, args *HookArgs) (err error) {
 	if !b.kind.hooks.Has(hook) {
 		return nil
 	}
+	if b.instance.entity.world.store.depth > maxNativeDepth {
+		return fmt.Errorf("hooks are nested deeper than the limit of %d; does one keep causing another?", maxNativeDepth)
+	}
 	defer recovered(&err)
 	tick, pointer := b.instance.tick(), b.value.Addr()
 	// The hooks of every step skip reflection, which allocates.
@@ -157,6 +163,15 @@ func (b *nativeBehavior) Call(hook Hook, args *HookArgs) (err error) {
 		return nil
 	case OnLateUpdate:
 		pointer.Interface().(interface{ OnLateUpdate(Tick) }).OnLateUpdate(tick)
+		return nil
+	case OnRender:
+		pointer.Interface().(interface{ OnRender(Tick) }).OnRender(tick)
+		return nil
+	case OnTriggerStay:
+		pointer.Interface().(interface{ OnTriggerStay(Tick, *Entity) }).OnTriggerStay(tick, args.Other)
+		return nil
+	case OnCollisionStay:
+		pointer.Interface().(interface{ OnCollisionStay(Tick, *Entity, Contact) }).OnCollisionStay(tick, args.Other, args.Contact)
 		return nil
 	}
 	switch method := pointer.Method(b.kind.methods[hook]).Interface().(type) {

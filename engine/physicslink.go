@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -274,7 +275,7 @@ func (p *physicsLink) step(dt float64) {
 func (p *physicsLink) adopt(e *Entity, pose physics.Pose) {
 	queued := e.body.queued
 	e.body.queued = true
-	if err := firstError(e.SetWorldPosition(pose.Position), e.SetWorldRotation(pose.Rotation)); err != nil {
+	if err := cmp.Or(e.SetWorldPosition(pose.Position), e.SetWorldRotation(pose.Rotation)); err != nil {
 		p.world.store.warnOnce(diag.Warnf(diag.Place{}, "physics has lost entity %q", e.name))
 	}
 	e.placed()

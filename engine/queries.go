@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -76,7 +77,7 @@ func (p Physics) Raycast(origin, direction mgl64.Vec3, maxDistance float64, filt
 func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, filter Filter) (hits []Hit, err error) {
 	direction, badDirection := unitDirection(direction)
 	prepared, err := p.prepare(filter, origin, maxDistance)
-	if err = firstError(badDirection, err); err != nil {
+	if err = cmp.Or(badDirection, err); err != nil {
 		return nil, err
 	}
 	for _, found := range p.link.backend.RaycastAll(origin, direction, maxDistance, prepared) {
@@ -90,7 +91,7 @@ func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, f
 func (p Physics) Sweep(origin mgl64.Vec3, radius, halfHeight float64, direction mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
 	direction, badDirection := unitDirection(direction)
 	prepared, err := p.prepare(filter, origin, radius, halfHeight, maxDistance)
-	if err = firstError(badDirection, err); err != nil {
+	if err = cmp.Or(badDirection, err); err != nil {
 		return nil, err
 	}
 	if radius == 0 && halfHeight == 0 {
@@ -126,7 +127,7 @@ func (p Physics) MoveCharacter(e *Entity, delta mgl64.Vec3) (moved, grounded boo
 	if !finiteVec(delta) {
 		return false, false, errNumber("the move", "finite", delta)
 	}
-	if err := firstError(e.Err(), p.link.ready()); err != nil {
+	if err := cmp.Or(e.Err(), p.link.ready()); err != nil {
 		return false, false, err
 	}
 	body := componentOf[Body](e)
@@ -147,7 +148,7 @@ func (p Physics) pushable(e *Entity, linear, angular mgl64.Vec3) error {
 	if body := componentOf[Body](e); e.Err() == nil && (body == nil || body.Type != "dynamic") {
 		return fmt.Errorf("entity %q cannot be pushed: it has no dynamic body", e.name)
 	}
-	return firstError(e.Err(), p.link.ready())
+	return cmp.Or(e.Err(), p.link.ready())
 }
 
 // ApplyImpulse changes a dynamic body's momentum and angular momentum at once.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file is the lifecycle's side of a reload. The language swaps the code,
@@ -87,15 +88,17 @@ func (s *BehaviorStore) Resume(retyped []*Instance, afterRevival func()) (revive
 // not nil, it runs when the old ones are gone, to swap the runtime.
 func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	instances = slices.DeleteFunc(slices.Clone(instances), func(in *Instance) bool { return in.ended })
-	var captured storage.ScriptStorage
-	for _, in := range instances {
-		entity := captured.Entity(in.entity.key)
-		entity.Scripts = append(entity.Scripts, in.capture())
+	repoint := func() {}
+	if between == nil {
+		repoint = s.holdScriptReferences()
 	}
-	for _, in := range instances {
-		entity := captured.Entity(in.entity.key)
-		stored := entity.Scripts[0]
-		entity.Scripts = entity.Scripts[1:]
+	// All first, since a reference to a script that is released reads as null.
+	captured := make([]*storage.ScriptFields, len(instances))
+	for i, in := range instances {
+		captured[i] = in.capture()
+	}
+	for i, in := range instances {
+		stored := captured[i]
 		stored.Type = in.stored.Type
 		in.dropJobs()
 		if in.behavior != nil {
@@ -104,7 +107,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		delete(s.faults.halted, in.kind)
 		*in = Instance{
 			entity: in.entity, stored: stored, tuned: in.tuned, memory: in.memory, listed: in.listed, queued: in.queued,
-			order: in.order, attached: in.attached, generation: in.generation + 1,
+			order: in.order, attached: in.attached, nth: in.nth, generation: in.generation + 1,
 			enabled: in.enabled, doomed: in.doomed, restored: true,
 		}
 		s.relist(in)
@@ -114,8 +117,39 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		s.world.jobs.dropOwnerless()
 		between()
 	}
-	s.construct(instances)
+	s.instantiate(instances)
+	repoint()
+	s.bringUp(instances)
 	s.FlushFaults()
+}
+
+// holdScriptReferences reads the fields that refer to scripts, and gives a function that
+// sets them again, so that they follow the scripts that are made anew meanwhile.
+func (s *BehaviorStore) holdScriptReferences() (repoint func()) {
+	type reference struct {
+		holder     *Instance
+		generation uint32
+		index      int
+		value      storage.Value
+	}
+	var held []reference
+	for _, in := range s.All(nil) {
+		if in.behavior == nil {
+			continue
+		}
+		for i, field := range in.kind.Schema().Fields {
+			if field.Type.Contains(isScriptReference) {
+				held = append(held, reference{in, in.generation, i, in.behavior.Field(i)})
+			}
+		}
+	}
+	return func() {
+		for _, r := range held {
+			if _, misfit := r.value.(*jsonc.Node); !misfit && r.holder.generation == r.generation {
+				s.world.Report(r.holder.behavior.SetField(r.index, r.value))
+			}
+		}
+	}
 }
 
 // Paused lists the instances that faults have paused.

@@ -4,6 +4,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"path/filepath"
+	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
@@ -34,18 +36,23 @@ func (w *World) SavedGame() ([]byte, error) {
 	return data, nil
 }
 
-// SaveGame writes SavedGame to a file, atomically. It leaves a file of a newer format alone.
+// SaveGame writes SavedGame atomically to path, which is relative to the project
+// or absolute. It leaves a file of a newer format alone.
 func (w *World) SaveGame(path string) error {
 	data, err := w.SavedGame()
 	if err != nil {
 		return err
 	}
-	return writeSaved(path, data)
+	return writeSaved(w.diskPath(path), data)
 }
 
 // LoadGame replaces the world with the saved game in a file, in a fresh runtime.
 // The old instances get no hooks. If the file is bad, nothing changes.
 func (w *World) LoadGame(path string) error {
+	path, err := filepath.Abs(w.diskPath(path))
+	if err != nil {
+		return err
+	}
 	data, err := w.readDisk(path)
 	if err != nil {
 		return err
@@ -79,8 +86,8 @@ func (w *World) capture() *scenefile.Scene {
 		Scene: w.scene.Path, Step: w.clock.completed, Time: w.clock.scaled / rate, Unscaled: w.clock.unscaled / rate, Scale: w.clock.scale,
 		Random: hex.EncodeToString(state), Spawned: w.spawned, Driven: string(refTo(w.driven)), Gravity: w.physics.gravity,
 	}}
-	if w.scene.Saved != nil {
-		scene.Saved.Scene = w.scene.Saved.Scene
+	if from := w.resumed; from != nil {
+		scene.Unknown, scene.Saved.Unknown, scene.Saved.Scene = from.Unknown, from.Saved.Unknown, from.Saved.Scene
 	}
 	for _, system := range w.systems {
 		if saved, ok := system.System.(SavedSystem); ok {
@@ -116,7 +123,7 @@ func (e *Entity) capture(parent int) *scenefile.Entity {
 		Position: e.local.position, Rotation: e.local.rotation, Scale: e.local.scale,
 	}
 	if e.spec != nil {
-		spec.Origin, spec.Unknown = e.spec.Origin, e.spec.Unknown
+		spec.Origin, spec.Unknown, spec.UnknownInTransform = e.spec.Origin, e.spec.Unknown, e.spec.UnknownInTransform
 	}
 	e.world.physics.refresh(e)
 	for i := range e.components {
@@ -125,19 +132,20 @@ func (e *Entity) capture(parent int) *scenefile.Entity {
 	return spec
 }
 
-func (w *World) restore(saved *scenefile.Saved, instances []*Instance) {
-	c, at := &w.clock, diag.Place{File: w.scene.Path}
+// restore does for a saved game's instances what construct does for a scene's.
+func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
+	c, saved, at := &w.clock, game.Saved, diag.Place{File: game.Path}
+	w.resumed = game
 	c.begun, c.completed, c.scale = saved.Step, saved.Step, saved.Scale
 	c.scaled, c.unscaled = w.stepsIn(saved.Time), w.stepsIn(saved.Unscaled)
 	w.spawned, w.driven, w.physics.gravity = saved.Spawned, w.ByKey(saved.Driven), saved.Gravity
-	if saved.Random != "" {
-		state, err := hex.DecodeString(saved.Random)
-		if err != nil || w.stream.UnmarshalBinary(state) != nil {
-			w.Report(diag.Warnf(at, "the saved random state is damaged; the seed is used instead"))
-		}
-	}
 	for _, in := range instances {
 		in.restored = true
+	}
+	for _, e := range w.entities.all() {
+		if e.spec.Origin.File != saved.Scene {
+			e.copy = spawnedRoot(e.key)
+		}
 	}
 	for _, system := range w.systems {
 		if loader, ok := system.System.(SavedSystem); ok && saved.Systems.Get(system.name) != nil {
@@ -152,13 +160,32 @@ func (w *World) restore(saved *scenefile.Saved, instances []*Instance) {
 			w.scene = scene
 		}
 	}
+	w.store.instantiate(instances)
+	// After the constructors, which drew their random numbers once already, before the save.
+	if saved.Random != "" {
+		state, err := hex.DecodeString(saved.Random)
+		if err != nil || w.stream.UnmarshalBinary(state) != nil {
+			w.Report(diag.Warnf(at, "the saved random state is damaged; the seed is used instead"))
+		}
+	}
+	w.store.bringUp(instances)
+}
+
+// spawnedRoot gives the key of the prefab copy that a key such as "tank#3/gun" lies in, or "".
+func spawnedRoot(key string) string {
+	if root, _, _ := strings.Cut(key, "/"); strings.Contains(root, "#") {
+		return root
+	}
+	return ""
 }
 
 // stepsIn undoes the division that turned steps into seconds, exactly where they were whole.
 func (w *World) stepsIn(seconds float64) float64 {
 	steps := seconds * w.options.StepRate
-	if whole := math.Round(steps); whole/w.options.StepRate == seconds {
-		return whole
+	for _, near := range []float64{math.Round(steps), steps, math.Nextafter(steps, 0), math.Nextafter(steps, math.Inf(1))} {
+		if near/w.options.StepRate == seconds {
+			return near
+		}
 	}
 	return steps
 }

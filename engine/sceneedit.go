@@ -97,10 +97,13 @@ func (e *Entity) applyScriptEdits(old, edited []*storage.ScriptFields, quiet boo
 		nth := seen[script.Type]
 		seen[script.Type]++
 		index := (&storage.ScriptEntityStorage{Scripts: old}).Index(script.Type, nth)
-		in := e.world.store.nth(e, script.Type, nth)
-		if index < 0 || in == nil {
+		at := slices.IndexFunc(e.instances, func(in *Instance) bool {
+			return in.nth == nth && (in.stored.Type == script.Type || in.TypeName() == script.Type)
+		})
+		if index < 0 || at < 0 {
 			continue
 		}
+		in := e.instances[at]
 		names := editedNames(old[index], script)
 		for _, name := range names {
 			if field, present := script.Field(name); present {
@@ -132,7 +135,7 @@ func (in *Instance) takeStored(names []string) (applied int) {
 		if bound, stored := binding.Value(index); stored {
 			var missing string
 			if value, missing = in.entity.resolve(bound, field.Type); missing != "" {
-				w.Report(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: no entity has the id %q", schema.Name, field.Name, missing))
+				w.Report(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", schema.Name, field.Name, w.errUnknownKey(missing)))
 				continue
 			}
 		} else if slices.ContainsFunc(binding.Orphans, func(o storage.Orphan) bool { return named(o.Name) }) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -94,7 +95,7 @@ func (w *World) Slots() ([]string, error) {
 		}
 		return listing, err
 	})
-	return strings.FieldsFunc(string(listing), func(r rune) bool { return r == '/' }), err
+	return slices.Sorted(strings.FieldsFuncSeq(string(listing), func(r rune) bool { return r == '/' })), err
 }
 
 // LoadSlot loads the saved game in a slot at the next drain. A bad one is an error now.

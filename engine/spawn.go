@@ -134,18 +134,6 @@ func (w *World) build(scene *scenefile.Scene, made *copyOf) (instances []*Instan
 	return instances
 }
 
-// survivor gives the persistent entity that stands in for a scene's own, so that
-// going back to a scene does not double it. Another holder of the key gives it up.
-func (w *World) survivor(key string, spec *scenefile.Entity) *Entity {
-	holder := w.byKey[key]
-	if holder == nil || holder.Valid() && holder.spec != nil && holder.spec.Name == spec.Name {
-		return holder
-	}
-	holder.key = w.freshKey(key)
-	w.byKey[holder.key] = holder
-	return nil
-}
-
 func (w *World) buildEntity(prefix string, spec *scenefile.Entity) *Entity {
 	e := w.newEntity(prefix+spec.Key, spec.Name)
 	e.spec, e.copy = spec, prefix
@@ -164,49 +152,3 @@ func (e *Entity) place(spawn Spawn) {
 	}
 	e.link(spawn.Parent)
 }
-
-// LoadScene replaces the playing scene at the next drain, keeping the persistent
-// entities and the runtime. A file that cannot be read is an error now.
-func (w *World) LoadScene(scenePath string) error {
-	if !w.playing {
-		return ErrNotPlaying
-	}
-	clean, err := scenefile.CleanPath(scenePath)
-	if err != nil {
-		return err
-	}
-	scene, err := w.readScene(clean, false)
-	if err != nil {
-		return err
-	}
-	w.nextScene = func() { w.switchTo(scene) }
-	return nil
-}
-
-func (w *World) switchTo(scene *scenefile.Scene) {
-	if scene.Saved != nil {
-		w.enterSaved(scene)
-		return
-	}
-	for _, e := range w.Entities() {
-		if e.Valid() && e.persistent && e.parent != nil && !e.parent.outlivesScene() {
-			placed := *e.placed()
-			w.Report(e.SetParent(nil))
-			e.local = placed
-			e.moved()
-		}
-	}
-	w.doom(slices.DeleteFunc(w.Roots(), (*Entity).outlivesScene)...)
-	w.bury()
-	// What the onDestroy hooks spawned belongs to the old scene too.
-	w.doom(slices.DeleteFunc(w.Roots(), (*Entity).outlivesScene)...)
-	w.bury()
-	if err := w.roomFor(len(scene.Entities)); err != nil {
-		w.store.Fault(fmt.Errorf("%s: %w", scene.Path, err))
-		return
-	}
-	w.scene = scene
-	w.store.construct(w.build(scene, nil))
-}
-
-func (e *Entity) outlivesScene() bool { return e != nil && (e.persistent || e.parent.outlivesScene()) }

@@ -55,7 +55,7 @@ func (w *World) SetTimeScale(scale float64) error {
 func (w *World) resetClock(seed uint64) {
 	w.clock = clock{scale: 1, delta: 1 / w.options.StepRate}
 	w.sounds = 0
-	*w.stream = *rand.NewPCG(seed, 1)
+	*w.stream, w.scratch = *rand.NewPCG(seed, 1), rand.New(rand.NewPCG(seed, 2))
 }
 
 // Step advances a playing world by one fixed step.

@@ -75,7 +75,7 @@ func (p *physicsLink) tell(a, b *Entity, touch physics.Touch, stage Hook) {
 	}
 	normal := touch.Normal
 	for range 2 {
-		for _, in := range a.instances {
+		for _, in := range a.inHookOrder() {
 			if in.hooks.Has(hook) && in.Running() && b.state != dead {
 				p.args = HookArgs{Other: b, Contact: Contact{touch.Point, normal}}
 				p.world.store.call(in, hook, &p.args)

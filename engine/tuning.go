@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,6 +32,9 @@ func (in *Instance) untune(field storage.Field) {
 
 // tunedData checks a typed value, and turns the entity names in it into keys.
 func (in *Instance) tunedData(field storage.Field, typed *jsonc.Node) (*jsonc.Node, error) {
+	if field.Nullable && typed.Kind == jsonc.Null {
+		return typed, nil
+	}
 	value, err := fieldValue(field.Type, typed)
 	if err == nil {
 		value = storage.MapRefs(value, func(ref storage.Ref) storage.Ref {
@@ -38,7 +42,7 @@ func (in *Instance) tunedData(field storage.Field, typed *jsonc.Node) (*jsonc.No
 				return ""
 			}
 			target, lookupErr := in.entity.world.Lookup(string(ref))
-			err = firstError(err, lookupErr)
+			err = cmp.Or(err, lookupErr)
 			return refTo(target)
 		})
 	}
@@ -51,7 +55,7 @@ func (in *Instance) tunedData(field storage.Field, typed *jsonc.Node) (*jsonc.No
 func (in *Instance) tune(edit Edit) error {
 	index, err := in.fieldIndex(edit.Field)
 	if _, orphaned := in.stored.Field(edit.Field); err != nil && orphaned && edit.Op == EditResetField {
-		in.stored, in.tuned = in.stored.Without(edit.Field), append(in.tuned, tunedField{name: edit.Field})
+		in.noteTuned(in.stored.Without(edit.Field), tunedField{name: edit.Field})
 		return nil
 	}
 	if err != nil {
@@ -66,25 +70,28 @@ func (in *Instance) tune(edit Edit) error {
 		if tuned.data, err = in.tunedData(field, edit.Value); err != nil {
 			return err
 		}
-		if value, err = field.Type.Decode(tuned.data); err != nil {
-			return err
-		}
+		value, _ = field.Type.Decode(tuned.data) // checked above; a nullable field's null gives nil
 		stored = stored.With(storage.StoredField{Name: field.Name, Data: tuned.data})
 	}
 	if err := in.changeField(index, value); err != nil {
 		return err
 	}
 	in.untune(field)
-	in.stored, in.tuned = stored, append(in.tuned, tuned)
+	in.noteTuned(stored, tuned)
 	return nil
+}
+
+// noteTuned puts the instance on the world's list, where its values wait for Keep even if it is destroyed.
+func (in *Instance) noteTuned(stored *storage.ScriptFields, tuned tunedField) {
+	w := in.entity.world
+	in.stored, in.tuned = stored, append(in.tuned, tuned)
+	w.tuned = append(slices.DeleteFunc(w.tuned, func(other *Instance) bool { return other == in || len(other.tuned) == 0 }), in)
 }
 
 // TunedCount gives the number of values that Keep would write.
 func (w *World) TunedCount() (count int) {
-	for _, e := range w.entities.all() {
-		for _, in := range e.instances {
-			count += len(in.tuned)
-		}
+	for _, in := range w.tuned {
+		count += len(in.tuned)
 	}
 	return count
 }
@@ -98,28 +105,36 @@ func (w *World) Keep() (kept int, err error) {
 	}
 	var problems diag.List
 	byFile := map[string][]*Instance{}
-	for _, in := range w.store.All(nil) {
+	for _, in := range w.tuned {
 		if len(in.tuned) == 0 {
 			continue
 		}
 		if spec := in.entity.spec; spec == nil || spec.Origin.File == "" || in.stored.AttachedIn == "" {
 			problems = append(problems, diag.Errorf(diag.Place{}, "%s on entity %q was made in play, so no file can keep its values", in.TypeName(), in.entity.name))
+			if in.released {
+				in.tuned = nil // nothing is left to hold them
+			}
 		} else {
 			byFile[spec.Origin.File] = append(byFile[spec.Origin.File], in)
 		}
 	}
 	for _, file := range sortedKeys(byFile) {
-		var written []func()
+		var settled []func()
+		written := 0
 		err := w.rewrite(file, func(root *jsonc.Node) error {
 			known, _ := jsonc.Parse(file, w.files.good[file]) // nil if this run has not read it
 			untouched := root.Clone()
 			for _, in := range byFile[file] {
 				for _, tuned := range in.tuned {
+					untune := func() { in.untune(storage.Field{Name: tuned.name}) }
 					if err := in.writeTuned(root, untouched, known, tuned); err != nil {
 						problems = append(problems, diag.Errorf(diag.Place{File: file}, "%s.%s on entity %q is not kept: %v", in.TypeName(), tuned.name, in.entity.name, err))
+						if in.released {
+							settled = append(settled, untune) // no one can mend it now
+						}
 						continue
 					}
-					written = append(written, func() { in.untune(storage.Field{Name: tuned.name}) })
+					settled, written = append(settled, untune), written+1
 				}
 			}
 			return nil
@@ -128,10 +143,10 @@ func (w *World) Keep() (kept int, err error) {
 			problems = append(problems, diag.From(err)...)
 			continue
 		}
-		for _, untune := range written {
+		for _, untune := range settled {
 			untune()
 		}
-		kept += len(written)
+		kept += written
 	}
 	return kept, problems.Err()
 }
@@ -145,7 +160,7 @@ func (in *Instance) writeTuned(root, onDisk, known *jsonc.Node, tuned tunedField
 	if err != nil {
 		return err
 	}
-	if scenefile.FindScript(entry, in.fileType(entry), in.nth()) == nil && !fromPrefab(entry, in.entity) {
+	if scenefile.FindScript(entry, in.fileType(entry), in.nth) == nil && !fromPrefab(entry, in.entity) {
 		return errors.New("the file no longer has that script there")
 	}
 	names, data := []string{tuned.name}, tuned.data
@@ -158,7 +173,7 @@ func (in *Instance) writeTuned(root, onDisk, known *jsonc.Node, tuned tunedField
 			}
 		}
 	}
-	setStored(scenefile.Script(entry, in.fileType(entry), in.nth()), names, data)
+	setStored(scenefile.Script(entry, in.fileType(entry), in.nth), names, data)
 	return nil
 }
 
@@ -166,7 +181,7 @@ func (in *Instance) writeTuned(root, onDisk, known *jsonc.Node, tuned tunedField
 func (in *Instance) fileType(entry *jsonc.Node) string {
 	if kind := in.Type(); kind != nil {
 		for _, name := range append([]string{kind.Schema().Name}, kind.Schema().Formerly...) {
-			if scenefile.FindScript(entry, name, in.nth()) != nil {
+			if scenefile.FindScript(entry, name, in.nth) != nil {
 				return name
 			}
 		}
@@ -179,7 +194,7 @@ func (in *Instance) storedIn(root *jsonc.Node, name string) string {
 	if err != nil {
 		return ""
 	}
-	if data := scenefile.FindScript(entry, in.fileType(entry), in.nth()).Get("fields").Get(name); data != nil {
+	if data := scenefile.FindScript(entry, in.fileType(entry), in.nth).Get("fields").Get(name); data != nil {
 		return data.String()
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"sync"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -34,7 +35,9 @@ type World struct {
 	files    fileCache
 	authored *scenefile.Scene // what Play starts from and Stop returns to
 	scene    *scenefile.Scene // what is being played; Scene.load changes it
+	resumed  *scenefile.Scene // the saved game that play goes on from, if any
 	start    Start
+	tuned    []*Instance // those with values for Keep, the latest last
 
 	playing   bool
 	rendering bool
@@ -63,7 +66,7 @@ type World struct {
 // NewWorld makes an empty world that is not playing.
 func NewWorld(options Options) *World {
 	w := &World{options: options.withDefaults(), authored: &scenefile.Scene{}, stream: &rand.PCG{}}
-	w.random, w.scratch = rand.New(w.stream), rand.New(rand.NewPCG(w.options.Seed, 2))
+	w.random = rand.New(w.stream)
 	w.store.world, w.physics.world = w, w
 	w.files.reset(nil)
 	w.scene = w.authored
@@ -101,6 +104,9 @@ func (w *World) Random() *rand.Rand {
 func (w *World) Open(path string) error {
 	if w.store.depth > 0 {
 		return ErrBusy
+	}
+	if clean, err := scenefile.CleanPath(path); err == nil && !filepath.IsAbs(path) {
+		path = clean
 	}
 	w.files.forget(path)
 	scene, err := w.readScene(path, false)
@@ -176,9 +182,10 @@ func (w *World) enter(scene *scenefile.Scene, seed uint64) {
 	instances := w.build(scene, nil)
 	w.startSystems()
 	if scene.Saved != nil {
-		w.restore(scene.Saved, instances)
+		w.restore(scene, instances)
+	} else {
+		w.store.construct(instances)
 	}
-	w.store.construct(instances)
 	w.store.FlushFaults()
 }
 
@@ -192,10 +199,7 @@ func (w *World) Stop() {
 		w.Post(w.Stop)
 		return
 	}
-	for round := 0; round < maxRounds && w.entities.count() > 0; round++ {
-		w.doom(w.Roots()...)
-		w.bury()
-	}
+	w.destroyRoots(func(*Entity) bool { return false })
 	w.store.FlushFaults()
 	w.showAuthored()
 }
@@ -230,7 +234,7 @@ func (w *World) clear() {
 	w.entities = roster[*Entity]{}
 	w.byID, w.byKey = map[EntityID]*Entity{}, map[string]*Entity{}
 	w.byName, w.byTag, w.byComponent = index[*Entity]{}, index[*Entity]{}, index[*Entity]{}
-	w.spawned, w.driven = 0, nil
+	w.spawned, w.driven, w.resumed, w.tuned = 0, nil, nil, nil
 	w.doomed, w.spawns, w.nextScene = nil, nil, nil
 	w.drawing = drawing{}
 	w.jobs = scheduler{}

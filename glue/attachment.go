@@ -126,9 +126,9 @@ func attachmentCalls(e *category) {
 	e.method("addScript<T = NativeBehavior>(type: ScriptType<T> | string, fields?: Partial<T>): T", Writes,
 		"Attaches a script, which has got as far as onEnable when this returns.", func(c call) goja.Value {
 			var made goja.Value
-			outer := c.onConstructed
+			entity, name, fields, outer := c.selfEntity(), c.typeName(0), c.fields(1), c.onConstructed
 			c.onConstructed = func(script *Script) { made, c.onConstructed = script.Object, nil }
-			instance, err := c.world.Behaviors().Add(c.selfEntity(), c.typeName(0), c.fields(1))
+			instance, err := c.world.Behaviors().Add(entity, name, fields)
 			c.onConstructed = outer
 			c.check(err)
 			if value := c.instanceValue(instance); value != nil {

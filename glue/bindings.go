@@ -88,6 +88,7 @@ type Bindings struct {
 	timeouts      timeouts
 	lastWait      *wait
 	logged        logBudget
+	overfilled    []string // the record types that have been warned of
 }
 
 // Epoch is what Date shows when play begins.

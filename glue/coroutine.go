@@ -174,6 +174,9 @@ func coroutineCalls(s *category) {
 	s.method("start<A extends unknown[]>(task: (this: this, ...args: A) => unknown, ...args: A): Timer", Writes,
 		"Runs an async function now, as a task that can be cancelled. Given a method, it restarts when that method is edited.", func(c call) goja.Value {
 			cb := c.newCallback(c.script(), 0)
+			if c.ClassName(cb.function) == "GeneratorFunction" {
+				c.throwType("%s: a task is an async function, not a generator; write await this.wait(1) for a yield", c.def.label)
+			}
 			t := c.newTask(cb.context.Script, cb.function, slices.Clone(c.Arguments[1:]), cb.context.Origin)
 			if parent := c.Context.task; parent != nil {
 				parent.children = appendPruned(parent.children, t, (*task).Pending)

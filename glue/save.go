@@ -15,7 +15,7 @@ func saveCalls() *category {
 	s := &category{name: "Save", exported: "Save", form: namespaceForm, doc: "Named slots in the save folder. A slot holds either data or a whole game."}
 	s.method("write(slot: string, data: unknown): void", Writes, "Stores what JSON.stringify makes of a value.", func(c call) goja.Value {
 		stringify, _ := goja.AssertFunction(c.stringify)
-		encoded, err := stringify(goja.Undefined(), c.record("version", slotVersion, "data", c.Argument(1)))
+		encoded, err := stringify(goja.Undefined(), c.record("version", slotVersion, "data", c.Argument(1)), c.value(c.refuseLoss))
 		if err != nil {
 			panic(err)
 		}
@@ -62,4 +62,14 @@ func saveCalls() *category {
 		return c.stringArray(slots)
 	})
 	return s
+}
+
+// refuseLoss is a replacer for JSON.stringify, which would write {} or null for these and say nothing.
+func (c call) refuseLoss(member goja.FunctionCall) goja.Value {
+	value := member.Argument(1)
+	object, isObject := value.(*goja.Object)
+	if isObject && (c.Kind(object) == MapObject || c.Kind(object) == SetObject) || goja.IsNaN(value) || goja.IsInfinity(value) {
+		c.throwType("%s: JSON cannot hold %s, under the key %q", c.def.label, c.describe(value), member.Argument(0).String())
+	}
+	return value
 }

@@ -28,6 +28,7 @@ type callback struct {
 	repeats  bool
 	seconds  float64
 	interval *goja.Object // gives seconds afresh each time
+	idle     bool         // interval gave Infinity, and is asked every step until it gives less
 	timeout  int64        // its id, if setTimeout or setInterval made it
 }
 
@@ -43,6 +44,10 @@ func (b *Bindings) callScript(context Context, function *goja.Object, args ...go
 }
 
 func (cb *callback) Run(job *engine.Job, payload any, sender *engine.Entity) error {
+	if cb.idle {
+		job.Repeat(cb.nextDelay())
+		return nil
+	}
 	args := cb.args
 	if cb.listens {
 		args = []goja.Value{cb.b.FromGo(payload), cb.b.Entity(sender)}
@@ -77,6 +82,9 @@ func (cb *callback) nextDelay() float64 {
 		cb.seconds = result.ToFloat()
 		return result, nil
 	}, cb.context.Script.Object)
+	if cb.idle = math.IsInf(cb.seconds, 1); cb.idle {
+		return 0
+	}
 	return cb.seconds
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 var vectorTypes = [vectorKinds]storage.DataType{storage.Vec2, storage.Vec3, storage.Vec4, storage.Quat, storage.Color}
@@ -163,15 +164,34 @@ func (b *Bindings) readContainer(t storage.Type, object *goja.Object) (storage.V
 		for _, field := range t.Fields {
 			add(field.Name, field.Type, object.Get(field.Name))
 		}
+		if kind == PlainObject && failure == nil {
+			b.warnOfExtraMembers(t, object)
+		}
 	default:
 		return nil, false, nil
 	}
 	return entries, true, failure
 }
 
+// warnOfExtraMembers catches a dictionary whose default made it look like a record.
+func (b *Bindings) warnOfExtraMembers(t storage.Type, object *goja.Object) {
+	keys := object.Keys()
+	extra := slices.IndexFunc(keys, func(key string) bool {
+		return !slices.ContainsFunc(t.Fields, func(field storage.RecordField) bool { return field.Name == key })
+	})
+	if extra < 0 || slices.Contains(b.overfilled, t.String()) {
+		return
+	}
+	b.overfilled = append(b.overfilled, t.String())
+	b.world.Report(diag.Warnf(diag.Place{}, `the key %q is left out: the type %s has no such member; for free keys, write @field({ type: { map: "float64" } })`, keys[extra], t))
+}
+
 // ToScript makes a script's value from a stored one that fits t. like, which may
 // be nil, is the value that it replaces, and chooses the class of a record or map.
 func (b *Bindings) ToScript(t storage.Type, value storage.Value, like goja.Value) (goja.Value, error) {
+	if value == nil {
+		return goja.Null(), nil
+	}
 	if kind, isVector := vectorKindOf(t.Kind); isVector {
 		return b.newVector(kind, vectorComponents(value)), nil
 	}

@@ -126,7 +126,7 @@ func (s *ScriptFields) Bind(schema *Schema) *Binding {
 			continue
 		}
 		value, err := schema.Fields[index].Type.Decode(stored.Data)
-		if err != nil {
+		if err != nil && (stored.Data.Kind != jsonc.Null || !schema.Fields[index].Nullable) {
 			binding.orphan(stored, "cannot take it: "+diag.From(err)[0].Message, "")
 			continue
 		}

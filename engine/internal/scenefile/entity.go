@@ -75,7 +75,7 @@ func (r *reader) transform(file string, node *jsonc.Node, entity *Entity) {
 	decode(r, file, node, "position", storage.Vec3, &entity.Position)
 	decode(r, file, node, "rotation", storage.Quat, &entity.Rotation)
 	decode(r, file, node, "scale", storage.Vec3, &entity.Scale)
-	r.unknown(file, node, transformKeys)
+	entity.UnknownInTransform = r.unknown(file, node, transformKeys)
 	length := entity.Rotation.Len()
 	switch {
 	case !finite(entity.Position[:]...) || !finite(entity.Scale[:]...) || !finite(length):
@@ -201,7 +201,7 @@ func (r *reader) saved(file string, node *jsonc.Node) *Saved {
 	}
 	saved := &Saved{
 		Scene: r.text(file, node, "scene"), Random: r.text(file, node, "random"), Driven: r.text(file, node, "driven"),
-		Scale: 1, Gravity: DefaultGravity, Systems: r.member(file, node, "systems", jsonc.Object),
+		Scale: 1, Gravity: DefaultGravity, Systems: r.member(file, node, "systems", jsonc.Object), Unknown: r.unknown(file, node, savedKeys),
 	}
 	decode(r, file, node, "step", storage.Int64, &saved.Step)
 	decode(r, file, node, "spawned", storage.Int64, &saved.Spawned)

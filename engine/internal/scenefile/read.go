@@ -44,7 +44,9 @@ func Read(path string, asPrefab bool, source Source, limits Limits) (*Scene, err
 			r.scene.Saved = r.saved(path, root.Get("saved"))
 		}
 		r.scene.Unknown = r.unknown(path, root, fileKeys)
-		r.expand(path, root, "", asPrefab, nil)
+		if r.fits(path, root) {
+			r.expand(path, root, "", asPrefab, nil)
+		}
 	}
 	if len(r.problems) == 0 {
 		r.linkParents()
@@ -57,10 +59,18 @@ func Read(path string, asPrefab bool, source Source, limits Limits) (*Scene, err
 
 func (r *reader) fail(at diag.Place, format string, args ...any) *diag.Diagnostic {
 	problem := diag.Errorf(at, format, args...)
-	if len(r.problems) < maxProblems {
+	r.note(problem)
+	return problem
+}
+
+// note leaves out repeats, since a prefab is read once for each copy.
+func (r *reader) note(problem *diag.Diagnostic) {
+	same := func(other *diag.Diagnostic) bool {
+		return other.Place == problem.Place && other.Message == problem.Message
+	}
+	if len(r.problems) < maxProblems && !slices.ContainsFunc(r.problems, same) {
 		r.problems = append(r.problems, problem)
 	}
-	return problem
 }
 
 func (r *reader) checkHeader(file string, root *jsonc.Node) bool {
@@ -148,16 +158,11 @@ func (r *reader) expand(file string, root *jsonc.Node, prefix string, asPrefab b
 		if within == nil {
 			r.scene.Root = ids[first]
 		}
+
 	}
 	for i, node := range entries {
 		if len(r.problems) == maxProblems || ids[i] == "" {
 			continue
-		}
-		if len(r.scene.Entities) >= r.limits.Entities {
-			if len(r.problems) == 0 {
-				r.fail(node.Place(file), "the file makes more entities than the limit of %d in a world", r.limits.Entities)
-			}
-			return
 		}
 		r.entry(at, node, ids[i], within)
 	}
@@ -208,6 +213,9 @@ func (r *reader) entry(at place, node *jsonc.Node, id string, within *Entity) {
 
 func (r *reader) expandPrefab(at place, name *jsonc.Node, key string, within *Entity) {
 	path, err := CleanPath(name.Text)
+	if len(r.problems) > 0 && slices.Contains(r.scene.Uses, path) && !slices.Contains(r.open, path) {
+		return // it has had its say
+	}
 	if err == nil && slices.Contains(r.open, path) {
 		err = fmt.Errorf("a prefab cannot contain itself: %s -> %s", strings.Join(r.open, " -> "), path)
 	}
@@ -218,8 +226,8 @@ func (r *reader) expandPrefab(at place, name *jsonc.Node, key string, within *En
 	for _, problem := range diag.From(err) {
 		if problem.Line == 0 {
 			r.fail(name.Place(at.file), "%s", problem.Error())
-		} else if len(r.problems) < maxProblems {
-			r.problems = append(r.problems, problem)
+		} else {
+			r.note(problem)
 		}
 	}
 	if err == nil && r.checkHeader(path, root) {

@@ -19,6 +19,7 @@ type Scene struct {
 	Path     string
 	Entities []*Entity
 	Scripts  storage.ScriptStorage
+
 	Root     string // a prefab's own id for its root
 	Height   int    // of the deepest entity
 	Saved    *Saved // nil unless it is a saved game
@@ -40,7 +41,8 @@ type Entity struct {
 	Components []Component
 	Origin     Origin
 	Place      diag.Place
-	Unknown    *jsonc.Node
+	// The keys that this version does not know.
+	Unknown, UnknownInTransform *jsonc.Node
 }
 
 // Component is a component's values as written.
@@ -68,6 +70,7 @@ type Saved struct {
 	Driven   string
 	Gravity  mgl64.Vec3
 	Systems  *jsonc.Node
+	Unknown  *jsonc.Node
 }
 
 // Limits bounds what a file may hold.
@@ -81,6 +84,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "spawned", "driven", "gravity", "systems"}
 	transformKeys = []string{"position", "rotation", "scale"}
 	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "memory"}
 )

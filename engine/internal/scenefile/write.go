@@ -2,8 +2,8 @@ package scenefile
 
 import (
 	"encoding/base64"
-
-	"github.com/go-gl/mathgl/mgl64"
+	"math"
+	"slices"
 
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -34,11 +34,12 @@ func (s *Saved) node() *jsonc.Node {
 	node.Set("spawned", jsonc.NewNumber(float64(s.Spawned)))
 	setText(node, "driven", s.Driven)
 	if s.Gravity != DefaultGravity {
-		node.Set("gravity", Numbers(s.Gravity[:]...))
+		node.Set("gravity", numbersNode(s.Gravity[:]...))
 	}
 	if s.Systems != nil {
 		node.Set("systems", s.Systems)
 	}
+	addUnknown(node, s.Unknown)
 	return node
 }
 
@@ -85,16 +86,17 @@ func (s *Scene) entityNode(entity *Entity) *jsonc.Node {
 }
 
 func transformNode(entity *Entity) *jsonc.Node {
-	node := jsonc.NewObject()
-	if entity.Position != (mgl64.Vec3{}) {
-		node.Set("position", Numbers(entity.Position[:]...))
+	node, q := jsonc.NewObject(), entity.Rotation
+	set := func(key string, numbers []float64, usual ...float64) {
+		// By bits, since -0 equals 0 and must come back all the same.
+		if !slices.EqualFunc(numbers, usual, func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }) {
+			node.Set(key, numbersNode(numbers...))
+		}
 	}
-	if q := entity.Rotation; q != mgl64.QuatIdent() {
-		node.Set("rotation", Numbers(q.V[0], q.V[1], q.V[2], q.W))
-	}
-	if entity.Scale != (mgl64.Vec3{1, 1, 1}) {
-		node.Set("scale", Numbers(entity.Scale[:]...))
-	}
+	set("position", entity.Position[:], 0, 0, 0)
+	set("rotation", []float64{q.V[0], q.V[1], q.V[2], q.W}, 0, 0, 0, 1)
+	set("scale", entity.Scale[:], 1, 1, 1)
+	addUnknown(node, entity.UnknownInTransform)
 	return node
 }
 
@@ -123,8 +125,7 @@ func scriptNode(script *storage.ScriptFields) *jsonc.Node {
 	return node
 }
 
-// Numbers makes an array of finite numbers.
-func Numbers(numbers ...float64) *jsonc.Node {
+func numbersNode(numbers ...float64) *jsonc.Node {
 	node := jsonc.NewArray()
 	for _, number := range numbers {
 		node.Append(jsonc.NewNumber(number))

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// FieldState is one field as an inspector shows it.
+type FieldState struct {
+	storage.Field
+	Value      *jsonc.Node
+	Overridden bool // the scene, a prefab or tuning sets it
+	Tuned      bool // Keep would write it
+}
+
+// Inspect gives the fields with their live values, or outside Play their
+// authored ones, and the stored values that no field takes.
+func (in *Instance) Inspect() (fields []FieldState, orphans []storage.Orphan) {
+	kind := in.Type()
+	if kind == nil {
+		for _, stored := range in.stored.Fields {
+			orphans = append(orphans, storage.Orphan{StoredField: stored,
+				Problem: diag.Warnf(stored.Data.Place(stored.File), "no script is called %q", in.stored.Type)})
+		}
+		return nil, orphans
+	}
+	binding := in.stored.Bind(kind.Schema())
+	for i, field := range kind.Schema().Fields {
+		bound, stored := binding.Value(i)
+		value := field.Default
+		if in.behavior != nil {
+			value = in.behavior.Field(i)
+		} else if stored {
+			value, _ = in.entity.resolve(bound, field.Type)
+		}
+		fields = append(fields, FieldState{field, encodeField(field.Type, value), stored && !bound.Played, in.tunedIndex(field) >= 0})
+	}
+	return fields, slices.Clone(binding.Orphans)
+}
+
+func (in *Instance) fieldIndex(name string) (int, error) {
+	if in.released {
+		return 0, in.Err()
+	}
+	kind := in.Type()
+	if kind == nil {
+		return 0, in.entity.world.store.errUnknownType(in.stored.Type)
+	}
+	index := kind.Schema().Index(name)
+	if index < 0 {
+		return 0, fmt.Errorf("%s has no @field called %q%s", kind.Schema().Name, name, diag.Hint(name, kind.Schema().FieldNames()))
+	}
+	return index, nil
+}
+
+// Field reads a field's live value.
+func (in *Instance) Field(name string) (storage.Value, error) {
+	index, err := in.fieldIndex(name)
+	if err != nil {
+		return nil, err
+	}
+	if in.behavior == nil {
+		return nil, ErrNotPlaying
+	}
+	value := in.behavior.Field(index)
+	if misfit, ok := value.(*jsonc.Node); ok {
+		return nil, fmt.Errorf("%s.%s holds %s, which is not a %s", in.TypeName(), name, misfit, in.kind.Schema().Fields[index].Type)
+	}
+	return value, nil
+}
+
+// SetField changes a field's live value as play would: no hook runs, and Keep does not store it.
+// The value is one that Fields takes.
+func (in *Instance) SetField(name string, value any) error {
+	index, err := in.fieldIndex(name)
+	if err != nil {
+		return err
+	}
+	if in.behavior == nil {
+		return ErrNotPlaying
+	}
+	if value, err = fieldValue(in.kind.Schema().Fields[index].Type, value); err != nil {
+		return fmt.Errorf("%s.%s: %w", in.TypeName(), name, err)
+	}
+	return in.behavior.SetField(index, value)
+}
+
+// changeField sets a field from outside play, and tells the behaviour.
+func (in *Instance) changeField(index int, value storage.Value) error {
+	field, old := &in.kind.Schema().Fields[index], in.behavior.Field(index)
+	if err := in.behavior.SetField(index, value); err != nil {
+		return fmt.Errorf("%s.%s: %w", in.TypeName(), field.Name, err)
+	}
+	if !in.paused() {
+		in.entity.world.store.call(in, OnFieldChanged, &HookArgs{Name: field.Name, Payload: old, Type: &field.Type})
+	}
+	return nil
+}

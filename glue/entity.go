@@ -60,6 +60,9 @@ func (e *entityObject) transformObject() *goja.Object {
 
 // entityOf gives the entity that a value is or is a script on, or nil.
 func (b *Bindings) entityOf(value goja.Value) *engine.Entity {
+	if object, ok := value.(*goja.Object); ok && b.scripts[object] != nil {
+		return b.scripts[object].Instance.Entity()
+	}
 	switch found := b.unwrap(value).(type) {
 	case *entityObject:
 		return found.entity

@@ -30,6 +30,6 @@ export class FollowCamera extends Script {
   /** Only part of the way to the target, so that most of the arena stays in view. */
   private wanted(): Vec3 {
     const { x, z } = this.target?.transform.position ?? Vec3.zero;
-    return new Vec3(x * 0.55, 0, z * 0.6 - 2);
+    return new Vec3(x * 0.55, 0, z * 0.7 - 2.5);
   }
 }

@@ -26,6 +26,7 @@ export class Hud extends Script {
     const [player] = Scene.scripts(Player);
     if (!game || !waves || !player) return;
 
+    for (const left of [0.01, 0.76]) Draw.rect(left, 0.015, 0.23, 0.12, shade.withAlpha(0.7));
     Draw.text(`Score ${game.score}`, 0.025, 0.03, { size: 36, color: gold });
     Draw.text(`Best ${game.best}`, 0.025, 0.09, { size: 20, color: pale });
     const hearts = "♥".repeat(Math.max(0, player.health)).padEnd(player.maxHealth, "♡");
@@ -39,7 +40,7 @@ export class Hud extends Script {
       banner(0.8, this.title, "Take a nut to begin.  WASD moves, Space jumps, J throws.  Land on beetles!");
     } else {
       const goal = game.phase === Phase.Cleared ? "Take the golden filbert" : `Wave ${waves.wave} of ${waves.plan.length}`;
-      Draw.text(goal, 0.5, 0.04, { size: 22, color: pale, align: "center" });
+      Draw.text(goal, 0.5, 0.94, { size: 24, color: pale, align: "center" });
       const fade = Math.min(1, 2 * (this.newsUntil - Time.elapsed));
       if (fade > 0) Draw.text(this.news, 0.5, 0.2, { size: 52, color: gold.withAlpha(fade), align: "center" });
     }

@@ -31,7 +31,7 @@ export class Waves extends Script {
     this.start(this.sendWaves);
   }
 
-  /** Its progress is in a field, so an edit that restarts it carries on from the same wave. */
+  /** Its progress is in a field, so an edit that restarts it does not go back to the first wave. */
   private async sendWaves(): Promise<void> {
     while (true) {
       await this.until(() => Scene.tagged("beetle").length === 0);

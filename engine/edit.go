@@ -31,6 +31,7 @@ const (
 	EditDelete          EditOp = "delete"
 	EditCreate          EditOp = "create"  // Value: the name; Entity: the parent, if any; File: a prefab, if any
 	EditEvent           EditOp = "event"   // Field: its name; Value: its arguments
+	EditDrive           EditOp = "drive"   // make Entity, if any, the driven one
 	EditRestart         EditOp = "restart" // Script: make its instances anew
 	EditFile            EditOp = "file"    // File, Data: the new content of a scene, prefab or input file
 	EditKept            EditOp = "kept"    // as EditFile, for a write of the world's own
@@ -58,7 +59,7 @@ func (w *World) Apply(edit Edit) error {
 	if edit.Value == nil {
 		edit.Value = jsonc.NewNull()
 	}
-	if w.options.Tape != nil && w.playing && edit.Op != EditEvent {
+	if w.options.Tape != nil && w.playing && edit.Op != EditEvent && edit.Op != EditDrive {
 		w.options.Tape.Edit(edit)
 	}
 	defer w.store.FlushFaults()
@@ -71,11 +72,15 @@ func (w *World) Apply(edit Edit) error {
 		return w.restart(edit.Script)
 	}
 	var e *Entity
-	if edit.Op != EditCreate || edit.Entity != "" {
+	if edit.Op != EditCreate && edit.Op != EditDrive || edit.Entity != "" {
 		var err error
 		if e, err = w.Lookup(edit.Entity); err != nil {
 			return err
 		}
+	}
+	if edit.Op == EditDrive {
+		w.SetDriven(e)
+		return nil
 	}
 	if w.playing {
 		return w.editLive(e, edit)

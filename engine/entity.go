@@ -189,7 +189,12 @@ func (w *World) Driven() *Entity {
 }
 
 // SetDriven chooses the entity that is being played.
-func (w *World) SetDriven(entity *Entity) { w.driven = entity }
+func (w *World) SetDriven(entity *Entity) {
+	if entity != w.driven {
+		w.noteHostCall(EditDrive, string(refTo(entity)), "", nil)
+	}
+	w.driven = entity
+}
 
 // Create makes an empty entity.
 func (w *World) Create(name string) (*Entity, error) {

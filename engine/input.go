@@ -140,6 +140,17 @@ func (in *Input) restart() {
 	in.updateAll()
 }
 
+// Resume goes on from a step whose sample a Tape replaced. What is held stays
+// held, and counts as pressed or released where that step had it otherwise.
+func (in *Input) Resume() {
+	in.actions = nil
+	for _, action := range in.sample.Actions {
+		in.actions = append(in.actions, Action{Name: action.Name, Value: action.Value})
+	}
+	slices.SortFunc(in.actions, func(a, b Action) int { return strings.Compare(a.Name, b.Name) })
+	in.updateAll()
+}
+
 var centredPointer = Pointer{X: 0.5, Y: 0.5, Aspect: 16.0 / 9}
 
 func (w *World) sampleInput() {

@@ -89,6 +89,9 @@ type Language interface {
 
 // Tape sees everything that enters a playing world from outside, so that it can record or replay it.
 type Tape interface {
+	// Start notes that a run is about to begin, and Stop that its last hooks are about to run.
+	Start(start Start)
+	Stop()
 	// Input may note or replace a step's sample.
 	Input(sample *InputSample)
 	// Edit notes an edit that is about to be applied.

@@ -129,7 +129,10 @@ func (w *World) startSystems() {
 	}
 }
 
+// stepSystems counts as a hook, so that what a system does is not taken for the host's doing and recorded.
 func (w *World) stepSystems(dt float64) {
+	w.store.depth++
+	defer func() { w.store.depth-- }()
 	for _, system := range w.systems {
 		if err := system.step(dt); err != nil {
 			w.store.Fault(err)

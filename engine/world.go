@@ -166,7 +166,9 @@ func (w *World) PlayFrom(start Start) error {
 }
 
 func (w *World) begin(start Start) {
-	w.start = start
+	if w.start = start; w.options.Tape != nil {
+		w.options.Tape.Start(start)
+	}
 	w.input.restart()
 	w.enter(w.authored, start.Seed)
 }
@@ -198,6 +200,9 @@ func (w *World) Stop() {
 	if w.store.depth > 0 {
 		w.Post(w.Stop)
 		return
+	}
+	if w.options.Tape != nil {
+		w.options.Tape.Stop()
 	}
 	w.destroyRoots(func(*Entity) bool { return false })
 	w.store.FlushFaults()
@@ -257,6 +262,9 @@ func (w *World) Sync() {
 	}
 	if language := w.options.Language; language != nil {
 		language.Sync()
+	}
+	if w.muted {
+		return // what was posted is meant for the present, not for a step that is being simulated again
 	}
 	w.postLock.Lock()
 	posted := w.posted

@@ -62,7 +62,11 @@ func (h Handle) SetField(name string, value any) error {
 	if err := h.Err(); err != nil {
 		return err
 	}
-	return h.instance.SetField(name, value)
+	err := h.instance.SetField(name, value)
+	if err == nil {
+		h.noteField(name)
+	}
+	return err
 }
 
 // Memory gives the bytes behind the script's `this.memory`, to read and write.
@@ -80,6 +84,7 @@ func (h Handle) Call(method string, args ...any) (result any, err error) {
 	if err := h.Err(); err != nil {
 		return nil, err
 	}
+	h.noteCall(method, args)
 	h.world.Behaviors().Guard(func() { result, err = live.Invoke(h.instance, method, args) })
 	return result, err
 }

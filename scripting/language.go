@@ -18,7 +18,11 @@ type loaded struct {
 // language is a World as package engine sees it.
 type language struct{ w *World }
 
-func (l language) Sync() { l.w.takeUpSaves() }
+func (l language) Sync() {
+	if l.w.history.sync() && l.w.inbox.waiting.Load() {
+		l.w.history.save(l.w.takeUpSaves)
+	}
+}
 
 func (l language) Begin() {
 	l.w.dropRuntime()
@@ -71,12 +75,28 @@ func (w *World) needRuntime() {
 		return
 	}
 	w.runtime = w.newRuntime()
+	builds := w.newestBuilds()
+	if h := w.history; h != nil && w.Playing() {
+		builds, h.starting = h.starting, nil
+	}
 	for i, r := range w.scripts.roots {
-		state, newest := &w.code[i], r.newest.Load()
-		told := state.seen == newest && state.err != nil
-		report, err := w.load(w.runtime, i, newest, false)
-		if err != nil && !told {
+		state := &w.code[i]
+		if builds == nil {
+			// In the middle of a run with a history, code changes only by a reload, which is noted.
+			if state.good != nil {
+				_, err := w.runtime.Load(r.name, state.good, false)
+				w.Report(err)
+			}
+			continue
+		}
+		newest := builds[i]
+		var report *live.Report
+		err := state.err
+		if failed := state.seen == newest && err != nil; !failed {
+			report, err = w.load(w.runtime, i, newest, false)
 			w.Report(err)
+		} else if state.good == nil { // nothing else can run, and a fresh runtime may get further
+			report, err = w.load(w.runtime, i, newest, false)
 		}
 		if err != nil && state.good != nil {
 			report, err = w.runtime.Load(r.name, state.good, false)
@@ -87,6 +107,13 @@ func (w *World) needRuntime() {
 		}
 	}
 	w.runtime.Started = w.Playing()
+}
+
+func (w *World) newestBuilds() (builds []*build) {
+	for _, r := range w.scripts.roots {
+		builds = append(builds, r.newest.Load())
+	}
+	return builds
 }
 
 // load tries one build of a root in a runtime, and records how that went.

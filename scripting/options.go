@@ -2,6 +2,7 @@ package scripting
 
 import (
 	"cmp"
+	"io"
 	"io/fs"
 	"time"
 
@@ -34,6 +35,9 @@ type Options struct {
 	// Physics makes each world's back end. The default is package arcade's, unless NoPhysics is set.
 	Physics   func() (physics.Backend, error)
 	NoPhysics bool
+	// PhysicsName goes into recordings, which replay only under the same name.
+	// The default is "arcade", "none", or "custom" if Physics is set.
+	PhysicsName string
 
 	Limits Limits
 
@@ -67,6 +71,13 @@ type WorldOptions struct {
 	SaveDir          string
 	Audio            engine.Audio
 	Canvas           engine.Canvas
+
+	// History keeps what Rewind, Loop and Replay need. Record turns it on too.
+	History bool
+	// Record is given a recording as play goes on, for [ReadRecording]. Closing the world finishes it.
+	Record io.Writer
+	// Progress is told a few times a second how far a long rewind has got, and when it is done. It must not use the world.
+	Progress func(done, total int)
 
 	// Log receives what scripts log. level is log, info, debug, warn or error.
 	Log func(level, text string)

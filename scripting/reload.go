@@ -6,6 +6,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -19,8 +20,8 @@ func (w *World) takeUpSaves() {
 		if warning := r.warning.Swap(nil); warning != nil {
 			w.Report(warning)
 		}
-		if r.newest.Load() != w.code[i].seen {
-			_ = w.reload(i, false) // it has been reported
+		if newest := r.newest.Load(); newest != w.code[i].seen {
+			_ = w.reload(i, newest, false) // it has been reported
 		}
 	}
 	w.Rescan(hints)
@@ -38,21 +39,26 @@ func (w *World) reloadNow(everything bool) error {
 	if w.Behaviors().Busy() {
 		return engine.ErrBusy
 	}
+	w.needRuntime() // with the code as it was, so that the edit is loaded and reported once
+	w.history.endReplay()
 	w.scripts.Rebuild()
 	hints, _ := w.inbox.take()
 	var problems diag.List
-	for i, r := range w.scripts.roots {
-		if i == 0 || everything || r.newest.Load() != w.code[i].seen || w.code[i].err != nil {
-			problems = append(problems, diag.From(w.reload(i, everything))...)
+	w.history.save(func() {
+		for i, newest := range w.newestBuilds() {
+			if i == 0 || everything || newest != w.code[i].seen || w.code[i].err != nil {
+				problems = append(problems, diag.From(w.reload(i, newest, everything))...)
+			}
 		}
-	}
-	w.Rescan(hints)
+		w.Rescan(hints)
+	})
 	return problems.Err()
 }
 
-func (w *World) reload(root int, everything bool) error {
+func (w *World) reload(root int, newest *build, everything bool) error {
 	w.needRuntime()
-	newest, began := w.scripts.roots[root].newest.Load(), time.Now()
+	w.history.noteReload(recording.Event{Kind: recording.Reload, Root: root, All: everything}, newest)
+	began := time.Now()
 	report := &ReloadReport{Mod: w.scripts.roots[root].name}
 	if newest != w.code[root].seen {
 		report.Build = newest.took
@@ -84,20 +90,26 @@ func (w *World) ReloadFull() error {
 	if !w.Playing() {
 		return w.Reload()
 	}
+	w.history.endReplay()
 	rebuilt := time.Now()
 	w.scripts.Rebuild()
 	hints, _ := w.inbox.take()
 	defer w.Rescan(hints)
-	report, began := &ReloadReport{Full: true, Build: time.Since(rebuilt)}, time.Now()
+	return w.reloadFull(w.newestBuilds(), time.Since(rebuilt))
+}
+
+func (w *World) reloadFull(builds []*build, took time.Duration) error {
+	w.history.noteReload(recording.Event{Kind: recording.Full}, builds...)
+	report, began := &ReloadReport{Full: true, Build: took}, time.Now()
 	fresh := w.newRuntime()
-	changes, err := w.load(fresh, 0, w.scripts.roots[0].newest.Load(), false)
+	changes, err := w.load(fresh, 0, builds[0], false)
 	if err != nil {
 		fresh.Close()
 		w.finishReload(report, nil, err, began)
 		return err
 	}
 	for i, r := range w.scripts.roots[1:] {
-		if _, modErr := w.load(fresh, i+1, r.newest.Load(), false); modErr != nil && w.code[i+1].good != nil {
+		if _, modErr := w.load(fresh, i+1, builds[i+1], false); modErr != nil && w.code[i+1].good != nil {
 			_, lastErr := fresh.Load(r.name, w.code[i+1].good, false)
 			w.Report(errors.Join(modErr, lastErr))
 		} else {

@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,8 +34,11 @@ func New(options Options) (*ScriptEngine, error) {
 		options.Natives = &engine.Registry{}
 	}
 	if options.NoPhysics {
-		options.Physics = nil
-	} else if options.Physics == nil {
+		options.Physics, options.PhysicsName = nil, "none"
+	} else if options.Physics != nil {
+		options.PhysicsName = cmp.Or(options.PhysicsName, "custom")
+	} else {
+		options.PhysicsName = "arcade"
 		options.Physics = func() (physics.Backend, error) { return arcade.New(), nil }
 	}
 	if options.Dir != "" {

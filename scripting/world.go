@@ -16,17 +16,26 @@ type World struct {
 	code    []loaded // for each root
 	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
 	runtime *live.Runtime
+	history *history // nil unless the options ask for one
 }
 
 // NewWorld makes an empty world. Open a scene in it, then Play.
 func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 	w := &World{scripts: e, options: options, code: make([]loaded, len(e.roots))}
 	w.inbox.signal = make(chan struct{}, 1)
+	var tape engine.Tape
+	if options.History || options.Record != nil {
+		w.history = &history{w: w}
+		tape = w.history
+	}
 	w.World = engine.NewWorld(engine.Options{
 		Dir: e.options.Dir, Files: e.options.Files, Limits: e.options.Limits.Limits, Registry: e.options.Natives, Physics: e.options.Physics,
 		Seed: options.Seed, StepRate: options.StepRate, MaxStepsPerFrame: options.MaxStepsPerFrame, SaveDir: options.SaveDir,
-		Audio: options.Audio, Canvas: options.Canvas, Report: options.Report, Language: language{w},
+		Audio: options.Audio, Canvas: options.Canvas, Report: options.Report, Language: language{w}, Tape: tape,
 	})
+	if options.Record != nil {
+		w.history.recorder = newRecorder(w, options.Record)
+	}
 	e.lock.Lock()
 	defer e.lock.Unlock()
 	e.worlds = append(e.worlds, w)
@@ -38,6 +47,7 @@ func (w *World) Engine() *ScriptEngine { return w.scripts }
 
 // Close frees the world and its runtime, without running any hook.
 func (w *World) Close() {
+	w.history.close()
 	w.scripts.forget(w)
 	w.World.Close()
 	w.dropRuntime()
@@ -71,6 +81,7 @@ func (w *World) Eval(line string) (text string, shown bool, err error) {
 		return "", false, engine.ErrBusy
 	}
 	w.needRuntime()
+	w.history.noteLine(line)
 	w.Behaviors().Guard(func() { text, shown, err = w.runtime.Eval(line) })
 	w.Behaviors().FlushFaults()
 	return text, shown, err

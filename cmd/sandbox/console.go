@@ -36,7 +36,9 @@ func (c *consoleCommand) Run(t *terminal) error {
 	for prompt(); ; {
 		select {
 		case line, open := <-lines:
-			if !open {
+			if !open && s.world.Difference() != nil {
+				return errReported
+			} else if !open {
 				return nil
 			}
 			shell.Run(line)

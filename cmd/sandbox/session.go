@@ -18,6 +18,7 @@ import (
 // playFlags are the flags that play, run and console share.
 type playFlags struct {
 	Scene string `placeholder:"FILE" default:"main.scene.json" help:"The scene or saved game to start from."`
+	recordFlags
 	worldFlags
 }
 
@@ -32,9 +33,12 @@ type worldFlags struct {
 
 // session is an open project with one world.
 type session struct {
-	world   *scripting.World
-	scene   string
-	closers []func()
+	world  *scripting.World
+	scene  string
+	replay *scripting.Recording // what start plays in place of the scene
+	// headless is true if nothing takes over from a replay.
+	headless bool
+	closers  []func()
 }
 
 // hostOptions gives what the sandbox adds to every project, as any host may.
@@ -55,12 +59,15 @@ func (f *playFlags) open(t *terminal, dir string, watch bool, worldOptions scrip
 	options.Mods, options.Watch, options.Poll, options.NoPhysics = f.Mod, watch, f.Poll, f.Physics == "none"
 	options.Limits.Budget = f.Budget
 	s := &session{scene: scenePath(dir, f.Scene)}
+	if s.replay, err = f.readRecording(); err != nil {
+		return nil, err
+	}
 	if f.Physics == "rapier" {
 		library, err := rapier.Load(dir, rapier.Options{Notify: t.note})
 		if err != nil {
 			return nil, err
 		}
-		options.Physics = library.New
+		options.Physics, options.PhysicsName = library.New, f.Physics
 		s.closers = append(s.closers, func() { _ = library.Close() }) // the process is about to end
 	}
 	scripts, err := scripting.Init(options)
@@ -68,14 +75,27 @@ func (f *playFlags) open(t *terminal, dir string, watch bool, worldOptions scrip
 		s.close()
 		return nil, err
 	}
-	worldOptions.Seed = f.Seed
+	s.closers = append(s.closers, scripting.Shutdown)
+	if f.Record != "" {
+		file, err := f.createRecording()
+		if err != nil {
+			s.close()
+			return nil, err
+		}
+		worldOptions.Record = file
+		s.closers = append(s.closers, func() { _ = file.Close() }) // each write has been checked
+	}
+	worldOptions.Seed, worldOptions.History = f.Seed, worldOptions.History || s.replay != nil
 	s.world = scripts.NewWorld(worldOptions)
-	s.closers = append(s.closers, scripting.Shutdown, s.world.Close)
+	s.closers = append(s.closers, s.world.Close)
 	return s, nil
 }
 
 // start opens the scene and enters Play. With a bad scene it still plays, and takes the scene once it is mended.
 func (s *session) start() error {
+	if s.replay != nil {
+		return s.world.Replay(s.replay, scripting.ReplayOptions{KeepCode: s.headless})
+	}
 	err := s.world.Open(s.scene)
 	s.world.Report(err)
 	if playErr := s.world.Play(); playErr != nil {
@@ -119,6 +139,8 @@ func (t *terminal) worldOptions() scripting.WorldOptions {
 				t.print(text)
 			}
 		},
+		History:  true,
+		Progress: t.rewindProgress(),
 		Report:   t.report,
 		Reloaded: func(report *scripting.ReloadReport) { t.note(report.String()) },
 	}

@@ -46,6 +46,8 @@ func commands() []command {
 		{"input", "ACTION VALUE", "hold an action from the next step on; 0 releases", (*Console).input},
 		{"stop", "", "leave Play", func(c *Console, _ string) error { c.World.Stop(); return nil }},
 		{"play", "", "start again from the authored scene", func(c *Console, _ string) error { return c.World.Play() }},
+		{"rewind", "N", "go back N steps, keeping the current code", (*Console).rewind},
+		{"loop", "SECONDS|off", "after each save, play the last seconds of input again", (*Console).loop},
 		{"hash", "", "print a digest of entities, transforms and @field values", func(c *Console, _ string) error { c.Print(c.World.Hash()); return nil }},
 		{"echo", "TEXT", "print TEXT", func(c *Console, text string) error { c.Print(text); return nil }},
 		{"help", "", "print this", (*Console).help},

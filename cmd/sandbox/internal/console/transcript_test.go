@@ -25,10 +25,12 @@ import (
 //	open [KEY=VALUE]...     start a fresh engine and Play; keys are scene, seed, budget and mod
 //	> LINE                  type a line
 //	TEXT after "= "         the next line of output; all output must be listed
+//	= $NAME                 any line, but the same one wherever NAME is used, and under no other name
 //	? REGEXP                the reports since the last open or > match; an error must be matched so
 //	?! REGEXP               they do not match
 //	swap FILE `OLD` `NEW`   edit a file
 //	move FROM TO, drop FILE rename or delete a file
+//	same FILE FILE          the files have the same bytes
 //	has FILE `TEXT`         the file holds the text; lacks is the opposite
 //
 // A .ts file that does not mention "filbert" imports what it uses of it, on its first line.
@@ -44,7 +46,7 @@ func TestTranscripts(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			p := &player{T: t, dir: t.TempDir(), close: func() {}}
+			p := &player{T: t, names: map[string]string{}, dir: t.TempDir(), close: func() {}}
 			defer func() { p.close() }()
 			for _, file := range archive.Files {
 				p.write(file.Name, withImports(file.Name, string(file.Data)))
@@ -75,6 +77,7 @@ type player struct {
 	close   func()
 	output  []string
 	reports string
+	names   map[string]string
 	// unseen is true while an error has been reported that no ? line has looked at.
 	unseen bool
 }
@@ -118,7 +121,12 @@ func (p *player) play(line string) {
 		} else {
 			p.console.Run(rest)
 		}
+	case "same":
+		if a, b := p.read(words[0]), p.read(words[1]); a != b {
+			p.Fatalf("%s: the files differ:\n%s\n%s", p.at, a, b)
+		}
 	case "=":
+		rest = p.named(rest)
 		if len(p.output) == 0 || p.output[0] != rest {
 			p.Fatalf("%s: want %q, got %q; reports:\n%s", p.at, rest, p.output, p.reports)
 		}
@@ -147,6 +155,24 @@ func (p *player) play(line string) {
 	}
 }
 
+var lineName = regexp.MustCompile(`^\$[a-z]+$`)
+
+// named gives the line that a $NAME stands for, which the first time is the next line of output.
+func (p *player) named(want string) string {
+	if !lineName.MatchString(want) || len(p.output) == 0 {
+		return want
+	}
+	if _, known := p.names[want]; !known {
+		for name, line := range p.names {
+			if line == p.output[0] {
+				p.Fatalf("%s: %s equals %s: %q", p.at, want, name, line)
+			}
+		}
+		p.names[want] = p.output[0]
+	}
+	return p.names[want]
+}
+
 func (p *player) cast(members []string) {
 	var entities []string
 	for _, member := range members {
@@ -166,7 +192,7 @@ func (p *player) open(settings []string) {
 	note := func(text string) { p.reports += text + "\n" }
 	scene, options := scripting.DefaultScene, scripting.Options{Dir: p.dir, Natives: &engine.Registry{}, Limits: scripting.Limits{Budget: time.Minute}}
 	worldOptions := scripting.WorldOptions{
-		Seed: 1, Log: func(_, text string) { print(text) },
+		Seed: 1, History: true, Log: func(_, text string) { print(text) },
 		Report:   func(problem *diag.Diagnostic) { p.unseen = p.unseen || problem.IsError(); note(problem.Render()) },
 		Reloaded: func(report *scripting.ReloadReport) { note(report.String()) },
 	}

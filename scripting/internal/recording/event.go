@@ -1,0 +1,80 @@
+// Package recording holds what enters a run from outside as data, and reads and writes it as a file.
+package recording
+
+import (
+	"slices"
+
+	"github.com/filbert/filbert/engine"
+)
+
+// Kind says what an Event is.
+type Kind string
+
+// The kinds of event, with the parts of Event that each one reads.
+const (
+	Play    Kind = "play"    // Scene, Seed, Files; Code and Fallback, for each root
+	Stop    Kind = "stop"    // leaves Play
+	Input   Kind = "input"   // Input, which holds from this step until the next such event
+	Edit    Kind = "edit"    // Edit, with its data in Data
+	Line    Kind = "line"    // Text, as typed in the console
+	Call    Kind = "call"    // Edit: Entity, Script, Field for the method, Value for the arguments
+	Assign  Kind = "assign"  // Edit: Entity, Script, Field, Value
+	Reload  Kind = "reload"  // Root, one Code, All
+	Full    Kind = "full"    // Code, for each root
+	Answer  Kind = "answer"  // Text is what was asked of a file, a slot or the host; Data or Error came back
+	Runaway Kind = "runaway" // Text names a call that outran its budget
+	Rewind  Kind = "rewind"  // To
+	Digest  Kind = "digest"  // Text, the world's hash
+	Mark    Kind = "mark"    // says only that the run got this far
+	End     Kind = "end"     // the world was closed
+)
+
+// Event is one thing that happened to a run.
+type Event struct {
+	// At counts the steps begun since Play.
+	At   int  `json:"at"`
+	Kind Kind `json:"kind"`
+
+	Scene string              `json:"scene,omitempty"`
+	Seed  uint64              `json:"seed,omitempty,string"`
+	Files map[string]*Content `json:"files,omitempty"`
+	Input *engine.InputSample `json:"input,omitempty"`
+	Edit  *engine.Edit        `json:"edit,omitempty"`
+	Text  string              `json:"text,omitempty"`
+	Data  *Content            `json:"data,omitempty"`
+	Error string              `json:"error,omitempty"`
+	Root  int                 `json:"root,omitempty"`
+	All   bool                `json:"all,omitempty"`
+	To    int                 `json:"to,omitempty"`
+
+	// Code is what was tried. Fallback is what runs if that does not load, and may hold nil.
+	Code     []*Code `json:"-"`
+	Fallback []*Code `json:"-"`
+}
+
+// Start gives what a Play event began from.
+func (e *Event) Start() engine.Start {
+	start := engine.Start{Scene: e.Scene, Seed: e.Seed, Files: map[string][]byte{}}
+	for name, content := range e.Files {
+		start.Files[name] = content.Bytes()
+	}
+	return start
+}
+
+// Jumps reports whether the steps after this event are counted afresh.
+func (e *Event) Jumps() bool { return e.Kind == Play || e.Kind == Rewind }
+
+// Until gives the leading events of one run that came before a later step than this one began.
+func Until(run []*Event, step int) []*Event {
+	if i := slices.IndexFunc(run, func(e *Event) bool { return e.At > step }); i >= 0 {
+		return slices.Clone(run[:i])
+	}
+	return run
+}
+
+// Header says what a recording needs of the host that replays it.
+type Header struct {
+	StepRate float64  `json:"stepRate"`
+	Physics  string   `json:"physics"`
+	Mods     []string `json:"mods,omitempty"`
+}

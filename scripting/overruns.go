@@ -1,0 +1,3 @@
+package scripting
+
+type overruns struct{}

@@ -1,0 +1,182 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/scripting/internal/unit"
+)
+
+// playback feeds stored events to a world as it steps, for a rewind or a replay.
+type playback struct {
+	w      *World
+	events []*recording.Event
+	next   int
+	sample engine.InputSample
+	// acting is true inside an event, to tell what that does from what the host does.
+	acting bool
+	// digest, if set, is given each digest as its turn comes.
+	digest func(want string)
+
+	// Edited code may ask in another order, or for something else.
+	answered map[*recording.Event]bool
+	latest   map[string]*recording.Event
+
+	builds map[*recording.Code]*build
+	units  map[string]*unit.Unit
+}
+
+func (w *World) newPlayback(events []*recording.Event) *playback {
+	p := &playback{
+		w: w, events: events, answered: map[*recording.Event]bool{}, latest: map[string]*recording.Event{},
+		builds: map[*recording.Code]*build{}, units: map[string]*unit.Unit{},
+	}
+	for i, b := range w.newestBuilds() {
+		p.learn(b.code)
+		p.learn(w.code[i].good)
+	}
+	return p
+}
+
+// learn saves compiling a version's units again.
+func (p *playback) learn(code *unit.Code) {
+	if code != nil {
+		for _, built := range code.Units {
+			p.units[built.ID] = built
+		}
+	}
+}
+
+func (p *playback) compiled(codes []*recording.Code) (builds []*build) {
+	for _, code := range codes {
+		if p.builds[code] == nil {
+			p.builds[code] = p.compile(code)
+		}
+		builds = append(builds, p.builds[code])
+	}
+	return builds
+}
+
+func (p *playback) compile(code *recording.Code) *build {
+	if code == nil {
+		return &build{}
+	} else if code.Problem != "" {
+		return &build{err: errors.New(code.Problem)}
+	}
+	stored := make([]unit.Data, len(code.Units))
+	for i, data := range code.Units {
+		stored[i] = *data
+	}
+	linked, err := unit.Restore(stored, p.w.scripts.options.Calls.Exports(), func(id string) *unit.Unit { return p.units[id] })
+	p.learn(linked)
+	return &build{code: linked, err: err}
+}
+
+func (p *playback) done() bool { return p.next == len(p.events) }
+
+// catchUp plays the events that came before the next step, and reports whether there were any.
+func (p *playback) catchUp() (any bool) {
+	if p.acting {
+		return false
+	}
+	p.acting = true
+	for !p.done() && p.events[p.next].At <= p.w.history.steps {
+		p.next++
+		p.play(p.events[p.next-1])
+		any = true
+	}
+	p.acting = false
+	return any
+}
+
+// play drops the errors that the run gave to whoever caused the event.
+func (p *playback) play(event *recording.Event) {
+	w, h := p.w, p.w.history
+	if !w.Playing() && event.Kind != recording.Play {
+		return // outside Play, an edit would be written to the scene's file
+	}
+	switch event.Kind {
+	case recording.Play:
+		h.starting, p.sample = p.compiled(event.Code), engine.InputSample{}
+		for i, fallback := range p.compiled(event.Fallback) {
+			w.code[i].good = fallback.code
+		}
+		w.Report(w.PlayFrom(event.Start()))
+	case recording.Stop:
+		w.Stop()
+	case recording.Edit:
+		edit := *event.Edit
+		if edit.Data = event.Data.Bytes(); edit.Value != nil {
+			edit.Value = edit.Value.Clone()
+		}
+		_ = w.Apply(edit)
+	case recording.Line:
+		_, _, _ = w.Eval(event.Text)
+	case recording.Call, recording.Assign:
+		w.repeatHostCall(event)
+	case recording.Reload:
+		_ = w.reload(event.Root, p.compiled(event.Code)[0], event.All)
+	case recording.Full:
+		_ = w.reloadFull(p.compiled(event.Code), 0)
+	case recording.Rewind:
+		h.goBack(event.To)
+		p.sample = h.sample
+	case recording.Digest:
+		if p.digest != nil {
+			p.digest(event.Text)
+		}
+	case recording.Answer:
+		p.latest[event.Text] = event
+		delete(p.answered, event)
+	case recording.Input, recording.Runaway, recording.Mark, recording.End:
+	}
+}
+
+// feed replaces a step's input.
+func (p *playback) feed(step int, sample *engine.InputSample) {
+	if !p.done() && p.events[p.next].At == step && p.events[p.next].Kind == recording.Input {
+		p.sample = *p.events[p.next].Input
+		p.next++
+	}
+	sample.Actions, sample.Pointer = append(sample.Actions[:0], p.sample.Actions...), p.sample.Pointer
+}
+
+// ahead gives the events of this step that are yet to be played.
+func (p *playback) ahead(step int) func(yield func(*recording.Event) bool) {
+	return func(yield func(*recording.Event) bool) {
+		for _, event := range p.events[p.next:] {
+			if event.At != step || event.Jumps() || !yield(event) {
+				return
+			}
+		}
+	}
+}
+
+// answer stands in for the outside. Of what was never asked, only a project's file is really read.
+func (p *playback) answer(step int, key string, do func() ([]byte, error)) ([]byte, error) {
+	for event := range p.ahead(step) {
+		if event.Kind != recording.Answer || event.Text != key || p.answered[event] {
+			continue
+		}
+		if p.latest[key] = event; event == p.events[p.next] {
+			p.next++
+		} else {
+			p.answered[event] = true
+		}
+		break
+	}
+	switch event := p.latest[key]; {
+	case event != nil && event.Error != "":
+		return nil, errors.New(event.Error)
+	case event != nil:
+		return event.Data.Bytes(), nil
+	case strings.HasPrefix(key, "file "):
+		return do()
+	case strings.HasPrefix(key, "call "):
+		return nil, fmt.Errorf("the recorded run had not made the %s by this step, and a replay does not make it", key)
+	}
+	return nil, nil // a slot is empty, and a write to it goes nowhere
+}

@@ -23,6 +23,8 @@ type BehaviorStore struct {
 	depth    int // of calls into behaviours
 	messages int // of those, the messages
 
+	predecessors map[*Instance]Behavior // during Recreate
+
 	faults  faultLog
 	profile *profiler
 }
@@ -66,11 +68,11 @@ func (s *BehaviorStore) Add(entity *Entity, typeName string, fields Fields) (*In
 	if entity.state != alive {
 		return nil, entity.errDestroyed()
 	}
-	stored := &storage.ScriptFields{Type: kind.Schema().Name, Enabled: true}
-	if err := fields.storeIn([]*storage.ScriptFields{stored}, s); err != nil {
+	stored := []*storage.ScriptFields{{Type: kind.Schema().Name, Enabled: true}}
+	if err := fields.storeIn(stored, s); err != nil {
 		return nil, err
 	}
-	instance := s.attach(entity, stored)
+	instance := s.attach(entity, stored[0])
 	s.construct([]*Instance{instance})
 	return instance, nil
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file is the lifecycle's side of a reload. The language swaps the code,
@@ -88,10 +87,7 @@ func (s *BehaviorStore) Resume(retyped []*Instance, afterRevival func()) (revive
 // not nil, it runs when the old ones are gone, to swap the runtime.
 func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	instances = slices.DeleteFunc(slices.Clone(instances), func(in *Instance) bool { return in.ended })
-	repoint := func() {}
-	if between == nil {
-		repoint = s.holdScriptReferences()
-	}
+	s.predecessors = map[*Instance]Behavior{}
 	// All first, since a reference to a script that is released reads as null.
 	captured := make([]*storage.ScriptFields, len(instances))
 	for i, in := range instances {
@@ -103,6 +99,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		in.dropJobs()
 		if in.behavior != nil {
 			in.behavior.Release()
+			s.predecessors[in] = in.behavior
 		}
 		delete(s.faults.halted, in.kind)
 		*in = Instance{
@@ -118,38 +115,9 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		between()
 	}
 	s.instantiate(instances)
-	repoint()
+	s.predecessors = nil
 	s.bringUp(instances)
 	s.FlushFaults()
-}
-
-// holdScriptReferences reads the fields that refer to scripts, and gives a function that
-// sets them again, so that they follow the scripts that are made anew meanwhile.
-func (s *BehaviorStore) holdScriptReferences() (repoint func()) {
-	type reference struct {
-		holder     *Instance
-		generation uint32
-		index      int
-		value      storage.Value
-	}
-	var held []reference
-	for _, in := range s.All(nil) {
-		if in.behavior == nil {
-			continue
-		}
-		for i, field := range in.kind.Schema().Fields {
-			if field.Type.Contains(isScriptReference) {
-				held = append(held, reference{in, in.generation, i, in.behavior.Field(i)})
-			}
-		}
-	}
-	return func() {
-		for _, r := range held {
-			if _, misfit := r.value.(*jsonc.Node); !misfit && r.holder.generation == r.generation {
-				s.world.Report(r.holder.behavior.SetField(r.index, r.value))
-			}
-		}
-	}
 }
 
 // Paused lists the instances that faults have paused.
@@ -159,3 +127,6 @@ func (s *BehaviorStore) Paused() []*Instance {
 
 // CompareInstances orders instances as their hooks run.
 func CompareInstances(a, b *Instance) int { return a.compare(b) }
+
+// Predecessor gives, while Recreate is making an instance anew, the behaviour that it had. Otherwise it gives nil.
+func (in *Instance) Predecessor() Behavior { return in.entity.world.store.predecessors[in] }

@@ -73,6 +73,13 @@ func (r *Runtime) hooksFor(m *module) *goja.Object {
 	add("class", func(call goja.FunctionCall) goja.Value {
 		return r.reloading.defineClass(m, call.Argument(1).String(), call.Argument(0).(*goja.Object))
 	})
+	add("symbol", func(call goja.FunctionCall) goja.Value {
+		name := call.Argument(1).String()
+		if m.symbols[name] == nil {
+			m.symbols[name] = call.Argument(0)
+		}
+		return m.symbols[name]
+	})
 	add("exportAs", func(call goja.FunctionCall) goja.Value {
 		getters := call.Argument(0).(*goja.Object)
 		for _, name := range getters.Keys() {

@@ -62,8 +62,7 @@ func (t *reload) renewAll(tr *transition, scripts []*script) {
 		state = t.snapshot(t.needs(tr.to.module))
 		t.sealed(inConstructor, t.reloadRandom(), func() {
 			for _, s := range scripts {
-				mustValue(tr.to.make(glue.Context{}, s.script.Object))
-				tr.to.copySharedDefaults(s.script.Object)
+				reconstruct(tr.to, s.script.Object)
 			}
 		})
 		state.restore()
@@ -73,6 +72,15 @@ func (t *reload) renewAll(tr *transition, scripts []*script) {
 		t.renewed = append(t.renewed, t.renew(s, tr, lives[i], state))
 	}
 	t.noteTransition(tr, len(scripts))
+}
+
+// reconstruct runs the new initializers on an existing object. Fields under a symbol are not merged, only kept.
+func reconstruct(k *scriptType, object *goja.Object) {
+	for _, symbol := range object.Symbols() {
+		defer func(value goja.Value) { _ = object.SetSymbol(symbol, value) }(object.GetSymbol(symbol))
+	}
+	mustValue(k.make(glue.Context{}, object))
+	k.copySharedDefaults(object)
 }
 
 // savedValues is what an instance held before the reload. Instances have few keys, so a list beats a map.

@@ -31,7 +31,7 @@ func intendedHook(name string) engine.Hook {
 		switch distance := levenshtein.ComputeDistance(stem, right); {
 		case name == hook.String():
 			return engine.NoHook
-		case !prefixed && distance == 0 && (strings.Contains(right, "update") || hook == engine.OnAwake || name[0] == 'S'):
+		case !prefixed && distance == 0 && (strings.Contains(right, "update") || hook == engine.OnAwake || hook == engine.OnStart):
 			intended = hook
 		case prefixed && (distance <= 1 || distance == 2 && swapped(stem, right)):
 			intended = hook

@@ -24,6 +24,7 @@ type module struct {
 	aliases   []string
 	defaults  *shape
 	classes   map[string]*class
+	symbols   map[string]goja.Value
 	scripts   []*scriptType
 	unloaders []*goja.Object
 	cycle     []*unit.Unit
@@ -46,7 +47,7 @@ func (r *Runtime) sealed(where string, random *rand.Rand, do func()) {
 func (r *Runtime) newModule(in *root, path string) *module {
 	sum := fnv.New64a()
 	_, _ = sum.Write([]byte(path)) // a hash cannot fail
-	m := &module{root: in, path: path, classes: map[string]*class{}, seed: sum.Sum64()}
+	m := &module{root: in, path: path, classes: map[string]*class{}, symbols: map[string]goja.Value{}, seed: sum.Sum64()}
 	m.scope = r.VM.CreateObject(nil)
 	return m
 }

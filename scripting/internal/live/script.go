@@ -26,7 +26,7 @@ func (k *scriptType) New(instance *engine.Instance) (engine.Behavior, error) {
 	r, s := k.runtime, &script{script: glue.Script{Instance: instance}, kind: k}
 	outer := r.b.Seal
 	r.b.Seal = glue.Seal{Where: inConstructor}
-	object, err := k.make(glue.Context{}, nil)
+	object, err := k.make(glue.Context{}, r.restartedObject(instance))
 	if r.b.Seal = outer; err != nil {
 		return nil, err
 	}
@@ -41,6 +41,20 @@ func (k *scriptType) New(instance *engine.Instance) (engine.Behavior, error) {
 		err = r.b.Attach(&s.script)
 	}
 	return s, err
+}
+
+// restartedObject gives the emptied object of a script that is being restarted, so that whoever holds it holds the new one.
+func (r *Runtime) restartedObject(instance *engine.Instance) *goja.Object {
+	old, ok := instance.Predecessor().(*script)
+	if !ok || old.kind.runtime != r {
+		return nil
+	}
+	for _, key := range slices.Backward(old.script.Object.GetOwnPropertyNames()) {
+		if old.script.Object.Delete(key) != nil {
+			return nil // it has sealed itself
+		}
+	}
+	return old.script.Object
 }
 
 func (s *script) Script() *glue.Script  { return &s.script }

@@ -127,6 +127,12 @@ func (r *rewriter) call(n *ast.CallExpression) ast.Node {
 	switch {
 	case callee == "require" && requireIn(n) != nil:
 		r.require(requireIn(n))
+	case callee == "Symbol" && r.depth == 0 && r.within == nil && !r.console:
+		// A new symbol for each run would orphan all that play has filed under the old one.
+		replaceChildren(n, r.visit)
+		name := r.declaring + " " + r.source(n)
+		r.symbols[name]++
+		return callHook("symbol", n.LeftParenthesis, n, text(name+strconv.Itoa(r.symbols[name]), n.LeftParenthesis))
 	case callee == "__name" && r.within != nil && isFunction(args[0]):
 		return r.visit(args[0]) // the language names it, and this would cost a call each time
 	case callee == "__runInitializers" && len(args) >= 3:

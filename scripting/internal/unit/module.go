@@ -23,6 +23,7 @@ type rewriter struct {
 
 	keys     map[string]string // the key on the scope of each top-level name
 	imports  map[string]int    // the index in Requires of each import variable
+	symbols  map[string]int    // how often each symbol has been written
 	privates map[string]string // the property that stands for each #private slot
 
 	hoisted, rest []ast.Statement
@@ -35,7 +36,7 @@ type rewriter struct {
 func newRewriter(data *Data, program *ast.Program, compiled *Compiled, console bool) *rewriter {
 	return &rewriter{
 		data: data, program: program, compiled: compiled, console: console,
-		keys: map[string]string{}, imports: map[string]int{}, privates: map[string]string{},
+		keys: map[string]string{}, imports: map[string]int{}, privates: map[string]string{}, symbols: map[string]int{},
 	}
 }
 

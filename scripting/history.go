@@ -29,7 +29,6 @@ type history struct {
 	recorder *recorder
 	replay   *replay // the latest, even once it is over
 	loop     loop
-	overruns overruns
 
 	warnedOfCall bool
 }
@@ -90,7 +89,7 @@ func (h *history) Start(start engine.Start) {
 		h.recorder.write(event)
 		event.At, h.events, h.reloads = 0, []*recording.Event{event}, nil
 	}
-	h.steps, h.sample, h.overruns = 0, engine.InputSample{}, overruns{}
+	h.steps, h.sample = 0, engine.InputSample{}
 }
 
 // Stop notes that the run is about to end.

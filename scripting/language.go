@@ -53,11 +53,15 @@ func (w *World) dropRuntime() {
 
 func (w *World) newRuntime() *live.Runtime {
 	options := w.scripts.options
-	return live.New(live.Options{
+	runtime := live.New(live.Options{
 		World: w.World, Calls: options.Calls, Natives: options.Natives, Seed: w.Started().Seed,
 		Limits:     vm.Limits{Budget: options.Limits.Budget, HeapBytes: options.Limits.HeapBytes, CallDepth: options.Limits.CallDepth},
 		ValueDepth: w.Options().Limits.ValueDepth, Log: w.log,
 	})
+	if w.history != nil {
+		runtime.Timekeeper = w.history
+	}
+	return runtime
 }
 
 func (w *World) log(level, text string) {

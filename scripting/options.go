@@ -15,12 +15,14 @@ import (
 // DefaultScene is the scene that a project starts from.
 const DefaultScene = "main.scene.json"
 
-// Options configures a ScriptEngine. It needs Dir or Files.
+// Options configures a ScriptEngine. It needs Dir, Files or Bundle.
 type Options struct {
 	// Dir is the project's folder.
 	Dir string
 	// Files is the project when there is no Dir, as with go:embed. It is not watched or written.
 	Files fs.FS
+	// Bundle is a built project, which takes the place of both. Set [WorldOptions.SaveDir] too, if scripts save.
+	Bundle *Bundle
 	// Mods are more script folders. The types of each are called folder/Type.
 	Mods []string
 

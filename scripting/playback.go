@@ -3,6 +3,7 @@ package scripting
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/filbert/filbert/engine"
@@ -24,6 +25,8 @@ type playback struct {
 	// Edited code may ask in another order, or for something else.
 	answered map[*recording.Event]bool
 	latest   map[string]*recording.Event
+
+	searched searched
 
 	builds map[*recording.Code]*build
 	units  map[string]*unit.Unit
@@ -78,7 +81,7 @@ func (p *playback) compile(code *recording.Code) *build {
 func (p *playback) done() bool { return p.next == len(p.events) }
 
 // catchUp plays the events that came before the next step, and reports whether there were any.
-func (p *playback) catchUp() (any bool) {
+func (p *playback) catchUp() (played bool) {
 	if p.acting {
 		return false
 	}
@@ -86,10 +89,10 @@ func (p *playback) catchUp() (any bool) {
 	for !p.done() && p.events[p.next].At <= p.w.history.steps {
 		p.next++
 		p.play(p.events[p.next-1])
-		any = true
+		played = true
 	}
 	p.acting = false
-	return any
+	return played
 }
 
 // play drops the errors that the run gave to whoever caused the event.
@@ -145,7 +148,7 @@ func (p *playback) feed(step int, sample *engine.InputSample) {
 }
 
 // ahead gives the events of this step that are yet to be played.
-func (p *playback) ahead(step int) func(yield func(*recording.Event) bool) {
+func (p *playback) ahead(step int) iter.Seq[*recording.Event] {
 	return func(yield func(*recording.Event) bool) {
 		for _, event := range p.events[p.next:] {
 			if event.At != step || event.Jumps() || !yield(event) {

@@ -53,6 +53,10 @@ func (e *ScriptEngine) openRoots() error {
 		}
 	}
 	for _, r := range e.roots {
+		if r.name == "" && e.options.Bundle != nil {
+			r.newest.Store(e.options.Bundle.build(e.options.Calls.Exports()))
+			continue
+		}
 		options := e.builderOptions(e.options.Files, r.dir)
 		if options.Skip = inside; r.name != "" {
 			options.Files, options.Prefix, options.Skip = os.DirFS(r.dir), r.name+"/", nil
@@ -94,6 +98,9 @@ func (r *root) stopWatching() {
 
 // rebuild runs off the worlds' goroutines. The lock makes the newest save the last to be published.
 func (e *ScriptEngine) rebuild(r *root, hints []string) {
+	if r.builder == nil {
+		return // a bundle never changes
+	}
 	r.building.Lock()
 	defer r.building.Unlock()
 	began := time.Now()

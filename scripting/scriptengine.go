@@ -41,14 +41,16 @@ func New(options Options) (*ScriptEngine, error) {
 		options.PhysicsName = "arcade"
 		options.Physics = func() (physics.Backend, error) { return arcade.New(), nil }
 	}
-	if options.Dir != "" {
+	if options.Bundle != nil {
+		options.Dir, options.Files = "", options.Bundle.content.Files
+	} else if options.Dir != "" {
 		dir, err := folder(options.Dir, "project")
 		if err != nil {
 			return nil, err
 		}
 		options.Dir, options.Files = dir, os.DirFS(dir)
 	} else if options.Files == nil {
-		return nil, errors.New("scripting.Options needs a Dir or Files")
+		return nil, errors.New("scripting.Options needs a Dir or Files, or a Bundle")
 	}
 	e := &ScriptEngine{options: options}
 	if err := e.openRoots(); err != nil {

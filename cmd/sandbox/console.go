@@ -12,7 +12,7 @@ import (
 )
 
 type consoleCommand struct {
-	Dir   string `arg:"" help:"The project's folder."`
+	Dir   string `arg:"" help:"The project's folder, or a bundle."`
 	Watch bool   `help:"Reload whenever a file is saved."`
 	playFlags
 }

@@ -22,6 +22,7 @@ type commandLine struct {
 	New     newCommand     `cmd:"" help:"Make a small project to start from."`
 	Types   typesCommand   `cmd:"" help:"Write typings and JSON Schemas for an editor."`
 	Check   checkCommand   `cmd:"" help:"Look for mistakes in scripts, scenes and prefabs, without playing. Exits 1 if there are any."`
+	Build   buildCommand   `cmd:"" help:"Pack a project into one file, which play, run and console take in place of the folder."`
 	Test    testCommand    `cmd:"" help:"Run the *.test.ts files. Exits 1 if one fails."`
 }
 

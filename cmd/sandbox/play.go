@@ -16,7 +16,7 @@ import (
 )
 
 type playCommand struct {
-	Dir    string `arg:"" optional:"" help:"The project's folder. The default is the project here, or else ./scripts."`
+	Dir    string `arg:"" optional:"" help:"The project's folder, or a bundle. The default is the project here, or else ./scripts."`
 	Host   string `placeholder:"ADDRESS" default:"127.0.0.1" help:"Where to listen. Whoever can reach it and has the printed address can run code."`
 	Port   uint16 `placeholder:"N" default:"7373" help:"The port to try first; 0 takes any."`
 	NoOpen bool   `help:"Print the address, and do not open a browser."`
@@ -28,7 +28,7 @@ func (c *playCommand) Run(t *terminal) error {
 	if err != nil {
 		return err
 	}
-	game := &pages.Session{Project: projectName(dir)}
+	game := &pages.Session{Project: projectName(dir), Recording: c.Record != ""}
 	var types typeWarnings
 	s, err := c.open(t, dir, true, types.listen(game.Listen(t.worldOptions())))
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 type runCommand struct {
-	Dir   string `arg:"" help:"The project's folder."`
+	Dir   string `arg:"" help:"The project's folder, or a bundle."`
 	Steps *int   `placeholder:"N" help:"How many steps to run. A replay needs none, and runs to its end."`
 	Hash  bool   `help:"Print a digest of the final state."`
 	playFlags

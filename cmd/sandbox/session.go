@@ -59,6 +59,14 @@ func (f *playFlags) open(t *terminal, dir string, watch bool, worldOptions scrip
 	options.Mods, options.Watch, options.Poll, options.NoPhysics = f.Mod, watch, f.Poll, f.Physics == "none"
 	options.Limits.Budget = f.Budget
 	s := &session{scene: scenePath(dir, f.Scene)}
+	if err := useBundle(&options, &worldOptions); err != nil {
+		return nil, err
+	}
+	if options.Bundle != nil {
+		if dir = filepath.Dir(dir); filepath.IsLocal(f.Scene) {
+			s.scene = filepath.ToSlash(filepath.Clean(f.Scene))
+		}
+	}
 	if s.replay, err = f.readRecording(); err != nil {
 		return nil, err
 	}

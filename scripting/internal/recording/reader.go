@@ -43,6 +43,9 @@ type reader struct {
 	playing bool
 }
 
+// Is reports whether data begins as a recording does.
+func Is(data []byte) bool { return bytes.HasPrefix(data, []byte(`{"format":"`+format+`"`)) }
+
 // Read reads a recording. A last line that was cut short is left out. name is for errors.
 func Read(name string, in io.Reader) (*File, error) {
 	r := &reader{blobs: map[string]*Content{}, units: map[string]*unit.Unit{}, codes: map[string]*Code{}}

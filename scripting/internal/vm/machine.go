@@ -28,12 +28,24 @@ type Machine struct {
 	Explain func(*diag.Diagnostic)
 	// Unowned receives the failures of code that belongs to no script.
 	Unowned func(error)
+	// Timekeeper may be nil.
+	Timekeeper Timekeeper
 
 	limits   Limits
 	watchdog *watchdog
+	guards   *guards
+	tally    tally
 	depth    int
 	resumed  glue.Context // what was running before a promise job
 	rejected []rejection
+}
+
+// Timekeeper makes a run that is simulated again stop the same calls as the first time.
+type Timekeeper interface {
+	// Extra gives what to add to the budget of a call that is starting. It may be negative.
+	Extra(context glue.Context) time.Duration
+	// Overran is told of a call that was interrupted.
+	Overran(context glue.Context)
 }
 
 type rejection struct {
@@ -48,6 +60,9 @@ func New(limits Limits) *Machine {
 	m.VM.SetAsyncContextTracker(m)
 	m.VM.SetPromiseRejectionTracker(m.noteRejection)
 	m.watchdog = startWatchdog(m.VM, limits)
+	standard := newBuiltIns(m.VM)
+	m.guards = installGuards(standard, m.watchdog)
+	pinTimeZone(standard)
 	return m
 }
 
@@ -95,13 +110,27 @@ func (m *Machine) Call(context glue.Context, fn goja.Callable, this goja.Value, 
 	outer := b.Context
 	b.Context = context
 	m.depth++
+	allocated := m.watchdog.heap.startMetering()
 	mark := m.watchdog.enter()
+	if m.Timekeeper != nil {
+		if extra := m.Timekeeper.Extra(context); extra != 0 {
+			m.watchdog.extend(extra)
+		}
+	}
 	result, err := m.protect(fn, this, args)
 	m.watchdog.leave(mark)
-	m.depth--
+	if m.depth--; m.depth == 0 {
+		m.guards.reserved = 0
+		if allocated != 0 || m.tally != nil {
+			m.meter(context, allocated)
+		}
+	}
 	culprit := b.Context
 	b.Context = outer
 	if err != nil {
+		if _, stopped := err.(*goja.InterruptedError); stopped && m.Timekeeper != nil { //nolint:errorlint // unwrapping a goja error runs script
+			m.Timekeeper.Overran(context)
+		}
 		if err = m.diagnose(err); err != nil && culprit.Script != context.Script && culprit.Script != nil {
 			m.blame(culprit, err)
 			err = nil

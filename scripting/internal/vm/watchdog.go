@@ -2,8 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"runtime"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,10 +16,13 @@ import (
 type watchdog struct {
 	vm     *goja.Runtime
 	limits Limits
+	heap   *heapGauge
 	// now is time as the watchdog's goroutine has seen it pass. It starts above zero.
 	now atomic.Int64
 	// began is when the innermost call began, or idle or fired.
 	began atomic.Int64
+	// busy is whether any call has begun since the heap was last looked at.
+	busy atomic.Bool
 	// firing is held from deciding to interrupt until it is done, so that no interrupt lands on a later call.
 	firing sync.Mutex
 	done   chan struct{}
@@ -37,8 +38,8 @@ const (
 type mark struct{ outer, entered int64 }
 
 func startWatchdog(vm *goja.Runtime, limits Limits) *watchdog {
-	w := &watchdog{vm: vm, limits: limits, done: make(chan struct{}), ended: make(chan struct{})}
-	w.now.Store(1)
+	w := &watchdog{vm: vm, limits: limits, heap: newHeapGauge(limits.HeapBytes), done: make(chan struct{}), ended: make(chan struct{})}
+	w.now.Store(1 << 62) // so that a call can be backdated by any budget
 	go w.watch()
 	return w
 }
@@ -49,6 +50,9 @@ func (w *watchdog) stop() {
 }
 
 func (w *watchdog) enter() mark {
+	if !w.busy.Load() {
+		w.busy.Store(true)
+	}
 	now := w.now.Load()
 	outer := w.began.Swap(now)
 	if outer == fired {
@@ -101,36 +105,52 @@ func (w *watchdog) watch() {
 	period := min(max(w.limits.Budget/10, time.Millisecond), 10*time.Millisecond)
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	overHeap := func() bool {
-		metrics.Read(heap)
-		return heap[0].Value.Uint64() > w.limits.HeapBytes
-	}
+	var (
+		collected chan uint64 // not nil while a collection runs
+		suspect   int64       // the call that was running when it began
+		before    uint64
+	)
 	for last := time.Now(); ; {
 		select {
 		case <-w.done:
 			return
+		case live := <-collected:
+			if collected = nil; w.heap.passed(live) && !w.fire(suspect, w.heap.message()) {
+				w.heap.suspectLeak()
+			}
+			continue
 		case <-ticker.C:
 		}
 		// A laptop that slept, or a debugger's stop, is not the script's time.
 		w.now.Add(int64(min(time.Since(last), 10*period)))
 		last = time.Now()
-		switch began := w.began.Load(); {
-		case began <= idle:
-		case w.overdue(began):
+		began := w.began.Load()
+		if began > idle && w.overdue(began) {
 			w.fire(began, w.lateMessage())
-		case overHeap():
-			if runtime.GC(); overHeap() { // garbage does not count
-				w.fire(w.began.Load(), fmt.Sprintf("the heap grew past its limit of %d MiB while this script ran", w.limits.HeapBytes>>20))
+		}
+		if !w.busy.Swap(false) && began == idle {
+			continue
+		}
+		switch size := w.heap.size(); {
+		case collected == nil && size > w.heap.ceiling.Load():
+			collected, suspect, before = make(chan uint64, 1), began, size
+			w.now.Add(1) // so that no later call looks like the suspect
+			go func(result chan<- uint64) { result <- collect() }(collected)
+		case collected != nil && size > before+w.limits.HeapBytes/2:
+			if w.fire(suspect, w.heap.message()) { // it is outrunning the collector
+				w.heap.ceiling.Store(size + w.limits.HeapBytes/2)
 			}
 		}
 	}
 }
 
-func (w *watchdog) fire(began int64, message string) {
+// fire interrupts the call that began then, and reports false if that is not the one running.
+func (w *watchdog) fire(began int64, message string) bool {
 	w.firing.Lock()
 	defer w.firing.Unlock()
-	if began > idle && w.began.CompareAndSwap(began, fired) {
+	running := began > idle && w.began.CompareAndSwap(began, fired)
+	if running {
 		w.vm.Interrupt(message)
 	}
+	return running
 }

@@ -166,6 +166,10 @@ func Line(line string, inScope func(name string) bool) (*unit.Compiled, error) {
 			provided = append(provided, word)
 		}
 	}
+	return buildLine(line, provided)
+}
+
+func buildLine(line string, provided []string) (*unit.Compiled, error) {
 	header := "export {};"
 	if len(provided) > 0 {
 		header += "var " + strings.Join(provided, ", ") + ";"
@@ -176,6 +180,11 @@ func Line(line string, inScope func(name string) bool) (*unit.Compiled, error) {
 		data, problems = transform(ConsoleName, header+"\n"+line)
 	}
 	if len(problems) > 0 {
+		for i, name := range provided { // such as the b of `const a = 1, b = 2`
+			if problems[0].Message == fmt.Sprintf("The symbol %q has already been declared", name) {
+				return buildLine(line, slices.Delete(provided, i, i+1))
+			}
+		}
 		return nil, diag.Errorf(diag.Place{}, "%s", problems[0].Message)
 	}
 	return unit.CompileLine(&data)

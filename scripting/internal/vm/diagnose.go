@@ -42,6 +42,9 @@ func (m *Machine) diagnose(err error) error {
 		}
 		message := "an error that cannot be shown"
 		_ = m.VM.Try(func() { message = m.Bindings.Message(thrown.Value()) }) // a proxy can throw at any touch
+		if strings.HasPrefix(message, "RangeError: match timeout") {
+			return runaway{m.located(slowRegExpMessage, thrown.Stack())}
+		}
 		return m.located(message, thrown.Stack())
 	}
 	var known *diag.Diagnostic

@@ -57,6 +57,7 @@ type Status struct {
 	StepMillis float64 `json:"stepMillis"`
 	Tuned      int     `json:"tuned"` // values that Keep would write
 	Recording  bool    `json:"recording"`
+	Looping    bool    `json:"looping"`
 	Replaying  bool    `json:"replaying"`
 	ReplayEnd  int     `json:"replayEnd"`
 	Loop       float64 `json:"loop"`              // seconds; 0 is off

@@ -39,6 +39,8 @@ export interface Status {
   replayEnd: number;
   /** Seconds that are played again after each save; 0 is off. */
   loop: number;
+  /** Set while the loop feeds in old input. */
+  looping: boolean;
   /** The steps at which code changed. */
   reloads?: number[];
 }

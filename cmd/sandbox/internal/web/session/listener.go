@@ -19,10 +19,10 @@ var (
 )
 
 // Listen gives options that send a world's logs, reports and sounds to the pages,
-// as well as to the terminal's functions, which must all be set.
+// as well as to the terminal's Log, Report and Reloaded, which must be set.
 func (s *Session) Listen(terminal scripting.WorldOptions) scripting.WorldOptions {
 	options := terminal
-	options.Audio = speakers{&s.feed}
+	options.Audio, options.History, options.Progress = speakers{&s.feed}, true, s.showProgress
 	options.Log = func(level, text string) {
 		terminal.Log(level, text)
 		s.feed.Log(cmp.Or(logLevels[level], web.Plain), text)
@@ -41,9 +41,6 @@ func (s *Session) Listen(terminal scripting.WorldOptions) scripting.WorldOptions
 		}
 		s.feed.Log(web.Reload, report.String())
 		s.problems.reloaded()
-		if s.world != nil {
-			s.timeline.mark(s.world)
-		}
 	}
 	return options
 }

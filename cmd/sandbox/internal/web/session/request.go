@@ -21,6 +21,7 @@ func (s *Session) handle(event web.Event) {
 	switch event.Kind {
 	case web.Joined:
 		s.viewers[event.Page] = &viewer{held: map[string]bool{}}
+		s.unwatched = false
 	case web.Left:
 		delete(s.viewers, event.Page)
 		for name := range v.held {
@@ -77,7 +78,7 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 	case "seek":
 		return with(r, s.seek)
 	case "loop":
-		return with(r, s.loop)
+		return with(r, world.Loop)
 	case "keep":
 		_, err = world.Keep()
 	case "console":

@@ -27,6 +27,8 @@ const (
 type Session struct {
 	// Project is the name that the page shows.
 	Project string
+	// Recording is set if the run is written to a file.
+	Recording bool
 	// TypeWarnings, if set, gives what the type checker last found.
 	TypeWarnings func() diag.List
 
@@ -36,11 +38,11 @@ type Session struct {
 	feed    web.Feed
 
 	paused     bool
+	unwatched  bool // a replay waits for its first page
 	speed      float64
 	stepMillis float64
 	problems   problems
 	profiler   profiler
-	timeline   timeline
 
 	// version goes up whenever the world may have changed, so that a still world costs nothing.
 	version, captured int
@@ -61,6 +63,7 @@ type viewer struct {
 // Run plays until ctx ends.
 func (s *Session) Run(ctx context.Context, world *scripting.World, events <-chan web.Event) {
 	s.world, s.viewers, s.speed, s.version = world, map[*web.Page]*viewer{}, 1, 1
+	s.unwatched = world.Timeline().Replaying
 	s.console = console.Console{
 		World: world, Confined: true, Interrupted: func() bool { return ctx.Err() != nil },
 		Print: func(text string) { s.feed.Log(web.Plain, text) },
@@ -94,7 +97,7 @@ func (s *Session) advance(elapsed time.Duration) {
 	s.problems.refresh(s.world.Options().Files, false)
 	s.problems.round++
 	s.paused = s.paused && s.world.Playing()
-	if !s.world.Playing() || s.paused || elapsed <= 0 {
+	if !s.world.Playing() || s.paused || s.unwatched || elapsed <= 0 {
 		s.world.Sync() // for what other goroutines have posted
 		return
 	}
@@ -150,9 +153,9 @@ func (s *Session) status() *web.Status {
 	status := &web.Status{
 		Project: s.Project, Scene: s.world.ScenePath(),
 		Playing: s.world.Playing(), Paused: s.paused, Speed: s.speed,
-		Step: int(s.world.Time().Step), Rate: s.world.Options().StepRate, StepMillis: s.stepMillis,
-		Tuned: s.world.TunedCount(),
+		Rate: s.world.Options().StepRate, StepMillis: s.stepMillis,
+		Tuned: s.world.TunedCount(), Recording: s.Recording,
 	}
-	s.timeline.describe(s.world, status)
+	describeTimeline(s.world.Timeline(), status)
 	return status
 }

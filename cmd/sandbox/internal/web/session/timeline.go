@@ -1,33 +1,39 @@
 package session
 
 import (
-	"errors"
-	"slices"
-
 	"github.com/filbert/filbert/cmd/sandbox/internal/web"
 	"github.com/filbert/filbert/scripting"
 )
 
+// maxMarks is more reloads than the timeline has room to tell apart.
 const maxMarks = 200
 
-// timeline remembers the steps at which code changed.
-type timeline struct {
-	reloads []int
-}
-
-func (t *timeline) mark(world *scripting.World) {
-	if step := int(world.Time().Step); world.Playing() && !slices.Contains(t.reloads, step) {
-		t.reloads = append(t.reloads[max(0, len(t.reloads)+1-maxMarks):], step)
+func describeTimeline(timeline scripting.Timeline, status *web.Status) {
+	status.Step, status.Reloads = timeline.Steps, timeline.Reloads[max(0, len(timeline.Reloads)-maxMarks):]
+	status.Loop, status.Looping = timeline.Loop, timeline.Looping
+	if status.Replaying = timeline.Replaying; status.Replaying {
+		status.ReplayEnd = timeline.Steps + timeline.ReplaySteps - timeline.Replayed
 	}
 }
 
-func (t *timeline) describe(world *scripting.World, status *web.Status) {
-	t.reloads = slices.DeleteFunc(t.reloads, func(step int) bool { return step > status.Step || !world.Playing() })
-	status.Reloads = t.reloads
+// seek rewinds to a step, or in a replay runs ahead to it.
+func (s *Session) seek(step int) error {
+	from := s.world.Timeline().Steps
+	if step < from {
+		_, err := s.world.Rewind(from - max(step, 0))
+		return err
+	}
+	for at := s.world.Timeline(); at.Replaying && at.Steps < step && !s.console.Interrupted(); at = s.world.Timeline() {
+		s.world.Step()
+		s.world.Render(1 / s.world.Options().StepRate)
+		s.showProgress(at.Steps-from, step-from)
+	}
+	return nil
 }
 
-var errNoHistory = errors.New("this world keeps no history")
-
-func (s *Session) seek(int) error { return errNoHistory }
-
-func (s *Session) loop(float64) error { return errNoHistory }
+// showProgress runs in the middle of a rewind, and so must not read the world.
+func (s *Session) showProgress(done, total int) {
+	for page := range s.viewers {
+		_ = page.Send(web.State{Progress: &web.Progress{Done: done, Total: total}}, nil, &s.feed) // two numbers always encode
+	}
+}

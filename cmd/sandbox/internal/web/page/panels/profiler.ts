@@ -1,7 +1,7 @@
 import { byId, element } from "../element";
 import type { Profile, ProfileRow } from "../protocol";
 
-const columns = ["Script", "Hook", "Calls a step", "µs a call", "ms a step", "Share of script time"];
+const columns = ["Script", "Hook", "Calls a step", "µs a call", "ms a step", "Share"];
 
 /** Shows the time that scripts took over the last second or so. */
 export function showProfile({ steps, rows = [] }: Profile): void {

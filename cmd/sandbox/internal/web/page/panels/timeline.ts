@@ -17,20 +17,23 @@ export class Timeline {
     byId("loop").onclick = () => loop(this.status?.loop ? 0 : Number(this.seconds.value));
     this.seconds.onchange = () => this.status?.loop && loop(Number(this.seconds.value));
     byId("back").onclick = () => this.status && this.seek(Math.max(0, this.status.step - Math.round(backSeconds * this.status.rate)));
+    this.scrub.onpointerdown = () => {
+      this.held = true;
+    };
     this.scrub.oninput = () => {
       this.held = true;
       this.showStep(this.scrub.valueAsNumber);
     };
     this.scrub.onchange = () => void this.seek(this.scrub.valueAsNumber);
     // A drag that ends where it began fires no change.
-    this.scrub.onblur = () => {
+    this.scrub.onblur = this.scrub.onclick = () => {
       this.held = false;
     };
   }
 
   show(status: Status): void {
     this.status = status;
-    this.scrub.disabled = byId<HTMLButtonElement>("back").disabled = !status.playing || status.step === 0;
+    this.scrub.disabled = byId<HTMLButtonElement>("back").disabled = !status.playing;
     setPressed(byId("loop"), status.loop > 0);
     if (this.held) return;
     const end = Math.max(status.step, status.replayEnd, 1);
@@ -43,7 +46,6 @@ export class Timeline {
     while (marks.childElementCount > reloads.length) marks.lastElementChild?.remove();
     while (marks.childElementCount < reloads.length) marks.append(element("span"));
     for (const [i, step] of reloads.entries()) (marks.children[i] as HTMLElement).style.left = `${(100 * step) / end}%`;
-    marks.style.setProperty("--loop", `${Math.min(100, (100 * status.loop * status.rate) / end)}%`);
   }
 
   showProgress({ done, total }: Progress): void {

@@ -5,6 +5,13 @@ import type { Status } from "../protocol";
 import type { Speaker } from "../speaker";
 import { toast } from "./toast";
 
+function modeOf(status: Status): string {
+  if (!status.playing) return "Editing";
+  if (status.paused) return "Paused";
+  if (status.replaying) return "Replaying";
+  return status.looping ? "Looping" : "Playing";
+}
+
 /** Play, pause, step, stop, speed and Keep. */
 export class Toolbar {
   private readonly speed = byId<HTMLSelectElement>("speed");
@@ -30,7 +37,7 @@ export class Toolbar {
 
   show(status: Status): void {
     const running = status.playing && !status.paused;
-    const mode = !status.playing ? "Editing" : status.paused ? "Paused" : status.replaying ? "Replaying" : "Playing";
+    const mode = modeOf(status);
     const title = `${status.project} · Filbert`;
     if (document.title !== title) document.title = title;
     document.body.dataset.mode = mode.toLowerCase();

@@ -1,10 +1,11 @@
 import type { Light, Rgba } from "../protocol";
 import type { World } from "../world";
 import type { Eye } from "./eye";
+import { noGpu } from "./gpu";
 import { add, cross, dot, length, matrixOf, normalize, rotate, scale, sub, unitAxes, up, type Vec3 } from "./math";
 
 export const mostLights = 12;
-export const shadowSize = 2048;
+export const shadowSize = noGpu ? 1024 : 2048;
 
 /** The uniforms of the lit shader. */
 export interface Lighting {

@@ -3,6 +3,7 @@ import { type Entity, Figure, Finish, Shape, type World } from "../world";
 import { Batch } from "./batch";
 import type { Eye } from "./eye";
 import { box, capsule, card, type Geometry, line, wireBox, wireCapsule } from "./geometry";
+import { noGpu } from "./gpu";
 import { type Lighting, lightingOf, shadowSize } from "./lighting";
 import { add, scale, sub, unturned, type Vec3 } from "./math";
 import { Program } from "./program";
@@ -37,7 +38,7 @@ export class Renderer {
   constructor(private readonly gl: WebGL2RenderingContext) {
     const batch = (geometry: Geometry): Batch => this.batches[this.batches.push(new Batch(gl, geometry)) - 1];
     this.programs = { lit: new Program(gl, "LIT"), flat: new Program(gl, "FLAT"), glow: new Program(gl, "GLOW"), depth: new Program(gl, "DEPTH") };
-    this.solids = [batch(box()), batch(capsule(8)), batch(capsule(3)), batch(capsule(1))];
+    this.solids = [batch(box()), batch(capsule(noGpu ? 5 : 8)), batch(capsule(noGpu ? 2 : 3)), batch(capsule(1))];
     this.glass = [batch(box()), batch(capsule(6))];
     this.wires = [batch(wireBox()), batch(wireCapsule())];
     this.outlines = [batch(wireBox()), batch(wireCapsule())];

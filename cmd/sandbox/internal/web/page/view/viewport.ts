@@ -3,6 +3,7 @@ import { byId, drag, setPressed, setText } from "../element";
 import { Figure } from "../world";
 import { Eye, Orbit } from "./eye";
 import { Gizmo } from "./gizmo";
+import { noGpu } from "./gpu";
 import { length, type Vec3 } from "./math";
 import { drawMarkers, drawScreenFigures, markerRadius, markersOf } from "./overlay";
 import { pickEntity } from "./picking";
@@ -19,8 +20,6 @@ export class Viewport {
   private readonly pen = this.surface.getContext("2d");
   private readonly orbit = new Orbit();
   private renderer?: Renderer;
-  /** Set where there is no GPU, as in many virtual machines. */
-  private software = false;
   private gameView = true;
   private orbited = false;
   private litHandle?: number;
@@ -80,7 +79,7 @@ export class Viewport {
     const { world, selected, running } = this.editor;
     world.glide(now);
     this.fit(this.surface, 1);
-    this.fit(this.picture, this.software && running ? 0.5 : 1);
+    this.fit(this.picture, noGpu && running ? 0.5 : 1);
     if (!world.stale || !this.pen) return false;
     world.stale = false;
     const eye = this.eye();
@@ -98,11 +97,9 @@ export class Viewport {
 
   private startRenderer(): void {
     try {
-      const gl = this.picture.getContext("webgl2", { alpha: false });
+      const gl = this.picture.getContext("webgl2", { alpha: false, antialias: !noGpu });
       if (!gl) throw new Error("this browser has no WebGL2, or it is turned off");
       this.renderer = new Renderer(gl);
-      const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
-      this.software = /swiftshader|llvmpipe|basic render/i.test(name);
       this.editor.world.stale = true;
     } catch (error) {
       byId("no-picture").hidden = false;

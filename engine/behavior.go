@@ -115,7 +115,12 @@ func (in *Instance) Generation() uint32 { return in.generation }
 func (in *Instance) Enabled() bool { return in.enabled }
 
 // Running reports whether hooks and timers reach the instance now.
-func (in *Instance) Running() bool { return in.live && !in.paused() }
+func (in *Instance) Running() bool {
+	// live alone lags while a subtree's onDisable hooks take their turns.
+	return in.live && in.wanted() && !in.paused()
+}
+
+func (in *Instance) wanted() bool { return in.enabled && !in.doomed && in.entity.activeInHierarchy }
 
 // Faulted reports whether an error has paused the instance until the next good reload.
 func (in *Instance) Faulted() bool { return in.faulted }

@@ -193,22 +193,22 @@ func (e *Entity) loadComponent(source scenefile.Component) component {
 	w, c := e.world, component{name: source.Name, stored: source.Fields}
 	kind, err := w.componentType(source.Name)
 	if err != nil {
-		w.store.warnOnce(diag.Warnf(source.Fields.Place, "%v (its values are kept)", err))
+		w.warnOfFile(diag.Warnf(source.Fields.Place, "%v (its values are kept)", err))
 		return c
 	}
 	value, binding := kind.make(w), source.Fields.Bind(kind.schema)
 	for _, orphan := range binding.Orphans {
-		w.store.warnOnce(orphan.Problem)
+		w.warnOfFile(orphan.Problem)
 	}
 	for _, bound := range binding.Values {
 		resolved, missing := e.resolve(bound, kind.schema.Fields[bound.Index].Type)
 		if missing != "" {
-			w.store.warnOnce(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", c.name, bound.Name, w.errUnknownKey(missing)))
+			w.warnOfFile(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", c.name, bound.Name, w.errUnknownKey(missing)))
 		}
 		kind.set(w, value, bound.Index, resolved)
 	}
 	if err := w.checkComponent(kind, value); err != nil {
-		w.store.warnOnce(diag.Errorf(source.Fields.Place, "the %s is left out: %v", c.name, err))
+		w.warnOfFile(diag.Errorf(source.Fields.Place, "the %s is left out: %v", c.name, err))
 		return c
 	}
 	c.kind, c.value = kind, value

@@ -23,11 +23,12 @@ type fileCache struct {
 	good    map[string][]byte
 	seen    map[string][]byte // the last content met, good or not; nil if the file was missing
 	prefabs map[string]*scenefile.Scene
+	warned  map[string]bool
 	unread  bool // the authored scene has never been read successfully
 }
 
 func (c *fileCache) reset(files map[string][]byte) {
-	*c = fileCache{good: map[string][]byte{}, seen: map[string][]byte{}, prefabs: map[string]*scenefile.Scene{}}
+	*c = fileCache{good: map[string][]byte{}, seen: map[string][]byte{}, prefabs: map[string]*scenefile.Scene{}, warned: map[string]bool{}}
 	for name, data := range files {
 		if c.seen[name] = data; data != nil {
 			c.good[name] = data
@@ -35,7 +36,16 @@ func (c *fileCache) reset(files map[string][]byte) {
 	}
 }
 
+// warnOfFile tells of a slip once, however often Play, Stop and spawning build the file's entities.
+func (w *World) warnOfFile(warning *diag.Diagnostic) {
+	if text := warning.Error(); !w.files.warned[text] {
+		w.files.warned[text] = true
+		w.Report(warning)
+	}
+}
+
 func (c *fileCache) forget(name string) {
+	clear(c.warned)
 	delete(c.good, name)
 	delete(c.seen, name)
 }
@@ -192,6 +202,9 @@ func (w *World) Rescan(hints []string) {
 func (w *World) replaceFile(name string, data []byte, quiet bool) error {
 	if w.files.seen[name] = data; name == inputFile {
 		return w.replaceInputMap(data)
+	}
+	if !quiet {
+		clear(w.files.warned)
 	}
 	before, wasGood := w.files.good[name]
 	w.files.good[name] = data

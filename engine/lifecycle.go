@@ -129,7 +129,7 @@ func (s *BehaviorStore) sync(in *Instance) {
 	if in.ended || in.paused() {
 		return
 	}
-	wanted := in.enabled && !in.doomed && in.entity.activeInHierarchy
+	wanted := in.wanted()
 	if wanted && !in.passed.Has(OnStart) && !in.queued {
 		in.queued = true
 		s.starting = append(s.starting, in)
@@ -160,23 +160,25 @@ func (s *BehaviorStore) startNew() {
 }
 
 // destroy runs onDestroy, ends the timers and detaches. It takes over the slice.
+// Any of its hooks may destroy the same instances again, and so finish the work.
 func (s *BehaviorStore) destroy(instances []*Instance) {
 	slices.SortFunc(instances, (*Instance).compare)
 	for _, in := range instances {
+		if in.live && !in.parked { // a fault, or the hook that is destroying it, held its onDisable back
+			in.live = false
+			s.call(in, OnDisable, &s.noArgs)
+		}
 		if in.ended {
 			continue
 		}
-		in.ended = true
-		if in.passed.Has(OnCreate) && !in.parked {
-			if in.live { // a fault held its onDisable back
-				in.live = false
-				s.call(in, OnDisable, &s.noArgs)
-			}
+		if in.ended = true; in.passed.Has(OnCreate) && !in.parked {
 			s.call(in, OnDestroy, &s.noArgs)
 		}
+	}
+	// Detaching comes last, so that each onDestroy and finally can still reach the others.
+	for _, in := range instances {
 		s.Guard(func() { in.CancelJobs(nil) })
 	}
-	// Detaching comes last, so that each onDestroy can still reach the others.
 	for _, in := range instances {
 		s.Remove(in)
 	}

@@ -41,7 +41,7 @@ func (w *World) applySceneEdits(old, edited *scenefile.Scene, quiet bool) {
 		waiting = append(waiting, fmt.Sprintf("%q was removed", before[key].Name))
 	}
 	for _, warning := range edited.Warnings {
-		w.store.warnOnce(warning)
+		w.warnOfFile(warning)
 	}
 	at := diag.Place{File: edited.Path}
 	if applied > 0 && !quiet {

@@ -98,7 +98,7 @@ func (w *World) runQueuedSpawns() {
 // instances, which are yet to be constructed.
 func (w *World) build(scene *scenefile.Scene, made *copyOf) (instances []*Instance) {
 	for _, warning := range scene.Warnings {
-		w.store.warnOnce(warning)
+		w.warnOfFile(warning)
 	}
 	prefix := ""
 	if made != nil {

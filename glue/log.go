@@ -2,6 +2,7 @@ package glue
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -34,7 +35,7 @@ func (c call) log(level string, args []goja.Value) goja.Value {
 // formatLine joins the arguments, after filling in a first string's %s, %d and the like.
 func (b *Bindings) formatLine(args []goja.Value) string {
 	var parts []string
-	if len(args) > 1 && goja.IsString(args[0]) {
+	if len(args) > 1 && goja.IsString(args[0]) && !tooLong(args[0]) {
 		var line strings.Builder
 		pattern := args[0].String()
 		args = args[1:]
@@ -60,15 +61,25 @@ func (b *Bindings) formatLine(args []goja.Value) string {
 }
 
 func (b *Bindings) substitute(verb byte, value goja.Value) string {
+	_, isObject := value.(*goja.Object)
+	_, isSymbol := value.(*goja.Symbol)
 	switch {
 	case verb == 'c':
 		return ""
-	case verb == 'i' && goja.IsNumber(value):
-		return fmt.Sprint(value.ToInteger())
 	case verb == 'j':
 		return b.ToJSON(value).String()
+	case verb == 's' && isObject:
+		return (&printer{Bindings: b}).show(value)
+	case verb == 's' || goja.IsBigInt(value):
+		return b.Format(value)
+	case verb == 'o' || verb == 'O':
+		return (&printer{Bindings: b, depth: formatDepth}).show(value)
+	case isObject || isSymbol:
+		return "NaN"
+	case verb == 'i':
+		return formatPrimitive(b.vm.ToValue(math.Trunc(value.ToFloat())))
 	}
-	return b.Format(value)
+	return formatPrimitive(value.ToNumber())
 }
 
 func logCalls() *category {
@@ -86,5 +97,6 @@ func logCalls() *category {
 		}
 		return c.log("error", []goja.Value{c.value(strings.TrimSuffix("Assertion failed: "+c.formatLine(c.Arguments[min(1, len(c.Arguments)):]), ": "))})
 	})
+	labelCalls(l)
 	return l
 }

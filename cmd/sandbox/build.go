@@ -19,7 +19,7 @@ type buildCommand struct {
 }
 
 func (c *buildCommand) Run(t *terminal) error {
-	options, err := hostOptions(c.Dir)
+	options, err := hostOptions(c.Dir, "")
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type projectFlags struct {
 }
 
 func (f *projectFlags) build() (*scripting.ScriptEngine, error) {
-	options, err := hostOptions(f.Dir)
+	options, err := hostOptions(f.Dir, "")
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/filbert/filbert/engine/movers"
 	"github.com/filbert/filbert/engine/physics/rapier"
 	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/mujoco"
 	"github.com/filbert/filbert/scripting"
 )
 
@@ -28,6 +29,7 @@ type worldFlags struct {
 	Budget  time.Duration `placeholder:"DURATION" default:"1s" help:"How long one call into a script may run."`
 	Mod     []string      `placeholder:"DIR" sep:"none" help:"Another script folder, whose types are called DIR/Type. May be repeated."`
 	Physics string        `placeholder:"NAME" default:"arcade" enum:"arcade,rapier,none" help:"The physics back end: arcade, rapier or none."`
+	MuJoCo  string        `name:"mujoco" placeholder:"PATH" help:"The MuJoCo library, for scenes that use it. The default is $$FILBERT_MUJOCO."`
 	Poll    time.Duration `placeholder:"DURATION" help:"Look for saves at this interval, on mounts that give no file events."`
 }
 
@@ -42,9 +44,9 @@ type session struct {
 }
 
 // hostOptions gives what the sandbox adds to every project, as any host may.
-func hostOptions(dir string) (scripting.Options, error) {
+func hostOptions(dir, mujocoLibrary string) (scripting.Options, error) {
 	options := scripting.Options{Dir: dir, Natives: &engine.Registry{}, Calls: &glue.Registry{}}
-	return options, movers.Register(options.Natives)
+	return options, errors.Join(movers.Register(options.Natives), mujoco.Register(options.Natives, options.Calls, mujocoLibrary))
 }
 
 // open builds the project and makes a world, which has no scene until start.
@@ -52,7 +54,7 @@ func (f *playFlags) open(t *terminal, dir string, watch bool, worldOptions scrip
 	if f.Budget <= 0 {
 		return nil, usageError{errors.New("--budget must be more than 0")}
 	}
-	options, err := hostOptions(dir)
+	options, err := hostOptions(dir, f.MuJoCo)
 	if err != nil {
 		return nil, err
 	}

@@ -88,6 +88,7 @@ type Bindings struct {
 	timeouts      timeouts
 	lastWait      *wait
 	logged        logBudget
+	labels        logLabels
 	overfilled    []string // the record types that have been warned of
 }
 

@@ -913,6 +913,11 @@ declare module "filbert" {
     Log_Group(...values: unknown[]): void;
     Log_GroupEnd(): void;
     Log_Assert(condition: unknown, ...values: unknown[]): void;
+    Log_Count(label?: string): void;
+    Log_CountReset(label?: string): void;
+    Log_Time(label?: string): void;
+    Log_TimeLog(label?: string): void;
+    Log_TimeEnd(label?: string): void;
     Performance_Now(): number;
   }
 }
@@ -948,6 +953,16 @@ declare const console: {
   groupEnd(): void;
   /** Logs an error unless the condition holds. */
   assert(condition: unknown, ...values: unknown[]): void;
+  /** Logs how often it has been called with this label. */
+  count(label?: string): void;
+  /** Starts a count again. */
+  countReset(label?: string): void;
+  /** Starts a stopwatch, on the real clock. */
+  time(label?: string): void;
+  /** Logs a stopwatch's time. */
+  timeLog(label?: string): void;
+  /** Logs a stopwatch's time, and ends it. */
+  timeEnd(label?: string): void;
 }
 /** The clock that packages expect. */
 declare const performance: {
@@ -1081,3 +1096,37 @@ declare function queueMicrotask(callback: () => void): void;
 
 /** Gives a deep copy. Entities and scripts in it stay the same objects. */
 declare function structuredClone<T>(value: T): T;
+
+/** Turns text into UTF-8. */
+declare class TextEncoder {
+  encode(text?: string): Uint8Array;
+}
+
+/** Turns UTF-8 into text. */
+declare class TextDecoder {
+  constructor(label?: "utf-8" | "utf8", options?: { fatal?: boolean; ignoreBOM?: boolean });
+  decode(input?: ArrayBuffer | ArrayBufferView, options?: { stream?: boolean }): string;
+}
+
+/** Turns Latin-1 text into base64, and back. */
+declare function btoa(binary: string): string;
+declare function atob(base64: string): string;
+
+interface AbortSignal {
+  readonly aborted: boolean;
+  readonly reason: unknown;
+  onabort: (() => void) | null;
+  addEventListener(type: "abort", listener: () => void): void;
+  removeEventListener(type: "abort", listener: () => void): void;
+  throwIfAborted(): void;
+}
+
+declare class AbortController {
+  readonly signal: AbortSignal;
+  abort(reason?: unknown): void;
+}
+
+/** For packages. The machine's environment is not in it. */
+declare const process: { env: Record<string, string | undefined> };
+declare const global: typeof globalThis;
+declare const self: typeof globalThis;

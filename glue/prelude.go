@@ -22,7 +22,7 @@ var preludeExports = []string{"field", "transient", "Cancelled"}
 const PreludeName = "<filbert>"
 
 var preludePrograms = sync.OnceValues(func() (programs []*goja.Program, err error) {
-	for _, name := range []string{"globals", "filbert"} {
+	for _, name := range []string{"globals", "platform", "filbert"} {
 		source, err := moduleFiles.ReadFile("module/" + name + ".ts")
 		if err != nil {
 			return nil, err

@@ -124,3 +124,37 @@ declare function queueMicrotask(callback: () => void): void;
 
 /** Gives a deep copy. Entities and scripts in it stay the same objects. */
 declare function structuredClone<T>(value: T): T;
+
+/** Turns text into UTF-8. */
+declare class TextEncoder {
+  encode(text?: string): Uint8Array;
+}
+
+/** Turns UTF-8 into text. */
+declare class TextDecoder {
+  constructor(label?: "utf-8" | "utf8", options?: { fatal?: boolean; ignoreBOM?: boolean });
+  decode(input?: ArrayBuffer | ArrayBufferView, options?: { stream?: boolean }): string;
+}
+
+/** Turns Latin-1 text into base64, and back. */
+declare function btoa(binary: string): string;
+declare function atob(base64: string): string;
+
+interface AbortSignal {
+  readonly aborted: boolean;
+  readonly reason: unknown;
+  onabort: (() => void) | null;
+  addEventListener(type: "abort", listener: () => void): void;
+  removeEventListener(type: "abort", listener: () => void): void;
+  throwIfAborted(): void;
+}
+
+declare class AbortController {
+  readonly signal: AbortSignal;
+  abort(reason?: unknown): void;
+}
+
+/** For packages. The machine's environment is not in it. */
+declare const process: { env: Record<string, string | undefined> };
+declare const global: typeof globalThis;
+declare const self: typeof globalThis;

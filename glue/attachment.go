@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -79,9 +80,23 @@ func (c call) typeName(i int) string {
 		}
 		return name
 	}
-	name, store := c.text(i), c.world.Behaviors()
+	name, store := c.qualified(c.text(i)), c.world.Behaviors()
 	if store.Type(name) == nil {
 		c.fail(fmt.Errorf("no script is called %q%s", name, diag.Hint(name, store.TypeNames())))
+	}
+	return name
+}
+
+// qualified gives the type that a name means in the calling file: a mod's own comes first, and "/Name" is the game's.
+func (c call) qualified(name string) string {
+	if strings.Contains(name, "/") {
+		return strings.TrimPrefix(name, "/")
+	}
+	var frames [3]goja.StackFrame // this call, then its caller
+	if stack := c.vm.CaptureCallStack(2, frames[:0]); len(stack) > 1 {
+		if mod, _, found := strings.Cut(stack[1].SrcName(), "/"); found && c.host.ScriptClass(mod+"/"+name) != nil {
+			return mod + "/" + name
+		}
 	}
 	return name
 }

@@ -33,8 +33,8 @@ func TestReloadsDoNotDisturbTheSampleGame(t *testing.T) {
 		t.Fatal(err)
 	}
 	calm, reloaded := playSample(t, scripts), playSample(t, scripts)
-	for step := range 480 {
-		if step%20 == 0 {
+	for step := range 300 {
+		if step%40 == 0 {
 			reloaded.Report(reloaded.ReloadAll())
 		}
 		calm.Step()

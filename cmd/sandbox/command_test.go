@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -49,7 +51,11 @@ func TestToolCommands(t *testing.T) {
 func TestSampleGame(t *testing.T) {
 	const dir = "../../scripts"
 	sandbox(t, "check", dir)
-	if output := sandbox(t, "test", dir); !strings.Contains(output, "0 failed, 0 skipped") {
+	args := []string{"test", dir}
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		args = append(args, "--filter", "beetles >") // the race detector makes a whole game too slow
+	}
+	if output := sandbox(t, args...); !strings.Contains(output, "0 failed, 0 skipped") {
 		t.Error(output)
 	}
 }

@@ -56,6 +56,10 @@ func (r *Runtime) sharedHooks() *goja.Object {
 		r.b.NoteAwait(call.Argument(1).String())
 		return call.Argument(0)
 	})
+	add("throwing", func(call goja.FunctionCall) goja.Value {
+		r.NoteThrow(call.Argument(0))
+		return call.Argument(0)
+	})
 	add("lasting", func(call goja.FunctionCall) goja.Value {
 		if class, ok := call.Argument(0).(*goja.Object); ok && prototypeOf(class) != nil {
 			if lasting, ok := prototypeOf(class).Get("constructor").(*goja.Object); ok && r.classes[lasting] != nil && prototypeOf(lasting) == prototypeOf(class) {

@@ -94,12 +94,36 @@ func (r *rewriter) extendsScript(class *ast.ClassLiteral) bool {
 			base = saved.Right
 		}
 	}
-	member, ok := base.(*ast.DotExpression)
+	return r.isAPI(base, "Script")
+}
+
+// isAPI reports whether an expression is one of the engine's exports.
+func (r *rewriter) isAPI(node ast.Expression, name string) bool {
+	if callee, ok := node.(*ast.SequenceExpression); ok { // (0, imported.name)
+		node = callee.Sequence[len(callee.Sequence)-1]
+	}
+	member, ok := node.(*ast.DotExpression)
 	if !ok {
 		return false
 	}
 	index, imported := r.imports[nameOf(member.Left)]
-	return imported && r.compiled.Requires[index].Specifier == API && nameOf(&member.Identifier) == "Script"
+	return imported && r.compiled.Requires[index].Specifier == API && nameOf(&member.Identifier) == name
+}
+
+// deferType puts a @field's type in a function, which is called once every file has
+// run. A script can then name itself, a later class, or one across an import cycle.
+func (r *rewriter) deferType(options ast.Expression) {
+	literal, ok := options.(*ast.ObjectLiteral)
+	if !ok {
+		return
+	}
+	for _, property := range literal.Value {
+		if option, ok := property.(*ast.PropertyKeyed); ok && option.Kind == ast.PropertyKindValue && r.source(option.Key) == "type" {
+			option.Value = &ast.ArrowFunctionLiteral{
+				Start: option.Key.Idx0(), ParameterList: &ast.ParameterList{}, Body: &ast.ExpressionBody{Expression: option.Value}, Source: "() => " + r.source(option.Value),
+			}
+		}
+	}
 }
 
 // dropSuperArguments trims the `super(...arguments)` that esbuild writes. Script takes none, and spreading is a third of a constructor's cost.

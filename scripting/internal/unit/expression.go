@@ -49,6 +49,9 @@ func (r *rewriter) visit(node ast.Node) ast.Node {
 	case *ast.AwaitExpression:
 		n.Argument = callHook("awaiting", n.Await, r.expression(n.Argument), text(r.within.Site, n.Await))
 		return n
+	case *ast.ThrowStatement:
+		n.Argument = callHook("throwing", n.Throw, r.expression(n.Argument))
+		return n
 	case *ast.MetaProperty: // new.target, which would be one run's own copy of the class
 		return callHook("lasting", n.Idx, n)
 	case *ast.BlockStatement, *ast.ExpressionBody, *ast.ForInStatement, *ast.ForOfStatement, *ast.SwitchStatement,
@@ -125,6 +128,8 @@ func (r *rewriter) member(n *ast.DotExpression) ast.Expression {
 func (r *rewriter) call(n *ast.CallExpression) ast.Node {
 	args, callee := n.ArgumentList, nameOf(n.Callee)
 	switch {
+	case r.isAPI(n.Callee, "field") && len(args) == 1:
+		r.deferType(args[0])
 	case callee == "require" && requireIn(n) != nil:
 		r.require(requireIn(n))
 	case callee == "Symbol" && r.depth == 0 && r.within == nil && !r.console:

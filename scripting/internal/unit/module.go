@@ -72,7 +72,7 @@ func (r *rewriter) module() *ast.FunctionLiteral {
 		r.topLevel(each)
 	}
 	if last := len(r.rest) - 1; r.console && last >= 0 {
-		if result, ok := body[len(body)-1].(*ast.ExpressionStatement); ok && r.rest[last] == result {
+		if result, ok := body[len(body)-1].(*ast.ExpressionStatement); ok && r.rest[last] == result && callTo(result.Expression, "__name") == nil {
 			r.rest[last] = &ast.ReturnStatement{Return: result.Idx0(), Argument: result.Expression}
 		}
 	}

@@ -45,6 +45,9 @@ func (m *Machine) diagnose(err error) error {
 		if strings.HasPrefix(message, "RangeError: match timeout") {
 			return runaway{m.located(slowRegExpMessage, thrown.Stack())}
 		}
+		if len(thrown.Stack()) == 0 && m.thrown.value != nil && m.thrown.value.SameAs(thrown.Value()) {
+			return m.located(message, m.thrown.stack)
+		}
 		return m.located(message, thrown.Stack())
 	}
 	var known *diag.Diagnostic
@@ -99,4 +102,14 @@ func placeOfFrame(frame *goja.StackFrame) (place diag.Frame, own bool) {
 		}
 	}
 	return place, own
+}
+
+type thrownValue struct {
+	value goja.Value
+	stack []goja.StackFrame
+}
+
+// NoteThrow remembers where a value is being thrown. One that is not an Error has no stack of its own to reject a promise with.
+func (m *Machine) NoteThrow(value goja.Value) {
+	m.thrown = thrownValue{value, m.VM.CaptureCallStack(maxFrames, nil)}
 }

@@ -38,6 +38,7 @@ type Machine struct {
 	depth    int
 	resumed  glue.Context // what was running before a promise job
 	rejected []rejection
+	thrown   thrownValue
 }
 
 // Timekeeper makes a run that is simulated again stop the same calls as the first time.
@@ -69,7 +70,7 @@ func New(limits Limits) *Machine {
 // Close frees the machine.
 func (m *Machine) Close() { m.watchdog.stop() }
 
-// Grab, with Resumed and Exited, carries the context across an await.
+// Grab carries the context across an await, with Resumed and Exited.
 func (m *Machine) Grab() any { return m.Bindings.Context }
 
 // Resumed is called before a promise job.
@@ -193,4 +194,5 @@ func (m *Machine) reportRejections() {
 			m.blame(each.context, err)
 		}
 	}
+	m.thrown = thrownValue{}
 }

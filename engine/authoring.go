@@ -45,7 +45,11 @@ func (w *World) rewrite(name string, patch func(root *jsonc.Node) error) error {
 		return err
 	}
 	data := jsonc.Format(root)
-	if bytes.Equal(data, unpatched) {
+	unchanged := bytes.Equal(data, unpatched)
+	if lf, crlf := []byte("\n"), []byte("\r\n"); bytes.Contains(original, crlf) { // or a diff would show every line
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, crlf, lf), lf, crlf)
+	}
+	if unchanged {
 		data = original // with nothing to change, the file keeps its own layout
 	} else if err := check(data); err != nil {
 		return err

@@ -93,3 +93,11 @@ func TestFailedWriteKeepsTheFileAndTheTunedValues(t *testing.T) {
 		})
 	}
 }
+
+func TestEditsKeepWindowsLineEndings(t *testing.T) {
+	f := newFixture(t, engine.Options{}, files{sceneFile: "/* two\r\nlines */\r\n{ \"entities\": [{ \"id\": \"a\" }] }\r\n"}, nil)
+	f.must(f.Apply(engine.Edit{Op: engine.EditSetActive, Entity: "a", Value: f.json(`false`)}))
+	if written := f.read(sceneFile); !strings.Contains(written, `"active": false`) || strings.ContainsAny(strings.ReplaceAll(written, "\r\n", ""), "\r\n") {
+		t.Errorf("got %q", written)
+	}
+}

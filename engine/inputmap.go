@@ -82,9 +82,8 @@ func parseInputMap(data []byte) (parsed inputMap, problems diag.List) {
 	if err != nil {
 		return parsed, diag.From(err)
 	}
-	fail := func(node *jsonc.Node, format string, args ...any) *diag.Diagnostic {
+	fail := func(node *jsonc.Node, format string, args ...any) {
 		problems = append(problems, diag.Errorf(node.Place(inputFile), format, args...))
-		return problems[len(problems)-1]
 	}
 	if root.Kind != jsonc.Object {
 		fail(root, `the file must be an object, as in { "actions": { "Jump": ["Space"] } }`)
@@ -92,7 +91,9 @@ func parseInputMap(data []byte) (parsed inputMap, problems diag.List) {
 	for i, key := range root.Keys {
 		value := root.Items[i]
 		switch number, isNumber := value.Float(); {
-		case key == "version" && (!isNumber || number > scenefile.Version):
+		case key == "version" && !isNumber:
+			fail(value, `"version" must be a number, as in "version": %d, not %s`, scenefile.Version, value)
+		case key == "version" && number > scenefile.Version:
 			fail(value, "the file has format version %s, and this Filbert reads up to %d", value, scenefile.Version)
 		case key == "deadZone" && (!isNumber || number < 0 || number >= 1):
 			fail(value, `"deadZone" must be a number from 0 to below 1`)
@@ -102,29 +103,32 @@ func parseInputMap(data []byte) (parsed inputMap, problems diag.List) {
 			fail(value, `"actions" must be an object, not %s`, value.Kind)
 		case key == "actions":
 			for j, action := range value.Keys {
-				parsed.actions[action] = parseBindings(value.Items[j], fail)
+				bound, slips := parseBindings(value.Items[j])
+				parsed.actions[action], problems = bound, append(problems, slips...)
 			}
 		case key != "version" && key != "$schema":
-			fail(value, `unknown key %q (actions go under "actions")`, key).Suggest(key, []string{"actions", "deadZone", "version"}).Severity = diag.Warning
+			warning := diag.Warnf(value.Place(inputFile), `unknown key %q (actions go under "actions")`, key)
+			problems = append(problems, warning.Suggest(key, []string{"actions", "deadZone", "version"}))
 		}
 	}
 	return parsed, problems
 }
 
-func parseBindings(list *jsonc.Node, fail func(*jsonc.Node, string, ...any) *diag.Diagnostic) (bound []binding) {
+func parseBindings(list *jsonc.Node) (bound []binding, problems diag.List) {
 	items, known := list.Items, ControlNames()
 	if list.Kind != jsonc.Array {
 		items = []*jsonc.Node{list}
 	}
 	for _, item := range items {
 		if item.Kind != jsonc.String {
-			fail(item, `an action takes a list of controls, as in ["KeyD", "-KeyA"], not %s`, item.Kind)
+			problems = append(problems, diag.Errorf(item.Place(inputFile), `an action takes a list of controls, as in ["KeyD", "-KeyA"], not %s`, item.Kind))
 			continue
 		}
 		control, negative := strings.CutPrefix(item.Text, "-")
 		if !slices.Contains(known, control) {
-			problem := fail(item, "unknown control %q", control).Suggest(control, known)
-			problem.Severity = diag.Warning // a host may report controls of its own
+			// Only a warning, since a host may report controls of its own.
+			problem := diag.Warnf(item.Place(inputFile), "unknown control %q", control).Suggest(control, known)
+			problems = append(problems, problem)
 			for _, prefix := range []string{"Key", "Digit", "Arrow"} {
 				if i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, prefix+control) }); i >= 0 {
 					problem.Suggestion = known[i]
@@ -135,5 +139,5 @@ func parseBindings(list *jsonc.Node, fail func(*jsonc.Node, string, ...any) *dia
 			bound[len(bound)-1].sign = -1
 		}
 	}
-	return bound
+	return bound, problems
 }

@@ -130,7 +130,7 @@ func (j *Job) head() **Job {
 	return &j.owner.jobs
 }
 
-// Repeat, called from a timer's work, runs it again interval after it was
+// Repeat is for a timer's work to call. It runs again interval after it was
 // due, so that the schedule does not drift. A timer runs at most once a step.
 func (j *Job) Repeat(interval float64) {
 	if j.state != jobRunning {

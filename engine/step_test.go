@@ -60,6 +60,10 @@ func TestPressBetweenStepsIsSeenOnce(t *testing.T) {
 			t.Errorf("after %+v, the axis is %v", input, f.Input().Sample().Action("Move").Value)
 		}
 	}
+	f.Input().ReleaseControls()
+	if f.Step(); !f.Input().Sample().Action("Jump").Released || !f.Input().Sample().Action("Move").Released {
+		t.Errorf("after losing focus, the input is %+v", f.Input().Sample())
+	}
 }
 
 func TestNoPhysicsIsAClearError(t *testing.T) {

@@ -9,11 +9,8 @@ import (
 	"github.com/filbert/filbert/engine/internal/scenefile"
 )
 
-// Directions. Y is up, and an entity or camera looks along its own -Z.
-var (
-	up      = mgl64.Vec3{0, 1, 0}
-	forward = mgl64.Vec3{0, 0, -1}
-)
+// Y is up, and an entity or camera looks along its own -Z.
+var up = mgl64.Vec3{0, 1, 0}
 
 type placement struct {
 	position mgl64.Vec3
@@ -93,9 +90,6 @@ func (e *Entity) WorldRotation() mgl64.Quat { return e.placed().rotation }
 
 // WorldScale gives the product of the scales down to the entity. There is no shear.
 func (e *Entity) WorldScale() mgl64.Vec3 { return e.placed().scale }
-
-// Forward gives the direction in the world that the entity looks along.
-func (e *Entity) Forward() mgl64.Vec3 { return e.WorldRotation().Rotate(forward) }
 
 // SetPosition sets the position relative to the parent.
 func (e *Entity) SetPosition(position mgl64.Vec3) error {

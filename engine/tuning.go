@@ -32,11 +32,13 @@ func (in *Instance) untune(field storage.Field) {
 
 // tunedData checks a typed value, and turns the entity names in it into keys.
 func (in *Instance) tunedData(field storage.Field, typed *jsonc.Node) (*jsonc.Node, error) {
-	if field.Nullable && typed.Kind == jsonc.Null {
+	value, err := field.Decode(typed)
+	switch {
+	case err != nil:
+		err = errors.New(diag.From(err)[0].Message) // a position in no file would mislead
+	case value == nil:
 		return typed, nil
-	}
-	value, err := fieldValue(field.Type, typed)
-	if err == nil {
+	default:
 		value = storage.MapRefs(value, func(ref storage.Ref) storage.Ref {
 			if ref == "" {
 				return ""
@@ -70,7 +72,9 @@ func (in *Instance) tune(edit Edit) error {
 		if tuned.data, err = in.tunedData(field, edit.Value); err != nil {
 			return err
 		}
-		value, _ = field.Type.Decode(tuned.data) // checked above; a nullable field's null gives nil
+		if value, err = field.Decode(tuned.data); err != nil {
+			return err
+		}
 		stored = stored.With(storage.StoredField{Name: field.Name, Data: tuned.data})
 	}
 	if err := in.changeField(index, value); err != nil {

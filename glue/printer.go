@@ -88,9 +88,10 @@ func (p *printer) open(object *goja.Object, kind ObjectKind) listing {
 	case promise != nil:
 		l.parts = []string{show(promise.Result())}
 	default:
-		if name == "Object" {
+		switch name {
+		case "Object":
 			l.open = "{"
-		} else if name == "" {
+		case "":
 			l.open = "[Object: null prototype] {"
 		}
 		for _, property := range p.Properties(object) {

@@ -34,7 +34,7 @@ type callback struct {
 
 // callScript calls a function with the context's script as `this`.
 func (b *Bindings) callScript(context Context, function *goja.Object, args ...goja.Value) (goja.Value, bool) {
-	var this goja.Value = goja.Undefined()
+	this := goja.Undefined()
 	if context.Script != nil {
 		this = context.Script.Object
 	}

@@ -1,6 +1,10 @@
 package storage
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/filbert/filbert/storage/jsonc"
+)
 
 // Field describes one stored value of a script or a component.
 type Field struct {
@@ -15,6 +19,34 @@ type Field struct {
 	Max     *float64 `json:"max,omitempty"`
 	Step    *float64 `json:"step,omitempty"`
 	Tooltip string   `json:"tooltip,omitempty"`
+}
+
+// Decode reads a stored value for the field. A member that a record leaves out
+// is the default's, so that adding one to the code does not zero it in old files.
+func (f *Field) Decode(data *jsonc.Node) (Value, error) {
+	if f.Nullable && data.Kind == jsonc.Null {
+		return nil, nil
+	}
+	value, err := f.Type.Decode(data)
+	if err == nil {
+		fillRecord(f.Type, value, f.Default, data)
+	}
+	return value, err
+}
+
+func fillRecord(t Type, value, defaults Value, written *jsonc.Node) {
+	members, _ := value.(Entries)
+	fallbacks, _ := defaults.(Entries)
+	if t.Kind != Record || len(fallbacks) != len(members) {
+		return
+	}
+	for i, member := range members {
+		if data := written.Get(member.Key); data != nil {
+			fillRecord(t.Fields[i].Type, member.Value, fallbacks[i].Value, data)
+		} else {
+			members[i].Value = fallbacks[i].Value
+		}
+	}
 }
 
 // Schema describes a script type or a component. It does not change once it is in use.

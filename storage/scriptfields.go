@@ -125,8 +125,8 @@ func (s *ScriptFields) Bind(schema *Schema) *Binding {
 			binding.orphan(stored, "has no such field", diag.Nearest(stored.Name, schema.FieldNames()))
 			continue
 		}
-		value, err := schema.Fields[index].Type.Decode(stored.Data)
-		if err != nil && (stored.Data.Kind != jsonc.Null || !schema.Fields[index].Nullable) {
+		value, err := schema.Fields[index].Decode(stored.Data)
+		if err != nil {
 			binding.orphan(stored, "cannot take it: "+diag.From(err)[0].Message, "")
 			continue
 		}

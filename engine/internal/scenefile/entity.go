@@ -128,7 +128,7 @@ func (r *reader) scripts(at place, list *jsonc.Node, into *storage.ScriptEntityS
 		}
 		name := r.text(at.file, node, "type")
 		if name == "" {
-			problem := r.fail(node.Place(at.file), `a script needs a "type": the name of its class`)
+			problem := r.problem(node.Place(at.file), `a script needs a "type": the name of its class`)
 			if slip := diag.Nearest("type", node.Keys); slip != "" {
 				problem.Notes = []string{`it has "` + slip + `"; did you mean "type"?`}
 			}
@@ -166,6 +166,11 @@ func (r *reader) script(at place, node *jsonc.Node, script *storage.ScriptFields
 			!slices.ContainsFunc(overridden.Items, func(n *jsonc.Node) bool { return n.Text == field.Name }))
 	})
 	r.fields(at, r.member(at.file, node, "orphans", jsonc.Object), script, func(field *storage.StoredField) { field.Orphan = true })
+	for i, field := range script.Fields {
+		if scope := node.Get("scopes").Get(field.Name); scope != nil && len(scope.Items) == 2 {
+			script.Fields[i].Scope = storage.Scope{Prefix: scope.Items[0].Text, Root: scope.Items[1].Text}
+		}
+	}
 	if memory := r.member(at.file, node, "memory", jsonc.String); memory != nil {
 		var err error
 		if script.Memory, err = base64.StdEncoding.DecodeString(memory.Text); err != nil {

@@ -54,7 +54,7 @@ func (r *reader) linkParents() {
 }
 
 func (r *reader) unknownParent(link parentLink) {
-	problem := r.fail(link.at, "unknown parent %q: no entity has that id", link.written)
+	problem := r.problem(link.at, "unknown parent %q: no entity has that id", link.written)
 	if len(r.problems) == maxProblems {
 		return
 	}

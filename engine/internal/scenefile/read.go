@@ -57,7 +57,12 @@ func Read(path string, asPrefab bool, source Source, limits Limits) (*Scene, err
 	return r.scene, nil
 }
 
-func (r *reader) fail(at diag.Place, format string, args ...any) *diag.Diagnostic {
+func (r *reader) fail(at diag.Place, format string, args ...any) {
+	r.note(diag.Errorf(at, format, args...))
+}
+
+// problem is fail for a caller that has a suggestion to add.
+func (r *reader) problem(at diag.Place, format string, args ...any) *diag.Diagnostic {
 	problem := diag.Errorf(at, format, args...)
 	r.note(problem)
 	return problem
@@ -79,8 +84,8 @@ func (r *reader) checkHeader(file string, root *jsonc.Node) bool {
 	}
 	if version := root.Get("version"); version != nil {
 		switch number, ok := version.Float(); {
-		case !ok || version.Kind != jsonc.Number || number < 1:
-			r.fail(version.Place(file), `"version" must be a number from 1 to %d, not %s`, Version, version)
+		case !ok || number < 1:
+			r.fail(version.Place(file), `"version" must be a number, as in "version": %d, not %s`, Version, version)
 			return false
 		case number > Version:
 			r.fail(version.Place(file), "the file has format version %s, newer than this Filbert reads (%d); upgrade Filbert", version, Version)
@@ -88,7 +93,7 @@ func (r *reader) checkHeader(file string, root *jsonc.Node) bool {
 		}
 	}
 	if root.Get("entities") == nil {
-		problem := r.fail(root.Place(file), `the file has no "entities" list`)
+		problem := r.problem(root.Place(file), `the file has no "entities" list`)
 		if slip := diag.Nearest("entities", root.Keys); slip != "" {
 			problem.Place = root.Get(slip).Place(file)
 			problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", slip), "entities"
@@ -265,7 +270,7 @@ func (r *reader) ids(file string, entries []*jsonc.Node) []string {
 			}
 		}
 		if idOf(node.Get("id")) == nil && idOf(node.Get("name")) == nil {
-			problem := r.fail(node.Place(file), `an entity needs an "id" or a "name"`)
+			problem := r.problem(node.Place(file), `an entity needs an "id" or a "name"`)
 			if slip := diag.Nearest("name", node.Keys); slip != "" {
 				problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", slip), "name"
 			}

@@ -86,5 +86,5 @@ var (
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
 	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "spawned", "driven", "gravity", "systems"}
 	transformKeys = []string{"position", "rotation", "scale"}
-	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "memory"}
+	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory"}
 )

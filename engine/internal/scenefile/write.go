@@ -107,7 +107,12 @@ func scriptNode(script *storage.ScriptFields) *jsonc.Node {
 		node.Set("enabled", jsonc.NewBool(false))
 	}
 	fields, orphans, overridden := jsonc.NewObject(), jsonc.NewObject(), jsonc.NewArray()
+	scopes := jsonc.NewObject()
 	for _, field := range script.Fields {
+		// With no type to read it by, a prefab's value may still hold that prefab's own ids.
+		if field.Scope.Root != "" {
+			scopes.Set(field.Name, jsonc.NewArray(jsonc.NewString(field.Scope.Prefix), jsonc.NewString(field.Scope.Root)))
+		}
 		if field.Orphan {
 			orphans.Set(field.Name, field.Data)
 			continue
@@ -120,6 +125,7 @@ func scriptNode(script *storage.ScriptFields) *jsonc.Node {
 	setFilled(node, "fields", fields)
 	setFilled(node, "overridden", overridden)
 	setFilled(node, "orphans", orphans)
+	setFilled(node, "scopes", scopes)
 	setText(node, "memory", base64.StdEncoding.EncodeToString(script.Memory))
 	addUnknown(node, script.Unknown)
 	return node

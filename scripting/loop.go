@@ -94,6 +94,8 @@ func (l *loop) feed(step int, sample *engine.InputSample) {
 		return
 	}
 	after, _ := slices.BinarySearchFunc(l.inputs, step+1, func(e *recording.Event, at int) int { return e.At - at })
-	old := l.inputs[after-1].Input // the first step of a run always has one
-	sample.Actions, sample.Pointer = append(sample.Actions[:0], old.Actions...), old.Pointer
+	if after > 0 {
+		old := l.inputs[after-1].Input
+		sample.Actions, sample.Pointer = append(sample.Actions[:0], old.Actions...), old.Pointer
+	}
 }

@@ -33,23 +33,25 @@ func New(options Options) (*ScriptEngine, error) {
 	if options.Natives == nil {
 		options.Natives = &engine.Registry{}
 	}
-	if options.NoPhysics {
+	switch {
+	case options.NoPhysics:
 		options.Physics, options.PhysicsName = nil, "none"
-	} else if options.Physics != nil {
+	case options.Physics != nil:
 		options.PhysicsName = cmp.Or(options.PhysicsName, "custom")
-	} else {
+	default:
 		options.PhysicsName = "arcade"
 		options.Physics = func() (physics.Backend, error) { return arcade.New(), nil }
 	}
-	if options.Bundle != nil {
+	switch {
+	case options.Bundle != nil:
 		options.Dir, options.Files = "", options.Bundle.content.Files
-	} else if options.Dir != "" {
+	case options.Dir != "":
 		dir, err := folder(options.Dir, "project")
 		if err != nil {
 			return nil, err
 		}
 		options.Dir, options.Files = dir, os.DirFS(dir)
-	} else if options.Files == nil {
+	case options.Files == nil:
 		return nil, errors.New("scripting.Options needs a Dir or Files, or a Bundle")
 	}
 	e := &ScriptEngine{options: options}

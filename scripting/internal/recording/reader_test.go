@@ -26,7 +26,7 @@ func TestBadRecordings(t *testing.T) {
 		{"first line is damaged", swap(`"stepRate":60`, `"stepRate":0`)},
 		{"ends before play began", good[:200]},
 		{"unit does not match its digest", swap("opened at", "closed at")},
-		{"r:3: the recording is damaged", good[:strings.Index(good, "\n")] + "\n\n]\n"},
+		{"r:3: the recording is damaged", swap("\n", "\n\n]\n")},
 		{"no earlier line holds", insert(`{"at":70,"kind":"reload","code":["00"]}`)},
 		{"unknown kind", insert(`{"at":70,"kind":"dance"}`)},
 		{"input event is incomplete", insert(`{"at":71,"kind":"input"}`)},

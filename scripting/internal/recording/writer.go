@@ -46,7 +46,7 @@ type codePart struct {
 type Writer struct {
 	out     *bufio.Writer
 	written map[string]bool
-	ids map[string]string // the ids in the file, by the digests in memory
+	ids     map[string]string // the ids in the file, by the digests in memory
 	err     error
 }
 

@@ -50,9 +50,13 @@ func (g *guards) guardArrays() {
 	g.checked(prototype, "join toLocaleString", g.checkJoin)
 	g.wrap(prototype, "join toLocaleString", g.bounded)
 	g.wrap(prototype, "sort toSorted", g.interruptibleSort)
-	// Spreading, Array.from and new Set all loop over this in Go.
-	iterator := invoke(g.function("Array.prototype.values"), g.vm.NewArray()).(*goja.Object)
-	g.checked(iterator.Prototype(), "next", func(string, goja.FunctionCall) { g.poll() })
+	g.guardIterators(prototype)
+}
+
+// guardIterators is for spreading and new Set, which loop in Go. It leaves next alone, since goja has a fast path for that.
+func (g *guards) guardIterators(prototype *goja.Object) {
+	g.checked(prototype, "entries keys values", g.checkLength)
+	must(prototype.SetSymbol(goja.SymIterator, prototype.Get("values")))
 }
 
 func (g *guards) reserveElements(name string, count float64) {
@@ -124,4 +128,5 @@ func (g *guards) guardBuffers() {
 	}
 	shared := g.object("Uint8Array.prototype").Prototype()
 	g.checked(shared, "join sort toSorted", g.checkLength)
+	g.guardIterators(shared)
 }

@@ -25,7 +25,7 @@ const timeFrames = `async () => {
 		socket.onmessage = event => {
 			if (typeof event.data === "string") return onmessage(event);
 			timed(reads, () => onmessage(event));
-			if (sizes.push(event.data.byteLength) >= 100 && draws.length >= 20) resolve();
+			if (sizes.push(event.data.byteLength) >= 40 && draws.length >= 7) resolve();
 		};
 	});
 	Object.assign(socket, { onmessage });

@@ -86,7 +86,7 @@ func TestRecordedRunReplaysToTheSameDigest(t *testing.T) {
 	digest := page.evaluate(".hash")
 	running.interrupt()
 
-	out, err := command(t, "run", files.dir, "--replay", recording, "--hash").CombinedOutput()
+	out, err := command(t, "run", files.dir, "--replay", recording, "--hash", "--budget=1m").CombinedOutput()
 	if err != nil || !strings.Contains(string(out), digest+"\n") {
 		t.Errorf("the browser's run ended on %s; headless, got %v:\n%s", digest, err, out)
 	}

@@ -129,7 +129,7 @@ type sandbox struct {
 
 func (p project) play(flags ...string) *sandbox {
 	p.t.Helper()
-	s := &sandbox{t: p.t, cmd: command(p.t, append([]string{"play", p.dir, "--no-open", "--port=0"}, flags...)...)}
+	s := &sandbox{t: p.t, cmd: command(p.t, append([]string{"play", p.dir, "--no-open", "--port=0", "--budget=1m"}, flags...)...)}
 	s.cmd.Stdout, s.cmd.Stderr = s, s
 	if err := s.cmd.Start(); err != nil {
 		p.t.Fatal(err)

@@ -121,7 +121,10 @@ export class Inspector {
 
     const state = (part.state ?? []).map(({ name }, i) => {
       const text = element("code");
-      this.bindings.push((now) => setText(text, read(now).state?.[i]?.text ?? ""));
+      this.bindings.push((now) => {
+        text.title = read(now).state?.[i]?.text ?? "";
+        setText(text, text.title);
+      });
       return labelled(name, { root: text, show() {} });
     });
     const orphans = (part.orphans ?? []).map(({ name, text, reason }) => {

@@ -38,7 +38,7 @@ export class Renderer {
   constructor(private readonly gl: WebGL2RenderingContext) {
     const batch = (geometry: Geometry): Batch => this.batches[this.batches.push(new Batch(gl, geometry)) - 1];
     this.programs = { lit: new Program(gl, "LIT"), flat: new Program(gl, "FLAT"), glow: new Program(gl, "GLOW"), depth: new Program(gl, "DEPTH") };
-    this.solids = [batch(box()), batch(capsule(noGpu ? 5 : 8)), batch(capsule(noGpu ? 2 : 3)), batch(capsule(1))];
+    this.solids = [batch(box()), batch(capsule(noGpu ? 5 : 8)), batch(capsule(3)), batch(capsule(1))];
     this.glass = [batch(box()), batch(capsule(6))];
     this.wires = [batch(wireBox()), batch(wireCapsule())];
     this.outlines = [batch(wireBox()), batch(wireCapsule())];

@@ -43,6 +43,7 @@ func TestNearest(t *testing.T) {
 	candidates := []string{"position", "rotation", "name", "id", "x"}
 	for name, want := range map[string]string{
 		"postion": "position", "ROTATION": "rotation", "nmae": "name", "ID": "id",
+		"note": "", "naem": "name", "nane": "name", "pasitian": "position",
 		"y": "", "velocity": "", "": "", strings.Repeat("name", 1000): "",
 	} {
 		if got := diag.Nearest(name, candidates); got != want {

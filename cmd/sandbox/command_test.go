@@ -67,6 +67,18 @@ func newProject(t *testing.T) string {
 	return dir
 }
 
+func TestNewPrintsACommandThatCanBePasted(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the quoting checked here is that of a POSIX shell")
+	}
+	t.Chdir(t.TempDir())
+	for dir, want := range map[string]string{"games/café": "games/café", "Zoë's $5 game": `'Zoë'\''s $5 game'`} {
+		if output := sandbox(t, "new", dir); !strings.Contains(output, "`sandbox play "+want+"`") {
+			t.Errorf("want %s in: %s", want, output)
+		}
+	}
+}
+
 func putFile(t *testing.T, dir, name, content string) {
 	t.Helper()
 	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {

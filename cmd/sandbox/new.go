@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 )
 
@@ -46,8 +48,21 @@ func (c *newCommand) Run(t *terminal) error {
 	if _, err := (&projectFlags{Dir: c.Dir}).writeTypes(); err != nil {
 		return err
 	}
-	t.print(fmt.Sprintf("Made a project in %s. Play it with `sandbox play %[1]s`, then edit player.ts and save.", c.Dir))
+	t.print(fmt.Sprintf("Made a project in %s. Play it with `sandbox play %s`, then edit player.ts and save.", c.Dir, shellWord(c.Dir)))
 	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./:-]+$`)
+
+// shellWord writes a path so that it can be pasted into a shell as one argument.
+func shellWord(path string) string {
+	switch {
+	case plainWord.MatchString(filepath.ToSlash(path)):
+		return path
+	case runtime.GOOS == "windows":
+		return `"` + path + `"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 // copyTemplate fails rather than replace a file.

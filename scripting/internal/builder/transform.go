@@ -157,8 +157,13 @@ const ConsoleName = "<console>"
 
 var startsDeclaration = regexp.MustCompile(`^\s*(async\s+function|function|class)\b`)
 
+var startsImport = regexp.MustCompile(`^\s*import\b`)
+
 // Line builds a line of the console. inScope says which names the console provides.
 func Line(line string, inScope func(name string) bool) (*unit.Compiled, error) {
+	if startsImport.MatchString(line) { // esbuild would drop it as unused, without a word
+		return nil, diag.Errorf(diag.Place{}, `the console cannot import; it has the "filbert" API and the script classes already`)
+	}
 	var provided []string
 	for _, word := range words.FindAllString(line, -1) {
 		redeclared := regexp.MustCompile(`\b(const|let|class|enum|function)\s+([\[{][^=]*)?` + regexp.QuoteMeta(word) + `([^\w$]|$)`)

@@ -155,7 +155,10 @@ func (c *Console) set(args string) error {
 	}
 	value, err := jsonc.Parse("", []byte(parts[4]))
 	if err != nil {
-		return fmt.Errorf("the value %s is not JSON (a string needs double quotes): %s", parts[4], diag.From(err)[0].Message)
+		return fmt.Errorf("the value is not JSON: %s", diag.From(err)[0].Message)
+	}
+	if dot := strings.LastIndex(parts[1], "."); dot > 0 && c.World.Find(parts[1]) == nil && c.World.Find(parts[1][:dot]) != nil {
+		return fmt.Errorf(".set takes a whole field, not a member: give %s.%s all its JSON", parts[1], parts[2])
 	}
 	return c.World.Apply(engine.Edit{Op: engine.EditSetField, Entity: parts[1], Script: parts[2], Field: parts[3], Value: value})
 }

@@ -48,7 +48,7 @@ func isolated(t *testing.T) bool {
 const (
 	smallHeap = 64 << 20
 	// bystander is a script that must outlive whatever its neighbour does. It makes garbage, as real scripts do.
-	bystander = `export class Bystander extends Script { n = 0; async onStart() { for (;;) { await this.nextStep(); new Float32Array(500); this.n++; } } }`
+	bystander = `export class Bystander extends Script { n = 0; async onStart() { for (;;) { await this.nextStep(); new Float32Array(5000); this.n++; } } }`
 	pair      = `{ "entities": [{ "id": "A", "scripts": [{ "type": "Culprit" }] }, { "id": "B", "scripts": [{ "type": "Bystander" }] }] }`
 
 	deepArray  = `let a = []; for (let i = 0; i < 30000; i++) a = [a]; `
@@ -178,21 +178,21 @@ func TestTheGameOutlivesAHoarder(t *testing.T) {
 		return
 	}
 	for name, update := range map[string]string{
-		"in one call":   `for (;;) this.hoard.push("x".repeat(1e4))`,
+		"in one call":   `for (;;) this.hoard.push(line.repeat(100))`,
 		"in big pieces": `for (;;) this.hoard.push(new Uint8Array(1e7))`,
-		"step by step":  `for (let i = 0; i < 10; i++) this.hoard.push("x".repeat(1e4))`,
+		"step by step":  `for (let i = 0; i < 10; i++) this.hoard.push(line.repeat(100))`,
 	} {
 		runtime.GC()
 		t.Run(name, func(t *testing.T) {
 			p := playProject(t, scripting.Options{Limits: scripting.Limits{HeapBytes: smallHeap}}, map[string]string{
-				"main.scene.json": pair, "bystander.ts": bystander, "culprit.ts": `export class Culprit extends Script { hoard = []; onUpdate() { ` + update + ` } }`})
+				"main.scene.json": pair, "bystander.ts": bystander, "culprit.ts": `const line = "x".repeat(100); export class Culprit extends Script { hoard = []; onUpdate() { ` + update + ` } }`})
 			for step := 0; step < 10_000 && len(p.problems) == 0; step++ {
 				p.steps(1)
 			}
 			p.wantFault("Culprit", overHeap)
 			p.eval(`$("B").n = 0`)
-			p.steps(20_000) // its garbage comes to more than half of the limit
-			if got := p.eval(`[$("B").n, $("A").hoard.length > 3].join()`); got != "20000,true" || len(p.problems) > 0 {
+			p.steps(2000) // its garbage comes to more than half of the limit
+			if got := p.eval(`[$("B").n, $("A").hoard.length > 3].join()`); got != "2000,true" || len(p.problems) > 0 {
 				t.Errorf("got %s; reported: %v", got, p.problems)
 			}
 		})

@@ -20,6 +20,7 @@ import (
 
 var (
 	codeBlock = regexp.MustCompile("(?ms)^```(\\w+)[^\n]*\n(.*?)^```")
+	codeSpan  = regexp.MustCompile("`[^`\n]*`")
 	localLink = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )
 
@@ -43,7 +44,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	readme, err := os.ReadFile("../README.md")
 	check(t, err)
 	eachPage(t, func(t *testing.T, path, text string) {
-		for _, link := range localLink.FindAllStringSubmatch(codeBlock.ReplaceAllString(text, ""), -1) {
+		for _, link := range localLink.FindAllStringSubmatch(codeSpan.ReplaceAllString(codeBlock.ReplaceAllString(text, ""), ""), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
 				t.Error(err)
 			}

@@ -72,7 +72,7 @@ func (b *Bindings) DescribeField(name string, options *goja.Object, initial goja
 			field.Type, err = reader.inferred(initial, 0)
 		}
 		if err == nil && isAbsent(initial) {
-			field.Default, field.Nullable = field.Type.Zero(), initial != nil && goja.IsNull(initial)
+			field.Default, field.Nullable = field.Type.Zero(), true
 		} else if err == nil {
 			if field.Default, err = b.FromScript(field.Type, initial); err != nil {
 				err = fmt.Errorf("its default does not fit: %w", err)

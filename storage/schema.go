@@ -12,7 +12,7 @@ type Field struct {
 	Type     Type     `json:"type"`
 	Default  Value    `json:"-"`
 	Formerly []string `json:"formerly,omitempty"`
-	// Nullable says that the field starts as null, and so can hold it again. A nil Value stands for that.
+	// Nullable says that the field starts as null or undefined, and so can hold it again. A nil Value stands for that.
 	Nullable bool `json:"nullable,omitempty"`
 	// Min, Max and Step shape the inspector's control. They do not clamp.
 	Min     *float64 `json:"min,omitempty"`

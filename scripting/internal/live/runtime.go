@@ -92,12 +92,12 @@ func New(options Options) *Runtime {
 
 func (r *Runtime) explain(problem *diag.Diagnostic) {
 	if r.reloading != nil && r.reloading.code.Units[problem.File] != nil {
-		r.reloading.code.Units[problem.File].Explain(problem)
+		problem.Source = diag.LineOf(r.reloading.code.Units[problem.File].Source, problem.Line)
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.roots)) {
 		if code := r.roots[name].code; code != nil && code.Units[problem.File] != nil {
-			code.Units[problem.File].Explain(problem)
+			problem.Source = diag.LineOf(code.Units[problem.File].Source, problem.Line)
 		}
 	}
 }

@@ -165,8 +165,10 @@ func (s *script) Field(index int) (value storage.Value) {
 // stored reads a field's value by its type, or as JSON if play has put something else there.
 func (k *scriptType) stored(index int, value goja.Value) storage.Value {
 	field := &k.schema.Fields[index]
-	if value == nil || goja.IsUndefined(value) {
+	if absent := value == nil || goja.IsUndefined(value); absent && !field.Nullable {
 		return field.Type.Zero()
+	} else if absent {
+		value = goja.Null()
 	}
 	if stored, err := k.runtime.b.FromScript(field.Type, value); err == nil {
 		return stored
@@ -179,6 +181,9 @@ func (s *script) SetField(index int, value storage.Value) (err error) {
 	failure := r.Do(s.context(), func() {
 		var made goja.Value
 		if made, err = r.b.ToScript(s.kind.schema.Fields[index].Type, value, s.script.Object.Get(key)); err == nil {
+			if initial := s.kind.defaults.member(key); goja.IsNull(made) && initial != nil && same(initial.value, goja.Undefined()) {
+				made = goja.Undefined() // files have only null for an optional field that is not set
+			}
 			must(s.script.Object.Set(key, made))
 		}
 	})

@@ -92,4 +92,3 @@ func (m *merger) untouched(live goja.Value, old *shape) bool {
 	}
 	return slices.EqualFunc(held.items, old.members, func(item goja.Value, was member) bool { return m.untouched(item, was.shape) })
 }
-

@@ -81,4 +81,3 @@ func (m *merger) pairLive(live goja.Value, old, next *shape, fresh goja.Value) {
 		}
 	}
 }
-

@@ -73,7 +73,7 @@ func (t *reload) movedClass(names []string) *class {
 
 func (t *reload) succeed(known *class, fresh *goja.Object) *succession {
 	s := &succession{class: known, oldPrototype: prototypeOf(known.constructor), prototype: prototypeOf(fresh), liveStatics: t.read(known.constructor)}
-	s.oldInitializers = t.initializerTexts(s.oldPrototype)
+	_, s.oldInitializers = t.initializerTexts(s.oldPrototype)
 	was := *known
 	t.onFailure(func() { *known = was })
 	t.become(known.constructor, fresh)
@@ -132,19 +132,27 @@ func (t *reload) dropSymbol(object *goja.Object, symbol *goja.Symbol) {
 	}
 }
 
-// initializers gives the functions that make a class's own fields for an object.
-func (r *Runtime) initializers(prototype *goja.Object, object goja.Value) *goja.Object {
+// initializer gives the hidden method that makes a class's own fields, or nil if it has none.
+func (r *Runtime) initializer(prototype *goja.Object) goja.Callable {
 	property, _ := r.b.Property(prototype, unit.FieldsMethod)
-	if table, ok := goja.AssertFunction(property.Value); ok {
-		return mustValue(table(object)).(*goja.Object)
-	}
-	return r.VM.CreateObject(nil)
+	method, _ := goja.AssertFunction(property.Value)
+	return method
 }
 
-func (r *Runtime) initializerTexts(prototype *goja.Object) map[string]string {
-	texts, table := map[string]string{}, r.initializers(prototype, goja.Undefined())
-	for _, key := range table.Keys() {
-		texts[key] = r.b.FunctionText(table.Get(key).(*goja.Object))
+// initializerTexts gives a class's own fields in order, and the text of each one's initializer.
+func (r *Runtime) initializerTexts(prototype *goja.Object) (keys []string, texts map[string]string) {
+	method := r.initializer(prototype)
+	if method == nil {
+		return nil, nil
 	}
-	return texts
+	table := mustValue(method(goja.Undefined())).(*goja.Object)
+	keys, texts = table.Keys(), map[string]string{}
+	for _, key := range keys {
+		texts[key] = table.Get(key).String()
+	}
+	return keys, texts
+}
+
+func (r *Runtime) initialValue(initializer goja.Callable, object *goja.Object, key string) goja.Value {
+	return mustValue(r.Call(r.b.Context, initializer, object, r.VM.ToValue(key)))
 }

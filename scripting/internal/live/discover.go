@@ -21,11 +21,15 @@ import (
 // probe makes an instance that no one sees. Each field starts from the same random
 // state, so that adding a random field does not make the later ones look edited.
 func (t *reload) probe(k *scriptType) (probe *goja.Object, err error) {
+	t.asProbe(func() { probe, err = k.make(glue.Context{}, nil) })
+	return probe, err
+}
+
+func (t *reload) asProbe(do func()) {
 	t.probing = &rand.PCG{}
 	defer func() { t.probing = nil }()
 	t.restartProbeStream()
-	t.sealed(inConstructor, rand.New(t.probing), func() { probe, err = k.make(glue.Context{}, nil) })
-	return probe, err
+	t.sealed(inConstructor, rand.New(t.probing), do)
 }
 
 func (r *Runtime) restartProbeStream() {

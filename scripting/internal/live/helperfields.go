@@ -13,8 +13,9 @@ import (
 // upgrade is what existing objects of a helper class need after its edit.
 type upgrade struct {
 	*succession
-	added     []string
-	transient []string
+	initializer goja.Callable
+	added       []string
+	transient   []string
 	// rewritten gives the old text of each field whose initializer was edited.
 	rewritten map[string]string
 }
@@ -57,13 +58,13 @@ func (t *reload) upgradeHelpers() {
 }
 
 func (t *reload) planUpgrade(s *succession) *upgrade {
-	u := &upgrade{succession: s, rewritten: map[string]string{}}
-	table := t.initializers(s.prototype, goja.Undefined())
-	for _, key := range table.Keys() {
+	u := &upgrade{succession: s, initializer: t.initializer(s.prototype), rewritten: map[string]string{}}
+	keys, texts := t.initializerTexts(s.prototype)
+	for _, key := range keys {
 		old, known := s.oldInitializers[key]
 		if !known {
 			u.added = append(u.added, key)
-		} else if old != t.b.FunctionText(table.Get(key).(*goja.Object)) && t.oldFunctions[old] != nil {
+		} else if old != texts[key] && t.oldFunctions[old] != nil {
 			u.rewritten[key] = old
 		}
 		if slices.ContainsFunc(t.b.Decorations(s.constructor), func(d glue.Decorated) bool { return d.Transient && d.Name == unit.PrivateName(key) }) {
@@ -72,7 +73,7 @@ func (t *reload) planUpgrade(s *succession) *upgrade {
 	}
 	s.late = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.late, u.added))))
 	for _, key := range s.late {
-		if table.Get(key) != nil {
+		if slices.Contains(keys, key) {
 			t.defineLate(s, key)
 		}
 	}
@@ -88,7 +89,7 @@ func (t *reload) defineLate(s *succession, key string) {
 		if _, isPrototype := r.b.Property(object, "constructor"); !ok || isPrototype {
 			return goja.Undefined()
 		}
-		value := r.initialValue(prototype, object, key)
+		value := r.initialValue(r.initializer(prototype), object, key)
 		_ = defineField(object, key, value) // a frozen object gets a new one each time
 		return value
 	}
@@ -101,18 +102,13 @@ func (t *reload) defineLate(s *succession, key string) {
 	}
 }
 
-func (r *Runtime) initialValue(prototype, object *goja.Object, key string) goja.Value {
-	initializer, _ := goja.AssertFunction(r.initializers(prototype, object).Get(key))
-	return mustValue(r.Call(r.b.Context, initializer, goja.Undefined()))
-}
-
 func (t *reload) upgradeObject(object *goja.Object, u *upgrade) (changes []func()) {
 	for _, key := range slices.Concat(u.added, u.transient) {
 		was, present := t.b.Property(object, key)
 		if present && !slices.Contains(u.transient, key) {
 			continue
 		}
-		value := t.initialValue(u.prototype, object, key)
+		value := t.initialValue(u.initializer, object, key)
 		change := func() { _ = defineField(object, key, value) } // a frozen object has the late getter
 		change()                                                 // now too, for the next initializer to read
 		changes = append(changes, change)
@@ -128,7 +124,7 @@ func (t *reload) upgradeObject(object *goja.Object, u *upgrade) (changes []func(
 		if !ok || t.b.Kind(live) != glue.FunctionObject || t.b.FunctionText(live) != u.rewritten[key] {
 			continue
 		}
-		if fresh, ok := t.initialValue(u.prototype, object, key).(*goja.Object); ok && t.newFunctions[t.functionTextOf(fresh)] != nil {
+		if fresh, ok := t.initialValue(u.initializer, object, key).(*goja.Object); ok && t.newFunctions[t.functionTextOf(fresh)] != nil {
 			t.become(live, fresh)
 		}
 	}

@@ -58,11 +58,15 @@ func (t *reload) renewAll(tr *transition, scripts []*script) {
 		lives[i] = t.save(s, tr)
 	}
 	var state *snapshot
-	if tr.construct {
+	if tr.construct || tr.initialise {
 		state = t.snapshot(t.needs(tr.to.module))
 		t.sealed(inConstructor, t.reloadRandom(), func() {
 			for _, s := range scripts {
-				reconstruct(tr.to, s.script.Object)
+				if tr.construct {
+					reconstruct(tr.to, s.script.Object)
+				} else {
+					t.reinitialise(tr, s.script.Object)
+				}
 			}
 		})
 		state.restore()
@@ -81,6 +85,15 @@ func reconstruct(k *scriptType, object *goja.Object) {
 	}
 	mustValue(k.make(glue.Context{}, object))
 	k.copySharedDefaults(object)
+}
+
+// reinitialise does for a few fields what reconstruct does for all.
+func (t *reload) reinitialise(tr *transition, object *goja.Object) {
+	for _, change := range tr.fields {
+		if change.needsFresh {
+			must(defineField(object, change.next.name, t.initialValue(change.initializer, object, change.next.name)))
+		}
+	}
 }
 
 // savedValues is what an instance held before the reload. Instances have few keys, so a list beats a map.
@@ -103,7 +116,7 @@ func (saved savedValues) get(key string) goja.Value {
 // save gives the values that renew will need, and arranges to put them back on failure.
 func (t *reload) save(s *script, tr *transition) (live savedValues) {
 	object, shelved := s.script.Object, s.shelved
-	if tr.construct || len(tr.removed) > 0 {
+	if tr.construct {
 		keys := object.GetOwnPropertyNames()
 		live = make(savedValues, 0, len(keys))
 		for _, key := range keys {
@@ -113,16 +126,25 @@ func (t *reload) save(s *script, tr *transition) (live savedValues) {
 		}
 	} else {
 		for _, change := range tr.fields {
-			if change.edited {
-				live = append(live, savedValue{change.next.name, object.Get(change.next.name)})
+			if !change.edited && !change.needsFresh {
+				continue
 			}
+			value := object.Get(change.next.name)
+			if change.old == nil && value != nil { // it may only be inherited
+				own, _ := t.b.Property(object, change.next.name)
+				value = own.Value
+			}
+			live = append(live, savedValue{change.next.name, value})
+		}
+		for _, old := range tr.removed {
+			live = append(live, savedValue{old.name, object.Get(old.name)})
 		}
 	}
 	t.onFailure(func() {
 		s.shelved = shelved
 		must(object.SetPrototype(tr.from.prototype))
 		for _, change := range tr.fields {
-			if tr.construct && live.get(change.next.name) == nil {
+			if (tr.construct || change.needsFresh) && live.get(change.next.name) == nil {
 				must(object.Delete(change.next.name))
 			}
 		}
@@ -142,11 +164,11 @@ func (t *reload) renew(s *script, tr *transition, live savedValues, existing *sn
 	clear(m.holders)
 	m.holders[tr.from.defaults] = object
 	for _, change := range tr.fields {
-		if !tr.construct && !change.edited || change.next.value == nil {
+		if !tr.construct && !change.edited && !change.needsFresh || change.next.value == nil {
 			continue
 		}
 		var fresh goja.Value
-		if tr.construct {
+		if tr.construct || change.needsFresh {
 			fresh = object.Get(change.next.name)
 		}
 		if value := t.renewField(done, tr, change, live, fresh); value != nil && !same(value, fresh) {
@@ -169,9 +191,9 @@ func (t *reload) renew(s *script, tr *transition, live savedValues, existing *sn
 			m.refreshBodies()
 			m.repoint(existing)
 		}
-		m.adopted = m.adopted[:0]
 		tr.to.guardVectors(object)
 	}
+	m.adopted = m.adopted[:0]
 	return done
 }
 

@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -16,7 +17,9 @@ type transition struct {
 	declared map[string]bool // by either class
 	// construct is true if some instance may need a value that only the new constructor can make.
 	construct bool
-	merger    *merger
+	// initialise is true if the fields' own initializers can make all those values, which is much quicker.
+	initialise bool
+	merger     *merger
 }
 
 // fieldChange is one field of the new class.
@@ -27,6 +30,8 @@ type fieldChange struct {
 	transient       bool
 	retyped         bool
 	edited          bool
+	needsFresh      bool          // each instance needs a value of its own from the new class
+	initializer     goja.Callable // of the class that declares it
 }
 
 func (k *scriptType) fieldAt(key string) int {
@@ -64,8 +69,8 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 		}
 		change.retyped = change.oldField >= 0 && change.field >= 0 && !from.schema.Fields[change.oldField].Type.Equal(to.schema.Fields[change.field].Type)
 		change.edited = tr.merger.edited(change.old, change.next)
-		tr.construct = tr.construct || change.transient || change.retyped || change.old == nil || change.old.name != now.name ||
-			(change.oldField < 0) != (change.field < 0) || change.edited && !tr.merger.onlyPrimitivesDiffer(change.old, change.next)
+		change.needsFresh = change.transient || change.old == nil || change.edited && !tr.merger.onlyPrimitivesDiffer(change.old, change.next)
+		tr.construct = tr.construct || change.retyped || change.old != nil && (change.old.name != now.name || (change.oldField < 0) != (change.field < 0))
 		now.walk(func(part *shape) {
 			stale := part.kind == function && t.isStale(part.text)
 			tr.construct, tr.merger.linked = tr.construct || stale, tr.merger.linked || stale || part.target != nil
@@ -76,6 +81,10 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 		if !slices.ContainsFunc(tr.fields, func(change fieldChange) bool { return change.old == was.shape }) {
 			tr.removed = append(tr.removed, was.shape)
 		}
+	}
+	if !tr.construct && slices.ContainsFunc(tr.fields, func(change fieldChange) bool { return change.needsFresh }) {
+		tr.construct = tr.merger.linked || !t.findInitializers(tr)
+		tr.initialise = !tr.construct
 	}
 	tr.merger.linked = tr.merger.linked && tr.construct
 	return tr
@@ -92,4 +101,36 @@ func (m *merger) onlyPrimitivesDiffer(old, next *shape) bool {
 	return slices.EqualFunc(old.members, next.members, func(was, now member) bool {
 		return was.id(unchanged) == now.id(unchanged) && m.onlyPrimitivesDiffer(was.shape, now.shape)
 	})
+}
+
+// findInitializers reports whether each field that needs a fresh value gets, from its
+// initializer alone, just what the whole constructor would give it.
+func (t *reload) findInitializers(tr *transition) bool {
+	state := t.snapshot(t.needs(tr.to.module))
+	defer state.restore()
+	probe := tr.to.defaults.value.(*goja.Object)
+	for i := range tr.fields {
+		change := &tr.fields[i]
+		if !change.needsFresh {
+			continue
+		}
+		if change.field >= 0 && (tr.to.fields[change.field].shared || tr.to.fields[change.field].get != nil) {
+			return false
+		}
+		var text string
+		for prototype := tr.to.prototype; prototype != nil && text == ""; prototype = prototype.Prototype() {
+			_, texts := t.initializerTexts(prototype)
+			change.initializer, text = t.initializer(prototype), texts[change.next.name]
+		}
+		// One that reads other fields must see their defaults, and not what play has made of them.
+		if text == "" || (strings.Contains(text, "this") || strings.Contains(text, "super")) && text != change.next.text {
+			return false
+		}
+		var value goja.Value
+		t.asProbe(func() { value = t.initialValue(change.initializer, probe, change.next.name) })
+		if tr.merger.edited(t.newReader(state).shape(value, nil, ""), change.next) {
+			return false
+		}
+	}
+	return true
 }

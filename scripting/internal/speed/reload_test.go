@@ -84,7 +84,10 @@ func BenchmarkSaveToRunning(b *testing.B) {
 func BenchmarkReloadStall(b *testing.B) {
 	p := watchProject(b, 20, 1000)
 	defer p.close()
-	for _, edit := range []struct{ name, extra string }{{"a method", ""}, {"a default", "speed = %d;"}, {"a new field", "added%d = [1];"}} {
+	for _, edit := range []struct{ name, extra string }{
+		{"a method", ""}, {"a default", "speed = %d;"}, {"a new field", "added%d = [1];"},
+		{"a new field that reads another", "sum%d = this.hp + 1;"},
+	} {
 		stall := medianOf(31, func() time.Duration {
 			p.save(strings.ReplaceAll(edit.extra, "%d", fmt.Sprint(p.version)))
 			return p.last.Commit

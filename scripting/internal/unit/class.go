@@ -9,8 +9,8 @@ import (
 	"github.com/dop251/goja/ast"
 )
 
-// FieldsMethod is the hidden method that gives a class's field initializers as
-// functions, so that a reload can run a new one on an old object.
+// FieldsMethod is the hidden method that lets a reload run one field's initializer on an
+// old object. Given a key, it gives that field's value; given none, each initializer's text.
 const FieldsMethod = "#initializers"
 
 // replacedHelpers are esbuild's helpers that the runtime provides in its own way.
@@ -205,15 +205,17 @@ func (r *rewriter) valueText(value ast.Expression) string {
 }
 
 func fieldsMethod(constructor *ast.FunctionLiteral, fields []fieldInitializer) *ast.MethodDefinition {
+	const keyName = "<key>"
 	at := constructor.Idx0()
-	table := &ast.ObjectLiteral{LeftBrace: at}
+	texts, choice := &ast.ObjectLiteral{LeftBrace: at}, &ast.SwitchStatement{Switch: at, Discriminant: identifier(keyName, at), Default: -1}
 	for _, field := range fields {
-		table.Value = append(table.Value, &ast.PropertyKeyed{Key: text(field.key, at), Kind: ast.PropertyKindValue, Value: &ast.ArrowFunctionLiteral{
-			Start: at, ParameterList: &ast.ParameterList{}, Body: &ast.ExpressionBody{Expression: field.call.ArgumentList[2]}, Source: field.source,
-		}})
+		texts.Value = append(texts.Value, &ast.PropertyKeyed{Key: text(field.key, at), Kind: ast.PropertyKindValue, Value: text(field.source, at)})
+		choice.Body = append(choice.Body, &ast.CaseStatement{
+			Case: at, Test: text(field.key, at), Consequent: []ast.Statement{&ast.ReturnStatement{Return: at, Argument: field.call.ArgumentList[2]}},
+		})
 	}
-	body := []ast.Statement{&ast.ReturnStatement{Return: at, Argument: table}}
-	return &ast.MethodDefinition{Idx: at, Key: text(FieldsMethod, at), Kind: ast.PropertyKindMethod, Body: function(nil, body, constructor.DeclarationList)}
+	body := []ast.Statement{choice, &ast.ReturnStatement{Return: at, Argument: texts}}
+	return &ast.MethodDefinition{Idx: at, Key: text(FieldsMethod, at), Kind: ast.PropertyKindMethod, Body: function([]string{keyName}, body, constructor.DeclarationList)}
 }
 
 func (r *rewriter) noteFormerly(args []ast.Expression) {

@@ -124,7 +124,7 @@ func compile(data *Data, console bool) (compiled *Compiled, err error) {
 	program, err := parser.ParseFile(nil, data.Path, data.Code, 0, parser.WithDisableSourceMaps)
 	var positions *sourcemap.Consumer
 	if data.Map != "" {
-		positions, _ = sourcemap.Parse("", []byte(data.Map)) // a file with no code has an empty map, which is refused
+		positions, _ = sourcemap.Parse("", []byte(countFromOne(data.Map))) // a file with no code has an empty map, which is refused
 	}
 	if err != nil {
 		return nil, syntaxError(data, positions, err)

@@ -84,12 +84,8 @@ func BenchmarkScale(b *testing.B) {
 }
 
 func BenchmarkSpawn(b *testing.B) {
-	var t [2]timing
-	for i, others := range []int{0, 10 * crowd} {
-		c := filbert(b, group{script: "Spawner", count: 1}, group{script: "Idle", count: others})
-		t[i] = race(200, c)[0]
-		c.close()
-	}
+	spawner := group{script: "Spawner", count: 1}
+	t := raceAlike(b, 200, filbert(b, spawner), filbert(b, spawner, group{script: "Idle", count: 10 * crowd}))
 	row("spawn and destroy 1,000 prefabs a step | %s | %.2f × as much among 100,000 entities | %s", t[0].each(1000), t[1].over(t[0]), t[0].spread())
 }
 

@@ -87,8 +87,5 @@ func (m *merger) untouched(live goja.Value, old *shape) bool {
 			return old.member(e.id()) == nil || !m.untouched(e.Value, old.member(e.id()))
 		})
 	}
-	for _, e := range held.entries {
-		held.items = append(held.items, m.VM.ToValue(e.Name), e.Value)
-	}
-	return slices.EqualFunc(held.items, old.members, func(item goja.Value, was member) bool { return m.untouched(item, was.shape) })
+	return slices.EqualFunc(m.flatten(held), old.members, func(item goja.Value, was member) bool { return m.untouched(item, was.shape) })
 }

@@ -137,7 +137,6 @@ func (t *reload) exportedScripts(m *module) (found []*scriptType) {
 		k.construct = func(goja.Value, ...goja.Value) (goja.Value, error) { return construct(class) }
 		put(t, t.types, k.schema.Name, k)
 		put(t, t.byClass, class, k)
-		t.names[class] = k.schema.Name
 		found = append(found, k)
 	}
 	return found

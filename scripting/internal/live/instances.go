@@ -32,7 +32,7 @@ func (t *reload) renewInstances() {
 	var order []*transition
 	scripts := map[*transition][]*script{}
 	// A stored name that finds no type may be that of a class that has just gone.
-	for _, s := range t.scripts(func(name string) bool { return t.typeNamed(name) == nil || t.names[t.typeNamed(name).class] != "" }) {
+	for _, s := range t.scripts(func(name string) bool { return t.typeNamed(name) == nil || t.ran(t.typeNamed(name).module) }) {
 		to := t.typeNamed(s.kind.schema.Name)
 		switch {
 		case to == nil && stale[s.kind]:

@@ -30,7 +30,6 @@ type reload struct {
 	undo        []func()
 	defined     map[*module][]*succession
 	variables   *merger
-	names       map[*goja.Object]string // of the script classes found so far
 	replaced    []*scriptType
 	inUse       map[*scriptType]bool
 	renewed     []*renewal
@@ -46,7 +45,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		r.roots[rootName] = &root{name: rootName, modules: map[string]*module{}}
 	}
 	t := &reload{
-		Runtime: r, root: r.roots[rootName], code: code, report: &Report{}, defined: map[*module][]*succession{}, names: map[*goja.Object]string{},
+		Runtime: r, root: r.roots[rootName], code: code, report: &Report{}, defined: map[*module][]*succession{},
 		oldFunctions: map[string]*unit.Function{}, newFunctions: map[string]*unit.Function{},
 	}
 	t.variables = t.newMerger()
@@ -80,6 +79,12 @@ func (t *reload) swap(everything bool) {
 	t.upgradeHelpers()
 }
 
+// ran reports whether this reload has begun to run a file again.
+func (t *reload) ran(m *module) bool {
+	_, begun := t.defined[m]
+	return begun
+}
+
 func (t *reload) onFailure(undo func()) { t.undo = append(t.undo, undo) }
 
 // rewrite changes an object's contents, undoably.
@@ -94,7 +99,7 @@ func (t *reload) rollBack() {
 	// Each step is on its own, so that one that fails cannot stop the rest.
 	attempt := func(step func()) { _ = t.Unhurried(step) }
 	for _, m := range slices.Backward(t.rerun) {
-		if _, ran := t.defined[m]; ran {
+		if t.ran(m) {
 			attempt(func() { t.unload([]*module{m}) })
 		}
 		attempt(func() { must(m.scope.SetPrototype(nil)) })

@@ -99,12 +99,18 @@ func (r *reader) fill(s *shape, object *goja.Object, held contents) {
 	if s.text != "" {
 		return
 	}
-	for _, e := range held.entries {
-		held.items = append(held.items, r.VM.ToValue(e.Name), e.Value)
-	}
-	for i, item := range held.items {
+	for i, item := range r.flatten(held) {
 		s.members = append(s.members, member{shape: r.shape(item, s, strconv.Itoa(i))})
 	}
+}
+
+// flatten lists what is compared by position: the items, then each property's name and value.
+func (r *Runtime) flatten(held contents) []goja.Value {
+	items := held.items
+	for _, e := range held.entries {
+		items = append(items, r.VM.ToValue(e.Name), e.Value)
+	}
+	return items
 }
 
 func (r *reader) fillEntries(s *shape, entries []entry) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"sync"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/diag"
@@ -59,8 +58,7 @@ type World struct {
 	spawns    []queuedSpawn
 	nextScene func()
 
-	postLock sync.Mutex
-	posted   []func()
+	posts postQueue
 }
 
 // NewWorld makes an empty world that is not playing.
@@ -247,35 +245,6 @@ func (w *World) clear() {
 	w.physics.reset()
 }
 
-// Post runs do on the world's goroutine before the next step. Any goroutine may call it.
-func (w *World) Post(do func()) {
-	w.postLock.Lock()
-	defer w.postLock.Unlock()
-	w.posted = append(w.posted, do)
-}
-
-// Sync commits a finished reload and runs what was posted. Step does this
-// first; a host calls it itself while it is paused or not playing.
-func (w *World) Sync() {
-	if w.store.depth > 0 {
-		return
-	}
-	if language := w.options.Language; language != nil {
-		language.Sync()
-	}
-	if w.muted {
-		return // what was posted is meant for the present, not for a step that is being simulated again
-	}
-	w.postLock.Lock()
-	posted := w.posted
-	w.posted = nil
-	w.postLock.Unlock()
-	for _, do := range posted {
-		do()
-	}
-	w.store.FlushFaults()
-}
-
 // Report hands an error or diagnostic to the host, unless the world is muted.
 func (w *World) Report(err error) {
 	if w.options.Report == nil || w.muted {
@@ -286,7 +255,7 @@ func (w *World) Report(err error) {
 	}
 }
 
-// SetMuted silences reports and sounds, for simulating steps that have been seen before.
+// SetMuted silences reports, sounds and the Canvas. The world runs as it otherwise would.
 func (w *World) SetMuted(muted bool) { w.muted = muted }
 
 // Muted reports what SetMuted last set.

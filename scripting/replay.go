@@ -72,6 +72,7 @@ func (w *World) Replay(from *Recording, options ReplayOptions) error {
 		w.Report(info("the code has been edited since the recording; replaying with the edits, beside the recorded code"))
 		r.witness = w.scripts.NewWorld(WorldOptions{History: true, StepRate: from.file.StepRate})
 		r.witness.SetMuted(true)
+		r.witness.HoldPosts() // for good, since all its steps are past ones
 		r.witness.newReplay(from.file, ReplayOptions{KeepCode: true})
 	}
 	if !from.file.Whole {

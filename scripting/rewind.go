@@ -54,6 +54,8 @@ func (h *history) goBack(step int) {
 	outer, muted := h.playback, w.Muted()
 	h.playback, h.redoing = w.newPlayback(h.events), true
 	w.SetMuted(true)
+	release := w.HoldPosts()
+	defer release()
 	h.playback.catchUp()
 	told, last := false, time.Now()
 	for w.Playing() && h.steps < step {

@@ -13,11 +13,11 @@ linters:
       rules:
         - name: exported
           arguments: [disableStutteringCheck]
-    # Imports go one way: cmd/sandbox -> scripting -> glue -> engine -> storage.
+    # Imports go one way: cmd/sandbox -> scripting/tools -> scripting -> glue -> engine -> storage.
     depguard:
       rules:
         goja:
-          files: ["${base-path}/storage/**", "${base-path}/engine/**", "${base-path}/cmd/**"]
+          files: ["${base-path}/storage/**", "${base-path}/engine/**", "${base-path}/scripting/tools/**", "${base-path}/cmd/**"]
           deny:
             - { pkg: github.com/dop251/goja, desc: only glue and scripting know the script runtime }
         storage:

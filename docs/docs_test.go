@@ -79,7 +79,7 @@ func TestCodeBlocks(t *testing.T) {
 	compiled := sources(t)
 	eachPage(t, func(t *testing.T, path, text string) {
 		if path == "first-game.md" {
-			return // its blocks build on one another, and cmd/sandbox's tests play them through
+			return // its blocks build on one another, and the tests of scripting/tools play them through
 		}
 		for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
 			switch language, code := block[1], block[2]; {

@@ -10,18 +10,29 @@ import (
 
 func toolPath(t *testing.T, variable string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("the back ends take seconds to load")
+	}
 	if os.Getenv(variable) == "" && os.Getenv("FILBERT_REQUIRE_TOOLS") != "1" {
 		t.Skipf("%s is not set; see .ci/run", variable)
 	}
 	return os.Getenv(variable)
 }
 
+func putFile(t *testing.T, dir, name, content string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func rapierProject(t *testing.T, members string, entities ...string) string {
 	t.Helper()
-	modules, dir := toolPath(t, "FILBERT_NODE_MODULES"), oneScript(t, members)
+	modules, dir := toolPath(t, "FILBERT_NODE_MODULES"), t.TempDir()
 	if err := os.Symlink(modules, filepath.Join(dir, "node_modules")); err != nil {
 		t.Fatal(err)
 	}
+	putFile(t, dir, "probe.ts", `import { Script } from "filbert"; export class Probe extends Script { `+members+" }")
 	putFile(t, dir, "main.scene.json", `{ "entities": [`+strings.Join(entities, ",\n")+"] }")
 	return dir
 }
@@ -32,7 +43,7 @@ func solid(name, position, components string) string {
 
 func typeLines(t *testing.T, lines []string, args ...string) string {
 	t.Helper()
-	status, out, errs := headless(t, strings.Join(lines, "\n")+"\n", append([]string{"console"}, args...)...)
+	status, out, errs := sandbox(t, strings.Join(lines, "\n")+"\n", append([]string{"console"}, args...)...)
 	if status != 0 || strings.Contains(errs, "error") {
 		t.Fatalf("status %d:\n%s%s", status, out, errs)
 	}

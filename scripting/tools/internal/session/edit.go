@@ -1,0 +1,117 @@
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/tools/internal/web"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// plainEdits are the requests that are engine edits of the same name.
+var plainEdits = []engine.EditOp{
+	engine.EditSetField, engine.EditResetField, engine.EditSetEnabled, engine.EditAddScript, engine.EditRemoveScript,
+	engine.EditSetActive, engine.EditSetName, engine.EditSetParent, engine.EditSetTransform,
+	engine.EditSetComponent, engine.EditRemoveComponent, engine.EditDelete,
+}
+
+func edit(world *engine.World, r web.Request) error {
+	op := engine.EditOp(r.Do)
+	if !slices.Contains(plainEdits, op) {
+		return fmt.Errorf("the sandbox has no request called %q", r.Do)
+	}
+	// The engine would go on to try the key as a name, which may be another entity's.
+	if _, err := entityOf(world, r); err != nil {
+		return err
+	}
+	value := jsonc.NewNull()
+	if r.Value != nil {
+		var err error
+		if value, err = jsonc.Parse("", r.Value); err != nil {
+			return err
+		}
+	}
+	return world.Apply(engine.Edit{Op: op, Entity: r.Entity, Script: r.Part, Nth: r.Nth, Field: r.Name, Value: value})
+}
+
+func entityOf(world *engine.World, r web.Request) (*engine.Entity, error) {
+	if e := world.ByKey(r.Entity); e != nil {
+		return e, nil
+	}
+	return nil, fmt.Errorf("the entity %q is gone", r.Entity)
+}
+
+// valueOf reads a request's value.
+func valueOf[T any](r web.Request) (value T, err error) {
+	if json.Unmarshal(r.Value, &value) != nil {
+		err = fmt.Errorf("%q cannot take the value %.40q", r.Do, r.Value)
+	}
+	return value, err
+}
+
+// move takes a position in the world, where null keeps a coordinate, and sets the local one.
+func move(world *engine.World, r web.Request) error {
+	e, gone := entityOf(world, r)
+	wanted, bad := valueOf[[3]*float64](r)
+	if err := errors.Join(gone, bad); err != nil {
+		return err
+	}
+	var shift mgl64.Vec3
+	for i, part := range wanted {
+		if part != nil {
+			shift[i] = *part - e.WorldPosition()[i]
+		}
+	}
+	if parent := e.Parent(); parent != nil {
+		shift = parent.WorldRotation().Conjugate().Rotate(shift)
+		for i, scale := range parent.WorldScale() {
+			if scale != 0 {
+				shift[i] /= scale
+			}
+		}
+	}
+	position := jsonc.NewArray()
+	for i, part := range e.Position() {
+		if mgl64.Round(shift[i], 4) != 0 {
+			part = mgl64.Round(part+shift[i], 4) // files are for people to read
+		}
+		position.Append(jsonc.NewNumber(part))
+	}
+	return world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: r.Entity, Field: "position", Value: position})
+}
+
+// create makes an entity from components or from a prefab, and gives its key.
+func create(world *engine.World, r web.Request) (key string, err error) {
+	wanted, err := valueOf[struct {
+		Prefab     string
+		Position   *jsonc.Node
+		Components map[string]*jsonc.Node
+	}](r)
+	if err != nil {
+		return "", err
+	}
+	before := map[string]bool{}
+	for _, e := range world.Entities() {
+		before[e.Key()] = true
+	}
+	if err := world.Apply(engine.Edit{Op: engine.EditCreate, Value: jsonc.NewString(r.Name), File: wanted.Prefab}); err != nil {
+		return "", err
+	}
+	roots := world.Roots()
+	made := slices.IndexFunc(roots, func(e *engine.Entity) bool { return !before[e.Key()] })
+	if made < 0 {
+		return "", nil // it destroyed itself at once
+	}
+	key = roots[made].Key()
+	err = world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: key, Field: "position", Value: wanted.Position})
+	for _, name := range slices.Sorted(maps.Keys(wanted.Components)) {
+		err = errors.Join(err, world.Apply(engine.Edit{Op: engine.EditSetComponent, Entity: key, Script: name, Value: wanted.Components[name]}))
+	}
+	return key, err
+}

@@ -1,0 +1,119 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/tools/internal/web"
+	"github.com/filbert/filbert/storage"
+)
+
+// maxLights bounds the stage. The page shades with the few nearest of them.
+const maxLights = 256
+
+var (
+	colliderColor = storage.RGBA{0.55, 0.58, 0.65, 1}
+	triggerColor  = storage.RGBA{0.48, 0.85, 0.56, 0.6}
+
+	figures = map[engine.DrawKind]web.Figure{
+		engine.DrawLine: web.LineFigure, engine.DrawBox: web.BoxFigure, engine.DrawSphere: web.SphereFigure,
+		engine.DrawText: web.TextFigure, engine.DrawRect: web.RectFigure,
+	}
+	alignments = []string{"left", "center", "right"}
+)
+
+// capture fills picture with the world as it is, reusing its memory.
+func capture(world *engine.World, picture *web.Picture) {
+	picture.Entities = picture.Entities[:0]
+	for _, e := range world.Entities() {
+		rotation := e.WorldRotation()
+		picture.Entities = append(picture.Entities, web.Entity{
+			ID:       uint64(e.ID()),
+			Position: narrow(e.WorldPosition()),
+			Rotation: web.PackRotation(rotation.X(), rotation.Y(), rotation.Z(), rotation.W),
+			Scale:    narrow(e.WorldScale()),
+			Look:     lookOf(e),
+			Label:    labelOf(e),
+		})
+	}
+	picture.Drawings = picture.Drawings[:0]
+	for _, command := range world.Drawn() {
+		drawing := web.Drawing{Figure: figures[command.Kind], A: narrow(command.At), B: narrow(command.Extent), Color: packColor(command.Color)}
+		if command.Kind == engine.DrawSphere || command.Kind == engine.DrawText {
+			drawing.B = [3]float32{float32(command.Size)}
+			drawing.Text, drawing.Align = command.Text, uint8(max(slices.Index(alignments, command.Align), 0))
+		}
+		picture.Drawings = append(picture.Drawings, drawing)
+	}
+}
+
+func labelOf(e *engine.Entity) web.Label {
+	label := web.Label{Key: e.Key(), Name: e.Name(), Active: e.Active(), ActiveInHierarchy: e.ActiveInHierarchy()}
+	if parent := e.Parent(); parent != nil {
+		label.Parent = uint64(parent.ID())
+	}
+	for _, in := range e.World().Behaviors().On(e) {
+		label.Scripted, label.Faulted = true, label.Faulted || in.Faulted()
+	}
+	return label
+}
+
+// lookOf gives an entity's mesh, or else its collider, so that a scene needs no meshes to be seen.
+func lookOf(e *engine.Entity) web.Look {
+	if mesh, found := engine.Component[engine.Mesh](e); found {
+		look := shaped(mesh.Shape, mesh.Size, mesh.Radius, mesh.HalfHeight)
+		look.Color, look.Emissive = packColor(mesh.Color), web.PackShare(mesh.Emissive)
+		if !mesh.Visible {
+			look.Finish = web.Hidden
+		}
+		return look
+	}
+	collider, found := engine.Component[engine.Collider](e)
+	if !found {
+		return web.Look{}
+	}
+	look := shaped(collider.Shape, collider.Size, collider.Radius, collider.HalfHeight)
+	if look.Color = packColor(colliderColor); collider.Trigger {
+		look.Color, look.Finish = packColor(triggerColor), web.Wire
+	} else if hasMesh(e) {
+		look.Finish = web.Hidden // its children are its looks
+	}
+	return look
+}
+
+func hasMesh(e *engine.Entity) bool {
+	return e.HasComponent("mesh") || slices.ContainsFunc(e.Children(), hasMesh)
+}
+
+func shaped(shape string, size mgl64.Vec3, radius, halfHeight float64) web.Look {
+	round := narrow(mgl64.Vec3{radius, radius, radius})
+	switch shape {
+	case "sphere":
+		return web.Look{Shape: web.Sphere, Half: round}
+	case "capsule":
+		return web.Look{Shape: web.Capsule, Half: round, HalfHeight: float32(halfHeight)}
+	}
+	return web.Look{Shape: web.Box, Half: narrow(size.Mul(0.5))}
+}
+
+func stageOf(world *engine.World) *web.Stage {
+	var stage web.Stage
+	if e := world.ActiveCamera(); e != nil {
+		camera, _ := engine.Component[engine.Camera](e)
+		stage.Camera = &web.Camera{Entity: uint64(e.ID()), Fov: camera.FieldOfView, Near: camera.Near, Far: camera.Far, Background: camera.Background}
+	}
+	for _, e := range world.WithComponent("light") {
+		if light, _ := engine.Component[engine.Light](e); e.ActiveInHierarchy() && len(stage.Lights) < maxLights {
+			stage.Lights = append(stage.Lights, web.Light{Entity: uint64(e.ID()), Type: light.Type, Color: light.Color, Intensity: light.Intensity, Range: light.Range})
+		}
+	}
+	return &stage
+}
+
+func narrow(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }
+
+func packColor(c storage.RGBA) [4]uint8 {
+	return [4]uint8{web.PackShare(c[0]), web.PackShare(c[1]), web.PackShare(c[2]), web.PackShare(c[3])}
+}

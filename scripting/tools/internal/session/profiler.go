@@ -1,0 +1,34 @@
+package session
+
+import (
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/tools/internal/web"
+)
+
+// profileSteps is how many steps one table covers.
+const profileSteps = 60
+
+// profiler times hooks while a page shows the table.
+type profiler struct {
+	on     bool
+	steps  int
+	latest web.Profile
+}
+
+func (p *profiler) setOn(store *engine.BehaviorStore, on bool) {
+	if on != p.on {
+		p.on, p.steps = on, 0
+		store.SetProfiling(on)
+	}
+}
+
+func (p *profiler) count(store *engine.BehaviorStore, steps int) {
+	if p.steps += steps; !p.on || p.steps < profileSteps {
+		return
+	}
+	p.latest, p.steps = web.Profile{Steps: p.steps}, 0
+	for _, row := range store.Profile() {
+		p.latest.Rows = append(p.latest.Rows, web.ProfileRow{Script: row.Script, Hook: row.Hook, Calls: int(row.Calls), Millis: millis(row.Time)})
+	}
+	store.SetProfiling(true)
+}

@@ -1,0 +1,113 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/pkg/browser"
+
+	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/tools/internal/session"
+	"github.com/filbert/filbert/scripting/tools/internal/web"
+)
+
+type playCommand struct {
+	Dir    string `arg:"" optional:"" help:"The project's folder, or a bundle. The default is ${project}."`
+	Host   string `placeholder:"ADDRESS" default:"127.0.0.1" help:"Where to listen. Whoever can reach it and has the printed address can run code."`
+	Port   uint16 `placeholder:"N" default:"7373" help:"The port to try first; 0 takes any."`
+	NoOpen bool   `help:"Print the address, and do not open a browser."`
+	playFlags
+}
+
+func (c *playCommand) Run(t *terminal, h *host) error {
+	dir, err := c.project(h)
+	if err != nil {
+		return err
+	}
+	pages := &session.Session{Project: projectName(dir), Recording: c.Record != ""}
+	var types typeWarnings
+	g, err := c.open(t, h, opening{dir: dir, watch: true, world: types.listen(pages.Listen(t.worldOptions()))})
+	if err != nil {
+		return err
+	}
+	defer g.close()
+	assets, err := g.confinedFiles()
+	if err != nil {
+		return err
+	}
+	server, err := web.Listen(web.Options{Host: c.Host, Port: int(c.Port), Assets: assets})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = server.Close() }() // nothing is left to serve
+
+	// With a broken scene the page shows why, and the game starts once it is mended.
+	if err := g.start(); err != nil && !errors.Is(err, errReported) {
+		return err
+	}
+	t.note(fmt.Sprintf("Playing %s at %s\nSave a script to reload it. Ctrl-C stops.", pages.Project, server.URL()))
+	if !server.Loopback() {
+		t.note("warning: other machines can connect, unencrypted, and that address lets them run code and write files")
+	}
+	if !c.NoOpen && hasDesktop() {
+		browser.Stdout, browser.Stderr = nil, nil
+		go func() { _ = browser.OpenURL(server.URL()) }() // the address is printed either way
+	}
+	types.start(g)
+	if types.background != nil {
+		pages.TypeWarnings = types.background.Latest
+	}
+	pages.Run(t.ctx, g.world, server.Events())
+	return nil
+}
+
+func (c *playCommand) project(h *host) (string, error) {
+	if c.Dir != "" {
+		// Play is the default command, so a mistyped command arrives here as a folder.
+		if _, err := os.Stat(c.Dir); errors.Is(err, fs.ErrNotExist) {
+			return "", usageError{fmt.Errorf("%q is neither a command nor a project", c.Dir)}
+		}
+		return c.Dir, nil
+	}
+	if h.Scripting.Dir != "" {
+		return h.Scripting.Dir, nil
+	}
+	for _, dir := range []string{".", "scripts"} {
+		for _, scene := range []string{c.Scene, scripting.DefaultScene} {
+			if exists(filepath.Join(dir, scene)) {
+				return dir, nil
+			}
+		}
+	}
+	return "", usageError{fmt.Errorf("there is no %s here or in ./scripts; name a project's folder, or make one with \"%s new DIR\"", c.Scene, h.Name)}
+}
+
+func projectName(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	return filepath.Base(dir)
+}
+
+// confinedFiles gives the project's files, with no way out through a link.
+func (g *game) confinedFiles() (fs.FS, error) {
+	options := g.world.Options()
+	if options.Dir == "" {
+		return options.Files, nil
+	}
+	root, err := os.OpenRoot(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	g.onClose(func() { _ = root.Close() }) // it was only read
+	return root.FS(), nil
+}
+
+// hasDesktop is false over SSH, where xdg-open would start a text browser in this terminal.
+func hasDesktop() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}

@@ -1,0 +1,60 @@
+package tools
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"github.com/filbert/filbert/storage/diag"
+)
+
+type runCommand struct {
+	Dir   string `arg:"" help:"The project's folder, or a bundle."`
+	Steps *int   `placeholder:"N" help:"How many steps to run. A replay needs none, and runs to its end."`
+	Hash  bool   `help:"Print a digest of the final state."`
+	playFlags
+	profileFlags
+}
+
+func (c *runCommand) Run(t *terminal, h *host) (err error) {
+	if c.Steps == nil && c.Replay == "" {
+		return usageError{errors.New("missing flags: --steps=N")}
+	}
+	steps := *cmp.Or(c.Steps, new(math.MaxInt))
+	if steps < 0 {
+		return usageError{errors.New("--steps cannot be negative")}
+	}
+	failed, options := false, t.worldOptions()
+	options.History = false // nothing here can rewind
+	options.Report = func(problem *diag.Diagnostic) {
+		// A broken save in the recorded run is no fault of the replay.
+		failed = failed || problem.IsError() && (c.Replay == "" || problem.Script != "")
+		t.report(problem)
+	}
+	g, err := c.open(t, h, opening{dir: c.Dir, world: options})
+	if err != nil {
+		return err
+	}
+	defer g.close()
+	finishProfile, err := c.startProfile(t, g.world)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(finishProfile(), err) }()
+	g.headless = true
+	if err := g.start(); err != nil {
+		return err
+	}
+	for step := 0; step < steps && !t.interrupted() && (c.Replay == "" || g.world.Timeline().Replaying); step++ {
+		g.world.Step()
+		g.world.Render(1 / g.world.Options().StepRate)
+		g.world.Sync() // a replay learns here that it is over
+	}
+	if c.Hash {
+		t.print(g.world.Hash())
+	}
+	if failed || g.world.Difference() != nil || t.interrupted() {
+		return errReported
+	}
+	return nil
+}

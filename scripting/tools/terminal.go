@@ -1,0 +1,77 @@
+package tools
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// terminal is where a command reads and writes. ctx ends at Ctrl-C.
+type terminal struct {
+	ctx      context.Context
+	in       io.Reader
+	out, err io.Writer
+}
+
+// print, note and report ignore errors, since a closed terminal leaves nowhere to tell of one.
+func (t *terminal) print(text string) { _, _ = io.WriteString(t.out, text+"\n") }
+
+func (t *terminal) note(text string) { _, _ = io.WriteString(t.err, text+"\n") }
+
+func (t *terminal) report(problem *diag.Diagnostic) { _, _ = io.WriteString(t.err, problem.Render()) }
+
+func (t *terminal) interrupted() bool { return t.ctx.Err() != nil }
+
+// lines reads on its own goroutine, so that a save is taken up while the console waits.
+func (t *terminal) lines() <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		reader := bufio.NewReader(t.in)
+		for {
+			line, err := reader.ReadString('\n')
+			select {
+			case lines <- line:
+			case <-t.ctx.Done():
+				return
+			}
+			if err != nil {
+				return
+			}
+		}
+	}()
+	return lines
+}
+
+// worldOptions sends what scripts log to standard output, and all else to standard error.
+func (t *terminal) worldOptions() scripting.WorldOptions {
+	return scripting.WorldOptions{
+		Log: func(level, text string) {
+			if level == "warn" || level == "error" {
+				t.note(text)
+			} else {
+				t.print(text)
+			}
+		},
+		History:  true,
+		Progress: t.rewindProgress(),
+		Report:   t.report,
+		Reloaded: func(report *scripting.ReloadReport) { t.note(report.String()) },
+	}
+}
+
+// rewindProgress tells of a long rewind about once a second.
+func (t *terminal) rewindProgress() func(done, total int) {
+	var told time.Time
+	return func(done, total int) {
+		if done < total && time.Since(told) >= time.Second {
+			told = time.Now()
+			t.note(fmt.Sprintf("rewinding: %d of %d steps simulated again", done, total))
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package tools
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// typesFolder is where a project's generated typings and schemas go.
+const typesFolder = "types"
+
+type typesCommand struct {
+	projectFlags
+}
+
+func (c *typesCommand) Run(t *terminal, h *host) error {
+	paths, err := c.writeTypes(h)
+	if len(paths) > 0 && !underTSConfig(c.Dir) {
+		if err := copyTemplate(c.Dir, "_tsconfig.json"); err != nil {
+			return err
+		}
+		paths = append(paths, filepath.Join(c.Dir, "tsconfig.json"))
+	}
+	for _, path := range paths {
+		t.print("Wrote " + path)
+	}
+	return err
+}
+
+func (f *projectFlags) writeTypes(h *host) (paths []string, err error) {
+	scripts, err := f.build(h)
+	if err != nil {
+		return nil, err
+	}
+	defer scripts.Close()
+	return scripts.WriteTypes(filepath.Join(f.Dir, typesFolder))
+}
+
+// underTSConfig looks above dir too, since a new tsconfig.json would hide the paths of one there.
+func underTSConfig(dir string) bool {
+	for dir, _ = filepath.Abs(dir); ; dir = filepath.Dir(dir) { // the project has been opened by this path
+		if _, err := os.Lstat(filepath.Join(dir, "tsconfig.json")); !errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+}

@@ -19,7 +19,8 @@ import (
 type notifier struct {
 	system   *fsnotify.Watcher
 	addWatch func(*fsnotify.Watcher, string) error
-	tree     *node
+	queue    *queue
+	forest   forest
 	watched  map[string]map[*node]bool // by real folder: its nodes, and links to files in it
 	links    map[*node]bool
 	stale    map[string]bool // paths to scan again
@@ -32,12 +33,40 @@ func newNotifier(root string, addWatch func(*fsnotify.Watcher, string) error) (*
 	if err != nil {
 		return nil, err
 	}
-	n := &notifier{system: system, addWatch: addWatch, watched: map[string]map[*node]bool{}, links: map[*node]bool{}}
-	if n.tree = scanRoot(root, n.watch); n.failure != nil {
-		_ = system.Close() // the first failure is the one to tell
+	n := &notifier{
+		system: system, addWatch: addWatch, queue: startQueue(system),
+		watched: map[string]map[*node]bool{}, links: map[*node]bool{},
+	}
+	n.forest = scanForest(root, nil, n.watch)
+	if n.failure != nil {
+		_ = n.close() // the first failure is the one to tell
 		return nil, n.failure
 	}
 	return n, nil
+}
+
+func (n *notifier) close() error {
+	if err := n.system.Close(); err != nil {
+		return err
+	}
+	<-n.queue.done
+	return nil
+}
+
+// follow changes the trees beside the project's. The next refresh tells of any failure.
+func (n *notifier) follow(followed []string) {
+	// New trees go first, so that a folder that passes from one tree to another keeps its watch.
+	for _, top := range followed {
+		if n.forest.trees[top] == nil {
+			n.forest.scanTree(top, n.watch)
+		}
+	}
+	for _, top := range n.forest.followed() {
+		if !slices.Contains(followed, top) {
+			n.forest.trees[top].walk(n.unwatch)
+			delete(n.forest.trees, top)
+		}
+	}
 }
 
 // watchedFolder returns the real folder whose events matter to a node, if it needs its own.
@@ -76,7 +105,8 @@ func (n *notifier) unwatch(item *node) {
 	delete(n.links, item)
 	folder := watchedFolder(item)
 	users := n.watched[folder]
-	if delete(users, item); users != nil && len(users) == 0 {
+	delete(users, item)
+	if users != nil && len(users) == 0 {
 		delete(n.watched, folder)
 		_ = n.system.Remove(folder) // a deleted folder has lost its watch already
 		n.moved = n.moved || item.children != nil
@@ -114,11 +144,11 @@ func (n *notifier) invalidate(rel string, b *batch) {
 		n.stale = map[string]bool{}
 	}
 	n.stale[rel] = true
-	old := n.tree.find(rel)
+	old := n.forest.find(rel)
 	b.add(rel, old != nil && (old.info != nil || rel == "."))
 }
 
-// checkLinks catches what gives no event in a watched folder: a target or a root
+// checkLinks catches what gives no event in a watched folder: a target or a top folder
 // that comes back or is swapped, and a change in the middle of a chain of links.
 func (n *notifier) checkLinks(b *batch) {
 	for item := range n.links {
@@ -157,27 +187,43 @@ func (n *notifier) rescan(b *batch) {
 	everything := n.stale["."]
 	n.stale = nil
 	if everything {
-		n.tree.walk(n.unwatch)
-		n.tree = scanRoot(n.tree.location, n.watch)
+		for _, tree := range n.forest.trees {
+			tree.walk(n.unwatch)
+		}
+		n.forest = scanForest(n.forest.location, n.forest.followed(), n.watch)
 		return
 	}
 	// Old watches go first, or a renamed folder would report under its old name.
 	for _, rel := range stale {
-		if old := n.tree.find(rel); old != nil {
-			old.walk(n.unwatch)
+		old := n.forest.find(rel)
+		old.walk(n.unwatch)
+		switch {
+		case old == nil:
+		case old.parent == nil:
+			old.children = nil
+		default:
 			delete(old.parent.children, path.Base(rel))
 		}
 	}
 	for _, rel := range stale {
-		parent, name := n.tree.find(path.Dir(rel)), path.Base(rel)
-		if parent == nil || parent.children == nil || parent.children[name] != nil {
-			continue
-		}
-		parent.scanChild(name, n.watch)
-		item := parent.children[name]
+		item := n.scanAgain(rel)
 		if item != nil && !item.isFile() {
 			b.dropIfNew(rel) // a new folder is reported as its files
 		}
 		item.addFiles(b)
 	}
+}
+
+// scanAgain gives nil if nothing is at the path, or if a scan of a folder above has just read it.
+func (n *notifier) scanAgain(rel string) *node {
+	if n.forest.trees[rel] != nil {
+		n.forest.scanTree(rel, n.watch)
+		return n.forest.trees[rel]
+	}
+	parent, name := n.forest.find(path.Dir(rel)), path.Base(rel)
+	if parent == nil || parent.children == nil || parent.children[name] != nil {
+		return nil
+	}
+	parent.scanChild(name, n.watch)
+	return parent.children[name]
 }

@@ -11,13 +11,13 @@ const maxDigestBytes = 1 << 20
 
 // poller finds changes by comparing one scan with the next.
 type poller struct {
-	tree *node
-	seed maphash.Seed
+	forest forest
+	seed   maphash.Seed
 }
 
-func newPoller(root string) *poller {
+func newPoller(root string, followed []string) *poller {
 	p := &poller{seed: maphash.MakeSeed()}
-	p.tree = scanRoot(root, p.digest)
+	p.forest = scanForest(root, followed, p.digest)
 	return p
 }
 
@@ -34,14 +34,19 @@ func (p *poller) digest(n *node) {
 	}
 }
 
-func (p *poller) poll(b *batch) {
-	old := p.tree
-	p.tree = scanRoot(old.location, p.digest)
-	if old.target != p.tree.target {
+// poll scans the project and the folders that are followed from now on.
+func (p *poller) poll(followed []string, b *batch) {
+	old := p.forest
+	p.forest = scanForest(old.location, followed, p.digest)
+	if old.trees["."].target != p.forest.trees["."].target {
 		b.add(".", true)
 		return
 	}
-	compare(old, p.tree, b)
+	for top, tree := range p.forest.trees {
+		if was := old.find(top); was != nil { // otherwise it is newly followed, and has a hint of its own
+			compare(was, tree, b)
+		}
+	}
 }
 
 // compare takes nil for a node that is missing on one side.

@@ -11,25 +11,17 @@ import (
 // node is a file, a folder or a link as the project sees it. Through links,
 // several nodes may stand for one thing on the disk.
 type node struct {
-	rel      string      // slash-separated from the root, which is "."
+	rel      string      // slash-separated from the project, which is "."
 	location string      // on the disk, with no link before the last name
 	target   string      // with no link at all; "" if it leads nowhere
 	info     fs.FileInfo // of the target; nil if it leads nowhere
-	link     bool        // also set for the root, which no watched folder holds
+	link     bool        // also set for a top folder, which no watched folder holds
 	digest   uint64      // of the content, when polling
 	parent   *node
-	children map[string]*node // nil unless this is a folder to follow
+	children map[string]*node // nil unless this is a folder to look into
 }
 
 func ignored(name string) bool { return name == "node_modules" || strings.HasPrefix(name, ".") }
-
-// scanRoot reads the whole tree. It calls enter for each node before listing
-// it, so that a watch made there misses nothing.
-func scanRoot(root string, enter func(*node)) *node {
-	n := &node{rel: ".", location: root, link: true}
-	n.scan(enter)
-	return n
-}
 
 // scanChild reads what the folder n holds under a name, if anything.
 func (n *node) scanChild(name string, enter func(*node)) {
@@ -88,7 +80,7 @@ func (n *node) loops() bool {
 	return false
 }
 
-// find returns the node at a path below the root n, or nil.
+// find returns the node at a path below n, or nil.
 func (n *node) find(rel string) *node {
 	for name := range strings.SplitSeq(rel, "/") {
 		if n != nil && name != "." {

@@ -3,10 +3,12 @@
 package watcher
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,9 +36,10 @@ type Options struct {
 
 	grace    time.Duration                         // the longest wait for a half-done save
 	addWatch func(*fsnotify.Watcher, string) error // lets tests run out of watches
+	holding  func()                                // tells tests that a half-done save is being waited for
 }
 
-// Watcher watches one folder and everything below it.
+// Watcher watches a project's folder, the folders that it is told to follow, and everything below them.
 type Watcher struct {
 	root    string
 	options Options
@@ -47,6 +50,10 @@ type Watcher struct {
 	poller   *poller
 	batch    batch
 	ticker   *time.Ticker
+	followed []string
+
+	wanted   atomic.Pointer[[]string] // what Follow was last given
+	refollow chan struct{}
 
 	watches  atomic.Int64
 	stop     func()
@@ -76,15 +83,14 @@ func New(root string, options Options, changed func(paths []string)) (*Watcher, 
 	}
 	w := &Watcher{
 		root: root, options: options.withDefaults(), changed: changed,
-		ticker: time.NewTicker(linkInterval), stopping: make(chan struct{}), done: make(chan struct{}),
+		ticker: time.NewTicker(linkInterval), refollow: make(chan struct{}, 1),
+		stopping: make(chan struct{}), done: make(chan struct{}),
 	}
 	w.stop = sync.OnceFunc(func() { close(w.stopping) })
 	if options.Poll > 0 {
 		w.startPolling(options.Poll)
-	} else if w.notifier, err = newNotifier(root, w.options.addWatch); err != nil {
-		w.fallBack(err)
 	} else {
-		w.watches.Store(int64(len(w.notifier.watched)))
+		w.startNotifier()
 	}
 	go w.run()
 	return w, nil
@@ -103,7 +109,28 @@ func (o Options) withDefaults() Options {
 	if o.addWatch == nil {
 		o.addWatch = (*fsnotify.Watcher).Add
 	}
+	if o.holding == nil {
+		o.holding = func() {}
+	}
 	return o
+}
+
+// Follow sets the folders that are watched besides the project, in place of those of
+// the last call. Each is a slash-separated path from the project's real folder, such as
+// "../shared-lib" or "node_modules/lib", and need not exist yet. Its changes come as
+// paths of the same form: "../shared-lib/src/a.ts".
+//
+// Follow does not wait, so any goroutine may call it, and so may changed. A file could
+// be saved before the watch begins, so a folder that is new to the set is then given
+// once as a hint, which stands for all that it holds.
+func (w *Watcher) Follow(dirs []string) {
+	cleaned := make([]string, len(dirs))
+	for i, dir := range dirs {
+		cleaned[i] = path.Clean(dir)
+	}
+	slices.Sort(cleaned)
+	w.wanted.Store(new(slices.Compact(cleaned)))
+	signal(w.refollow)
 }
 
 // Watches returns how many folders the system is watching; 0 while polling.
@@ -121,27 +148,23 @@ func (w *Watcher) run() {
 	defer close(w.done)
 	defer w.ticker.Stop()
 	for {
-		var events <-chan fsnotify.Event
-		var failures <-chan error
+		var events <-chan struct{}
 		if w.notifier != nil {
-			events, failures = w.notifier.system.Events, w.notifier.system.Errors
+			events = w.notifier.queue.ready
 		}
 		select {
 		case <-w.stopping:
 			w.closeErr = w.stopNotifier()
 			return
-		case event := <-events:
-			w.notifier.note(event, &w.batch)
-		case err := <-failures: // whatever it is, events may be missing
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				w.options.Warn(fmt.Errorf("watching %s: %w", w.root, err))
-			}
-			w.notifier.invalidate(".", &w.batch)
+		case <-events:
+			w.note(w.notifier.queue.take())
+		case <-w.refollow:
+			w.follow(*w.wanted.Load())
 		case <-w.ticker.C:
 			if w.notifier != nil {
 				w.notifier.checkLinks(&w.batch)
 			} else {
-				w.poller.poll(&w.batch)
+				w.poller.poll(tops(w.followed), &w.batch)
 			}
 		case <-w.batch.due():
 			w.deliver()
@@ -150,21 +173,73 @@ func (w *Watcher) run() {
 	}
 }
 
-func (w *Watcher) deliver() {
+func (w *Watcher) note(news backlog) {
+	for _, event := range news.events {
+		w.notifier.note(event, &w.batch)
+	}
+	if news.lost {
+		w.notifier.invalidate(".", &w.batch)
+	}
+	if news.failure != nil {
+		w.options.Warn(fmt.Errorf("watching %s: %w", w.root, news.failure))
+	}
+}
+
+func (w *Watcher) follow(dirs []string) {
+	before := w.followed
+	if slices.Equal(dirs, before) {
+		return
+	}
+	w.followed = dirs
 	if w.notifier != nil {
-		if err := w.notifier.refresh(&w.batch); err != nil {
-			w.fallBack(err)
-			w.batch.add(".", false)
-		} else {
-			w.watches.Store(int64(len(w.notifier.watched)))
+		w.notifier.follow(tops(dirs))
+		w.refresh()
+	} else {
+		w.poller.poll(tops(dirs), &w.batch)
+	}
+	for _, dir := range dirs {
+		if !slices.Contains(before, dir) {
+			w.batch.add(dir, false)
 		}
 	}
-	if w.batch.hold(w.root, w.options.Settle, w.options.grace) {
+}
+
+func (w *Watcher) refresh() {
+	if err := w.notifier.refresh(&w.batch); err != nil {
+		w.fallBack(err)
+		w.batch.add(".", false)
+		return
+	}
+	w.watches.Store(int64(len(w.notifier.watched)))
+}
+
+func (w *Watcher) deliver() {
+	if w.notifier != nil {
+		w.refresh()
+	}
+	if w.batch.hold(w.realRoot(), w.options.Settle, w.options.grace) {
+		w.options.holding()
 		return
 	}
 	if paths, ok := w.batch.take(); ok {
 		w.changed(paths)
 	}
+}
+
+// realRoot gives the folder that paths are relative to.
+func (w *Watcher) realRoot() string {
+	target, _ := resolve(w.root)
+	return cmp.Or(target, w.root)
+}
+
+func (w *Watcher) startNotifier() {
+	started, err := newNotifier(w.root, w.options.addWatch)
+	if err != nil {
+		w.fallBack(err)
+		return
+	}
+	w.notifier = started
+	w.watches.Store(int64(len(started.watched)))
 }
 
 func (w *Watcher) stopNotifier() error {
@@ -174,11 +249,11 @@ func (w *Watcher) stopNotifier() error {
 	}
 	w.notifier = nil
 	w.watches.Store(0)
-	return n.system.Close()
+	return n.close()
 }
 
 func (w *Watcher) startPolling(interval time.Duration) {
-	w.poller = newPoller(w.root)
+	w.poller = newPoller(w.root, tops(w.followed))
 	w.ticker.Reset(interval)
 }
 

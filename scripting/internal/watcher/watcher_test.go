@@ -1,6 +1,7 @@
 package watcher
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -33,13 +35,14 @@ type project struct {
 	watcher *Watcher
 	during  func(paths []string) // runs inside each call
 
-	mu    sync.Mutex
-	seen  []string
-	marks int
+	called chan struct{}
+	mu     sync.Mutex
+	seen   []string
+	marks  int
 }
 
 func newProject(t *testing.T, files ...string) *project {
-	p := &project{T: t, root: filepath.Join(t.TempDir(), "my gäme")}
+	p := &project{T: t, root: filepath.Join(t.TempDir(), "my gäme"), called: make(chan struct{}, 1)}
 	p.must(os.Mkdir(p.root, 0o755))
 	for _, file := range files {
 		p.write(file, "first")
@@ -62,6 +65,7 @@ func (p *project) watch(options Options) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.seen = append(p.seen, paths...)
+		signal(p.called)
 	})
 	p.must(err)
 	p.Cleanup(func() { p.must(p.watcher.Close()) })
@@ -92,7 +96,7 @@ func (p *project) link(rel, target string) {
 // await waits for all the paths, and returns whatever came since the last wait.
 func (p *project) await(paths ...string) []string {
 	p.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
+	for timeout := time.After(patience); ; {
 		p.mu.Lock()
 		seen := p.seen
 		complete := !slices.ContainsFunc(paths, func(path string) bool { return !slices.Contains(seen, path) })
@@ -103,7 +107,9 @@ func (p *project) await(paths ...string) []string {
 		if complete {
 			return seen
 		}
-		if time.Now().After(deadline) {
+		select {
+		case <-p.called:
+		case <-timeout:
 			p.Fatalf("waited for %q, got %q", paths, seen)
 		}
 	}
@@ -288,11 +294,15 @@ func TestHalfDoneSaveIsNotDelivered(t *testing.T) {
 				p.Error("delivered a half-done save")
 			}
 		}
+		var held atomic.Pointer[chan struct{}]
 		options.grace, options.Settle = time.Hour, time.Millisecond
+		options.holding = func() { signal(*held.Load()) }
 		p.watch(options)
 		for _, start := range []func(){func() { p.write("a.ts", "") }, func() { p.remove("a.ts") }} {
+			waiting := make(chan struct{}, 1)
+			held.Store(&waiting)
 			start()
-			time.Sleep(50 * time.Millisecond) // a slow editor
+			<-waiting
 			p.write("a.ts", "finished")
 			p.expectOnly("a.ts")
 		}
@@ -314,19 +324,21 @@ func TestTemporaryFileDoesNotHoldUpASave(t *testing.T) {
 }
 
 func TestBusyFileCannotPostponeDelivery(t *testing.T) {
-	p := newProject(t)
-	p.watch(Options{Settle: 30 * time.Millisecond})
-	var stop atomic.Bool
-	var writer sync.WaitGroup
-	writer.Go(func() {
-		for ; !stop.Load(); time.Sleep(time.Millisecond) {
-			_ = os.WriteFile(p.path("log.txt"), nil, 0o644)
+	synctest.Test(t, func(t *testing.T) {
+		p := newProject(t)
+		const settle = 4 * fastPoll
+		p.watch(Options{Poll: fastPoll, Settle: settle})
+		p.write("a.ts", "saved")
+		writes := time.Tick(fastPoll)
+		for size := 1; len(p.called) == 0; size++ {
+			if time.Duration(size)*fastPoll > 2*maxSettles*settle {
+				t.Fatal("nothing is delivered while a file keeps changing")
+			}
+			p.write("log.txt", strings.Repeat("x", size))
+			<-writes
 		}
+		p.await("a.ts", "log.txt")
 	})
-	defer writer.Wait()
-	defer stop.Store(true)
-	p.write("a.ts", "saved")
-	p.await("a.ts", "log.txt")
 }
 
 // stall starts the watcher and blocks it inside a call until resume is called.
@@ -353,21 +365,77 @@ func TestChangesDuringACallComeAfterIt(t *testing.T) {
 }
 
 func TestOverflowRescans(t *testing.T) {
-	setting, _ := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
-	limit, err := strconv.Atoi(strings.TrimSpace(string(setting)))
-	if err != nil || limit > 100_000 {
-		t.Skip("needs inotify with a short queue")
+	if testing.Short() {
+		t.Skip("makes thousands of events")
 	}
 	p := newProject(t, "a", "b")
 	resume := p.stall(Options{})
-	for i := range limit + 5000 { // two names, since repeats are merged
-		p.must(os.Truncate(p.path([]string{"a", "b"}[i%2]), 1))
+	q := p.watcher.notifier.queue
+	full := func() bool {
+		q.lock.Lock()
+		defer q.lock.Unlock()
+		return q.pending.lost
+	}
+	for i := 0; !full(); i++ { // two names, since repeats are merged
+		p.must(os.Truncate(p.path([]string{"a", "b"}[i%2]), int64(1+i%3)))
 	}
 	p.write("unheard/x.ts", "its event is dropped")
 	resume()
 	p.expect(everything)
 	p.write("unheard/x.ts", "heard")
 	p.expectOnly("unheard/x.ts")
+}
+
+// Generators and package managers replace a folder by renaming it aside and deleting it.
+func TestFoldersRenamedAsideAndDeleted(t *testing.T) {
+	const folders = 40
+	p := newProject(t)
+	generate := func() {
+		for i := range folders {
+			p.write(fmt.Sprintf("gen%d/deep/a.ts", i), "generated")
+		}
+	}
+	generate()
+	var warnings atomic.Int32
+	// While the watcher is busy, the system cannot drop a renamed folder's watch before the folder is gone.
+	resume := p.stall(Options{Warn: func(error) { warnings.Add(1) }})
+	for range 10 {
+		for i := range folders {
+			p.rename(fmt.Sprint("gen", i), ".old")
+			p.remove(".old")
+		}
+		generate()
+		resume()
+	}
+	p.drain()
+	p.write("gen7/deep/a.ts", "still heard")
+	p.expectOnly("gen7/deep/a.ts")
+	if warnings.Load() != 0 {
+		t.Errorf("%d warnings", warnings.Load())
+	}
+}
+
+// fsnotify sends some errors while it holds the lock that Add waits for.
+func TestErrorsAreTakenWhileAWatchIsAdded(t *testing.T) {
+	p := newProject(t)
+	warnings := make(chan error, 10)
+	fail := true
+	p.watch(Options{
+		Warn: func(err error) { warnings <- err },
+		addWatch: func(system *fsnotify.Watcher, folder string) error {
+			if filepath.Base(folder) == "new" && fail {
+				fail = false
+				system.Errors <- syscall.EINVAL
+				system.Errors <- syscall.EIO
+			}
+			return system.Add(folder)
+		},
+	})
+	p.write("new/a.ts", "first")
+	p.expect(everything)
+	if len(warnings) != 1 || !errors.Is(<-warnings, syscall.EIO) {
+		t.Error("want one warning, of the error that may have lost events")
+	}
 }
 
 func TestScanThatOvertakesARename(t *testing.T) {
@@ -454,13 +522,18 @@ func TestRootMustBeAFolder(t *testing.T) {
 }
 
 func TestCloseWaitsForTheCall(t *testing.T) {
-	p := newProject(t)
-	resume := p.stall(Options{})
-	time.AfterFunc(20*time.Millisecond, resume)
-	p.must(p.watcher.Close())
-	if !slices.Contains(p.seen, "stall") {
-		t.Error("Close returned during a call")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		p := newProject(t)
+		resume := p.stall(Options{Poll: fastPoll})
+		closed := make(chan error, 1)
+		go func() { closed <- p.watcher.Close() }()
+		synctest.Wait()
+		if len(closed) > 0 {
+			t.Error("Close returned during a call")
+		}
+		resume()
+		p.must(<-closed)
+	})
 }
 
 // BenchmarkEdit times a save until its delivery, in projects of two sizes.

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,10 +31,11 @@ func edit(world *engine.World, r web.Request) error {
 	}
 	value := jsonc.NewNull()
 	if r.Value != nil {
-		var err error
-		if value, err = jsonc.Parse("", r.Value); err != nil {
+		parsed, err := jsonc.Parse("", r.Value)
+		if err != nil {
 			return err
 		}
+		value = parsed
 	}
 	return world.Apply(engine.Edit{Op: op, Entity: r.Entity, Script: r.Part, Nth: r.Nth, Field: r.Name, Value: value})
 }
@@ -45,14 +45,6 @@ func entityOf(world *engine.World, r web.Request) (*engine.Entity, error) {
 		return e, nil
 	}
 	return nil, fmt.Errorf("the entity %q is gone", r.Entity)
-}
-
-// valueOf reads a request's value.
-func valueOf[T any](r web.Request) (value T, err error) {
-	if json.Unmarshal(r.Value, &value) != nil {
-		err = fmt.Errorf("%q cannot take the value %.40q", r.Do, r.Value)
-	}
-	return value, err
 }
 
 // move takes a position in the world, where null keeps a coordinate, and sets the local one.

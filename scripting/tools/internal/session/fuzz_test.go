@@ -4,10 +4,16 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/tools/internal/web"
 )
+
+// unbounded reports whether a request may rightly run for as long as it likes, or replace the scene.
+func unbounded(r web.Request) bool {
+	return r.Do == "console" || r.Do == "save" || r.Do == "step" && r.Value != nil
+}
 
 // FuzzRequests sends lines of socket messages. Whatever they hold, the scene must still open and the panels encode.
 func FuzzRequests(f *testing.F) {
@@ -26,11 +32,10 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, messages string) {
 		s, world := open(t, `{"id": "a", "scripts": [{"type": "Walker"}]}, {"id": "b", "parent": "a"}`)
 		page := &viewer{held: map[string]bool{}}
-		s.world, s.viewers = world, map[*web.Page]*viewer{nil: page}
+		s.begin(t.Context(), world, time.Now)
 		for line := range strings.Lines(messages) {
 			var request web.Request
-			// A console line is code, and may run for as long as it likes.
-			if json.Unmarshal([]byte(line), &request) == nil && request.Do != "console" {
+			if json.Unmarshal([]byte(line), &request) == nil && !unbounded(request) {
 				_ = s.serve(page, request, &web.Reply{}) // a refusal is a good answer
 			}
 		}

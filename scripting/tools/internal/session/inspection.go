@@ -125,7 +125,8 @@ func catalogOf(world *scripting.World) *web.Catalog {
 	_ = fs.WalkDir(world.Options().Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		base := path.Base(name)
 		hidden := name != "." && base[0] == '.' || base == "node_modules"
-		switch seen++; {
+		seen++
+		switch {
 		case seen > maxListedFiles:
 			return fs.SkipAll
 		case err != nil:

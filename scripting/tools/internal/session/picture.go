@@ -75,7 +75,8 @@ func lookOf(e *engine.Entity) web.Look {
 		return web.Look{}
 	}
 	look := shaped(collider.Shape, collider.Size, collider.Radius, collider.HalfHeight)
-	if look.Color = packColor(colliderColor); collider.Trigger {
+	look.Color = packColor(colliderColor)
+	if collider.Trigger {
 		look.Color, look.Finish = packColor(triggerColor), web.Wire
 	} else if hasMesh(e) {
 		look.Finish = web.Hidden // its children are its looks

@@ -23,12 +23,13 @@ func (p *profiler) setOn(store *engine.BehaviorStore, on bool) {
 }
 
 func (p *profiler) count(store *engine.BehaviorStore, steps int) {
-	if p.steps += steps; !p.on || p.steps < profileSteps {
+	p.steps += steps
+	if !p.on || p.steps < profileSteps {
 		return
 	}
 	p.latest, p.steps = web.Profile{Steps: p.steps}, 0
 	for _, row := range store.Profile() {
 		p.latest.Rows = append(p.latest.Rows, web.ProfileRow{Script: row.Script, Hook: row.Hook, Calls: int(row.Calls), Millis: millis(row.Time)})
 	}
-	store.SetProfiling(true)
+	store.SetProfiling(true) // clears the counts
 }

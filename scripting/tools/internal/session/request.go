@@ -1,20 +1,18 @@
 package session
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/console"
 	"github.com/filbert/filbert/scripting/tools/internal/web"
 )
 
-const (
-	// maxSpeed is within the steps that one frame may catch up.
-	maxSpeed = 4
-	// maxHeld is more controls than hands can hold.
-	maxHeld = 64
-)
+// maxHeld is more controls than hands can hold.
+const maxHeld = 64
 
 func (s *Session) handle(event web.Event) {
 	v := s.viewers[event.Page]
@@ -39,14 +37,16 @@ func (s *Session) handle(event web.Event) {
 	}
 }
 
+// serve does a request. The ones named here are about one page or one entity.
+// Any other is a command of the console's table, or an edit of the engine's.
 func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) {
-	world := s.world
+	// Input comes many times a second, and changes nothing until the next step.
 	switch r.Do {
 	case "control":
-		return with(r, func(value float64) error { return v.hold(world.Input(), r.Name, value) })
+		return with(r, func(value float64) error { return v.hold(s.world.Input(), r.Name, value) })
 	case "pointer":
 		return with(r, func(at [3]float64) error {
-			world.Input().SetPointer(engine.Pointer{X: at[0], Y: at[1], Aspect: at[2]})
+			s.world.Input().SetPointer(engine.Pointer{X: at[0], Y: at[1], Aspect: at[2]})
 			return nil
 		})
 	}
@@ -58,43 +58,54 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 	case "select":
 		v.selection = r.Entity
 	case "catalog":
-		v.catalog = catalogOf(world)
+		v.catalog = catalogOf(s.world)
 	case "profile":
 		v.profiling, err = valueOf[bool](r)
 		s.adjustProfiler()
-	case "play":
-		s.paused = false
-		return s.enterPlay()
-	case "pause":
-		s.paused = true
-	case "step":
-		if s.paused, err = true, s.enterPlay(); err == nil {
-			world.Step()
-		}
-	case "stop":
-		world.Stop()
-	case "speed":
-		return with(r, s.setSpeed)
-	case "seek":
-		return with(r, s.seek)
-	case "loop":
-		return with(r, world.Loop)
-	case "keep":
-		_, err = world.Keep()
 	case "console":
-		return with(r, func(line string) error {
-			s.feed.Log(web.Input, line)
-			s.console.Run(line)
-			return nil
-		})
+		err = with(r, s.runLine)
 	case "move":
-		return move(world.World, r)
+		err = move(s.world.World, r)
 	case "create":
-		reply.Key, err = create(world.World, r)
+		reply.Key, err = create(s.world.World, r)
 	default:
-		return edit(world.World, r)
+		if console.Has(r.Do) {
+			return s.press(r)
+		}
+		return edit(s.world.World, r)
 	}
 	return err
+}
+
+func (s *Session) runLine(line string) error {
+	s.feed.Log(web.Input, line)
+	s.console.Run(line)
+	return nil
+}
+
+// press does a command, with the request's value as its arguments: the values 2 and "2" are both a typed 2.
+func (s *Session) press(r web.Request) error {
+	var args string
+	if json.Unmarshal(r.Value, &args) != nil {
+		args = string(r.Value)
+	}
+	err := s.console.Press(r.Do, args)
+	if errors.Is(err, console.ErrUsage) {
+		return badValue(r)
+	}
+	return err
+}
+
+// valueOf reads a request's value.
+func valueOf[T any](r web.Request) (value T, err error) {
+	if json.Unmarshal(r.Value, &value) != nil {
+		return value, badValue(r)
+	}
+	return value, nil
+}
+
+func badValue(r web.Request) error {
+	return fmt.Errorf("%q cannot take the value %.40q", r.Do, r.Value)
 }
 
 // with calls use with a request's value.
@@ -104,21 +115,6 @@ func with[T any](r web.Request, use func(T) error) error {
 		return err
 	}
 	return use(value)
-}
-
-func (s *Session) enterPlay() error {
-	if s.world.Playing() {
-		return nil
-	}
-	return s.world.Play()
-}
-
-func (s *Session) setSpeed(speed float64) error {
-	if speed <= 0 || speed > maxSpeed {
-		return fmt.Errorf("the speed must be above 0 and at most %d, not %v", maxSpeed, speed)
-	}
-	s.speed = speed
-	return nil
 }
 
 func (s *Session) adjustProfiler() {

@@ -125,7 +125,8 @@ func TestStepPausesAndRunsOneStep(t *testing.T) {
 	page := serve(t, `{"id": "a"}`)()
 	page.ask(`"do":"stop"`, "")
 	for want := 1; want <= 2; want++ {
-		if page.ask(`"do":"step"`, ""); !page.Status.Paused || page.Status.Step != want {
+		page.ask(`"do":"step"`, "")
+		if !page.Status.Paused || page.Status.Step != want {
 			t.Errorf("got %+v, want step %d, paused", page.Status, want)
 		}
 	}
@@ -167,7 +168,8 @@ func TestTwinScriptsAreTunedApart(t *testing.T) {
 	if scripts := page.Inspection.Scripts; scripts[0].Fields[0].Tuned || !scripts[1].Fields[0].Tuned || page.Status.Tuned != 1 {
 		t.Errorf("got %+v with %d tuned", scripts, page.Status.Tuned)
 	}
-	if page.ask(`"do":"keep"`, ""); page.Status.Tuned != 0 {
+	page.ask(`"do":"keep"`, "")
+	if page.Status.Tuned != 0 {
 		t.Errorf("%d are tuned after Keep", page.Status.Tuned)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"reflect"
+	"strings"
 	"sync/atomic"
 )
 
@@ -61,23 +63,18 @@ func (p *Page) Send(state State, picture *Picture, feed *Feed) error {
 	if !p.Ready() {
 		return nil
 	}
-	update, err := p.changedTopics(state)
-	lines, sounds := feed.since(&p.cursor)
-	if len(lines) > 0 {
-		update["lines"] = lines
-	}
-	if len(sounds) > 0 {
-		update["sounds"] = sounds
-	}
-	if len(p.replies) > 0 {
-		update["replies"], p.replies = p.replies, nil
-	}
+	update := Update{State: state, Replies: p.replies}
+	p.replies = nil
+	update.Lines, update.Sounds = feed.since(&p.cursor)
+	changed, err := p.dropUnchanged(&update.State)
+
 	next := parcel{frame: p.encoder.encode(picture)}
-	if len(update) > 0 {
-		var bad error
-		if next.update, bad = json.Marshal(update); bad != nil {
+	if changed || len(update.Lines)+len(update.Sounds)+len(update.Replies) > 0 {
+		text, bad := json.Marshal(update)
+		if bad != nil {
 			err = fmt.Errorf("cannot update the page: %w", bad)
 		}
+		next.update = text
 	} else if len(next.frame) == emptyFrameSize {
 		return err
 	}
@@ -86,22 +83,27 @@ func (p *Page) Send(state State, picture *Picture, feed *Feed) error {
 	return err
 }
 
-// changedTopics leaves out a topic that JSON cannot hold, and reports it once.
-func (p *Page) changedTopics(state State) (changed map[string]any, err error) {
-	changed = map[string]any{}
-	for name, value := range state.topics() {
-		text, bad := json.Marshal(value)
+// dropUnchanged clears the topics that the page has already, and reports whether any is left.
+// It also clears one that JSON cannot hold, such as a NaN, and gives that error only the first time.
+func (p *Page) dropUnchanged(state *State) (changed bool, err error) {
+	for field, topic := range reflect.ValueOf(state).Elem().Fields() {
+		if topic.IsZero() {
+			continue
+		}
+		text, bad := json.Marshal(topic.Interface())
 		if bad != nil {
 			text = []byte(bad.Error())
 		}
-		if string(text) == "null" || bytes.Equal(text, p.topics[name]) {
-			continue
-		}
-		p.topics[name] = text
-		if bad != nil {
-			err = fmt.Errorf("cannot show the %s in the page: %w", name, bad)
-		} else {
-			changed[name] = json.RawMessage(text)
+		known := bytes.Equal(text, p.topics[field.Name])
+		p.topics[field.Name] = text
+		switch {
+		case known:
+			topic.SetZero()
+		case bad != nil:
+			topic.SetZero()
+			err = fmt.Errorf("cannot show the %s in the page: %w", strings.ToLower(field.Name), bad)
+		default:
+			changed = true
 		}
 	}
 	return changed, err

@@ -8,23 +8,19 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/filbert/filbert/storage/diag"
 )
 
-type update struct {
-	Status *Status
-	Lines  []Line
-	Sounds []Sound
-}
-
 // exchange sends to a page that reads at once, and gives nil if nothing was sent.
-func exchange(t *testing.T, p *Page, state State, feed *Feed) (*update, error) {
+func exchange(t *testing.T, p *Page, state State, feed *Feed) (*Update, error) {
 	t.Helper()
 	err := p.Send(state, nil, feed)
 	if len(p.outbox) == 0 {
 		return nil, err
 	}
 	p.acknowledge()
-	var got update
+	var got Update
 	if err := json.Unmarshal((<-p.outbox).update, &got); err != nil {
 		t.Fatal(err)
 	}
@@ -38,6 +34,15 @@ func TestIdlePageIsSentNothing(t *testing.T) {
 	}
 	if got, _ := exchange(t, page, state, &Feed{}); got != nil {
 		t.Errorf("second update: %+v", got)
+	}
+}
+
+func TestMendedProblemsAreSentAsAnEmptyList(t *testing.T) {
+	page := newPage(nil)
+	for _, problems := range []diag.List{{{Message: "broken"}}, {}} {
+		if got, _ := exchange(t, page, State{Problems: problems}, &Feed{}); got == nil || got.Problems == nil || len(got.Problems) != len(problems) {
+			t.Errorf("for %v, got %+v", problems, got)
+		}
 	}
 }
 
@@ -94,7 +99,8 @@ func TestPageThatReadsNoRepliesIsDropped(t *testing.T) {
 	if dropped {
 		t.Fatal("dropped at the limit")
 	}
-	if page.Answer(Reply{}); !dropped {
+	page.Answer(Reply{})
+	if !dropped {
 		t.Error("kept past the limit")
 	}
 }

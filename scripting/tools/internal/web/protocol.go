@@ -7,17 +7,18 @@ import (
 	"github.com/filbert/filbert/storage/diag"
 )
 
-// These are the JSON messages of the socket. page/protocol.ts is the other end.
+// These are the JSON messages of the socket. page/protocol.ts is generated from them,
+// comments included: after a change, run this package's tests with -update.
 
 // Request is something that a page wants done.
 type Request struct {
-	ID     int             `json:"id"` // 0 if it wants no reply
-	Do     string          `json:"do"`
-	Entity string          `json:"entity"` // a key
-	Part   string          `json:"part"`   // a script or a component
-	Nth    int             `json:"nth"`    // among the entity's scripts of that type
-	Name   string          `json:"name"`
-	Value  json.RawMessage `json:"value"`
+	ID     int             `json:"id,omitempty"`     // 0 if it wants no reply
+	Do     string          `json:"do"`               // a command of the console, an edit, or one of the session's own
+	Entity string          `json:"entity,omitempty"` // a key
+	Part   string          `json:"part,omitempty"`   // a script or a component
+	Nth    int             `json:"nth,omitempty"`    // among the entity's scripts of that type
+	Name   string          `json:"name,omitempty"`
+	Value  json.RawMessage `json:"value,omitempty"`
 }
 
 // Reply answers a Request.
@@ -27,41 +28,43 @@ type Reply struct {
 	Key   string `json:"key,omitempty"` // of the entity that it made
 }
 
-// State is what the panels show. A nil part stays as the page has it.
-type State struct {
-	Status     *Status
-	Progress   *Progress
-	Stage      *Stage
-	Inspection *Inspection
-	Catalog    *Catalog
-	Problems   diag.List
-	Profile    *Profile
+// Update is what has changed since the page's last one.
+type Update struct {
+	State
+	Lines   []Line  `json:"lines,omitempty"`
+	Sounds  []Sound `json:"sounds,omitempty"`
+	Replies []Reply `json:"replies,omitempty"`
 }
 
-func (s State) topics() map[string]any {
-	return map[string]any{
-		"status": s.Status, "progress": s.Progress, "stage": s.Stage, "inspection": s.Inspection,
-		"catalog": s.Catalog, "problems": s.Problems, "profile": s.Profile,
-	}
+// State is what the panels show. Each member is a topic, and one that is left out stays as the page has it.
+type State struct {
+	Status     *Status     `json:"status,omitzero"`
+	Progress   *Progress   `json:"progress,omitzero"`
+	Stage      *Stage      `json:"stage,omitzero"`
+	Inspection *Inspection `json:"inspection,omitzero"`
+	Catalog    *Catalog    `json:"catalog,omitzero"`
+	Problems   diag.List   `json:"problems,omitzero"`
+	Profile    *Profile    `json:"profile,omitzero"`
 }
 
 // Status is the toolbar and the timeline.
 type Status struct {
-	Project    string  `json:"project"`
-	Scene      string  `json:"scene"`
-	Playing    bool    `json:"playing"`
-	Paused     bool    `json:"paused"`
-	Step       int     `json:"step"`
-	Rate       float64 `json:"rate"` // steps in a second of game time
-	Speed      float64 `json:"speed"`
-	StepMillis float64 `json:"stepMillis"`
-	Tuned      int     `json:"tuned"` // values that Keep would write
-	Recording  bool    `json:"recording"`
-	Looping    bool    `json:"looping"`
-	Replaying  bool    `json:"replaying"`
-	ReplayEnd  int     `json:"replayEnd"`
-	Loop       float64 `json:"loop"`              // seconds; 0 is off
-	Reloads    []int   `json:"reloads,omitempty"` // the steps at which code changed
+	Project    string   `json:"project"`
+	Scene      string   `json:"scene"`
+	Playing    bool     `json:"playing"`
+	Paused     bool     `json:"paused"`
+	Step       int      `json:"step"`
+	Rate       float64  `json:"rate"` // steps in a second of game time
+	Speed      float64  `json:"speed"`
+	StepMillis float64  `json:"stepMillis"`
+	Tuned      int      `json:"tuned"` // values that Keep would write
+	Recording  bool     `json:"recording"`
+	Replaying  bool     `json:"replaying"`
+	ReplayEnd  int      `json:"replayEnd"`          // the step at which the replay ends
+	Loop       float64  `json:"loop"`               // seconds that are played again after each save; 0 is off
+	Looping    bool     `json:"looping"`            // set while the loop feeds in old input
+	Reloads    []int    `json:"reloads,omitempty"`  // the steps at which code changed
+	Disabled   []string `json:"disabled,omitempty"` // the commands whose controls are greyed out
 }
 
 // Progress is how far a rewind has come.
@@ -88,15 +91,15 @@ type Camera struct {
 // Light is one active light.
 type Light struct {
 	Entity    uint64       `json:"entity"`
-	Type      string       `json:"type"`
+	Type      string       `json:"type"` // as in the light component
 	Color     storage.RGBA `json:"color"`
 	Intensity float64      `json:"intensity"`
 	Range     float64      `json:"range"`
 }
 
-// Inspection is the selected entity. The zero value is none.
+// Inspection is the selected entity.
 type Inspection struct {
-	Key        string     `json:"key"`
+	Key        string     `json:"key"` // empty when nothing is selected, or the selected entity is gone
 	Name       string     `json:"name"`
 	Parent     string     `json:"parent"`
 	Active     bool       `json:"active"`
@@ -206,7 +209,7 @@ type Sound struct {
 
 // Tone is a sound that the page makes itself.
 type Tone struct {
-	Wave         string  `json:"wave"`
+	Wave         string  `json:"wave"` // as Audio.tone takes it
 	Frequency    float64 `json:"frequency"`
 	EndFrequency float64 `json:"endFrequency"`
 	Seconds      float64 `json:"seconds"`

@@ -3,6 +3,7 @@ import { Editor } from "./editor";
 import { byId, setText, takesText } from "./element";
 import { applyFrame } from "./frame";
 import { GameInput } from "./input";
+import { Commands } from "./panels/commands";
 import { ConsolePanel } from "./panels/console";
 import { Dock } from "./panels/dock";
 import { deleteSelection, offerCreation } from "./panels/entities";
@@ -25,6 +26,7 @@ const viewport = new Viewport(editor);
 const input = new GameInput(editor, viewport.surface, (event) => viewport.gameOwns(event));
 const consolePanel = new ConsolePanel(connection);
 const speaker = new Speaker((text) => consolePanel.append([{ level: "warning", text }]));
+const commands = new Commands(connection);
 const toolbar = new Toolbar(editor, speaker);
 const hierarchy = new Hierarchy(editor, () => viewport.frameSelection());
 const inspector = new Inspector(editor);
@@ -85,6 +87,7 @@ function showStatus(status: Status): void {
   editor.status = status;
   speaker.setPaused(status.paused);
   toolbar.show(status);
+  commands.show(status);
   timeline.show(status);
 }
 

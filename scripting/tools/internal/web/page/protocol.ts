@@ -1,165 +1,50 @@
-// The JSON messages of the socket. protocol.go is the other end.
+// Generated from protocol.go by running its package's tests with -update. Do not edit.
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-export type Rgba = [number, number, number, number];
 
-export interface Place {
-  file?: string;
-  line?: number;
-  column?: number;
-}
-
-export interface Diagnostic extends Place {
-  severity: "error" | "warning" | "info" | "";
-  message: string;
-  source?: string;
-  stack?: (Place & { function?: string })[];
-  script?: string;
+/** Request is something that a page wants done. */
+export interface Request {
+  /** 0 if it wants no reply */
+  id?: number;
+  /** a command of the console, an edit, or one of the session's own */
+  do: string;
+  /** a key */
   entity?: string;
-  count?: number;
-  notes?: string[];
-  suggestion?: string;
+  /** a script or a component */
+  part?: string;
+  /** among the entity's scripts of that type */
+  nth?: number;
+  name?: string;
+  value?: Json;
 }
 
-export interface Status {
-  project: string;
-  scene: string;
-  playing: boolean;
-  paused: boolean;
-  step: number;
-  /** Steps in a second of game time. */
-  rate: number;
-  speed: number;
-  stepMillis: number;
-  /** Values that Keep would write. */
-  tuned: number;
-  recording: boolean;
-  replaying: boolean;
-  /** The length of the replay, in steps. */
-  replayEnd: number;
-  /** Seconds that are played again after each save; 0 is off. */
-  loop: number;
-  /** Set while the loop feeds in old input. */
-  looping: boolean;
-  /** The steps at which code changed. */
-  reloads?: number[];
+/** Update is what has changed since the page's last one. */
+export interface Update extends State {
+  lines?: Line[];
+  sounds?: Sound[];
+  replies?: Reply[];
 }
 
-export interface Progress {
-  done: number;
-  total: number;
+/** State is what the panels show. Each member is a topic, and one that is left out stays as the page has it. */
+export interface State {
+  status?: Status;
+  progress?: Progress;
+  stage?: Stage;
+  inspection?: Inspection;
+  catalog?: Catalog;
+  problems?: Diagnostic[];
+  profile?: Profile;
 }
 
-export interface Camera {
-  entity: number;
-  fov: number;
-  near: number;
-  far: number;
-  background: Rgba;
-}
-
-export interface Light {
-  entity: number;
-  type: "directional" | "point" | "ambient";
-  color: Rgba;
-  intensity: number;
-  range: number;
-}
-
-export interface Stage {
-  camera?: Camera;
-  lights?: Light[];
-}
-
-export interface FieldType {
-  kind: string;
-  elem?: FieldType;
-  fields?: { name: string; type: FieldType }[];
-  members?: { name: string }[];
-  script?: string;
-}
-
-export interface Limits {
-  min?: number;
-  max?: number;
-  step?: number;
-}
-
-export interface Field extends Limits {
-  name: string;
-  type: FieldType;
-  tooltip?: string;
-  value: Json;
-  overridden?: boolean;
-  tuned?: boolean;
-}
-
-/** A value that is shown but not edited: private state, or an orphan. */
-export interface Remark {
-  name: string;
-  text: string;
-  reason?: string;
-}
-
-/** A component or a script of the inspected entity. */
-export interface Part {
-  name: string;
-  fields?: Field[];
-  enabled?: boolean;
-  native?: boolean;
-  missing?: boolean;
-  fault?: string;
-  orphans?: Remark[];
-  state?: Remark[];
-}
-
-export interface Inspection {
-  /** Empty when nothing is selected, or the selected entity is gone. */
-  key: string;
-  name: string;
-  parent: string;
-  active: boolean;
-  tags?: string[];
-  position: Json;
-  rotation: Json;
-  scale: Json;
-  components?: Part[];
-  scripts?: Part[];
-}
-
-export interface Catalog {
-  scripts?: { name: string; native?: boolean }[];
-  components?: string[];
-  prefabs?: string[];
-  assets?: string[];
-}
-
-export interface ProfileRow {
-  script: string;
-  hook: string;
-  calls: number;
-  millis: number;
-}
-
-export interface Profile {
-  steps: number;
-  rows?: ProfileRow[];
-}
-
+/** Line is one entry of the console. */
 export interface Line {
-  level: "log" | "warning" | "error" | "input" | "reload" | "note";
+  level: Level;
   text: string;
 }
 
-export interface Tone {
-  wave: "sine" | "square" | "sawtooth" | "triangle" | "noise";
-  frequency: number;
-  endFrequency: number;
-  seconds: number;
-}
-
+/** Sound is an audio event. */
 export interface Sound {
-  action: "play" | "update" | "stop" | "silence";
+  action: SoundAction;
   id: number;
   asset?: string;
   tone?: Tone;
@@ -168,34 +53,205 @@ export interface Sound {
   loop?: boolean;
 }
 
+/** Reply answers a Request. */
 export interface Reply {
   id: number;
   error?: string;
-  /** The entity that the request made. */
+  /** of the entity that it made */
   key?: string;
 }
 
-/** What changed since the last update. */
-export interface Update {
-  status?: Status;
-  progress?: Progress;
-  stage?: Stage;
-  inspection?: Inspection;
-  catalog?: Catalog;
-  problems?: Diagnostic[];
-  profile?: Profile;
-  lines?: Line[];
-  sounds?: Sound[];
-  replies?: Reply[];
+/** Status is the toolbar and the timeline. */
+export interface Status {
+  project: string;
+  scene: string;
+  playing: boolean;
+  paused: boolean;
+  step: number;
+  /** steps in a second of game time */
+  rate: number;
+  speed: number;
+  stepMillis: number;
+  /** values that Keep would write */
+  tuned: number;
+  recording: boolean;
+  replaying: boolean;
+  /** the step at which the replay ends */
+  replayEnd: number;
+  /** seconds that are played again after each save; 0 is off */
+  loop: number;
+  /** set while the loop feeds in old input */
+  looping: boolean;
+  /** the steps at which code changed */
+  reloads?: number[];
+  /** the commands whose controls are greyed out */
+  disabled?: string[];
 }
 
-export interface Request {
-  do: string;
+/** Progress is how far a rewind has come. */
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+/** Stage is the camera and the lights. Their poses are those of their entities. */
+export interface Stage {
+  camera?: Camera;
+  lights?: Light[];
+}
+
+/** Inspection is the selected entity. */
+export interface Inspection {
+  /** empty when nothing is selected, or the selected entity is gone */
+  key: string;
+  name: string;
+  parent: string;
+  active: boolean;
+  tags?: string[];
+  position: [number, number, number];
+  rotation: [number, number, number, number];
+  scale: [number, number, number];
+  components?: Part[];
+  scripts?: Part[];
+}
+
+/** Catalog is what the menus offer. */
+export interface Catalog {
+  scripts?: ScriptType[];
+  components?: string[];
+  prefabs?: string[];
+  assets?: string[];
+}
+
+export interface Diagnostic extends Place {
+  severity: string;
+  message: string;
+  source?: string;
+  stack?: StackFrame[];
+  script?: string;
   entity?: string;
-  /** A script or a component. */
-  part?: string;
-  /** Which of the entity's scripts of that type. */
-  nth?: number;
-  name?: string;
-  value?: Json;
+  count?: number;
+  notes?: string[];
+  suggestion?: string;
+}
+
+/** Profile is the time that scripts took over some steps. */
+export interface Profile {
+  steps: number;
+  rows?: ProfileRow[];
+}
+
+/** Level says how a console line looks. */
+export type Level = "log" | "warning" | "error" | "input" | "reload" | "note";
+
+/** SoundAction is what happens to a sound. */
+export type SoundAction = "play" | "update" | "stop" | "silence";
+
+/** Tone is a sound that the page makes itself. */
+export interface Tone {
+  /** as Audio.tone takes it */
+  wave: string;
+  frequency: number;
+  endFrequency: number;
+  seconds: number;
+}
+
+/** Camera is the game's camera. */
+export interface Camera {
+  entity: number;
+  fov: number;
+  near: number;
+  far: number;
+  background: Rgba;
+}
+
+/** Light is one active light. */
+export interface Light {
+  entity: number;
+  /** as in the light component */
+  type: string;
+  color: Rgba;
+  intensity: number;
+  range: number;
+}
+
+/** Part is a component or a script of the selected entity. */
+export interface Part {
+  name: string;
+  fields?: Field[];
+  enabled: boolean;
+  native?: boolean;
+  missing?: boolean;
+  fault?: string;
+  orphans?: Remark[];
+  state?: Remark[];
+}
+
+/** ScriptType is a script that can be added. */
+export interface ScriptType {
+  name: string;
+  native?: boolean;
+}
+
+export interface Place {
+  file?: string;
+  line?: number;
+  column?: number;
+}
+
+export interface StackFrame extends Place {
+  function?: string;
+}
+
+/** ProfileRow is one hook of one script. */
+export interface ProfileRow {
+  script: string;
+  hook: string;
+  calls: number;
+  millis: number;
+}
+
+export type Rgba = [number, number, number, number];
+
+/** Field is a field's schema and its present value. */
+export interface Field extends FieldSchema {
+  value: Json;
+  overridden: boolean;
+  tuned: boolean;
+}
+
+/** Remark is a value that is shown but not edited: private state, or an orphan. */
+export interface Remark {
+  name: string;
+  text: string;
+  reason?: string;
+}
+
+export interface FieldSchema {
+  name: string;
+  type: FieldType;
+  formerly?: string[];
+  nullable?: boolean;
+  min?: number;
+  max?: number;
+  step?: number;
+  tooltip?: string;
+}
+
+export interface FieldType {
+  kind: string;
+  elem?: FieldType;
+  fields?: RecordField[];
+  members?: EnumMember[];
+  script?: string;
+}
+
+export interface RecordField {
+  name: string;
+  type: FieldType;
+}
+
+export interface EnumMember {
+  name: string;
+  value: Json;
 }

@@ -11,7 +11,7 @@ const mostVoices = 48;
 const mostTones = 128;
 const longestTone = 30;
 
-const waves: Record<Tone["wave"], (phase: number) => number> = {
+const waves: Record<string, (phase: number) => number> = {
   sine: (phase) => Math.sin(phase * 2 * Math.PI),
   square: (phase) => (phase < 0.5 ? 0.6 : -0.6),
   sawtooth: (phase) => 1.4 * phase - 0.7,

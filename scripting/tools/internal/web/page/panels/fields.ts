@@ -3,11 +3,11 @@
 import type { Editor } from "../editor";
 import { element, plural, setText } from "../element";
 import { icon, iconButton } from "../icons";
-import type { FieldType, Json, Limits } from "../protocol";
+import type { FieldType, Json } from "../protocol";
 import { type Commit, type Control, labelled, textControl } from "./control";
 import { iconOf, labelOf } from "./entities";
 import { type Choice, openMenu } from "./menu";
-import { colorControl, numberControl, rotationControl, vectorControl } from "./numbers";
+import { colorControl, type Limits, numberControl, rotationControl, vectorControl } from "./numbers";
 import { toast } from "./toast";
 
 type Entries = [key: string, value: Json][];

@@ -1,9 +1,11 @@
 // The controls for numbers and for what is made of them.
 
 import { drag, element } from "../element";
-import type { Json, Limits } from "../protocol";
+import type { Field, Json } from "../protocol";
 import { clamp, degree, fromEuler, type Quat, toEuler, type Vec3 } from "../view/math";
 import { type Commit, type Control, textControl } from "./control";
+
+export type Limits = Pick<Field, "min" | "max" | "step">;
 
 /** Shortens a number for display. What is stored changes only when the user edits it. */
 function short(value: Json): string {

@@ -12,20 +12,16 @@ function modeOf(status: Status): string {
   return status.looping ? "Looping" : "Playing";
 }
 
-/** Play, pause, step, stop, speed and Keep. */
+/** Shows the mode, the speed and what there is to keep. Its buttons send their commands through `Commands`. */
 export class Toolbar {
   private readonly speed = byId<HTMLSelectElement>("speed");
 
   constructor(editor: Editor, speaker: Speaker) {
-    const { connection } = editor;
-    byId("play").onclick = () => void connection.ask({ do: editor.running ? "pause" : "play" });
-    byId("step").onclick = () => void connection.ask({ do: "step" });
-    byId("stop").onclick = () => void connection.ask({ do: "stop" });
+    // This takes the place of the handler that Commands gave it, to say how it went.
     byId("keep").onclick = async () => {
       const count = editor.status?.tuned ?? 0;
-      if (!(await connection.ask({ do: "keep" })).error) toast("done", `Kept ${plural(count, "tuned value")}`);
+      if (!(await editor.connection.ask({ do: "keep" })).error) toast("done", `Kept ${plural(count, "tuned value")}`);
     };
-    this.speed.onchange = () => void connection.ask({ do: "speed", value: Number(this.speed.value) });
     const mute = byId("mute");
     mute.onclick = () => {
       const muted = mute.getAttribute("aria-pressed") !== "true";
@@ -44,10 +40,9 @@ export class Toolbar {
     setText(byId("project"), status.project);
     setText(byId("scene"), status.scene);
     setText(byId("mode"), mode);
+    byId("play").dataset.command = running ? "pause" : "play";
     setIcon(byId("play"), running ? "pause" : "play");
     byId("play").ariaLabel = running ? "Pause" : "Play";
-    byId<HTMLButtonElement>("stop").disabled = !status.playing;
-    byId<HTMLButtonElement>("keep").disabled = status.tuned === 0;
     setText(byId("keep-label"), status.tuned > 0 ? `Keep ${status.tuned}` : "Keep");
     byId("recording").hidden = !status.recording;
     if (document.activeElement !== this.speed) this.speed.value = String(status.speed);

@@ -1,0 +1,97 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// command is one thing that an author can ask for, by typing .name or through a control of the page.
+//
+// To add one, add a row to the table. It can then be typed, and .help lists it. To give it
+// a control, add an element to the page's index.html, whose value, if any, is the arguments:
+//
+//	<button data-command="rewind" value="60">Back a second</button>
+type command struct {
+	name string
+	args string // for .help. If it is empty, the command takes none
+	help string
+	// run does the typed command. It is nil for one that only the page has.
+	run action
+	// press, if set, is what the page's control does in place of run.
+	press action
+	// enabled, if set, says whether the page's control can be used. The command still checks for itself.
+	enabled func(*Console) bool
+}
+
+// action returns ErrUsage for arguments that it cannot take.
+type action func(c *Console, args string) error
+
+// commands is in the order of .help. init fills it in, since help refers back to it.
+var commands []command
+
+func init() {
+	commands = []command{
+		{name: "step", args: "[N]", help: "run N steps, one frame each", run: (*Console).step, press: (*Console).pauseAndStep},
+		{name: "reload", args: "[full]", help: "rescan and reload now; with full, in a fresh runtime", run: (*Console).reload},
+		{name: "restart", args: "SCRIPT", help: "create one script's instances anew", run: (*Console).restart},
+		{name: "set", args: "ENTITY.SCRIPT.FIELD JSON", help: "tune a field", run: (*Console).set},
+		{name: "keep", help: "write the tuned values to the scene or prefab", run: (*Console).keep, enabled: (*Console).hasTuned},
+		{name: "save", args: "FILE", help: "write a saved game", run: (*Console).save},
+		{name: "load", args: "FILE", help: "load a saved game", run: (*Console).load},
+		{name: "input", args: "ACTION VALUE", help: "hold an action from the next step on; 0 releases", run: (*Console).input},
+		{name: "stop", help: "leave Play", run: (*Console).stop, enabled: (*Console).playing},
+		{name: "play", help: "start again from the authored scene", run: (*Console).play, press: (*Console).resume},
+		{name: "rewind", args: "N", help: "go back N steps, keeping the current code", run: (*Console).rewind},
+		{name: "loop", args: "SECONDS|off", help: "after each save, play the last seconds of input again", run: (*Console).loop},
+		{name: "hash", help: "print a digest of entities, transforms and @field values", run: (*Console).hash},
+		{name: "echo", args: "TEXT", help: "print TEXT", run: (*Console).echo},
+		{name: "help", help: "print this", run: (*Console).help},
+
+		{name: "pause", press: (*Console).pause},
+		{name: "speed", args: "FACTOR", press: (*Console).setSpeed},
+		{name: "seek", args: "STEP", press: (*Console).seek},
+	}
+}
+
+// Has reports whether there is a command of that name.
+func Has(name string) bool { return find(name) != nil }
+
+func find(name string) *command {
+	if i := slices.IndexFunc(commands, func(c command) bool { return c.name == name }); i >= 0 {
+		return &commands[i]
+	}
+	return nil
+}
+
+func typedCommands() []command {
+	return slices.DeleteFunc(slices.Clone(commands), func(c command) bool { return c.run == nil })
+}
+
+func (c *command) usage() string { return strings.TrimSpace("." + c.name + " " + c.args) }
+
+func (c *command) call(do action, console *Console, args string) error {
+	if c.args == "" && args != "" {
+		return ErrUsage
+	}
+	return do(console, args)
+}
+
+func (c *Console) help(string) error {
+	const layout = "%-32s %s"
+	for _, command := range typedCommands() {
+		c.Print(fmt.Sprintf(layout, command.usage(), command.help))
+	}
+	c.Print(fmt.Sprintf(layout, "anything else", `TypeScript; $("Door") is the first script on that entity`))
+	return nil
+}
+
+func (c *Console) echo(text string) error {
+	c.Print(text)
+	return nil
+}
+
+func (c *Console) hash(string) error {
+	c.Print(c.World.Hash())
+	return nil
+}

@@ -1,0 +1,83 @@
+package session
+
+import (
+	"time"
+
+	"github.com/filbert/filbert/scripting/tools/internal/web"
+)
+
+const (
+	// panelInterval is how often the inspector and the problems follow the game.
+	panelInterval = 100 * time.Millisecond
+	// maxMarks is more reloads than the timeline has room to tell apart.
+	maxMarks = 200
+)
+
+// publish updates the pages that have room. With none, it does no work.
+func (s *Session) publish() {
+	for page, v := range s.viewers {
+		if !page.Ready() {
+			continue
+		}
+		state := web.State{Catalog: v.catalog}
+		var picture *web.Picture
+		if v.version != s.version {
+			s.capture()
+			picture, state.Stage = &s.picture, s.stage
+		}
+		if now := s.now(); now.Sub(v.panelsAt) >= panelInterval {
+			v.panelsAt = now
+			state.Status = s.status()
+			state.Progress = &web.Progress{} // any rewind is over
+			state.Inspection = inspect(s.world, v.selection)
+			state.Problems = s.problems.list(s.world, s.TypeWarnings)
+			state.Profile = &s.profiler.latest
+		}
+		v.version, v.catalog = s.version, nil
+		s.world.Report(page.Send(state, picture, &s.feed))
+	}
+}
+
+// capture reads the world once for each version, however many pages there are.
+func (s *Session) capture() {
+	if s.captured == s.version {
+		return
+	}
+	if s.console.Paused {
+		s.world.Render(0) // an edit shows in what the scripts draw, with no step
+	}
+	capture(s.world.World, &s.picture)
+	s.stage, s.captured = stageOf(s.world.World), s.version
+}
+
+func (s *Session) status() *web.Status {
+	timeline := s.world.Timeline()
+	status := &web.Status{
+		Project:    s.Project,
+		Scene:      s.world.ScenePath(),
+		Playing:    s.world.Playing(),
+		Paused:     s.console.Paused,
+		Step:       timeline.Steps,
+		Rate:       s.world.Options().StepRate,
+		Speed:      s.console.Speed,
+		StepMillis: s.stepMillis,
+		Tuned:      s.world.TunedCount(),
+		Recording:  s.Recording,
+		Replaying:  timeline.Replaying,
+		Loop:       timeline.Loop,
+		Looping:    timeline.Looping,
+		Reloads:    timeline.Reloads[max(0, len(timeline.Reloads)-maxMarks):],
+		Disabled:   s.console.Disabled(),
+	}
+	if timeline.Replaying {
+		status.ReplayEnd = timeline.Steps + timeline.ReplaySteps - timeline.Replayed
+	}
+	return status
+}
+
+// showProgress runs in the middle of a rewind, and so must not read the world.
+func (s *Session) showProgress(done, total int) {
+	for page := range s.viewers {
+		_ = page.Send(web.State{Progress: &web.Progress{Done: done, Total: total}}, nil, &s.feed) // two numbers always encode
+	}
+}

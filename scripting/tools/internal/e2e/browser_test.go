@@ -55,6 +55,9 @@ type tab struct {
 // newTab opens a blank tab. An exception in the page, or a complaint of WebGL's, fails the test.
 func newTab(t testing.TB) tab {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("a browser takes seconds")
+	}
 	browser, err := startBrowser()
 	if err != nil {
 		t.Fatal(err)
@@ -126,7 +129,8 @@ func (p tab) await(selector, pattern string) (match string) {
 	eventually(p.t, func() error {
 		p.t.Helper()
 		text := p.text(selector)
-		if match = wanted.FindString(text); !wanted.MatchString(text) {
+		match = wanted.FindString(text)
+		if !wanted.MatchString(text) {
 			return fmt.Errorf("%s reads %q, want %s; the console has %q", selector, text, pattern, p.text("#lines .text, .toast"))
 		}
 		return nil

@@ -105,9 +105,53 @@ func TestEditModeSavesToTheScene(t *testing.T) {
 	page.click(`[data-part$="Mover"] summary button`)
 	page.click("#confirm-yes")
 	files.await(scene, `Mover"`, false)
+	// The file changes before the page hears of it, and a click is lost if the inspector is rebuilt under it.
+	page.await("summary .badge", "^$")
 	page.click(".identity button")
 	page.click("#confirm-yes")
 	files.await(scene, "sphere", false)
+}
+
+// A busy browser handles input before timers, so the page's timer that follows a click may come after the user's next move.
+func TestALateTimerDoesNotTakeTheFocusFromTheNextControl(t *testing.T) {
+	_, _, page := workshop(t)
+	page.selectEntity("crate")
+	call[bool](page, `() => {
+		const held = [], { setTimeout } = window;
+		window.setTimeout = (work, delay) => delay ? setTimeout(work, delay) : held.push(work);
+		window.runTimers = () => held.splice(0).forEach(work => work());
+		return true;
+	}`)
+	const focusedAfterTimers = `() => (runTimers(), document.activeElement.ariaLabel)`
+	sealed := field("Crate", "sealed") + " input"
+
+	page.click(sealed)
+	if got := call[string](page, focusedAfterTimers); got != "The game" {
+		t.Errorf("after a click, the keys go to %q", got)
+	}
+	page.click(sealed)
+	page.do(chromedp.Focus(chromedp.CSS(field("Crate", "wood") + " select")))
+	if got := call[string](page, focusedAfterTimers); got != "wood" {
+		t.Errorf("after moving on to the menu, the keys go to %q", got)
+	}
+}
+
+func TestTheToolbarSendsItsCommands(t *testing.T) {
+	_, _, page := workshop(t)
+	page.await("#keep:disabled", "Keep")
+	page.click("#play")
+	page.await("#mode", "Paused")
+	page.click("#play")
+	page.await("#mode", "Playing")
+
+	// The menu follows the session once it has lost the focus, so it would go back if the speed had not changed.
+	page.do(chromedp.SendKeys(chromedp.CSS("#speed"), "2"))
+	page.click("#stop")
+	page.await("#mode", "Editing")
+	page.await("#speed", "^2$")
+	if !call[bool](page, `() => document.querySelector("#stop").disabled`) {
+		t.Error("Stop can be pressed in edit mode")
+	}
 }
 
 func TestKeysGoToTheGameUnlessTyping(t *testing.T) {
@@ -256,7 +300,8 @@ func TestNoFileOutsideTheProjectIsServedOrWritten(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _ = response.Body.Close(); response.StatusCode != want {
+		_ = response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("%s: got %s, want %d", name, response.Status, want)
 		}
 	}

@@ -22,7 +22,8 @@ var scratch string
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "filbert-e2e"); err != nil {
+	scratch, err = os.MkdirTemp("", "filbert-e2e")
+	if err != nil {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
@@ -47,7 +48,7 @@ func command(t testing.TB, args ...string) *exec.Cmd {
 	return exec.Command(binary, args...)
 }
 
-// eventually waits until check has no complaint.
+// eventually waits until check has no complaint. It polls, since what it waits for happens in other processes.
 func eventually(t testing.TB, check func() error) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
@@ -163,7 +164,8 @@ func (s *sandbox) printed() string {
 func (s *sandbox) await(pattern string) (match string) {
 	s.t.Helper()
 	eventually(s.t, func() error {
-		if match = regexp.MustCompile(pattern).FindString(s.printed()); match == "" {
+		match = regexp.MustCompile(pattern).FindString(s.printed())
+		if match == "" {
 			return fmt.Errorf("the sandbox did not print %s", pattern)
 		}
 		return nil

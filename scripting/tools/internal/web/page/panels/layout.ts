@@ -16,7 +16,12 @@ export function prepareLayout(): void {
   };
   addEventListener("click", (event) => {
     const control = document.activeElement;
-    if (event.detail > 0 && control?.matches("button, summary, input")) setTimeout(handBack);
+    if (event.detail === 0 || !control?.matches("button, summary, input")) return;
+    // This waits for the click to have its effect. A busy browser handles input before timers, so by
+    // then the user may be in another control, which keeps the keys. The body has them if this one has gone.
+    setTimeout(() => {
+      if (document.activeElement === control || document.activeElement === document.body) handBack();
+    });
   }, { capture: true });
   addEventListener("change", (event) => event.target instanceof HTMLSelectElement && !event.target.matches(":focus-visible") && handBack());
   addEventListener("keydown", (event) => {

@@ -59,8 +59,9 @@ func TestSampleGame(t *testing.T) {
 	const dir = "../../scripts"
 	sandbox(t, "check", dir)
 	args := []string{"test", dir}
-	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "--filter", "beetles >") // the race detector makes a whole game too slow
+	build, ok := debug.ReadBuildInfo()
+	if testing.Short() || ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		args = append(args, "--filter", "beetles >") // a whole game takes seconds, and far longer under the race detector
 	}
 	if output := sandbox(t, args...); !strings.Contains(output, "0 failed, 0 skipped") {
 		t.Error(output)
@@ -96,6 +97,9 @@ func putFile(t *testing.T, dir, name, content string) {
 // installTSC makes the tsc on PATH the project's own.
 func installTSC(t *testing.T, dir string) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("tsc takes seconds")
+	}
 	tsc, err := exec.LookPath("tsc")
 	if err != nil && os.Getenv("FILBERT_REQUIRE_TOOLS") == "1" {
 		t.Fatal(err)

@@ -59,6 +59,9 @@ func TestRunAndConsoleStatusAndStreams(t *testing.T) {
 }
 
 func TestRunProfiles(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this waits for the profiler's samples")
+	}
 	// The loop runs until its budget ends it, which is many samples on any machine.
 	dir := oneScript(t, "onUpdate() {}\nonLateUpdate() { this.every(0, this.spin); }\nspin() { for (let i = 0; ; i++) Math.sqrt(i); }")
 	path := filepath.Join(dir, "out.pprof")

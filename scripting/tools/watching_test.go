@@ -16,11 +16,11 @@ type running struct {
 	wrote  chan struct{}
 }
 
-func startCommand(t *testing.T, args ...string) *running {
+func startAs(t *testing.T, host Options, args ...string) *running {
 	r := &running{t: t, wrote: make(chan struct{}, 1)}
 	ctx, stop := context.WithCancel(t.Context())
 	status := make(chan int)
-	go func() { status <- runSandbox(ctx, r, r, args) }()
+	go func() { status <- run(&terminal{ctx: ctx, out: r, err: r}, host, args) }()
 	t.Cleanup(func() {
 		stop()
 		if got := <-status; got != 0 {
@@ -64,7 +64,7 @@ func (r *running) await(text string) {
 
 func TestWatchRunsTestsAgainAfterEachSave(t *testing.T) {
 	dir := newProject(t)
-	command := startCommand(t, "test", dir, "--watch")
+	command := startAs(t, sandboxOptions(), "test", dir, "--watch")
 	command.await("1 passed, 0 failed")
 	putFile(t, dir, "new.test.ts", `import { test, expect } from "filbert/test"; import { n } from "./n"; test("n", () => expect(n).toBe(2));`)
 	command.await(`cannot find "./n"`)
@@ -79,7 +79,7 @@ const mistyped = `export const lives: number = "three";`
 func TestPlayWarnsOfTypeErrorsAfterReloading(t *testing.T) {
 	dir := newProject(t)
 	installTSC(t, dir)
-	command := startCommand(t, "play", dir, "--no-open", "--port", "0")
+	command := startAs(t, sandboxOptions(), "play", dir, "--no-open", "--port", "0")
 	command.await("Playing")
 	putFile(t, dir, "lives.ts", mistyped+`console.log("it runs");`)
 	command.await("it runs")

@@ -67,7 +67,8 @@ func (b *Background) serve(ctx context.Context, dir string, warn func(diag.List)
 		var news diag.List
 		problems = append(problems, diag.From(err)...)
 		news, told = untold(problems, told)
-		if b.latest.Store(&problems); len(news) > 0 {
+		b.latest.Store(&problems)
+		if len(news) > 0 {
 			warn(news)
 		}
 	}
@@ -78,7 +79,9 @@ func untold(problems diag.List, told map[string]bool) (news diag.List, present m
 	present = map[string]bool{}
 	for _, problem := range problems {
 		key := problem.File + "\x00" + problem.Source + "\x00" + problem.Message
-		if present[key], problem.Severity = true, diag.Warning; !told[key] {
+		present[key] = true
+		problem.Severity = diag.Warning
+		if !told[key] {
 			news = append(news, problem)
 		}
 	}

@@ -48,7 +48,8 @@ func (c *Compiler) Check(ctx context.Context) (problems diag.List, err error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if problems = parse(string(output)); err != nil && len(problems) == 0 {
+	problems = parse(string(output))
+	if err != nil && len(problems) == 0 {
 		return nil, fmt.Errorf("the project's tsc did not run (%w): %.500s", err, strings.TrimSpace(string(output)))
 	}
 	for _, problem := range problems {

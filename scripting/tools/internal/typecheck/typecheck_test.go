@@ -2,6 +2,7 @@ package typecheck
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -33,7 +34,8 @@ func TestAnErrorIsToldOnceEvenIfItMoves(t *testing.T) {
 		{"a.ts(1,1): error TS1: one\n", "a.ts:1:1: TS1: one"},
 	} {
 		var news diag.List
-		if news, told = untold(parse(round[0]), told); news.Error() != round[1] || news.Err() != nil {
+		news, told = untold(parse(round[0]), told)
+		if news.Error() != round[1] || news.Err() != nil {
 			t.Errorf("after %q: got %q, want only the warning %q", round[0], news, round[1])
 		}
 	}
@@ -64,10 +66,14 @@ func TestACompilerThatCannotRunIsNotAPass(t *testing.T) {
 }
 
 func TestAStuckCompilerHoldsNobodyUp(t *testing.T) {
-	dir := standIn(t, "touch started; exec sleep 3600")
+	dir := standIn(t, "echo > started; exec sleep 3600")
+	started := filepath.Join(dir, "started")
+	if err := exec.Command("mkfifo", started).Run(); err != nil {
+		t.Fatal(err)
+	}
 	background := Start(dir, func(news diag.List) { t.Errorf("warned of %v", news) })
-	for _, err := os.Stat(filepath.Join(dir, "started")); err != nil; _, err = os.Stat(filepath.Join(dir, "started")) {
-		runtime.Gosched()
+	if _, err := os.ReadFile(started); err != nil { // a pipe, so this waits for the echo
+		t.Fatal(err)
 	}
 	background.Request()
 	background.Request()

@@ -1,0 +1,231 @@
+package tools
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/engine/physics"
+	"github.com/filbert/filbert/engine/physics/arcade"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting"
+)
+
+type spinner struct {
+	Speed float64 `field:"speed"`
+}
+
+// myGame is a host with a call and a behaviour of its own.
+func myGame(t *testing.T) Options {
+	t.Helper()
+	var calls glue.Registry
+	var natives engine.Registry
+	if err := errors.Join(
+		calls.Add(glue.Call{Name: "Weather_Wind", Func: func() float64 { return 7 }}),
+		natives.AddBehavior("Spinner", &spinner{Speed: 2}),
+	); err != nil {
+		t.Fatal(err)
+	}
+	return Options{Name: "mygame", Scripting: scripting.Options{Calls: &calls, Natives: &natives}}
+}
+
+// kiteProject needs both of the additions of myGame. Its collider makes a world start its physics.
+func kiteProject(t *testing.T) string {
+	dir := t.TempDir()
+	putFile(t, dir, "main.scene.json", `{ "entities": [{ "id": "kite", "components": { "collider": {} }, "scripts": [{ "type": "Spinner" }, { "type": "Kite" }] }] }`)
+	putFile(t, dir, "kite.ts", `import { Script, Weather } from "filbert";
+		export class Kite extends Script {
+			onUpdate() { console.log("lift", Weather.wind() * this.entity.getScript("Spinner").speed); }
+		}`)
+	putFile(t, dir, "kite.test.ts", `import { load, step, test } from "filbert/test"; test("flies", async () => { await load(); await step(); });`)
+	return dir
+}
+
+// expect runs a command as a host, and checks its exit code and a part of its output.
+func expect(t *testing.T, host Options, code int, want string, args ...string) (output string) {
+	t.Helper()
+	var all strings.Builder
+	got := run(&terminal{ctx: t.Context(), in: strings.NewReader(".step\n"), out: &all, err: &all}, host, args)
+	if got != code || !strings.Contains(all.String(), want) {
+		t.Errorf("%q exited %d, want %d and %q in:\n%s", args, got, code, want, &all)
+	}
+	return all.String()
+}
+
+func requireInFile(t *testing.T, path, want string) {
+	t.Helper()
+	if content, err := os.ReadFile(path); err != nil || !strings.Contains(string(content), want) {
+		t.Errorf("%s lacks %s (%v)", path, want, err)
+	}
+}
+
+func TestEveryCommandKnowsTheHostsCallsAndBehaviours(t *testing.T) {
+	host, dir, fresh := myGame(t), kiteProject(t), t.TempDir()
+	bundle := filepath.Join(t.TempDir(), "kite.filbert")
+	expect(t, Options{}, 1, "Weather", "check", dir)
+
+	expect(t, host, 0, "No problems.", "check", dir)
+	expect(t, host, 0, "lift 14", "run", dir, "--steps=1")
+	expect(t, host, 0, "lift 14", "console", dir)
+	expect(t, host, 0, "1 passed", "test", dir)
+	expect(t, host, 0, "built", "build", dir, "-o", bundle)
+	expect(t, host, 0, "lift 14", "run", bundle, "--steps=1")
+	expect(t, host, 0, "Wrote", "types", dir)
+	expect(t, host, 0, "`mygame play ", "new", fresh)
+	for _, project := range []string{dir, fresh} {
+		requireInFile(t, filepath.Join(project, "types", "filbert.d.ts"), "Weather")
+		requireInFile(t, filepath.Join(project, "types", "scene.schema.json"), "Spinner")
+	}
+
+	host.Scripting.Dir = dir // play needs no argument then
+	startAs(t, host, "--no-open", "--port=0").await("lift 14")
+}
+
+func TestMessagesUseTheHostsName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, c := range []struct {
+		code int
+		want string
+		args []string
+	}{
+		{0, "Usage: mygame <command>", []string{"--help"}},
+		{0, "Usage: mygame run", []string{"run", "--help"}},
+		{2, "mygame: missing flags: --steps=N\nRun \"mygame --help\"", []string{"run", "."}},
+		{2, `"mygame new DIR"`, nil},
+	} {
+		if output := expect(t, myGame(t), c.code, c.want, c.args...); strings.Contains(output, "sandbox") {
+			t.Errorf("%q printed:\n%s", c.args, output)
+		}
+	}
+	expect(t, Options{}, 0, "Usage: tools.test <command>", "--help")
+}
+
+func TestEveryCommandKeepsTheHostsLimits(t *testing.T) {
+	host, dir := myGame(t), kiteProject(t)
+	host.Scripting.Limits.SourceBytes = 150
+	for _, args := range [][]string{
+		{"run", dir, "--steps=1"}, {"check", dir}, {"types", dir}, {"test", dir}, {"build", dir, "-o", filepath.Join(dir, "out.filbert")},
+	} {
+		expect(t, host, 1, "kite.ts: error", args...)
+	}
+	expect(t, host, 0, "kite.ts: error", "console", dir)
+	startAs(t, host, "play", dir, "--no-open", "--port=0").await("kite.ts: error")
+}
+
+func TestTheHostsBudgetIsTheFlagsDefault(t *testing.T) {
+	host, dir := myGame(t), oneScript(t, "onUpdate() { for (;;); }")
+	host.Scripting.Limits.Budget = 170 * time.Millisecond
+	expect(t, host, 1, "170ms", "run", dir, "--steps=1")
+	expect(t, host, 1, "130ms", "run", dir, "--steps=1", "--budget=130ms")
+}
+
+func TestTheFlagAddsToTheHostsMods(t *testing.T) {
+	host, dir, mods := myGame(t), t.TempDir(), t.TempDir()
+	for _, name := range []string{"own", "extra"} {
+		if err := os.Mkdir(filepath.Join(mods, name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		putFile(t, filepath.Join(mods, name), "a.ts", `import { Script } from "filbert"; export class A extends Script {}`)
+	}
+	putFile(t, dir, "main.scene.json", `{ "entities": [{ "id": "a", "scripts": [{ "type": "own/A" }, { "type": "extra/A" }] }] }`)
+	host.Scripting.Mods = []string{filepath.Join(mods, "own")}
+	expect(t, host, 1, "extra/A", "check", dir)
+	expect(t, host, 0, "No problems.", "check", dir, "--mod", filepath.Join(mods, "extra"))
+}
+
+// countedPhysics is the arcade back end, as a library that counts its uses.
+type countedPhysics struct{ worlds, closes atomic.Int32 }
+
+func (c *countedPhysics) New() (physics.Backend, error) {
+	c.worlds.Add(1)
+	return arcade.New(), nil
+}
+
+func (c *countedPhysics) Close() error {
+	c.closes.Add(1)
+	return nil
+}
+
+func TestTheHostsPhysicsIsTheDefault(t *testing.T) {
+	host, dir, own := myGame(t), kiteProject(t), &countedPhysics{}
+	host.Scripting.Physics, host.Scripting.PhysicsName = own.New, "jelly"
+	for _, args := range [][]string{{"run", dir, "--steps=1"}, {"console", dir}, {"test", dir}} {
+		expect(t, host, 0, "", args...)
+		if own.worlds.Swap(0) == 0 {
+			t.Errorf("%s did not use it", args[0])
+		}
+	}
+	recording := filepath.Join(t.TempDir(), "run.jsonl")
+	expect(t, host, 0, "", "run", dir, "--steps=1", "--physics=arcade", "--record", recording)
+	if own.worlds.Load() != 0 {
+		t.Error("--physics=arcade used it")
+	}
+	expect(t, host, 1, `"jelly"`, "run", dir, "--replay", recording)
+	startAs(t, host, "play", dir, "--no-open", "--port=0").await("lift")
+	if own.worlds.Load() == 0 {
+		t.Error("play did not use it")
+	}
+
+	host.Scripting.NoPhysics = true
+	expect(t, host, 1, `"none"`, "run", dir, "--replay", recording)
+	expect(t, host, 0, "every digest matches", "run", dir, "--replay", recording, "--physics=arcade")
+}
+
+func TestAnOfferedBackEndLoadsOnlyWhenChosen(t *testing.T) {
+	host, dir, offered := myGame(t), kiteProject(t), &countedPhysics{}
+	host.Physics = map[string]PhysicsLoader{
+		"jelly": func(project string, notify func(string)) (PhysicsLibrary, error) {
+			notify("loading for " + project)
+			return offered, nil
+		},
+		"broken": func(string, func(string)) (PhysicsLibrary, error) { return nil, errors.New("it is not installed") },
+	}
+	if output := expect(t, host, 0, "", "run", dir, "--steps=1"); output != "lift 14\n" {
+		t.Errorf("with no flag, it printed:\n%s", output)
+	}
+	expect(t, host, 0, "loading for "+dir, "run", dir, "--steps=1", "--physics=jelly")
+	if offered.worlds.Load() == 0 || offered.closes.Load() != 1 {
+		t.Errorf("it made %d worlds and was closed %d times", offered.worlds.Load(), offered.closes.Load())
+	}
+	expect(t, host, 1, "it is not installed", "run", dir, "--steps=1", "--physics=broken")
+	expect(t, host, 2, `"arcade","broken","jelly","none"`, "run", dir, "--steps=1", "--physics=rapier")
+}
+
+func TestTheMuJoCoFlagExistsOnlyIfOffered(t *testing.T) {
+	host, dir := myGame(t), kiteProject(t)
+	expect(t, host, 2, "unknown flag --mujoco", "run", dir, "--steps=1", "--mujoco=lib.so")
+	host.MuJoCo = func(_ *engine.Registry, _ *glue.Registry, library string) error {
+		return errors.New("given " + library)
+	}
+	expect(t, host, 1, "given lib.so", "run", dir, "--steps=1", "--mujoco=lib.so")
+}
+
+func TestTheHostsOwnEngineIsLeftAlone(t *testing.T) {
+	own, err := scripting.Init(scripting.Options{Dir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer scripting.Shutdown()
+	expect(t, myGame(t), 0, "lift 14", "run", kiteProject(t), "--steps=1")
+	if scripting.Instance() != own {
+		t.Error("the command replaced the host's engine")
+	}
+}
+
+func TestAHostLinksNeitherRapierNorMuJoCo(t *testing.T) {
+	linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if err != nil || !strings.Contains(string(linked), "/arcade") {
+		t.Fatalf("go list gave %v and:\n%s", err, linked)
+	}
+	for _, unwanted := range []string{"rapier", "wazero", "mujoco", "purego"} {
+		if strings.Contains(string(linked), unwanted) {
+			t.Errorf("package tools links %s", unwanted)
+		}
+	}
+}

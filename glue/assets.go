@@ -5,31 +5,33 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/glue/internal/calls"
+	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/storage/jsonc"
 	"github.com/filbert/filbert/storage/text"
 )
 
 func assetCalls() *category {
-	a := &category{name: "Assets", exported: "Assets", form: namespaceForm, doc: "Files of the project, read afresh each time."}
-	read := func(c call) []byte {
-		data, err := c.world.ReadAsset(c.text(0))
-		c.check(err)
+	a := &category{Name: "Assets", Exported: "Assets", Form: calls.NamespaceForm, Doc: "Files of the project, read afresh each time."}
+	read := func(c call, path arg) []byte {
+		data, err := c.World.ReadAsset(c.Text(path))
+		c.Check(err)
 		return data
 	}
-	a.method("text(path: string): string", Reads, "Gives a file's text.", func(c call) goja.Value {
-		decoded, err := text.Decode(c.text(0), read(c))
-		c.check(err)
-		return c.value(decoded)
+	a.Method("text(path: string): string", gate.Reads, "Gives a file's text.", func(c call, path arg) goja.Value {
+		decoded, err := text.Decode(c.Text(path), read(c, path))
+		c.Check(err)
+		return c.Result(decoded)
 	})
-	a.method("json<T = unknown>(path: string): T", Reads, "Gives a file's JSON, which may have comments.", func(c call) goja.Value {
-		node, err := jsonc.Parse(c.text(0), read(c))
-		c.check(err)
-		return c.FromJSON(node)
+	a.Method("json<T = unknown>(path: string): T", gate.Reads, "Gives a file's JSON, which may have comments.", func(c call, path arg) goja.Value {
+		node, err := jsonc.Parse(c.Text(path), read(c, path))
+		c.Check(err)
+		return c.Values.FromJSON(node)
 	})
-	a.method("bytes(path: string): Uint8Array", Reads, "Gives a file's bytes.", func(c call) goja.Value {
+	a.Method("bytes(path: string): Uint8Array", gate.Reads, "Gives a file's bytes.", func(c call, path arg) goja.Value {
 		// A copy, since a recording holds the original.
-		bytes, err := c.vm.New(c.bytesClass, c.value(c.vm.NewArrayBuffer(slices.Clone(read(c)))))
-		c.check(err)
+		bytes, err := c.Objects.NewBytes(slices.Clone(read(c, path)))
+		c.Check(err)
 		return bytes
 	})
 	return a

@@ -4,79 +4,71 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/calls"
+	"github.com/filbert/filbert/glue/internal/gate"
 )
 
-type soundObject struct {
-	opaque
-	b     *Bindings
+// playingSound is the Go value behind a Sound object.
+type playingSound struct {
 	id    engine.SoundID
 	sound engine.Sound
 }
 
-func (s *soundObject) Get(key string) goja.Value {
-	if key == selfKey {
-		s.b.found = s
-		return goja.Undefined()
-	}
-	return nil
-}
-
-func (c call) amount(i int, fallback float64) float64 {
-	if !c.has(i) {
-		return fallback
-	}
-	return min(c.finite(i), c.notNegative(i))
-}
-
-// play starts a sound. The options begin with volume, pitch and loop.
-func (c call) play(sound engine.Sound, options call) goja.Value {
-	sound.Volume, sound.Pitch, sound.Loop = options.amount(0, 1), options.amount(1, 1), options.has(2) && options.flag(2)
-	id, err := c.world.PlaySound(sound)
-	c.check(err)
-	return c.wrap(&soundObject{b: c.Bindings, id: id, sound: sound}, c.prototypes["Sound"])
+func playSound(c call, sound engine.Sound, chosen calls.Options) goja.Value {
+	sound.Volume = c.AmountOr(chosen.Get("volume"), 1)
+	sound.Pitch = c.AmountOr(chosen.Get("pitch"), 1)
+	sound.Loop = c.OptionalFlag(chosen.Get("loop"))
+	id, err := c.World.PlaySound(sound)
+	c.Check(err)
+	return c.Objects.WrapOpaque(&playingSound{id, sound}, "Sound")
 }
 
 func audioCalls() *category {
-	a := &category{name: "Audio", exported: "Audio", form: namespaceForm, doc: "Sounds, which the host plays."}
-	a.method("play(asset: string, options?: SoundOptions): Sound", Writes, "Plays a sound file of the project.",
-		func(c call) goja.Value {
-			return c.play(engine.Sound{Asset: c.text(0)}, c.options(1, "volume", "pitch", "loop"))
+	a := &category{Name: "Audio", Exported: "Audio", Form: calls.NamespaceForm, Doc: "Sounds, which the host plays."}
+	a.Method("play(asset: string, options?: SoundOptions): Sound", gate.Writes, "Plays a sound file of the project.",
+		func(c call, asset, options arg) goja.Value {
+			return playSound(c, engine.Sound{Asset: c.Text(asset)}, c.Options(options, "volume", "pitch", "loop"))
 		})
-	a.method("tone(frequency: number, seconds: number, options?: ToneOptions): Sound", Writes, "Plays a synthesised tone that fades out.", func(c call) goja.Value {
-		options := c.options(2, "volume", "pitch", "loop", "wave", "to")
-		tone := engine.Tone{Wave: "sine", Frequency: min(c.finite(0), c.notNegative(0)), Seconds: min(c.finite(1), c.notNegative(1))}
-		if tone.EndFrequency = options.amount(4, tone.Frequency); options.has(3) {
-			tone.Wave = options.choice(3, "sine", "square", "sawtooth", "triangle", "noise")
-		}
-		return c.play(engine.Sound{Tone: &tone}, options)
+	a.Method("tone(frequency: number, seconds: number, options?: ToneOptions): Sound", gate.Writes, "Plays a synthesised tone that fades out.",
+		func(c call, frequency, seconds, options arg) goja.Value {
+			chosen := c.Options(options, "volume", "pitch", "loop", "wave", "to")
+			tone := engine.Tone{Frequency: c.Amount(frequency), Seconds: c.Amount(seconds)}
+			tone.EndFrequency = c.AmountOr(chosen.Get("to"), tone.Frequency)
+			tone.Wave = c.Choice(chosen.Get("wave"), "sine", "square", "sawtooth", "triangle", "noise")
+			return playSound(c, engine.Sound{Tone: &tone}, chosen)
+		})
+	a.Method("stopAll(): void", gate.Writes, "Ends every sound.", func(c call) goja.Value {
+		c.World.StopSounds()
+		return goja.Undefined()
 	})
-	a.method("stopAll(): void", Writes, "Ends every sound.", func(c call) goja.Value { c.world.StopSounds(); return goja.Undefined() })
 	return a
 }
 
 func soundCalls() *category {
-	s := &category{name: "Sound", exported: "Sound", doc: "One playing of a sound."}
-	self := func(c call) *soundObject {
-		sound, ok := c.unwrap(c.This).(*soundObject)
+	s := &category{Name: "Sound", Exported: "Sound", Doc: "One playing of a sound."}
+	this := func(c call) *playingSound {
+		playing, ok := c.Objects.Unwrap(c.This).(*playingSound)
 		if !ok {
-			c.wrong(-1, "a Sound")
+			c.WrongThis("a Sound")
 		}
-		return sound
+		return playing
 	}
-	change := func(set func(c call, sound *engine.Sound)) native {
-		return func(c call) goja.Value {
-			playing := self(c)
-			set(c, &playing.sound)
-			c.world.UpdateSound(playing.id, playing.sound)
-			return goja.Undefined()
+	change := func(set func(c call, sound *engine.Sound, value arg)) calls.Setter {
+		return func(c call, value arg) {
+			playing := this(c)
+			set(c, &playing.sound, value)
+			c.World.UpdateSound(playing.id, playing.sound)
 		}
 	}
-	s.property("volume: number", "1 is as recorded.", func(c call) goja.Value { return c.value(self(c).sound.Volume) },
-		change(func(c call, sound *engine.Sound) { sound.Volume = c.amount(0, 1) }))
-	s.property("pitch: number", "2 is an octave up.", func(c call) goja.Value { return c.value(self(c).sound.Pitch) },
-		change(func(c call, sound *engine.Sound) { sound.Pitch = c.amount(0, 1) }))
-	s.property("loop: boolean", "Whether it repeats.", func(c call) goja.Value { return c.value(self(c).sound.Loop) },
-		change(func(c call, sound *engine.Sound) { sound.Loop = c.flag(0) }))
-	s.method("stop(): void", Writes, "Ends it.", func(c call) goja.Value { c.world.StopSound(self(c).id); return goja.Undefined() })
+	s.Property("volume: number", "1 is as recorded.", func(c call) goja.Value { return c.Result(this(c).sound.Volume) },
+		change(func(c call, sound *engine.Sound, value arg) { sound.Volume = c.AmountOr(value, 1) }))
+	s.Property("pitch: number", "2 is an octave up.", func(c call) goja.Value { return c.Result(this(c).sound.Pitch) },
+		change(func(c call, sound *engine.Sound, value arg) { sound.Pitch = c.AmountOr(value, 1) }))
+	s.Property("loop: boolean", "Whether it repeats.", func(c call) goja.Value { return c.Result(this(c).sound.Loop) },
+		change(func(c call, sound *engine.Sound, value arg) { sound.Loop = c.Flag(value) }))
+	s.Method("stop(): void", gate.Writes, "Ends it.", func(c call) goja.Value {
+		c.World.StopSound(this(c).id)
+		return goja.Undefined()
+	})
 	return s
 }

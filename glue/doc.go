@@ -2,6 +2,8 @@
 // module that offers them. A call is registered once, as ClassName_MethodName;
 // its TypeScript declaration and its reference entry come from that registration.
 //
-// A host needs only [Registry] and [Call]. [Bindings] and what hangs from it
-// are the seam for package scripting, and follow goja's API as that changes.
+// A host adds its own calls to a [Registry], and gives that to package scripting:
+//
+//	var calls glue.Registry
+//	err := calls.Add(glue.Call{Name: "Weather_WindAt", Params: []string{"at"}, Func: weather.WindAt})
 package glue

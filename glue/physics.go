@@ -4,89 +4,95 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/calls"
+	"github.com/filbert/filbert/glue/internal/gate"
+	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/vectors"
 )
 
-func (c call) filter(i int) (filter engine.Filter) {
-	options := c.options(i, "exclude", "triggers", "layers")
-	if options.has(0) {
-		list := options.list(0)
-		for i, value := range list.Arguments {
-			// A destroyed entity is out of every query already.
-			if filter.Exclude = append(filter.Exclude, c.entityOf(value)); filter.Exclude[i] == nil && !isAbsent(value) {
-				list.wrong(i, "an Entity")
+func physicsCalls() *category {
+	p := &category{Name: "Physics", Exported: "Physics", Form: calls.NamespaceForm, Doc: "Queries and character movement. They see every change made so far, and leave triggers out unless asked."}
+	p.Method("raycast(origin: Vec3, direction: Vec3, maxDistance: number, filter?: Filter): Hit | null", gate.Reads, "Gives the nearest hit along a ray.",
+		func(c call, origin, direction, maxDistance, filter arg) goja.Value {
+			hit, err := c.World.Physics().Raycast(c.Vec3(origin), c.Vec3(direction), c.Number(maxDistance), readFilter(c, filter))
+			c.Check(err)
+			return hitValue(c, hit)
+		})
+	p.Method("raycastAll(origin: Vec3, direction: Vec3, maxDistance: number, filter?: Filter): Hit[]", gate.Reads, "Gives a hit for each entity along a ray, nearest first.",
+		func(c call, origin, direction, maxDistance, filter arg) goja.Value {
+			hits, err := c.World.Physics().RaycastAll(c.Vec3(origin), c.Vec3(direction), c.Number(maxDistance), readFilter(c, filter))
+			c.Check(err)
+			return objects.ArrayOf(c.Objects, hits, func(hit engine.Hit) goja.Value { return hitValue(c, &hit) })
+		})
+	p.Method("overlapSphere(center: Vec3, radius: number, filter?: Filter): Entity[]", gate.Reads, "Gives the entities that a sphere touches.", func(c call, center, radius, filter arg) goja.Value {
+		entities, err := c.World.Physics().OverlapSphere(c.Vec3(center), c.Number(radius), readFilter(c, filter))
+		c.Check(err)
+		return objects.ArrayOf(c.Objects, entities, c.Handles.Entity)
+	})
+	p.Method("sweepSphere(origin: Vec3, radius: number, direction: Vec3, maxDistance: number, filter?: Filter): Hit | null", gate.Reads, "Moves a sphere until it touches something.",
+		func(c call, origin, radius, direction, maxDistance, filter arg) goja.Value {
+			hit, err := c.World.Physics().Sweep(c.Vec3(origin), c.Number(radius), 0, c.Vec3(direction), c.Number(maxDistance), readFilter(c, filter))
+			c.Check(err)
+			return hitValue(c, hit)
+		})
+	p.Method("sweepCapsule(origin: Vec3, radius: number, halfHeight: number, direction: Vec3, maxDistance: number, filter?: Filter): Hit | null", gate.Reads,
+		"Moves an upright capsule until it touches something.",
+		func(c call, origin, radius, halfHeight, direction, maxDistance, filter arg) goja.Value {
+			hit, err := c.World.Physics().Sweep(c.Vec3(origin), c.Number(radius), c.Number(halfHeight), c.Vec3(direction), c.Number(maxDistance), readFilter(c, filter))
+			c.Check(err)
+			return hitValue(c, hit)
+		})
+	p.Method("closestPoint(point: Vec3, maxDistance: number, filter?: Filter): Hit | null", gate.Reads, "Gives the nearest point on any collider.",
+		func(c call, point, maxDistance, filter arg) goja.Value {
+			hit, err := c.World.Physics().ClosestPoint(c.Vec3(point), c.Number(maxDistance), readFilter(c, filter))
+			c.Check(err)
+			return hitValue(c, hit)
+		})
+	p.Method("moveCharacter(entity: Entity, delta: Vec3): { moved: boolean; grounded: boolean }", gate.Writes,
+		"Moves a kinematic body as far as it fits, sliding and climbing steps. For any other entity, `moved` is false.", func(c call, entity, delta arg) goja.Value {
+			moved, grounded, err := c.World.Physics().MoveCharacter(c.Entity(entity), c.Vec3(delta))
+			c.Check(err)
+			return c.Objects.NewRecord("moved", moved, "grounded", grounded)
+		})
+	p.Property("gravity: Vec3", "The acceleration of falling bodies, as a live view.",
+		func(c call) goja.Value { return c.Vectors.NewView(vectors.Vec3, gravitySource{c.Runtime}) },
+		func(c call, value arg) { c.Check(c.World.Physics().SetGravity(c.Vec3(value))) })
+	return p
+}
+
+func readFilter(c call, options arg) (filter engine.Filter) {
+	chosen := c.Options(options, "exclude", "triggers", "layers")
+	if exclude := chosen.Get("exclude"); exclude.Given() {
+		for _, item := range c.List(exclude) {
+			// Not c.Entity, which refuses a destroyed one. That is out of every query already.
+			entity := c.Handles.EntityOf(item.Value)
+			if entity == nil && item.Given() {
+				c.Wrong(item, "an Entity")
 			}
+			filter.Exclude = append(filter.Exclude, entity)
 		}
 	}
-	filter.Triggers = options.has(1) && options.flag(1)
-	if options.has(2) {
-		filter.Layers = options.texts(2)
+	filter.Triggers = c.OptionalFlag(chosen.Get("triggers"))
+	if layers := chosen.Get("layers"); layers.Given() {
+		filter.Layers = c.Texts(layers)
 	}
 	return filter
 }
 
-func (c call) hitValue(hit engine.Hit) goja.Value {
-	return c.record("entity", c.Entity(hit.Entity), "point", c.newVec3(hit.Point), "normal", c.newVec3(hit.Normal), "distance", hit.Distance)
-}
-
-func (c call) hit(hit *engine.Hit, err error) goja.Value {
-	if c.check(err); hit == nil {
+// hitValue gives null for no hit.
+func hitValue(c call, hit *engine.Hit) goja.Value {
+	if hit == nil {
 		return goja.Null()
 	}
-	return c.hitValue(*hit)
+	return c.Objects.NewRecord("entity", c.Handles.Entity(hit.Entity),
+		"point", c.Vectors.NewVec3(hit.Point), "normal", c.Vectors.NewVec3(hit.Normal), "distance", hit.Distance)
 }
 
-// Contact gives a collision's contact as scripts see it.
-func (b *Bindings) Contact(contact engine.Contact) goja.Value {
-	return b.record("point", b.newVec3(contact.Point), "normal", b.newVec3(contact.Normal))
-}
+type gravitySource struct{ *calls.Runtime }
 
-func physicsCalls() *category {
-	p := &category{name: "Physics", exported: "Physics", form: namespaceForm, doc: "Queries and character movement. They see every change made so far, and leave triggers out unless asked."}
-	p.method("raycast(origin: Vec3, direction: Vec3, maxDistance: number, filter?: Filter): Hit | null", Reads, "Gives the nearest hit along a ray.",
-		func(c call) goja.Value {
-			return c.hit(c.world.Physics().Raycast(c.vec3(0), c.vec3(1), c.number(2), c.filter(3)))
-		})
-	p.method("raycastAll(origin: Vec3, direction: Vec3, maxDistance: number, filter?: Filter): Hit[]", Reads, "Gives a hit for each entity along a ray, nearest first.",
-		func(c call) goja.Value {
-			hits, err := c.world.Physics().RaycastAll(c.vec3(0), c.vec3(1), c.number(2), c.filter(3))
-			c.check(err)
-			return arrayOf(c.Bindings, hits, c.hitValue)
-		})
-	p.method("overlapSphere(center: Vec3, radius: number, filter?: Filter): Entity[]", Reads, "Gives the entities that a sphere touches.", func(c call) goja.Value {
-		entities, err := c.world.Physics().OverlapSphere(c.vec3(0), c.number(1), c.filter(2))
-		c.check(err)
-		return arrayOf(c.Bindings, entities, c.Entity)
-	})
-	p.method("sweepSphere(origin: Vec3, radius: number, direction: Vec3, maxDistance: number, filter?: Filter): Hit | null", Reads, "Moves a sphere until it touches something.",
-		func(c call) goja.Value {
-			return c.hit(c.world.Physics().Sweep(c.vec3(0), c.number(1), 0, c.vec3(2), c.number(3), c.filter(4)))
-		})
-	p.method("sweepCapsule(origin: Vec3, radius: number, halfHeight: number, direction: Vec3, maxDistance: number, filter?: Filter): Hit | null", Reads,
-		"Moves an upright capsule until it touches something.",
-		func(c call) goja.Value {
-			return c.hit(c.world.Physics().Sweep(c.vec3(0), c.number(1), c.number(2), c.vec3(3), c.number(4), c.filter(5)))
-		})
-	p.method("closestPoint(point: Vec3, maxDistance: number, filter?: Filter): Hit | null", Reads, "Gives the nearest point on any collider.",
-		func(c call) goja.Value {
-			return c.hit(c.world.Physics().ClosestPoint(c.vec3(0), c.number(1), c.filter(2)))
-		})
-	p.method("moveCharacter(entity: Entity, delta: Vec3): { moved: boolean; grounded: boolean }", Writes,
-		"Moves a kinematic body as far as it fits, sliding and climbing steps. For any other entity, `moved` is false.", func(c call) goja.Value {
-			moved, grounded, err := c.world.Physics().MoveCharacter(c.entity(0), c.vec3(1))
-			c.check(err)
-			return c.record("moved", moved, "grounded", grounded)
-		})
-	p.property("gravity: Vec3", "The acceleration of falling bodies, as a live view.",
-		func(c call) goja.Value { return c.newView(vec3, gravityView{c.Bindings}) },
-		func(c call) goja.Value { return c.done(c.world.Physics().SetGravity(c.vec3(0))) })
-	return p
-}
+func (g gravitySource) Load() vectors.Parts { return vectors.FromVec3(g.World.Physics().Gravity()) }
 
-type gravityView struct{ b *Bindings }
-
-func (g gravityView) load() components { return fromVec3(g.b.world.Physics().Gravity()) }
-
-func (g gravityView) store(value components) {
-	g.b.permit(Writes, "changing Physics.gravity")
-	g.b.throwIf(g.b.world.Physics().SetGravity(value.vec3()))
+func (g gravitySource) Store(value vectors.Parts) {
+	g.Gate.Permit(gate.Writes, "changing Physics.gravity")
+	g.Objects.ThrowIf(g.World.Physics().SetGravity(value.Vec3()))
 }

@@ -1,19 +1,18 @@
 package glue
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/jsonc"
+	"github.com/filbert/filbert/glue/internal/calls"
+	"github.com/filbert/filbert/glue/internal/gate"
+	"github.com/filbert/filbert/glue/internal/prelude"
+	"github.com/filbert/filbert/glue/internal/typings"
 )
 
 // Call is a Go function that scripts can call.
@@ -34,6 +33,16 @@ type Call struct {
 	Simulated bool
 }
 
+// Access says what a call does to the world, and so where scripts may make it.
+type Access uint8
+
+// The kinds of access.
+const (
+	Writes = Access(gate.Writes) // only from hooks, timers and the console
+	Reads  = Access(gate.Reads)  // from onRender too
+	Pure   = Access(gate.Pure)   // from constructors and a file's top level too
+)
+
 // Caller says who is making a Call. Script is nil when no script is running.
 type Caller struct {
 	World  *engine.World
@@ -45,8 +54,6 @@ type Caller struct {
 type Registry struct {
 	added []*category
 }
-
-var builtInCategories = sync.OnceValue(builtIn)
 
 func (r *Registry) categories() []*category {
 	if r == nil {
@@ -72,9 +79,10 @@ func (r *Registry) add(call Call) error {
 	if parts == nil {
 		return errors.New("the name must have the form ClassName_MethodName")
 	}
-	named := func(c *category) bool { return c.name == parts[1] || c.exported == parts[1] }
-	if slices.ContainsFunc(builtInCategories(), named) || slices.Contains(preludeExports, parts[1]) {
-		return fmt.Errorf("%s is one of Filbert's own names", parts[1])
+	class, method := parts[1], parts[2]
+	named := func(c *category) bool { return c.Name == class || c.Exported == class }
+	if slices.ContainsFunc(builtInCategories(), named) || slices.Contains(prelude.Exports, class) {
+		return fmt.Errorf("%s is one of Filbert's own names", class)
 	}
 	if slices.Contains(r.CallNames(), call.Name) {
 		return errors.New("it is already registered")
@@ -84,169 +92,55 @@ func (r *Registry) add(call Call) error {
 		return err
 	}
 	if !slices.ContainsFunc(r.added, named) {
-		r.added = append(r.added, &category{name: parts[1], exported: parts[1], form: namespaceForm, doc: "Calls that the host provides."})
+		r.added = append(r.added, &category{Name: class, Exported: class, Form: calls.NamespaceForm, Doc: "Calls that the host provides."})
 	}
-	r.added[slices.IndexFunc(r.added, named)].method(lowerFirst(parts[2])+bound.signature(), call.Access, call.Doc, bound.run)
+	signature := strings.ToLower(method[:1]) + method[1:] + bound.signature()
+	r.added[slices.IndexFunc(r.added, named)].Method(signature, gate.Access(call.Access), call.Doc, calls.Indexed(bound.run))
 	return nil
 }
 
 // CallNames lists every internal call as ClassName_MethodName.
 func (r *Registry) CallNames() (names []string) {
 	for _, c := range r.categories() {
-		for _, m := range c.members {
-			for _, d := range m.definitions() {
-				names = append(names, d.name)
+		for _, m := range c.Members {
+			for _, d := range m.Definitions() {
+				names = append(names, d.Name)
 			}
 		}
 	}
 	return names
 }
 
-func (m *member) definitions() []*definition {
-	return slices.DeleteFunc([]*definition{m.run, m.get, m.set}, func(d *definition) bool { return d == nil })
-}
-
 // Exports lists what the "filbert" module exports. For an export whose members are fixed, it lists those too.
 func (r *Registry) Exports() map[string][]string {
 	exports := map[string][]string{"InternalCalls": r.CallNames()}
-	for _, name := range preludeExports {
+	for _, name := range prelude.Exports {
 		exports[name] = nil
 	}
 	for _, c := range r.categories() {
-		if c.form == classForm {
-			exports[c.exported] = nil
+		if c.Form == calls.ClassForm {
+			exports[c.Exported] = nil
 		}
-		for _, m := range c.members {
-			switch c.form {
-			case namespaceForm:
-				exports[c.exported] = append(exports[c.exported], m.name)
-			case functionsForm:
-				exports[m.name] = nil
+		for _, m := range c.Members {
+			switch c.Form {
+			case calls.NamespaceForm:
+				exports[c.Exported] = append(exports[c.Exported], m.Name)
+			case calls.FunctionsForm:
+				exports[m.Name] = nil
 			}
 		}
 	}
 	return exports
 }
 
-// hostCall is a Call with its types worked out.
-type hostCall struct {
-	Call
-	function    reflect.Value
-	takesCaller bool
-	params      []engine.GoType
-	result      *engine.GoType
-	canFail     bool
+// Declarations gives the typings of the "filbert" module and the globals, with
+// the host's own calls and the components of components, which may be nil.
+func (r *Registry) Declarations(components *engine.Registry) string {
+	return typings.Declarations(r.categories(), cmp.Or(components, &engine.Registry{}).Components())
 }
 
-func newHostCall(call Call) (*hostCall, error) {
-	h := &hostCall{Call: call, function: reflect.ValueOf(call.Func)}
-	if h.function.Kind() != reflect.Func || h.function.IsNil() || h.function.Type().IsVariadic() {
-		return nil, fmt.Errorf("it needs a function with fixed parameters, not a %T", call.Func)
-	}
-	ins, outs := slices.Collect(h.function.Type().Ins()), slices.Collect(h.function.Type().Outs())
-	if h.takesCaller = len(ins) > 0 && ins[0] == reflect.TypeFor[Caller](); h.takesCaller {
-		ins = ins[1:]
-	}
-	if h.canFail = len(outs) > 0 && outs[len(outs)-1] == reflect.TypeFor[error](); h.canFail {
-		outs = outs[:len(outs)-1]
-	}
-	if len(outs) > 1 {
-		return nil, errors.New("it may return one value and an error; use a tagged struct for more")
-	}
-	if len(call.Params) != 0 && len(call.Params) != len(ins) {
-		return nil, fmt.Errorf("it names %d parameters and the function has %d", len(call.Params), len(ins))
-	}
-	for _, t := range slices.Concat(ins, outs) {
-		converted, err := engine.NewGoType(t)
-		if err != nil {
-			return nil, err
-		}
-		h.params = append(h.params, converted)
-	}
-	if len(outs) == 1 {
-		h.params, h.result = h.params[:len(ins)], &h.params[len(ins)]
-	}
-	return h, nil
-}
-
-func (h *hostCall) signature() string {
-	params := make([]string, len(h.params))
-	for i, param := range h.params {
-		name := fmt.Sprint("argument", i+1)
-		if len(h.Params) > 0 {
-			name = h.Params[i]
-		}
-		params[i] = name + ": " + typeScriptType(param.Stored)
-	}
-	result := "void"
-	if h.result != nil {
-		result = typeScriptType(h.result.Stored)
-	}
-	return "(" + strings.Join(params, ", ") + "): " + result
-}
-
-func (h *hostCall) run(c call) goja.Value {
-	var args []reflect.Value
-	if h.takesCaller {
-		args = append(args, reflect.ValueOf(Caller{c.world, c.Context.instance()}))
-	}
-	if len(c.Arguments) > len(h.params) {
-		c.fail(fmt.Errorf("it takes %d arguments, not %d", len(h.params), len(c.Arguments)))
-	}
-	for i, param := range h.params {
-		if param.Stored.Kind == storage.Entity && !isAbsent(c.Argument(i)) {
-			c.entity(i) // a destroyed one must not pass as nil
-		}
-		value, err := c.FromScript(param.Stored, c.Argument(i))
-		if err != nil {
-			c.throwType("%s: %s: %v", c.def.label, c.def.params[i], err)
-		}
-		args = append(args, param.Make(c.world, value))
-	}
-	result, err := h.resultOf(c.world, args)
-	c.check(err)
-	if h.result == nil {
-		return goja.Undefined()
-	}
-	converted, err := c.ToScript(h.result.Stored, result, nil)
-	c.check(err)
-	return converted
-}
-
-func (h *hostCall) resultOf(w *engine.World, args []reflect.Value) (storage.Value, error) {
-	if h.Simulated || w.Options().Tape == nil {
-		return h.invoke(args)
-	}
-	data, err := w.Exchange("call "+h.Name, func() ([]byte, error) {
-		result, err := h.invoke(args)
-		if err != nil || h.result == nil {
-			return nil, err
-		}
-		node, err := h.result.Stored.Encode(result)
-		return []byte(node.String()), err
-	})
-	if err != nil || h.result == nil {
-		return nil, err
-	}
-	node, err := jsonc.Parse("the recording", data)
-	if err != nil {
-		return nil, err
-	}
-	return h.result.Stored.Decode(node)
-}
-
-func (h *hostCall) invoke(args []reflect.Value) (result storage.Value, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in Go code: %v", cause)
-		}
-	}()
-	results := h.function.Call(args)
-	if h.canFail && !results[len(results)-1].IsNil() {
-		return nil, results[len(results)-1].Interface().(error)
-	}
-	if h.result != nil {
-		result = h.result.Read(results[0])
-	}
-	return result, nil
+// Reference gives the API reference as Markdown, with the host's own calls and
+// the components of components, which may be nil.
+func (r *Registry) Reference(components *engine.Registry) string {
+	return typings.Reference(r.categories(), cmp.Or(components, &engine.Registry{}).Components())
 }

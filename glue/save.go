@@ -5,6 +5,9 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/glue/internal/calls"
+	"github.com/filbert/filbert/glue/internal/gate"
+	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -12,64 +15,67 @@ import (
 const slotVersion = 1
 
 func saveCalls() *category {
-	s := &category{name: "Save", exported: "Save", form: namespaceForm, doc: "Named slots in the save folder. A slot holds either data or a whole game."}
-	s.method("write(slot: string, data: unknown): void", Writes, "Stores what JSON.stringify makes of a value.", func(c call) goja.Value {
-		stringify, _ := goja.AssertFunction(c.stringify)
-		encoded, err := stringify(goja.Undefined(), c.record("version", slotVersion, "data", c.Argument(1)), c.value(c.refuseLoss))
+	s := &category{Name: "Save", Exported: "Save", Form: calls.NamespaceForm, Doc: "Named slots in the save folder. A slot holds either data or a whole game."}
+	s.Method("write(slot: string, data: unknown): void", gate.Writes, "Stores what JSON.stringify makes of a value.", func(c call, slot, data arg) goja.Value {
+		encoded, err := c.Stringify(goja.Undefined(), c.Objects.NewRecord("version", slotVersion, "data", data.Value), refuseLoss(c))
 		if err != nil {
-			panic(err)
+			panic(err) // goja throws it again, as it was
 		}
-		root, err := jsonc.Parse(c.text(0), []byte(encoded.String()))
-		c.check(err)
-		if limit := c.world.Options().Limits.ValueDepth; storage.Depth(root)-1 > limit {
-			c.fail(fmt.Errorf("the data is nested deeper than the limit of %d", limit))
+		root, err := jsonc.Parse(c.Text(slot), []byte(encoded.String()))
+		c.Check(err)
+		if limit := c.World.Options().Limits.ValueDepth; storage.Depth(root)-1 > limit {
+			c.Fail(fmt.Errorf("the data is nested deeper than the limit of %d", limit))
 		}
-		return c.done(c.world.WriteSlot(c.text(0), jsonc.Format(root)))
+		return c.Done(c.World.WriteSlot(c.Text(slot), jsonc.Format(root)))
 	})
-	s.method("read<T = unknown>(slot: string, fallback: T): T", Reads, "Gives what write stored, or the fallback if the slot is empty.", func(c call) goja.Value {
-		data, err := c.world.ReadSlot(c.text(0))
-		if c.check(err); data == nil {
-			return c.Argument(1)
+	s.Method("read<T = unknown>(slot: string, fallback: T): T", gate.Reads, "Gives what write stored, or the fallback if the slot is empty.", func(c call, slot, fallback arg) goja.Value {
+		data, err := c.World.ReadSlot(c.Text(slot))
+		c.Check(err)
+		if data == nil {
+			return fallback.Value
 		}
-		root, err := jsonc.Parse(c.text(0)+".json", data)
-		c.check(err)
+		root, err := jsonc.Parse(c.Text(slot)+".json", data)
+		c.Check(err)
 		switch version, _ := root.Get("version").Float(); {
 		case version > slotVersion:
-			c.fail(fmt.Errorf("the slot %q has format version %v, newer than this Filbert reads (%d)", c.text(0), version, slotVersion))
+			c.Fail(fmt.Errorf("the slot %q has format version %v, newer than this Filbert reads (%d)", c.Text(slot), version, slotVersion))
 		case root.Get("entities") != nil:
-			c.fail(fmt.Errorf("the slot %q holds a whole game; use Save.loadGame", c.text(0)))
+			c.Fail(fmt.Errorf("the slot %q holds a whole game; use Save.loadGame", c.Text(slot)))
 		case root.Get("data") == nil:
-			return c.Argument(1)
+			return fallback.Value
 		}
-		return c.FromJSON(root.Get("data"))
+		return c.Values.FromJSON(root.Get("data"))
 	})
-	s.method("saveGame(slot: string): void", Writes, "Stores every entity and @field value, the clock and the random state.", func(c call) goja.Value {
-		data, err := c.world.SavedGame()
-		c.check(err)
-		return c.done(c.world.WriteSlot(c.text(0), data))
+	s.Method("saveGame(slot: string): void", gate.Writes, "Stores every entity and @field value, the clock and the random state.", func(c call, slot arg) goja.Value {
+		data, err := c.World.SavedGame()
+		c.Check(err)
+		return c.Done(c.World.WriteSlot(c.Text(slot), data))
 	})
-	s.method("loadGame(slot: string): void", Writes, "Replaces the world with a saved one, in a fresh runtime, at the start of the next step.",
-		func(c call) goja.Value { return c.done(c.world.LoadSlot(c.text(0))) })
-	s.method("exists(slot: string): boolean", Reads, "Whether a slot holds anything.", func(c call) goja.Value {
-		data, err := c.world.ReadSlot(c.text(0))
-		c.check(err)
-		return c.value(data != nil)
+	s.Method("loadGame(slot: string): void", gate.Writes, "Replaces the world with a saved one, in a fresh runtime, at the start of the next step.",
+		func(c call, slot arg) goja.Value { return c.Done(c.World.LoadSlot(c.Text(slot))) })
+	s.Method("exists(slot: string): boolean", gate.Reads, "Whether a slot holds anything.", func(c call, slot arg) goja.Value {
+		data, err := c.World.ReadSlot(c.Text(slot))
+		c.Check(err)
+		return c.Result(data != nil)
 	})
-	s.method("remove(slot: string): void", Writes, "Empties a slot.", func(c call) goja.Value { return c.done(c.world.RemoveSlot(c.text(0))) })
-	s.method("list(): string[]", Reads, "Gives the slots in use.", func(c call) goja.Value {
-		slots, err := c.world.Slots()
-		c.check(err)
-		return c.stringArray(slots)
+	s.Method("remove(slot: string): void", gate.Writes, "Empties a slot.", func(c call, slot arg) goja.Value { return c.Done(c.World.RemoveSlot(c.Text(slot))) })
+	s.Method("list(): string[]", gate.Reads, "Gives the slots in use.", func(c call) goja.Value {
+		slots, err := c.World.Slots()
+		c.Check(err)
+		return objects.ArrayOf(c.Objects, slots, func(slot string) goja.Value { return c.Result(slot) })
 	})
 	return s
 }
 
-// refuseLoss is a replacer for JSON.stringify, which would write {} or null for these and say nothing.
-func (c call) refuseLoss(member goja.FunctionCall) goja.Value {
-	value := member.Argument(1)
-	object, isObject := value.(*goja.Object)
-	if isObject && (c.Kind(object) == MapObject || c.Kind(object) == SetObject) || goja.IsNaN(value) || goja.IsInfinity(value) {
-		c.throwType("%s: JSON cannot hold %s, under the key %q", c.def.label, c.describe(value), member.Argument(0).String())
-	}
-	return value
+// refuseLoss gives a replacer for JSON.stringify that throws for a Map, a Set, NaN
+// and the infinities. Without it, those are written as {} or null, and nothing is said.
+func refuseLoss(c call) goja.Value {
+	return c.VM.ToValue(func(member goja.FunctionCall) goja.Value {
+		key, value := member.Argument(0), member.Argument(1)
+		isCollection := c.Objects.As(value, objects.MapObject) != nil || c.Objects.As(value, objects.SetObject) != nil
+		if isCollection || goja.IsNaN(value) || goja.IsInfinity(value) {
+			c.FailType("JSON cannot hold %s, under the key %q", c.Printer.Describe(value), key.String())
+		}
+		return value
+	})
 }

@@ -1,185 +1,138 @@
 package glue
 
 import (
-	"math"
+	"strings"
 
 	"github.com/dop251/goja"
-	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/glue/internal/calls"
+	"github.com/filbert/filbert/glue/internal/gate"
+	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/vectors"
 )
 
-// Vectors live in Go because, under goja, a call into Go is cheap and making a script object is dear.
-
-type vectorKind uint8
-
-const (
-	vec2 vectorKind = iota
-	vec3
-	vec4
-	quat
-	color
-	vectorKinds
-)
-
-var (
-	vectorNames = [vectorKinds]string{"Vec2", "Vec3", "Vec4", "Quat", "Color"}
-	vectorKeys  = [vectorKinds][]string{{"x", "y"}, {"x", "y", "z"}, {"x", "y", "z", "w"}, {"x", "y", "z", "w"}, {"r", "g", "b", "a"}}
-)
-
-// components holds any kind of vector. Those that the kind lacks are 0.
-type components [4]float64
-
-func (v components) vec3() mgl64.Vec3 { return mgl64.Vec3{v[0], v[1], v[2]} }
-func (v components) quat() mgl64.Quat { return mgl64.Quat{V: v.vec3(), W: v[3]} }
-
-func fromVec3(v mgl64.Vec3) components { return components{v[0], v[1], v[2]} }
-func fromQuat(q mgl64.Quat) components { return components{q.V[0], q.V[1], q.V[2], q.W} }
-
-func (v components) add(o components) components {
-	return components{v[0] + o[0], v[1] + o[1], v[2] + o[2], v[3] + o[3]}
+// vectorCategory has what every kind of vector shares. In its signatures, Self stands for the class.
+type vectorCategory struct {
+	*category
+	kind vectors.Kind
 }
 
-func (v components) sub(o components) components {
-	return components{v[0] - o[0], v[1] - o[1], v[2] - o[2], v[3] - o[3]}
-}
-
-func (v components) scale(by float64, kind vectorKind) (scaled components) {
-	for i := range vectorKeys[kind] {
-		scaled[i] = v[i] * by
-	}
-	return scaled
-}
-
-func (v components) dot(o components) float64 { return v[0]*o[0] + v[1]*o[1] + v[2]*o[2] + v[3]*o[3] }
-func (v components) length() float64          { return math.Sqrt(v.dot(v)) }
-
-// liveVector is the part of the world that a view reads and writes.
-type liveVector interface {
-	load() components
-	store(components)
-}
-
-type vector struct {
-	value components
-	live  liveVector
-	b     *Bindings
-	kind  vectorKind
-}
-
-func (v *vector) load() components {
-	if v.live != nil {
-		return v.live.load()
-	}
-	return v.value
-}
-
-func (v *vector) store(value components) {
-	if v.live != nil {
-		v.live.store(value)
-	} else {
-		v.value = value
-	}
-}
-
-func (v *vector) index(key string) int {
-	if len(key) == 1 {
-		for i, name := range vectorKeys[v.kind] {
-			if name[0] == key[0] {
-				return i
-			}
+func newVectorCategory(kind vectors.Kind, doc string, defaults vectors.Parts) vectorCategory {
+	name, keys := kind.String(), kind.Keys()
+	v := vectorCategory{&category{Name: name, Exported: name, Doc: doc}, kind}
+	v.Constructor = "constructor(" + strings.Join(keys, "?: number, ") + "?: number)"
+	v.Construct = func(c call, prototype *goja.Object) *goja.Object {
+		var value vectors.Parts
+		for i := range keys {
+			value[i] = c.NumberOr(c.Arg(i), defaults[i])
 		}
+		return c.Vectors.Construct(kind, value, prototype)
 	}
-	return -1
-}
-
-func (v *vector) Get(key string) goja.Value {
-	if key == selfKey {
-		v.b.found = v
-		return goja.Undefined()
+	for _, key := range keys {
+		v.Declared = append(v.Declared, key+": number;")
 	}
-	if i := v.index(key); i >= 0 {
-		return v.b.vm.ToValue(v.load()[i])
-	}
-	return nil
-}
-
-func (v *vector) Set(key string, value goja.Value) bool {
-	i := v.index(key)
-	if i < 0 {
-		v.b.throwType("a %s has no %q; it has %q", vectorNames[v.kind], key, vectorKeys[v.kind])
-	}
-	if !goja.IsNumber(value) {
-		v.b.throwType("%s.%s must be a number, not %s", vectorNames[v.kind], key, v.b.describe(value))
-	}
-	changed := v.load()
-	changed[i] = value.ToFloat()
-	v.store(changed)
-	return true
-}
-
-func (v *vector) Has(key string) bool { return v.index(key) >= 0 }
-func (v *vector) Delete(string) bool  { return false }
-func (v *vector) Keys() []string      { return vectorKeys[v.kind] }
-
-func (b *Bindings) newVector(kind vectorKind, value components) *goja.Object {
-	return b.wrap(&vector{value: value, b: b, kind: kind}, b.vectors[kind])
-}
-
-func (b *Bindings) newVec3(value mgl64.Vec3) *goja.Object { return b.newVector(vec3, fromVec3(value)) }
-
-func (b *Bindings) newView(kind vectorKind, live liveVector) *goja.Object {
-	return b.wrap(&vector{live: live, b: b, kind: kind}, b.vectors[kind])
-}
-
-// readVector takes a vector of the kind, or a plain object with its numbers, as libraries make.
-func (b *Bindings) readVector(value goja.Value, kind vectorKind) (read components, ok bool) {
-	if v, isVector := b.unwrap(value).(*vector); isVector {
-		return v.load(), v.kind == kind
-	}
-	object, isObject := value.(*goja.Object)
-	if !isObject {
-		return read, false
-	}
-	for i, key := range vectorKeys[kind] {
-		part := object.Get(key)
-		if part == nil || !goja.IsNumber(part) {
-			return read, false
+	v.pure("clone(): Self", "Gives a copy, which is never a live view.", func(c call) goja.Value { return c.Vectors.New(kind, c.ThisParts(kind)) })
+	v.pure("set("+strings.Join(keys, ": number, ")+": number): this", "Changes this one in place.", calls.Indexed(func(c call) goja.Value {
+		var value vectors.Parts
+		for i := range keys {
+			value[i] = c.Number(c.Arg(i))
 		}
-		read[i] = part.ToFloat()
-	}
-	return read, true
-}
-
-func (c call) selfVector(kind vectorKind) *vector {
-	v, ok := c.unwrap(c.This).(*vector)
-	if !ok || v.kind != kind {
-		c.wrong(-1, "a "+vectorNames[kind])
-	}
+		c.ThisVector(kind).Store(value)
+		return c.This
+	}))
+	v.pure("copy(from: Self): this", "Changes this one in place to equal another.", func(c call, from arg) goja.Value {
+		c.ThisVector(kind).Store(c.Vector(from, kind))
+		return c.This
+	})
+	v.pure("equals(other: Self, tolerance?: number): boolean", "Compares by value, exactly unless a tolerance is given.", func(c call, other, tolerance arg) goja.Value {
+		a, b := c.ThisParts(kind), c.Vector(other, kind)
+		return c.Result(a == b || a.Sub(b).Length() <= c.NumberOr(tolerance, -1))
+	})
+	v.pure("toArray(): number[]", "Gives the components.", func(c call) goja.Value {
+		value := c.ThisParts(kind)
+		return objects.ArrayOf(c.Objects, value[:len(keys)], func(n float64) goja.Value { return c.Result(n) })
+	})
+	v.pure("toString(): string", "Gives the components as text.", func(c call) goja.Value {
+		value, parts := c.ThisParts(kind), make([]string, len(keys))
+		for i := range parts {
+			parts[i] = c.Result(value[i]).String()
+		}
+		return c.Result("(" + strings.Join(parts, ", ") + ")")
+	})
 	return v
 }
 
-func (c call) self(kind vectorKind) components { return c.selfVector(kind).load() }
+func (v vectorCategory) pure(signature, doc string, body calls.Body) {
+	v.Method(strings.ReplaceAll(signature, "Self", v.Name), gate.Pure, doc, body)
+}
 
-// Detached gives a copy of a live view, and any other value as it is. Views
-// inside arrays, maps and plain objects are replaced where they are.
-func (b *Bindings) Detached(value goja.Value, depth int) goja.Value {
-	object, isObject := value.(*goja.Object)
-	if !isObject {
-		return value
-	}
-	if v, ok := b.unwrap(value).(*vector); ok && v.live != nil {
-		return b.newVector(v.kind, v.load())
-	} else if ok || depth == 0 {
-		return value
-	}
-	if b.Kind(object) == MapObject {
-		b.Each(object, func(key, item goja.Value) { b.mapSet(object, key, b.Detached(item, depth-1)) })
-		return value
-	}
-	for _, key := range object.Keys() {
-		item := object.Get(key)
-		if copied := b.Detached(item, depth-1); copied != item {
-			b.throwIf(object.Set(key, copied))
+func (v vectorCategory) constant(name string, value vectors.Parts) {
+	v.PropertyAs(calls.UpperFirst(name), "static "+name+": "+v.Name, gate.Pure, "A new one each time.", func(c call) goja.Value { return c.Vectors.New(v.kind, value) }, nil)
+}
+
+func (v vectorCategory) arithmetic() {
+	kind := v.kind
+	v.pure("add(other: Self): Self", "Gives the sum.", func(c call, other arg) goja.Value {
+		return c.Vectors.New(kind, c.ThisParts(kind).Add(c.Vector(other, kind)))
+	})
+	v.pure("sub(other: Self): Self", "Gives the difference.", func(c call, other arg) goja.Value {
+		return c.Vectors.New(kind, c.ThisParts(kind).Sub(c.Vector(other, kind)))
+	})
+	v.pure("scale(by: number): Self", "Gives a multiple.", func(c call, by arg) goja.Value {
+		return c.Vectors.New(kind, c.ThisParts(kind).Scale(c.Number(by), kind))
+	})
+	v.pure("mul(other: Self): Self", "Multiplies component by component.", func(c call, other arg) goja.Value {
+		a, b := c.ThisParts(kind), c.Vector(other, kind)
+		return c.Vectors.New(kind, vectors.Parts{a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]})
+	})
+	v.pure("lerp(to: Self, t: number): Self", "Gives the value a fraction t of the way to another.", func(c call, to, t arg) goja.Value {
+		from := c.ThisParts(kind)
+		return c.Vectors.New(kind, from.Add(c.Vector(to, kind).Sub(from).Scale(c.Number(t), kind)))
+	})
+}
+
+func vectorCalls(kind vectors.Kind) *category {
+	v := newVectorCategory(kind, "A vector. Its methods give new values unless they say otherwise.", vectors.Parts{})
+	v.arithmetic()
+	v.constant("zero", vectors.Parts{})
+	v.constant("one", vectors.Parts{1, 1, 1, 1}.Scale(1, kind))
+	v.pure("addScaled(other: Self, by: number): Self", "Gives this plus a multiple of another, in one call.", func(c call, other, by arg) goja.Value {
+		return c.Vectors.New(kind, c.ThisParts(kind).Add(c.Vector(other, kind).Scale(c.Number(by), kind)))
+	})
+	v.pure("negate(): Self", "Gives the opposite.", func(c call) goja.Value { return c.Vectors.New(kind, vectors.Parts{}.Sub(c.ThisParts(kind))) })
+	v.pure("dot(other: Self): number", "Gives the dot product.", func(c call, other arg) goja.Value { return c.Result(c.ThisParts(kind).Dot(c.Vector(other, kind))) })
+	v.pure("length(): number", "Gives the length.", func(c call) goja.Value { return c.Result(c.ThisParts(kind).Length()) })
+	v.pure("lengthSquared(): number", "Gives the square of the length.", func(c call) goja.Value { return c.Result(c.ThisParts(kind).Dot(c.ThisParts(kind))) })
+	v.pure("distance(to: Self): number", "Gives the distance to a point.", func(c call, to arg) goja.Value { return c.Result(c.ThisParts(kind).Sub(c.Vector(to, kind)).Length()) })
+	v.pure("normalize(): Self", "Gives the direction, with length 1. Zero stays zero.", func(c call) goja.Value {
+		return c.Vectors.New(kind, c.ThisParts(kind).WithLength(1, kind))
+	})
+	v.pure("clampLength(max: number): Self", "Gives this, shortened to max if it is longer.", func(c call, highest arg) goja.Value {
+		value, limit := c.ThisParts(kind), c.NotNegative(highest)
+		if value.Length() > limit {
+			value = value.WithLength(limit, kind)
 		}
+		return c.Vectors.New(kind, value)
+	})
+	v.pure("moveTowards(target: Self, maxDistance: number): Self", "Gives a point nearer the target, and never past it.", func(c call, target, maxDistance arg) goja.Value {
+		from, to, limit := c.ThisParts(kind), c.Vector(target, kind), c.NotNegative(maxDistance)
+		if gap := to.Sub(from); gap.Length() > limit {
+			to = from.Add(gap.WithLength(limit, kind))
+		}
+		return c.Vectors.New(kind, to)
+	})
+	v.pure("reflect(normal: Self): Self", "Gives this as bounced off a surface with a unit normal.", func(c call, normal arg) goja.Value {
+		value, unit := c.ThisParts(kind), c.Vector(normal, kind)
+		return c.Vectors.New(kind, value.Sub(unit.Scale(2*value.Dot(unit), kind)))
+	})
+	if kind == vectors.Vec3 {
+		v.constant("up", vectors.Parts{0, 1, 0})
+		v.constant("down", vectors.Parts{0, -1, 0})
+		v.constant("right", vectors.Parts{1, 0, 0})
+		v.constant("forward", vectors.Parts{0, 0, -1})
+		v.pure("cross(other: Self): Self", "Gives the cross product.", func(c call, other arg) goja.Value {
+			return c.Vectors.NewVec3(c.ThisParts(kind).Vec3().Cross(c.Vec3(other)))
+		})
 	}
-	return value
+	return v.category
 }

@@ -3,7 +3,7 @@ package scripting
 import (
 	"time"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/recording"
 )
 
@@ -14,7 +14,7 @@ const (
 	patienceFactor  = 4
 )
 
-func callName(context glue.Context) string {
+func callName(context seam.Context) string {
 	if context.Script == nil || context.Script.Instance == nil {
 		return ""
 	}
@@ -23,14 +23,14 @@ func callName(context glue.Context) string {
 }
 
 // Overran notes a call that was stopped.
-func (h *history) Overran(context glue.Context) {
+func (h *history) Overran(context seam.Context) {
 	if h.noting() {
 		h.note(recording.Event{Kind: recording.Runaway, Text: callName(context)})
 	}
 }
 
 // Extra gives what to add to a call's budget.
-func (h *history) Extra(context glue.Context) time.Duration {
+func (h *history) Extra(context seam.Context) time.Duration {
 	p := h.playback
 	if p == nil {
 		return 0

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -21,7 +21,7 @@ func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, 
 	}
 	if was.Type.Kind == now.Type.Kind && !was.Type.Contains(byValue) && !now.Type.Contains(byValue) && !overridden {
 		merged := tr.merger.merge(current, change.old, change.next, fresh)
-		if _, err := t.b.FromScript(now.Type, merged); err == nil {
+		if _, err := t.b.Values.FromScript(now.Type, merged); err == nil {
 			return merged
 		}
 	}
@@ -31,11 +31,11 @@ func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, 
 	converted, fits := storage.Convert(value, was.Type, now.Type)
 	if !fits { // play may have put there what only the new type can hold
 		var err error
-		converted, err = t.b.FromScript(now.Type, current)
+		converted, err = t.b.Values.FromScript(now.Type, current)
 		fits = err == nil && was.Type.Check(value) != nil
 	}
 	if fits {
-		if made, err := t.b.ToScript(now.Type, converted, fresh); err == nil {
+		if made, err := t.b.Values.ToScript(now.Type, converted, fresh); err == nil {
 			return made
 		}
 	}
@@ -53,7 +53,7 @@ func (done *renewal) stash(field int, value storage.Value) {
 func (t *reload) removeField(done *renewal, tr *transition, old *shape, value goja.Value) {
 	object := done.script.script.Object
 	must(object.Delete(old.name))
-	must(object.Delete(glue.BackingName(old.name)))
+	must(object.Delete(seam.BackingName(old.name)))
 	if field := tr.from.fieldAt(old.name); field >= 0 {
 		done.stash(field, tr.from.stored(field, value))
 		return

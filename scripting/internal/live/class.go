@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -87,7 +87,7 @@ func (s *succession) link(t *reload) {
 	old := t.read(s.oldPrototype)
 	for _, e := range old.entries {
 		method, isObject := e.Value.(*goja.Object)
-		now, found := t.b.Property(s.prototype, e.Name)
+		now, found := t.b.Objects.Property(s.prototype, e.Name)
 		if fresh, ok := now.Value.(*goja.Object); ok && isObject && t.ownMethod(method, e.Name) && t.ownMethod(fresh, e.Name) && method != fresh {
 			t.become(method, fresh)
 			t.variables.kept[fresh], now.Value = method, method
@@ -113,8 +113,8 @@ func (s *succession) link(t *reload) {
 
 // ownMethod tells a method that the class body made from a function that was only assigned to it.
 func (t *reload) ownMethod(method *goja.Object, name string) bool {
-	return name != "constructor" && t.b.Kind(method) == glue.FunctionObject && !t.foreign[method] && t.owned[method] == nil &&
-		t.classes[method] == nil && !isNative(t.b.FunctionText(method))
+	return name != "constructor" && t.b.Objects.Kind(method) == seam.FunctionObject && !t.foreign[method] && t.owned[method] == nil &&
+		t.classes[method] == nil && !isNative(t.b.Objects.FunctionText(method))
 }
 
 func (t *reload) symbolsOf(object *goja.Object) (symbols []*goja.Symbol) {
@@ -134,7 +134,7 @@ func (t *reload) dropSymbol(object *goja.Object, symbol *goja.Symbol) {
 
 // initializer gives the hidden method that makes a class's own fields, or nil if it has none.
 func (r *Runtime) initializer(prototype *goja.Object) goja.Callable {
-	property, _ := r.b.Property(prototype, unit.FieldsMethod)
+	property, _ := r.b.Objects.Property(prototype, unit.FieldsMethod)
 	method, _ := goja.AssertFunction(property.Value)
 	return method
 }
@@ -154,5 +154,5 @@ func (r *Runtime) initializerTexts(prototype *goja.Object) (keys []string, texts
 }
 
 func (r *Runtime) initialValue(initializer goja.Callable, object *goja.Object, key string) goja.Value {
-	return mustValue(r.Call(r.b.Context, initializer, object, r.VM.ToValue(key)))
+	return mustValue(r.Call(r.Context(), initializer, object, r.VM.ToValue(key)))
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -16,12 +16,12 @@ import (
 
 // entry is a property, an element, or a Map's or Set's entry.
 type entry struct {
-	glue.Property
+	seam.Property
 	key goja.Value // of a Map
 }
 
 type contents struct {
-	kind    glue.ObjectKind
+	kind    seam.Kind
 	entries []entry      // of an object, a function or a Map
 	items   []goja.Value // of an array or a Set; nil is a hole
 	bytes   []byte       // of a typed array or a buffer
@@ -53,33 +53,33 @@ const maxItems = 1 << 22
 var functionOwn = []string{"length", "name", "prototype", "arguments", "caller"}
 
 func (r *Runtime) read(object *goja.Object) contents {
-	c := contents{kind: r.b.Kind(object)}
+	c := contents{kind: r.b.Objects.Kind(object)}
 	switch c.kind {
-	case glue.ArrayObject:
+	case seam.ArrayObject:
 		if length := object.Get("length").ToInteger(); length > maxItems {
-			c.kind = glue.OtherObject
+			c.kind = seam.OtherObject
 		} else {
 			c.items = make([]goja.Value, length)
 		}
 		for i := range c.items {
 			c.items[i] = object.GetIdx(int64(i))
 		}
-	case glue.SetObject:
-		r.b.Each(object, func(_, item goja.Value) { c.items = append(c.items, item) })
-	case glue.MapObject:
-		r.b.Each(object, func(key, value goja.Value) { c.entries = append(c.entries, entry{glue.Property{Value: value}, key}) })
-	case glue.OtherObject:
+	case seam.SetObject:
+		r.b.Objects.Each(object, func(_, item goja.Value) { c.items = append(c.items, item) })
+	case seam.MapObject:
+		r.b.Objects.Each(object, func(key, value goja.Value) { c.entries = append(c.entries, entry{seam.Property{Value: value}, key}) })
+	case seam.OtherObject:
 		c.bytes = slices.Clone(r.rawBytes(object))
-	case glue.VectorObject:
+	case seam.VectorObject:
 		for _, name := range object.Keys() {
-			c.entries = append(c.entries, entry{Property: glue.Property{Name: name, Value: object.Get(name)}})
+			c.entries = append(c.entries, entry{Property: seam.Property{Name: name, Value: object.Get(name)}})
 		}
-	case glue.PlainObject, glue.ClassInstance, glue.FunctionObject:
+	case seam.PlainObject, seam.ClassInstance, seam.FunctionObject:
 		for _, name := range object.GetOwnPropertyNames() {
-			if c.kind == glue.FunctionObject && slices.Contains(functionOwn, name) {
+			if c.kind == seam.FunctionObject && slices.Contains(functionOwn, name) {
 				continue
 			}
-			if property, found := r.b.Property(object, name); found {
+			if property, found := r.b.Objects.Property(object, name); found {
 				c.entries = append(c.entries, entry{Property: property})
 			}
 		}
@@ -133,7 +133,7 @@ func (c contents) each(visit func(*goja.Object)) {
 // write makes an object that holds now hold wanted. What a frozen object refuses is left as it is.
 func (r *Runtime) write(object *goja.Object, now, wanted contents) {
 	switch wanted.kind {
-	case glue.ArrayObject:
+	case seam.ArrayObject:
 		_ = object.Set("length", min(len(now.items), len(wanted.items)))
 		for i, item := range wanted.items {
 			if name := r.VM.ToValue(i).String(); item == nil {
@@ -143,19 +143,19 @@ func (r *Runtime) write(object *goja.Object, now, wanted contents) {
 			}
 		}
 		_ = object.Set("length", len(wanted.items))
-	case glue.SetObject:
+	case seam.SetObject:
 		mustValue(r.collections.setClear(object))
 		for _, item := range wanted.items {
 			mustValue(r.collections.setAdd(object, item))
 		}
-	case glue.MapObject:
+	case seam.MapObject:
 		mustValue(r.collections.mapClear(object))
 		for _, e := range wanted.entries {
 			mustValue(r.collections.mapSet(object, e.key, e.Value))
 		}
-	case glue.OtherObject:
+	case seam.OtherObject:
 		copy(r.rawBytes(object), wanted.bytes)
-	case glue.VectorObject:
+	case seam.VectorObject:
 		for _, e := range wanted.entries {
 			must(object.Set(e.Name, e.Value))
 		}
@@ -180,7 +180,7 @@ func (r *Runtime) writeProperties(object *goja.Object, now, wanted []entry) {
 	}
 }
 
-func define(object *goja.Object, p glue.Property) error {
+func define(object *goja.Object, p seam.Property) error {
 	if p.Value == nil {
 		return object.DefineAccessorProperty(p.Name, p.Get, p.Set, goja.FLAG_TRUE, goja.ToFlag(p.Enumerable))
 	}

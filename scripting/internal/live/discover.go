@@ -10,7 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -21,7 +21,7 @@ import (
 // probe makes an instance that no one sees. Each field starts from the same random
 // state, so that adding a random field does not make the later ones look edited.
 func (t *reload) probe(k *scriptType) (probe *goja.Object, err error) {
-	t.asProbe(func() { probe, err = k.make(glue.Context{}, nil) })
+	t.asProbe(func() { probe, err = k.make(seam.Context{}, nil) })
 	return probe, err
 }
 
@@ -29,7 +29,7 @@ func (t *reload) asProbe(do func()) {
 	t.probing = &rand.PCG{}
 	defer func() { t.probing = nil }()
 	t.restartProbeStream()
-	t.sealed(inConstructor, rand.New(t.probing), do)
+	t.sealed(rerunSeal(rand.New(t.probing)), do)
 }
 
 func (r *Runtime) restartProbeStream() {
@@ -56,7 +56,7 @@ func (t *reload) probeOldScripts() {
 	t.inUse = map[*scriptType]bool{}
 	for _, s := range t.scripts(func(name string) bool { return slices.Contains(t.replaced, t.typeNamed(name)) }) {
 		t.inUse[s.kind] = true
-		t.b.NoteHeld(&s.script)
+		t.b.Tasks.NoteHeld(&s.script)
 	}
 	for _, k := range t.replaced {
 		if !t.inUse[k] {
@@ -117,7 +117,7 @@ func (t *reload) exportedScripts(m *module) (found []*scriptType) {
 	}
 	for _, export := range slices.Sorted(maps.Keys(m.unit.Exports)) {
 		class, ok := m.scope.Get(export).(*goja.Object)
-		if !ok || t.b.Kind(class) != glue.FunctionObject || prototypeOf(class) == nil || !t.b.IsScriptPrototype(prototypeOf(class)) || t.byClass[class] != nil {
+		if !ok || t.b.Objects.Kind(class) != seam.FunctionObject || prototypeOf(class) == nil || !t.b.Handles.ExtendsScript(prototypeOf(class)) || t.byClass[class] != nil {
 			continue
 		}
 		name := class.Get("name").String()
@@ -154,7 +154,7 @@ func (t *reload) describe(k *scriptType, existing *snapshot) {
 	}
 	must(err)
 	keys := probe.GetOwnPropertyNames()
-	for _, name := range glue.OwnNames {
+	for _, name := range t.b.Handles.OwnNames() {
 		if slices.Contains(keys, name) {
 			fail("the field %q hides Script's own; give it another name", name)
 		}
@@ -184,8 +184,8 @@ func (t *reload) describe(k *scriptType, existing *snapshot) {
 		k.defaults = t.shapeOfProbe(probe, existing)
 	}
 	for hook := engine.OnCreate; hook < engine.HookCount; hook++ {
-		if method, ok := probe.Get(hook.String()).(*goja.Object); ok && t.b.Kind(method) == glue.FunctionObject {
-			k.hooks, k.methods[hook], k.hookTexts[hook] = k.hooks.With(hook), method, t.b.FunctionText(method)
+		if method, ok := probe.Get(hook.String()).(*goja.Object); ok && t.b.Objects.Kind(method) == seam.FunctionObject {
+			k.hooks, k.methods[hook], k.hookTexts[hook] = k.hooks.With(hook), method, t.b.Objects.FunctionText(method)
 			k.callables[hook] = t.Direct(method)
 		}
 	}
@@ -211,7 +211,7 @@ func (t *reload) readStatics(k *scriptType) (err error) {
 			return 0
 		}
 		if !goja.IsNumber(value) || value.ToFloat() != float64(value.ToInteger()) {
-			err = fmt.Errorf("static %s must be a whole number, not %s", name, t.b.Format(value))
+			err = fmt.Errorf("static %s must be a whole number, not %s", name, t.b.Printer.Format(value))
 			return 0
 		}
 		return int(value.ToInteger())
@@ -223,15 +223,15 @@ func (t *reload) readStatics(k *scriptType) (err error) {
 	if k.schema.MemorySize, err = engine.RoundMemorySize(size); err != nil {
 		return err
 	}
-	formerly, _ := t.b.Property(k.class, "formerly") // its own only: a subclass was never called that
-	names, isList := t.b.ToGo(formerly.Value).([]any)
+	formerly, _ := t.b.Objects.Property(k.class, "formerly") // its own only: a subclass was never called that
+	names, isList := t.b.Values.ToGo(formerly.Value).([]any)
 	if !isList && formerly.Value != nil && !goja.IsUndefined(formerly.Value) {
-		names = []any{t.b.ToGo(formerly.Value)}
+		names = []any{t.b.Values.ToGo(formerly.Value)}
 	}
 	for _, each := range names {
 		name, ok := each.(string)
 		if !ok {
-			return fmt.Errorf("static formerly must be a name or an array of names, not %s", t.b.Format(formerly.Value))
+			return fmt.Errorf("static formerly must be a name or an array of names, not %s", t.b.Printer.Format(formerly.Value))
 		}
 		name = t.root.qualified(name)
 		if other := t.renamed[name]; other != nil && other != k {

@@ -3,7 +3,7 @@ package live
 import (
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/builder"
 )
 
@@ -37,8 +37,8 @@ func (r *Runtime) Eval(line string) (text string, shown bool, err error) {
 		return "", false, err
 	}
 	r.assignsHooks = r.assignsHooks || compiled.AssignsHooks
-	r.b.ResetLog()
-	err = r.Do(glue.Context{}, func() {
+	r.b.Console.ResetLimit()
+	err = r.Do(seam.Context{}, func() {
 		call := func(fn goja.Value, args ...goja.Value) goja.Value {
 			callable, _ := goja.AssertFunction(fn)
 			return mustValue(callable(goja.Undefined(), args...))
@@ -46,7 +46,7 @@ func (r *Runtime) Eval(line string) (text string, shown bool, err error) {
 		none := &module{root: &root{}}
 		result := call(call(mustValue(r.VM.RunProgram(compiled.Program)), r.console, r.hooksFor(none), r.requireFor(none)))
 		if shown = !goja.IsUndefined(result); shown {
-			text = r.b.Format(result)
+			text = r.b.Printer.Format(result)
 		}
 	})
 	return text, shown, err

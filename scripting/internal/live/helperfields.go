@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -25,7 +25,7 @@ func (t *reload) upgradeHelpers() {
 	upgrades := map[*goja.Object]*upgrade{}
 	for _, m := range t.rerun {
 		for _, s := range t.defined[m] {
-			if s.prototype != nil && !t.b.IsScriptPrototype(s.prototype) {
+			if s.prototype != nil && !t.b.Handles.ExtendsScript(s.prototype) {
 				if u := t.planUpgrade(s); len(u.added)+len(u.transient)+len(u.rewritten) > 0 {
 					upgrades[s.prototype] = u
 				}
@@ -37,7 +37,7 @@ func (t *reload) upgradeHelpers() {
 	}
 	objects, undo := t.reachableHelpers(), t.snapshot(t.needs(t.rerun...))
 	var changes []func()
-	t.sealed(inConstructor, t.reloadRandom(), func() {
+	t.sealed(rerunSeal(t.reloadRandom()), func() {
 		for _, object := range objects {
 			var chain []*upgrade
 			for prototype := object.Prototype(); prototype != nil; prototype = prototype.Prototype() {
@@ -67,8 +67,11 @@ func (t *reload) planUpgrade(s *succession) *upgrade {
 		} else if old != texts[key] && t.oldFunctions[old] != nil {
 			u.rewritten[key] = old
 		}
-		if slices.ContainsFunc(t.b.Decorations(s.constructor), func(d glue.Decorated) bool { return d.Transient && d.Name == unit.PrivateName(key) }) {
-			u.transient = append(u.transient, key)
+		for _, decorated := range t.b.Decorations(s.constructor) {
+			if decorated.Transient && decorated.Name == unit.PrivateName(key) {
+				u.transient = append(u.transient, key)
+				break
+			}
 		}
 	}
 	s.late = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.late, u.added))))
@@ -86,7 +89,7 @@ func (t *reload) defineLate(s *succession, key string) {
 	r, prototype := t.Runtime, s.prototype
 	get := func(call goja.FunctionCall) goja.Value {
 		object, ok := call.This.(*goja.Object)
-		if _, isPrototype := r.b.Property(object, "constructor"); !ok || isPrototype {
+		if _, isPrototype := r.b.Objects.Property(object, "constructor"); !ok || isPrototype {
 			return goja.Undefined()
 		}
 		value := r.initialValue(r.initializer(prototype), object, key)
@@ -97,14 +100,14 @@ func (t *reload) defineLate(s *succession, key string) {
 		must(defineField(call.This.ToObject(r.VM), key, call.Argument(0)))
 		return goja.Undefined()
 	}
-	if _, taken := r.b.Property(prototype, key); !taken {
+	if _, taken := r.b.Objects.Property(prototype, key); !taken {
 		must(prototype.DefineAccessorProperty(key, r.VM.ToValue(get), r.VM.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 }
 
 func (t *reload) upgradeObject(object *goja.Object, u *upgrade) (changes []func()) {
 	for _, key := range slices.Concat(u.added, u.transient) {
-		was, present := t.b.Property(object, key)
+		was, present := t.b.Objects.Property(object, key)
 		if present && !slices.Contains(u.transient, key) {
 			continue
 		}
@@ -119,9 +122,9 @@ func (t *reload) upgradeObject(object *goja.Object, u *upgrade) (changes []func(
 		})
 	}
 	for _, key := range slices.Sorted(maps.Keys(u.rewritten)) {
-		property, _ := t.b.Property(object, key)
+		property, _ := t.b.Objects.Property(object, key)
 		live, ok := property.Value.(*goja.Object)
-		if !ok || t.b.Kind(live) != glue.FunctionObject || t.b.FunctionText(live) != u.rewritten[key] {
+		if !ok || t.b.Objects.Kind(live) != seam.FunctionObject || t.b.Objects.FunctionText(live) != u.rewritten[key] {
 			continue
 		}
 		if fresh, ok := t.initialValue(u.initializer, object, key).(*goja.Object); ok && t.newFunctions[t.functionTextOf(fresh)] != nil {
@@ -132,10 +135,10 @@ func (t *reload) upgradeObject(object *goja.Object, u *upgrade) (changes []func(
 }
 
 func (r *Runtime) functionTextOf(object *goja.Object) string {
-	if r.b.Kind(object) != glue.FunctionObject {
+	if r.b.Objects.Kind(object) != seam.FunctionObject {
 		return ""
 	}
-	return r.b.FunctionText(object)
+	return r.b.Objects.FunctionText(object)
 }
 
 // reachableHelpers finds the class instances that scripts and modules hold.
@@ -151,13 +154,13 @@ func (t *reload) reachableHelpers() (helpers []*goja.Object) {
 		add(t.root.modules[path].scope)
 	}
 	for _, s := range t.scripts(nil) {
-		for _, property := range t.b.Properties(s.script.Object) {
+		for _, property := range t.b.Objects.Properties(s.script.Object) {
 			contents{items: []goja.Value{property.Value}}.each(add)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		held := t.read(queue[0])
-		if held.each(add); held.kind == glue.ClassInstance {
+		if held.each(add); held.kind == seam.ClassInstance {
 			helpers = append(helpers, queue[0])
 		}
 	}

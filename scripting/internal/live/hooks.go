@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -36,7 +36,7 @@ func (r *Runtime) sharedHooks() *goja.Object {
 		return goja.Undefined()
 	})
 	add("__privateIn", func(call goja.FunctionCall) goja.Value {
-		_, found := r.b.Property(object(call, 1), call.Argument(0).String())
+		_, found := r.b.Objects.Property(object(call, 1), call.Argument(0).String())
 		return r.VM.ToValue(found)
 	})
 	add("__privateGet", func(call goja.FunctionCall) goja.Value {
@@ -53,7 +53,7 @@ func (r *Runtime) sharedHooks() *goja.Object {
 	})
 	add("__privateMethod", func(call goja.FunctionCall) goja.Value { return call.Argument(2) })
 	add("awaiting", func(call goja.FunctionCall) goja.Value {
-		r.b.NoteAwait(call.Argument(1).String())
+		r.b.Tasks.NoteAwait(call.Argument(1).String())
 		return call.Argument(0)
 	})
 	add("throwing", func(call goja.FunctionCall) goja.Value {
@@ -123,7 +123,7 @@ func (r *Runtime) hooksFor(m *module) *goja.Object {
 }
 
 func (m *module) alias(name string, getter goja.Value) {
-	must(define(m.scope, glue.Property{Name: name, Get: getter}))
+	must(define(m.scope, seam.Property{Name: name, Get: getter}))
 	m.aliases = append(m.aliases, name)
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -19,7 +19,7 @@ type renewal struct {
 }
 
 func isEngineKey(key string) bool {
-	return key == "entity" || key == "transform" || strings.HasPrefix(key, glue.BackingName("")) || strings.Contains(key, "_instances@")
+	return key == "entity" || key == "transform" || strings.HasPrefix(key, seam.BackingName("")) || strings.Contains(key, "_instances@")
 }
 
 // renewInstances gives the scripts of the rerun files their new classes, in place.
@@ -60,7 +60,7 @@ func (t *reload) renewAll(tr *transition, scripts []*script) {
 	var state *snapshot
 	if tr.construct || tr.initialise {
 		state = t.snapshot(t.needs(tr.to.module))
-		t.sealed(inConstructor, t.reloadRandom(), func() {
+		t.sealed(rerunSeal(t.reloadRandom()), func() {
 			for _, s := range scripts {
 				if tr.construct {
 					reconstruct(tr.to, s.script.Object)
@@ -83,7 +83,7 @@ func reconstruct(k *scriptType, object *goja.Object) {
 	for _, symbol := range object.Symbols() {
 		defer func(value goja.Value) { _ = object.SetSymbol(symbol, value) }(object.GetSymbol(symbol))
 	}
-	mustValue(k.make(glue.Context{}, object))
+	mustValue(k.make(seam.Context{}, object))
 	k.copySharedDefaults(object)
 }
 
@@ -131,7 +131,7 @@ func (t *reload) save(s *script, tr *transition) (live savedValues) {
 			}
 			value := object.Get(change.next.name)
 			if change.old == nil && value != nil { // it may only be inherited
-				own, _ := t.b.Property(object, change.next.name)
+				own, _ := t.b.Objects.Property(object, change.next.name)
 				value = own.Value
 			}
 			live = append(live, savedValue{change.next.name, value})

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 )
 
 // merge is the one rule of a live reload, for fields, statics and module variables alike:
@@ -89,7 +89,7 @@ func (m *merger) mergeKeyed(live contents, old, next *shape, fresh contents) con
 }
 
 func (m *merger) mergeList(live contents, old, next *shape, fresh contents) contents {
-	merged := contents{kind: glue.ArrayObject}
+	merged := contents{kind: seam.ArrayObject}
 	for i, now := range next.members {
 		var made goja.Value
 		if i < len(fresh.items) {

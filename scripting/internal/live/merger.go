@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 )
 
 // merger carries out what merge decides, and remembers which live object stands for each fresh one.
@@ -80,7 +80,7 @@ func (m *merger) takeBody(live goja.Value, old, next *shape, fresh goja.Value) b
 
 // refill gives an untouched Set its new members in place.
 func (m *merger) refill(live goja.Value, old, next *shape, fresh goja.Value) bool {
-	if old.made != glue.SetObject || !alike(old, next) || fresh == nil {
+	if old.made != seam.SetObject || !alike(old, next) || fresh == nil {
 		return false
 	}
 	object, made := live.(*goja.Object), m.contentsOf(fresh)
@@ -144,7 +144,7 @@ func (m *merger) repointIn(object *goja.Object, held contents) {
 func (m *merger) conflict(live goja.Value, old, next *shape) {
 	alreadyThere := next.kind == primitive && same(live, next.value)
 	// A package's objects often differ from run to run with no edit at all.
-	unstable := old.made == glue.ClassInstance && old.kind == whole && alike(old, next) && old.written == next.written
+	unstable := old.made == seam.ClassInstance && old.kind == whole && alike(old, next) && old.written == next.written
 	if !alreadyThere && !unstable {
 		m.noteKept(next, ChangedByPlay)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -36,12 +36,22 @@ const (
 	inConstructor = "a constructor or a field initializer"
 )
 
-// sealed runs do cut off from the world, with its own random stream.
-func (r *Runtime) sealed(where string, random *rand.Rand, do func()) {
-	outer := r.b.Seal
-	r.b.Seal = glue.Seal{Where: where, Random: random}
-	defer func() { r.b.Seal = outer }()
+// sealed runs do cut off from the world.
+func (r *Runtime) sealed(seal seam.Seal, do func()) {
+	outer := r.seal
+	r.seal = seal
+	defer func() { r.seal = outer }()
 	do()
+}
+
+// rerunSeal is for a constructor or an initializer that a reload runs. What it logs is not news.
+func rerunSeal(random *rand.Rand) seam.Seal {
+	return seam.Seal{Where: inConstructor, Mode: seam.Silent, Random: random}
+}
+
+// topLevelSeal gives a file its own random stream, from the start.
+func (r *Runtime) topLevelSeal(m *module) seam.Seal {
+	return seam.Seal{Where: atTopLevel, Mode: seam.Loading, Random: rand.New(rand.NewPCG(r.options.Seed, m.seed))}
 }
 
 func (r *Runtime) newModule(in *root, path string) *module {
@@ -101,8 +111,8 @@ func (t *reload) inModule(m *module, fn goja.Value, args ...goja.Value) (result 
 	outer := t.loading
 	t.loading = m
 	defer func() { t.loading = outer }()
-	t.sealed(atTopLevel, rand.New(rand.NewPCG(t.options.Seed, m.seed)), func() {
-		result = mustValue(t.Call(glue.Context{}, call, goja.Undefined(), args...))
+	t.sealed(t.topLevelSeal(m), func() {
+		result = mustValue(t.Call(seam.Context{}, call, goja.Undefined(), args...))
 	})
 	return result
 }
@@ -132,7 +142,9 @@ func (t *reload) loadPackage(path string) {
 	holder := t.VM.NewObject()
 	must(holder.Set("exports", t.VM.NewObject()))
 	run, _ := goja.AssertFunction(mustValue(t.VM.RunProgram(built.Program)))
-	t.sealed(atTopLevel, rand.New(rand.NewPCG(t.options.Seed, m.seed)), func() {
+	seal := t.topLevelSeal(m)
+	seal.Mode = seam.Silent // a package's start-up lines are not the author's
+	t.sealed(seal, func() {
 		must(t.Unhurried(func() {
 			mustValue(run(holder.Get("exports"), holder, holder.Get("exports"), t.requireFor(m)))
 			m.scope = holder.Get("exports").ToObject(t.VM)

@@ -3,7 +3,7 @@ package live
 import (
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 )
 
 // This file finds which live object stands for each fresh one, so that what names the fresh one can be given the live one.
@@ -19,7 +19,7 @@ func (m *merger) pairShapes(old, next *shape) {
 		return
 	}
 	object := old.value.(*goja.Object)
-	replaced := old.kind == whole && old.made != glue.SetObject || old.kind == function && isNative(old.text) || !m.extensible(object)
+	replaced := old.kind == whole && old.made != seam.SetObject || old.kind == function && isNative(old.text) || !m.extensible(object)
 	if !replaced {
 		m.kept[next.value.(*goja.Object)] = object
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -51,7 +51,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 	t.variables = t.newMerger()
 	r.reloading = t
 	r.reloads++
-	r.b.ResetLog()
+	r.b.Console.ResetLimit()
 	err := r.Unhurried(func() { t.swap(everything) })
 	if err != nil {
 		t.rollBack()
@@ -202,8 +202,8 @@ func (t *reload) unload(modules []*module) {
 			call, _ := goja.AssertFunction(undo)
 			outer := t.loading
 			t.loading = &module{}
-			t.sealed("onUnload", t.reloadRandom(), func() {
-				if _, err := t.Call(glue.Context{}, call, goja.Undefined()); err != nil {
+			t.sealed(seam.Seal{Where: "onUnload", Mode: seam.Loading, Random: t.reloadRandom()}, func() {
+				if _, err := t.Call(seam.Context{}, call, goja.Undefined()); err != nil {
 					t.warn(err)
 				}
 			})

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -123,7 +123,7 @@ func (t *reload) announce() {
 			instances[i].SizeMemory(done.to.schema.MemorySize)
 			instances[i].Retype(done.to)
 			for key, value := range done.regained {
-				_ = t.Do(glue.Context{}, func() { must(done.script.script.Object.Set(key, value)) }) // it has just been read from there
+				_ = t.Do(seam.Context{}, func() { must(done.script.script.Object.Set(key, value)) }) // it has just been read from there
 			}
 		}
 	})
@@ -137,7 +137,7 @@ func (t *reload) announce() {
 func (t *reload) followEdits(instances []*engine.Instance) {
 	for _, instance := range instances {
 		if s, ok := instance.Behavior().(*script); ok && !instance.Parked() {
-			for _, task := range t.b.FollowHeld(&s.script) {
+			for _, task := range t.b.Tasks.FollowHeld(&s.script) {
 				if name := s.kind.schema.Name + "." + task; !slices.Contains(t.report.Restarted, name) {
 					t.report.Restarted = append(t.report.Restarted, name)
 				}
@@ -157,7 +157,7 @@ func (t *reload) findOldCode() {
 	if len(byText) == 0 {
 		return
 	}
-	texts, sites := t.b.HeldCode(t.options.World.Jobs())
+	texts, sites := t.b.Tasks.HeldCode(t.options.World.Jobs())
 	counts := map[*unit.Function]int{}
 	for _, text := range texts {
 		counts[byText[text]]++

@@ -14,6 +14,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage"
@@ -37,7 +38,7 @@ type Runtime struct {
 	// Started is set once the world has made its instances here. Until then, a load has no one to tell.
 	Started bool
 	options Options
-	b       *glue.Bindings
+	b       *seam.Runtime
 
 	roots   map[string]*root
 	types   map[string]*scriptType
@@ -53,6 +54,7 @@ type Runtime struct {
 
 	collections collections
 	hooks       *goja.Object
+	seal        seam.Seal
 	reloading   *reload
 	loading     *module
 	reloads     uint64
@@ -80,7 +82,7 @@ func New(options Options) *Runtime {
 		converted: map[*goja.Object]*goja.Object{},
 	}
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
-	r.b = glue.Install(r.VM, options.World, host{r}, options.Calls)
+	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)
 	r.Bindings = r.b
 	r.collections.capture(r.VM)
 	r.hooks = r.sharedHooks()
@@ -128,6 +130,15 @@ func (r *Runtime) Schemas() (schemas []*storage.Schema) {
 // host is the runtime as the glue sees it.
 type host struct{ *Runtime }
 
+func (h host) Seal() seam.Seal { return h.seal }
+
+func (h host) ScriptOf(behavior engine.Behavior) *seam.Script {
+	if s, ok := behavior.(*script); ok {
+		return &s.script
+	}
+	return nil
+}
+
 func (h host) ScriptName(class *goja.Object) string {
 	if found := h.byClass[class]; found != nil {
 		return found.schema.Name
@@ -151,8 +162,7 @@ func (h host) OnUnload(undo *goja.Object) error {
 }
 
 func (h host) Log(level, text string) {
-	// What a constructor logs while a reload tries it out is not news.
-	if h.options.Log != nil && (h.b.Seal.Random == nil || h.loading != nil) {
+	if h.options.Log != nil {
 		h.options.Log(level, text)
 	}
 }

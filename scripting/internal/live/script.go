@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -16,29 +16,31 @@ import (
 
 // script is a TypeScript instance as an engine.Behavior.
 type script struct {
-	script glue.Script
+	script seam.Script
 	kind   *scriptType
 	// shelved holds play's values of fields that an edit removed, in case the edit is undone.
-	shelved map[string]goja.Value
+	shelved  map[string]goja.Value
+	released releasedScript
 }
 
 func (k *scriptType) New(instance *engine.Instance) (engine.Behavior, error) {
-	r, s := k.runtime, &script{script: glue.Script{Instance: instance}, kind: k}
-	outer := r.b.Seal
-	r.b.Seal = glue.Seal{Where: inConstructor}
-	object, err := k.make(glue.Context{}, r.restartedObject(instance))
-	if r.b.Seal = outer; err != nil {
+	r, s := k.runtime, &script{script: seam.Script{Instance: instance}, kind: k}
+	outer := r.seal
+	r.seal = seam.Seal{Where: inConstructor}
+	object, err := k.make(seam.Context{}, r.restartedObject(instance))
+	r.seal = outer
+	if err != nil {
 		return nil, err
 	}
 	s.script.Object = object
 	if slices.ContainsFunc(k.fields, func(slot fieldSlot) bool { return slot.shared || slot.get != nil }) {
-		err = r.Do(glue.Context{}, func() {
+		err = r.Do(seam.Context{}, func() {
 			k.copySharedDefaults(object)
 			k.guardVectors(object)
 		})
 	}
 	if err == nil {
-		err = r.b.Attach(&s.script)
+		err = r.b.Handles.Attach(&s.script)
 	}
 	return s, err
 }
@@ -57,11 +59,10 @@ func (r *Runtime) restartedObject(instance *engine.Instance) *goja.Object {
 	return old.script.Object
 }
 
-func (s *script) Script() *glue.Script  { return &s.script }
 func (s *script) Hooks() engine.HookSet { return s.kind.hooks }
 func (s *script) Release()              { s.kind.runtime.b.Detach(&s.script) }
 
-func (s *script) context() glue.Context { return glue.Context{Script: &s.script} }
+func (s *script) context() seam.Context { return seam.Context{Script: &s.script} }
 
 func (s *script) Call(hook engine.Hook, args *engine.HookArgs) error {
 	r := s.kind.runtime
@@ -80,7 +81,7 @@ func (s *script) Call(hook engine.Hook, args *engine.HookArgs) error {
 			}
 		}
 	}
-	r.Run(glue.Context{Script: &s.script, Origin: hook}, call, s.script.Object, r.arguments(hook, args)...)
+	r.Run(seam.Context{Script: &s.script, Origin: hook}, call, s.script.Object, r.arguments(hook, args)...)
 	return nil
 }
 
@@ -93,16 +94,16 @@ func (r *Runtime) arguments(hook engine.Hook, args *engine.HookArgs) []goja.Valu
 		}
 		return r.deltaValue
 	case engine.TakesMessage:
-		return []goja.Value{r.VM.ToValue(args.Name), b.FromGo(args.Payload), b.Entity(args.Other)}
+		return []goja.Value{r.VM.ToValue(args.Name), b.Values.FromGo(args.Payload), b.Handles.Entity(args.Other)}
 	case engine.TakesOther:
-		return []goja.Value{b.Entity(args.Other)}
+		return []goja.Value{b.Handles.Entity(args.Other)}
 	case engine.TakesContact:
-		return []goja.Value{b.Entity(args.Other), b.Contact(args.Contact)}
+		return []goja.Value{b.Handles.Entity(args.Other), b.Values.Contact(args.Contact)}
 	case engine.TakesField:
 		if misfit, ok := args.Payload.(*jsonc.Node); ok {
-			return []goja.Value{r.VM.ToValue(args.Name), b.FromJSON(misfit)}
+			return []goja.Value{r.VM.ToValue(args.Name), b.Values.FromJSON(misfit)}
 		}
-		old, _ := b.ToScript(*args.Type, args.Payload, nil) // a reference that has gone is null
+		old, _ := b.Values.ToScript(*args.Type, args.Payload, nil) // a reference that has gone is null
 		return []goja.Value{r.VM.ToValue(args.Name), old}
 	}
 	return nil
@@ -112,7 +113,7 @@ func (r *Runtime) arguments(hook engine.Hook, args *engine.HookArgs) []goja.Valu
 func (s *script) method(name string) (call goja.Callable) {
 	r := s.kind.runtime
 	_ = r.Do(s.context(), func() { // a getter that throws is no method
-		if method, ok := s.script.Object.Get(name).(*goja.Object); ok && name != "constructor" && r.b.Kind(method) == glue.FunctionObject && !isNative(r.b.FunctionText(method)) {
+		if method, ok := s.script.Object.Get(name).(*goja.Object); ok && name != "constructor" && r.b.Objects.Kind(method) == seam.FunctionObject && !isNative(r.b.Objects.FunctionText(method)) {
 			call, _ = goja.AssertFunction(method)
 		}
 	})
@@ -127,15 +128,15 @@ func (s *script) event(args *engine.HookArgs) {
 	}
 	if args.Handled = call != nil; args.Handled {
 		if result, ok := r.Run(s.context(), call, s.script.Object, values...); ok {
-			args.Result = r.b.Payload(result)
+			args.Result = r.b.Values.Payload(result)
 		}
 	}
 }
 
-func fromGo(b *glue.Bindings, args []any) []goja.Value {
+func fromGo(b *seam.Runtime, args []any) []goja.Value {
 	values := make([]goja.Value, len(args))
 	for i, arg := range args {
-		values[i] = b.FromGo(arg)
+		values[i] = b.Values.FromGo(arg)
 	}
 	return values
 }
@@ -151,7 +152,7 @@ func Invoke(instance *engine.Instance, name string, args []any) (result any, err
 		return nil, diag.Errorf(diag.Place{}, "%s has no method %q", s.kind.schema.Name, name).Suggest(name, s.kind.prototype.GetOwnPropertyNames())
 	}
 	value, err := r.Call(s.context(), call, s.script.Object, fromGo(r.b, args)...)
-	return r.b.ToGo(value), err
+	return r.b.Values.ToGo(value), err
 }
 
 func (s *script) Field(index int) (value storage.Value) {
@@ -170,17 +171,17 @@ func (k *scriptType) stored(index int, value goja.Value) storage.Value {
 	} else if absent {
 		value = goja.Null()
 	}
-	if stored, err := k.runtime.b.FromScript(field.Type, value); err == nil {
+	if stored, err := k.runtime.b.Values.FromScript(field.Type, value); err == nil {
 		return stored
 	}
-	return k.runtime.b.ToJSON(value)
+	return k.runtime.b.Values.ToJSON(value)
 }
 
 func (s *script) SetField(index int, value storage.Value) (err error) {
 	r, key := s.kind.runtime, s.kind.fields[index].key
 	failure := r.Do(s.context(), func() {
 		var made goja.Value
-		if made, err = r.b.ToScript(s.kind.schema.Fields[index].Type, value, s.script.Object.Get(key)); err == nil {
+		if made, err = r.b.Values.ToScript(s.kind.schema.Fields[index].Type, value, s.script.Object.Get(key)); err == nil {
 			if initial := s.kind.defaults.member(key); goja.IsNull(made) && initial != nil && same(initial.value, goja.Undefined()) {
 				made = goja.Undefined() // files have only null for an optional field that is not set
 			}
@@ -205,12 +206,12 @@ func PrivateState(instance *engine.Instance) (state []StateEntry) {
 	const longest = 400
 	r := s.kind.runtime
 	_ = r.Do(s.context(), func() { // what can be shown is shown
-		for _, property := range r.b.Properties(s.script.Object) {
+		for _, property := range r.b.Objects.Properties(s.script.Object) {
 			isField := slices.ContainsFunc(s.kind.fields, func(slot fieldSlot) bool { return slot.key == property.Name })
 			if isField || isEngineKey(property.Name) || property.Value == nil {
 				continue
 			}
-			text := []rune(r.b.Format(property.Value))
+			text := []rune(r.b.Printer.Format(property.Value))
 			state = append(state, StateEntry{unit.PrivateName(property.Name), string(text[:min(len(text), longest)])})
 		}
 	})

@@ -6,7 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -44,8 +44,8 @@ func (k *scriptType) Schema() *storage.Schema { return k.schema }
 func (k *scriptType) Prototype() *goja.Object { return k.prototype }
 
 // make runs the constructor: on existing if that is not nil.
-func (k *scriptType) make(context glue.Context, existing *goja.Object) (*goja.Object, error) {
-	k.runtime.b.PrepareConstruction(existing)
+func (k *scriptType) make(context seam.Context, existing *goja.Object) (*goja.Object, error) {
+	k.runtime.b.Handles.PrepareConstruction(existing)
 	made, err := k.runtime.Call(context, k.construct, nil)
 	if err != nil {
 		return nil, err
@@ -75,11 +75,11 @@ func (k *scriptType) addField(field storage.Field, key string) {
 	r, slot := k.runtime, fieldSlot{key: key}
 	if initial := k.defaults.member(key); initial != nil {
 		initial.walk(func(part *shape) { slot.shared = slot.shared || part.kind == reference })
-		if field.Type.Contains(glue.IsVector) {
-			backing, depth := glue.BackingName(key), typeDepth(field.Type)
+		if field.Type.Contains(r.b.Vectors.Holds) {
+			backing, depth := seam.BackingName(key), typeDepth(field.Type)
 			slot.get = r.VM.ToValue(func(call goja.FunctionCall) goja.Value { return call.This.ToObject(r.VM).Get(backing) })
 			slot.set = r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
-				must(call.This.ToObject(r.VM).Set(backing, r.b.Detached(call.Argument(0), depth)))
+				must(call.This.ToObject(r.VM).Set(backing, r.b.Vectors.Detached(call.Argument(0), depth)))
 				return goja.Undefined()
 			})
 		}
@@ -107,8 +107,8 @@ func (k *scriptType) copySharedDefaults(object *goja.Object) {
 			continue
 		}
 		b, t, value := k.runtime.b, k.schema.Fields[i].Type, object.Get(slot.key)
-		if stored, err := b.FromScript(t, value); err == nil {
-			must(object.Set(slot.key, mustValue(b.ToScript(t, stored, value))))
+		if stored, err := b.Values.FromScript(t, value); err == nil {
+			must(object.Set(slot.key, mustValue(b.Values.ToScript(t, stored, value))))
 		}
 	}
 }
@@ -117,7 +117,7 @@ func (k *scriptType) copySharedDefaults(object *goja.Object) {
 func (k *scriptType) guardVectors(object *goja.Object) {
 	for _, slot := range k.fields {
 		if slot.get != nil {
-			must(object.DefineDataProperty(glue.BackingName(slot.key), object.Get(slot.key), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+			must(object.DefineDataProperty(seam.BackingName(slot.key), object.Get(slot.key), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 			must(object.DefineAccessorProperty(slot.key, slot.get, slot.set, goja.FLAG_TRUE, goja.ToFlag(unit.PrivateName(slot.key) == slot.key)))
 		}
 	}

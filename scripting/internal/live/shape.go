@@ -10,7 +10,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -30,7 +30,7 @@ type shape struct {
 	kind shapeKind
 	// value is the primitive, or the object that the shape was read from.
 	value   goja.Value
-	made    glue.ObjectKind
+	made    seam.Kind
 	class   goja.Value // the constructor
 	text    string     // a function's source, or a digest of what cannot be looked into
 	members []member
@@ -64,7 +64,7 @@ func (r *Runtime) newReader(existing *snapshot) *reader {
 func (r *reader) noteMethods(prototype *goja.Object) {
 	for ; prototype != nil && !r.classParts[prototype] && !r.foreign[prototype]; prototype = prototype.Prototype() {
 		r.classParts[prototype] = true
-		r.read(prototype).each(func(method *goja.Object) { r.classParts[method] = r.b.Kind(method) == glue.FunctionObject })
+		r.read(prototype).each(func(method *goja.Object) { r.classParts[method] = r.b.Objects.Kind(method) == seam.FunctionObject })
 	}
 }
 
@@ -78,7 +78,7 @@ func (r *reader) shape(value goja.Value, parent *shape, name string) *shape {
 	if s.target != nil || r.existing(object) || r.classParts[object] || r.foreign[object] || r.owned[object] != nil || r.classes[object] != nil {
 		return s
 	}
-	if held := r.read(object); held.kind != glue.EngineObject {
+	if held := r.read(object); held.kind != seam.EngineObject {
 		r.fill(s, object, held)
 	}
 	return s
@@ -86,7 +86,7 @@ func (r *reader) shape(value goja.Value, parent *shape, name string) *shape {
 
 func (r *reader) fill(s *shape, object *goja.Object, held contents) {
 	r.seen[object], s.made, s.class = s, held.kind, r.constructorOf(object)
-	if held.kind == glue.ClassInstance {
+	if held.kind == seam.ClassInstance {
 		r.noteMethods(object.Prototype())
 	}
 	switch s.kind, s.text = r.classify(object, held); s.kind {
@@ -116,7 +116,7 @@ func (r *Runtime) flatten(held contents) []goja.Value {
 func (r *reader) fillEntries(s *shape, entries []entry) {
 	for _, e := range entries {
 		if e.key != nil {
-			e.Name = r.b.Format(e.key)
+			e.Name = r.b.Printer.Format(e.key)
 		}
 		if e.Value != nil {
 			s.members = append(s.members, member{e.key, r.shape(e.Value, s, e.Name)})
@@ -126,7 +126,7 @@ func (r *reader) fillEntries(s *shape, entries []entry) {
 		accessor := &shape{kind: whole, parent: s, name: e.Name}
 		for _, half := range []goja.Value{e.Get, e.Set} {
 			if code, ok := half.(*goja.Object); ok {
-				accessor.text += r.b.FunctionText(code)
+				accessor.text += r.b.Objects.FunctionText(code)
 			}
 		}
 		s.members = append(s.members, member{shape: accessor})
@@ -135,22 +135,22 @@ func (r *reader) fillEntries(s *shape, entries []entry) {
 
 func (r *Runtime) classify(object *goja.Object, held contents) (shapeKind, string) {
 	switch held.kind {
-	case glue.FunctionObject:
-		return function, r.b.FunctionText(object)
-	case glue.ArrayObject:
+	case seam.FunctionObject:
+		return function, r.b.Objects.FunctionText(object)
+	case seam.ArrayObject:
 		if digest := digestOfLongList(held.items); digest != "" {
 			return whole, digest
 		}
 		return list, ""
-	case glue.PlainObject, glue.VectorObject, glue.MapObject:
+	case seam.PlainObject, seam.VectorObject, seam.MapObject:
 		return keyed, ""
-	case glue.ClassInstance:
+	case seam.ClassInstance:
 		if class, ok := r.constructorOf(object).(*goja.Object); ok && r.classes[class] != nil {
 			return keyed, ""
 		}
-	case glue.OtherObject:
+	case seam.OtherObject:
 		if name := object.ClassName(); name == "RegExp" || name == "Date" {
-			return whole, r.b.Format(object)
+			return whole, r.b.Printer.Format(object)
 		}
 		sum := sha256.Sum256(held.bytes)
 		return whole, string(sum[:])

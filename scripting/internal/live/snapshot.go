@@ -3,7 +3,7 @@ package live
 import (
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 )
 
 // snapshot is the state that some modules can reach, so that what a failed load
@@ -25,7 +25,7 @@ func (r *Runtime) snapshot(modules []*module) *snapshot {
 		add(m.scope)
 	}
 	for _, name := range r.VM.GlobalObject().Keys() {
-		if property, _ := r.b.Property(r.VM.GlobalObject(), name); property.Value != nil {
+		if property, _ := r.b.Objects.Property(r.VM.GlobalObject(), name); property.Value != nil {
 			contents{items: []goja.Value{property.Value}}.each(add)
 		}
 	}
@@ -45,7 +45,7 @@ func (s *snapshot) has(object *goja.Object) bool {
 // changed visits each object that differs from the snapshot, with what it holds now.
 func (s *snapshot) changed(visit func(object *goja.Object, now contents)) {
 	for _, object := range s.objects {
-		if was := s.held[object]; was.kind != glue.EngineObject {
+		if was := s.held[object]; was.kind != seam.EngineObject {
 			if now := s.runtime.read(object); !now.equal(was) {
 				visit(object, now)
 			}
@@ -67,9 +67,9 @@ func (r *Runtime) markForeign(start *goja.Object) {
 	}
 	for r.foreign[start] = true; len(queue) > 0; queue = queue[1:] {
 		held := r.read(queue[0])
-		if held.each(add); held.kind == glue.FunctionObject {
+		if held.each(add); held.kind == seam.FunctionObject {
 			// Its methods are left unread, since goja makes a built-in's only when they are asked for.
-			if prototype, _ := r.b.Property(queue[0], "prototype"); prototype.Value != nil {
+			if prototype, _ := r.b.Objects.Property(queue[0], "prototype"); prototype.Value != nil {
 				contents{items: []goja.Value{prototype.Value}}.each(func(object *goja.Object) { r.foreign[object] = true })
 			}
 		}

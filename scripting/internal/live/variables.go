@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -112,7 +112,7 @@ func (t *reload) mergeHolder(h *holder) {
 	// A static that the class no longer declares stays, if it is play's own.
 	for _, id := range sortedNames(h.live) {
 		current, was := h.live[id], h.old.member(id)
-		if _, present := t.b.Property(h.object, id); !present && t.classes[h.object] != nil && current.Value != nil && (was == nil || !m.untouched(current.Value, was)) {
+		if _, present := t.b.Objects.Property(h.object, id); !present && t.classes[h.object] != nil && current.Value != nil && (was == nil || !m.untouched(current.Value, was)) {
 			_ = define(h.object, current.Property)
 		}
 	}
@@ -148,7 +148,7 @@ func (t *reload) keepDefaults(h *holder) {
 	if h.old != nil {
 		// A variable that an edit removed keeps its default, in case the edit is undone.
 		for _, was := range h.old.members {
-			if property, _ := t.b.Property(h.object, was.name); property.Value != nil && h.next.member(was.name) == nil {
+			if property, _ := t.b.Objects.Property(h.object, was.name); property.Value != nil && h.next.member(was.name) == nil {
 				was.parent = h.next
 				h.next.members = append(h.next.members, was)
 			}
@@ -167,7 +167,7 @@ func (t *reload) keepDefaults(h *holder) {
 
 // noteRenumbered names an enum whose numbers moved, since only a @field holds a member by name.
 func (t *reload) noteRenumbered(old, next *shape) {
-	if old.made != glue.PlainObject || next.made != glue.PlainObject {
+	if old.made != seam.PlainObject || next.made != seam.PlainObject {
 		return
 	}
 	for _, was := range old.members {

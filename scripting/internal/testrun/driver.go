@@ -12,7 +12,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -122,7 +122,7 @@ func (d *Driver) call(method string, args ...any) (result goja.Value, err error)
 		values[i] = d.Machine.VM.ToValue(arg)
 	}
 	function, _ := goja.AssertFunction(d.module().Get(method))
-	d.World.Behaviors().Guard(func() { result, err = d.Machine.Call(glue.Context{}, function, goja.Undefined(), values...) })
+	d.World.Behaviors().Guard(func() { result, err = d.Machine.Call(seam.Context{}, function, goja.Undefined(), values...) })
 	d.World.Behaviors().FlushFaults()
 	return result, err
 }
@@ -138,7 +138,7 @@ func (d *Driver) host() map[string]any {
 		"point":        func(x, y float64) { input.SetPointer(engine.Pointer{X: x, Y: y, Aspect: 16.0 / 9}) },
 		"soundsAsJson": func() (string, error) { return asJSON(d.Sounds) },
 		"drawnAsJson":  func() (string, error) { return asJSON(d.World.Drawn()) },
-		"show":         func(value goja.Value) string { return d.Machine.Bindings.Format(value) },
+		"show":         func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -37,11 +37,11 @@ func (m *Machine) diagnose(err error) error {
 	case *goja.StackOverflowError:
 		return m.located(fmt.Sprintf("stack overflow: calls are nested deeper than the limit of %d", m.limits.CallDepth), thrown.Stack())
 	case *goja.Exception:
-		if m.Bindings.IsCancelled(thrown.Value()) {
+		if m.Bindings.Tasks.IsCancelled(thrown.Value()) {
 			return nil
 		}
 		message := "an error that cannot be shown"
-		_ = m.VM.Try(func() { message = m.Bindings.Message(thrown.Value()) }) // a proxy can throw at any touch
+		_ = m.VM.Try(func() { message = m.Bindings.Printer.Message(thrown.Value()) }) // a proxy can throw at any touch
 		if strings.HasPrefix(message, "RangeError: match timeout") {
 			return runaway{m.located(slowRegExpMessage, thrown.Stack())}
 		}
@@ -87,7 +87,7 @@ func (m *Machine) located(message string, stack []goja.StackFrame) *diag.Diagnos
 // placeOfFrame gives no place for native code, the console, or one of esbuild's helpers.
 func placeOfFrame(frame *goja.StackFrame) (place diag.Frame, own bool) {
 	name, function := frame.SrcName(), frame.FuncName()
-	if strings.HasPrefix(name, "<") || name == glue.PreludeName || strings.HasPrefix(function, "__") {
+	if strings.HasPrefix(name, "<") || name == seam.PreludeName || strings.HasPrefix(function, "__") {
 		return diag.Frame{}, false
 	}
 	position := frame.Position()

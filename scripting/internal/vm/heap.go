@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 )
 
 // heapGauge follows the process's heap, since goja cannot say what one runtime holds.
@@ -98,11 +98,11 @@ type tally map[string]*share
 
 type share struct {
 	bytes  uint64
-	latest glue.Context
+	latest seam.Context
 }
 
 // meter charges a call to its script. Once the leak is confirmed, the script that has allocated most is paused.
-func (m *Machine) meter(context glue.Context, before uint64) {
+func (m *Machine) meter(context seam.Context, before uint64) {
 	heap := m.watchdog.heap
 	if before == 0 {
 		m.tally = nil

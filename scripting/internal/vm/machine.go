@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -23,7 +23,7 @@ type Limits struct {
 type Machine struct {
 	VM *goja.Runtime
 	// Bindings must be set before the first call.
-	Bindings *glue.Bindings
+	Bindings *seam.Runtime
 	// Explain adds the source line to a diagnostic.
 	Explain func(*diag.Diagnostic)
 	// Unowned receives the failures of code that belongs to no script.
@@ -36,7 +36,8 @@ type Machine struct {
 	guards   *guards
 	tally    tally
 	depth    int
-	resumed  glue.Context // what was running before a promise job
+	context  seam.Context // whose code is running
+	resumed  seam.Context // what was running before a promise job
 	rejected []rejection
 	thrown   thrownValue
 }
@@ -44,14 +45,14 @@ type Machine struct {
 // Timekeeper makes a run that is simulated again stop the same calls as the first time.
 type Timekeeper interface {
 	// Extra gives what to add to the budget of a call that is starting. It may be negative.
-	Extra(context glue.Context) time.Duration
+	Extra(context seam.Context) time.Duration
 	// Overran is told of a call that was interrupted.
-	Overran(context glue.Context)
+	Overran(context seam.Context)
 }
 
 type rejection struct {
 	promise *goja.Promise
-	context glue.Context
+	context seam.Context
 }
 
 // New makes a runtime. Close stops its watchdog.
@@ -70,21 +71,24 @@ func New(limits Limits) *Machine {
 // Close frees the machine.
 func (m *Machine) Close() { m.watchdog.stop() }
 
+// Context says whose code is running.
+func (m *Machine) Context() seam.Context { return m.context }
+
 // Grab carries the context across an await, with Resumed and Exited.
-func (m *Machine) Grab() any { return m.Bindings.Context }
+func (m *Machine) Grab() any { return m.context }
 
 // Resumed is called before a promise job.
 func (m *Machine) Resumed(context any) {
-	m.resumed, m.Bindings.Context = m.Bindings.Context, context.(glue.Context)
+	m.resumed, m.context = m.context, context.(seam.Context)
 }
 
 // Exited is called after a promise job.
-func (m *Machine) Exited() { m.Bindings.Context = m.resumed }
+func (m *Machine) Exited() { m.context = m.resumed }
 
 // noteRejection is also told of rejections that are handled later, so only what is left after the drain counts.
 func (m *Machine) noteRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
 	if operation == goja.PromiseRejectionReject {
-		m.rejected = append(m.rejected, rejection{promise, m.Bindings.Context})
+		m.rejected = append(m.rejected, rejection{promise, m.context})
 		return
 	}
 	for i, known := range slices.Backward(m.rejected) {
@@ -96,7 +100,7 @@ func (m *Machine) noteRejection(promise *goja.Promise, operation goja.PromiseRej
 }
 
 // Run calls script code. If it fails, the script at fault is paused and ok is false.
-func (m *Machine) Run(context glue.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (result goja.Value, ok bool) {
+func (m *Machine) Run(context seam.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (result goja.Value, ok bool) {
 	result, err := m.Call(context, fn, this, args...)
 	if err != nil {
 		m.blame(context, err)
@@ -106,10 +110,9 @@ func (m *Machine) Run(context glue.Context, fn goja.Callable, this goja.Value, a
 
 // Call calls script code, and gives its failure to the caller. Other scripts'
 // code that fails meanwhile, in a promise job, is paused as by Run.
-func (m *Machine) Call(context glue.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (goja.Value, error) {
-	b := m.Bindings
-	outer := b.Context
-	b.Context = context
+func (m *Machine) Call(context seam.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (goja.Value, error) {
+	outer := m.context
+	m.context = context
 	m.depth++
 	allocated := m.watchdog.heap.startMetering()
 	mark := m.watchdog.enter()
@@ -126,8 +129,8 @@ func (m *Machine) Call(context glue.Context, fn goja.Callable, this goja.Value, 
 			m.meter(context, allocated)
 		}
 	}
-	culprit := b.Context
-	b.Context = outer
+	culprit := m.context
+	m.context = outer
 	if err != nil {
 		if _, stopped := err.(*goja.InterruptedError); stopped && m.Timekeeper != nil { //nolint:errorlint // unwrapping a goja error runs script
 			m.Timekeeper.Overran(context)
@@ -138,7 +141,8 @@ func (m *Machine) Call(context glue.Context, fn goja.Callable, this goja.Value, 
 		}
 	}
 	if m.depth == 0 {
-		if b.EndCall(); len(m.rejected) > 0 {
+		m.Bindings.EndCall()
+		if len(m.rejected) > 0 {
 			m.reportRejections()
 		}
 	}
@@ -149,7 +153,7 @@ func (m *Machine) Call(context glue.Context, fn goja.Callable, this goja.Value, 
 }
 
 // Do runs Go code that touches script objects, and so may run getters and setters.
-func (m *Machine) Do(context glue.Context, do func()) error {
+func (m *Machine) Do(context seam.Context, do func()) error {
 	_, err := m.Call(context, func(goja.Value, ...goja.Value) (goja.Value, error) {
 		if thrown := m.VM.Try(do); thrown != nil {
 			return nil, thrown
@@ -162,7 +166,7 @@ func (m *Machine) Do(context glue.Context, do func()) error {
 // Unhurried runs do with a far larger budget, for work such as loading a package or merging a reload.
 func (m *Machine) Unhurried(do func()) error {
 	const patience = 30 * time.Second
-	return m.Do(glue.Context{}, func() {
+	return m.Do(seam.Context{}, func() {
 		m.watchdog.extend(patience)
 		do()
 	})
@@ -178,7 +182,7 @@ func (m *Machine) protect(fn goja.Callable, this goja.Value, args []goja.Value) 
 	return fn(this, args...)
 }
 
-func (m *Machine) blame(context glue.Context, err error) {
+func (m *Machine) blame(context seam.Context, err error) {
 	if !context.Fail(err) {
 		m.Unowned(err)
 	}

@@ -1,0 +1,152 @@
+package calls
+
+import (
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/console"
+	"github.com/filbert/filbert/glue/internal/gate"
+	"github.com/filbert/filbert/glue/internal/handles"
+	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/prelude"
+	"github.com/filbert/filbert/glue/internal/printing"
+	"github.com/filbert/filbert/glue/internal/tasks"
+	"github.com/filbert/filbert/glue/internal/values"
+	"github.com/filbert/filbert/glue/internal/vectors"
+)
+
+// InstallRegistry is Install with the calls of a *glue.Registry, which may be nil. Package glue
+// sets it and package seam calls it, so that glue need not export a function for the purpose.
+var InstallRegistry func(vm *goja.Runtime, world *engine.World, host Host, registry any) *Runtime
+
+// Install sets a fresh runtime up, with the module, the globals, and a clock and
+// a random stream that follow the world. Date shows epoch when play begins.
+func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Category, epoch time.Time) *Runtime {
+	r := &Runtime{Module: vm.CreateObject(nil), VM: vm, World: world, Host: host, Objects: objects.NewRealm(vm)}
+	r.Printer = printing.New(r.Objects)
+	r.Gate = gate.New(r.Objects, world, host)
+	r.Vectors = vectors.NewMaker(r.Objects, r.Printer)
+	r.Handles = handles.NewTable(r.Objects, r.Gate, r.Vectors, world)
+	r.Values = &values.Converter{Realm: r.Objects, Printer: r.Printer, Gate: r.Gate, Vectors: r.Vectors, Handles: r.Handles, Host: host, World: world}
+	r.Tasks = tasks.NewScheduler(r.Values, host)
+	r.Console = console.New(r.Values, host)
+
+	vm.SetRandSource(func() float64 { return r.Gate.Random().Float64() })
+	vm.SetTimeSource(func() time.Time {
+		return epoch.Add(time.Duration(r.Gate.Milliseconds()*1e3+0.5) * time.Microsecond)
+	})
+
+	internalCalls := vm.CreateObject(nil)
+	objects.Define(r.Module, "InternalCalls", internalCalls)
+	for _, c := range categories {
+		r.installCategory(c, internalCalls)
+	}
+	for kind := range vectors.Kinds {
+		r.Vectors.Prototypes[kind] = r.Objects.Prototypes[kind.String()]
+	}
+	r.installComponents()
+	r.installPrelude()
+	return r
+}
+
+func (r *Runtime) installCategory(c *Category, internalCalls *goja.Object) {
+	holder, prototype := r.VM.NewObject(), (*goja.Object)(nil)
+	switch c.Form {
+	case ClassForm:
+		holder = r.class(c)
+		prototype = holder.Get("prototype").(*goja.Object)
+		r.Objects.Prototypes[c.Exported] = prototype
+		objects.Must(prototype.DefineDataPropertySymbol(goja.SymToStringTag, r.VM.ToValue(c.Exported), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		objects.Define(r.Module, c.Exported, holder)
+	case NamespaceForm:
+		objects.Define(r.Module, c.Exported, holder)
+	case FunctionsForm:
+		holder = r.Module
+	case GlobalsForm:
+		holder = r.VM.GlobalObject()
+	case GlobalForm:
+		objects.DefineHidden(r.VM.GlobalObject(), c.Exported, holder)
+	}
+	for _, m := range c.Members {
+		target, takesSelf := holder, c.Form == ClassForm && !m.Static
+		if takesSelf {
+			target = prototype
+		}
+		if m.Run != nil {
+			objects.DefineHidden(target, m.Name, r.function(m.Run))
+		} else {
+			objects.Must(target.DefineAccessorProperty(m.Name, r.function(m.Get), r.function(m.Set), goja.FLAG_TRUE, goja.FLAG_FALSE))
+		}
+		for _, d := range m.Definitions() {
+			objects.Define(internalCalls, d.Name, r.internalCall(d, takesSelf))
+		}
+	}
+}
+
+// internalCall is a call as InternalCalls offers it, with the receiver as its first argument.
+func (r *Runtime) internalCall(d *Definition, takesSelf bool) goja.Value {
+	return r.Objects.NewFunction(d.Name, func(fc goja.FunctionCall) goja.Value {
+		if takesSelf && len(fc.Arguments) > 0 {
+			fc.This, fc.Arguments = fc.Arguments[0], fc.Arguments[1:]
+		}
+		r.Gate.Permit(d.access, d.label)
+		return d.run(r.newCall(fc, d))
+	})
+}
+
+// function gives nil for a nil definition, such as the setter of a read-only property.
+func (r *Runtime) function(d *Definition) goja.Value {
+	if d == nil {
+		return nil
+	}
+	run := d.run
+	if d.access == gate.Pure {
+		return r.Objects.NewFunction(d.label, func(fc goja.FunctionCall) goja.Value { return run(r.newCall(fc, d)) })
+	}
+	return r.Objects.NewFunction(d.label, func(fc goja.FunctionCall) goja.Value {
+		r.Gate.Permit(d.access, d.label)
+		return run(r.newCall(fc, d))
+	})
+}
+
+func (r *Runtime) class(c *Category) *goja.Object {
+	d := &Definition{label: "new " + c.Exported}
+	if c.Constructor != "" {
+		d.params = parameterNames(c.Constructor)
+	}
+	return r.Objects.NewFunction(c.Exported, func(cc goja.ConstructorCall) *goja.Object {
+		if c.Construct == nil {
+			r.Objects.ThrowType("a %s cannot be made with new; the engine hands them out", c.Exported)
+		}
+		return c.Construct(r.newCall(goja.FunctionCall{This: cc.This, Arguments: cc.Arguments}, d), cc.This.Prototype())
+	})
+}
+
+// installComponents gives Entity a property for each component, a host's own too.
+func (r *Runtime) installComponents() {
+	r.components = r.World.Options().Registry.Components()
+	prototype := r.Objects.Prototypes["Entity"]
+	for _, schema := range r.components {
+		if _, taken := r.Objects.Property(prototype, schema.Name); taken {
+			continue
+		}
+		get := r.function(&Definition{label: "Entity." + schema.Name, access: gate.Reads, run: func(c Call) goja.Value {
+			return r.Values.Component(c.ThisEntity(), schema)
+		}})
+		objects.Must(prototype.DefineAccessorProperty(schema.Name, get, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
+}
+
+func (r *Runtime) installPrelude() {
+	exports, err := prelude.Run(r.VM)
+	objects.Must(err) // it is embedded, and no script has run yet
+	for _, name := range prelude.Exports {
+		objects.Define(r.Module, name, exports.Get(name))
+	}
+	r.Tasks.CancelledClass = exports.Get("Cancelled").(*goja.Object)
+	r.Objects.Prototypes["Cancelled"] = r.Tasks.CancelledClass.Get("prototype").(*goja.Object)
+	r.metadata = r.VM.Get("Symbol").(*goja.Object).Get("metadata").(*goja.Symbol)
+	r.Stringify, _ = goja.AssertFunction(r.VM.Get("JSON").(*goja.Object).Get("stringify"))
+}

@@ -1,0 +1,89 @@
+// Package objects reads and makes goja's objects without running a script's code.
+//
+// A script may replace any built-in, and may give an object getters that throw or
+// never return. So a [Realm] keeps the built-ins as they were when it was made,
+// and reads a property through its descriptor.
+package objects
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/dop251/goja"
+)
+
+// Realm is one goja runtime, with its original built-ins and the engine's classes.
+type Realm struct {
+	VM *goja.Runtime
+	// Prototypes holds the prototype of each class in the "filbert" module, by name.
+	Prototypes      map[string]*goja.Object
+	ObjectPrototype *goja.Object
+
+	// IsScript and VectorType tell Kind about the objects of the packages above
+	// this one, which set them. VectorType must implement [Vector].
+	IsScript   func(*goja.Object) bool
+	VectorType reflect.Type
+
+	errorClass, mapClass, dataViewClass, bytesClass  goja.Value
+	describeProperty, mapForEach, mapSet, setForEach builtInFunction
+	functionText, dateText, regExpText               builtInFunction
+
+	identified any // see Unwrap
+}
+
+type builtInFunction func(this goja.Value, args ...goja.Value) goja.Value
+
+// NewRealm must be called before any script has run in vm.
+func NewRealm(vm *goja.Runtime) *Realm {
+	member := func(path ...string) *goja.Object {
+		object := vm.GlobalObject()
+		for _, name := range path {
+			object = object.Get(name).(*goja.Object)
+		}
+		return object
+	}
+	function := func(path ...string) builtInFunction {
+		direct := member(path...).Export().(func(goja.FunctionCall) goja.Value)
+		return func(this goja.Value, args ...goja.Value) goja.Value {
+			return direct(goja.FunctionCall{This: this, Arguments: args})
+		}
+	}
+	return &Realm{
+		VM:               vm,
+		Prototypes:       map[string]*goja.Object{},
+		ObjectPrototype:  member("Object", "prototype"),
+		IsScript:         func(*goja.Object) bool { return false },
+		errorClass:       member("Error"),
+		mapClass:         member("Map"),
+		dataViewClass:    member("DataView"),
+		bytesClass:       member("Uint8Array"),
+		describeProperty: function("Object", "getOwnPropertyDescriptor"),
+		mapForEach:       function("Map", "prototype", "forEach"),
+		mapSet:           function("Map", "prototype", "set"),
+		setForEach:       function("Set", "prototype", "forEach"),
+		functionText:     function("Function", "prototype", "toString"),
+		dateText:         function("Date", "prototype", "toJSON"),
+		regExpText:       function("RegExp", "prototype", "toString"),
+	}
+}
+
+// Throw throws an Error in the running script. Like all throwing under goja, it is a panic that goja catches.
+func (r *Realm) Throw(message string) {
+	thrown, err := r.VM.New(r.errorClass, r.VM.ToValue(message))
+	if err != nil {
+		panic(err)
+	}
+	panic(thrown)
+}
+
+// ThrowType throws a TypeError.
+func (r *Realm) ThrowType(format string, args ...any) {
+	panic(r.VM.NewTypeError("%s", fmt.Sprintf(format, args...)))
+}
+
+// ThrowIf throws an Error with the text of err, unless that is nil.
+func (r *Realm) ThrowIf(err error) {
+	if err != nil {
+		r.Throw(err.Error())
+	}
+}

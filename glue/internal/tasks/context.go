@@ -1,0 +1,41 @@
+package tasks
+
+import (
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/handles"
+)
+
+// Context says whose code is running. It follows that code across awaits.
+type Context struct {
+	Script *handles.Script // nil for the console and a file's top level
+	// Origin is the hook that this code, or the timer that runs it, started from.
+	Origin engine.Hook
+	task   *task
+	// deferred is true inside a timer, a listener or a task, whose failure is not its Origin's.
+	deferred bool
+}
+
+// Instance gives the instance whose code is running, or nil.
+func (c Context) Instance() *engine.Instance {
+	if c.Script == nil {
+		return nil
+	}
+	return c.Script.Instance
+}
+
+// Fail pauses the script that the context belongs to, and reports false if there is none.
+func (c Context) Fail(err error) bool {
+	if c.task != nil {
+		c.task.failed = true
+	}
+	instance := c.Instance()
+	if instance == nil {
+		return false
+	}
+	if c.deferred {
+		instance.Fail(engine.NoHook, err)
+	} else {
+		instance.Fail(c.Origin, err)
+	}
+	return true
+}

@@ -1,0 +1,102 @@
+// Package tasks runs a script's functions later: timers, listeners, the waits of
+// coroutines, and tasks. The engine decides when, through a job for each; this
+// package knows what to call, and on whose behalf.
+package tasks
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/handles"
+	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/values"
+)
+
+// Host runs script code for the scheduler.
+type Host interface {
+	// Context says whose code is running.
+	Context() Context
+	// Run calls script code under the time budget. If it fails, the script at fault is paused and ok is false.
+	Run(context Context, fn goja.Callable, this goja.Value, args ...goja.Value) (result goja.Value, ok bool)
+}
+
+// Timer is what a script's Timer object stands for: a job or a task.
+type Timer interface {
+	Cancel()
+	Pending() bool
+}
+
+// Scheduler holds the deferred work of one realm.
+type Scheduler struct {
+	// CancelledClass is the class of the error that a cancelled wait rejects with. It must be set before any wait.
+	CancelledClass *goja.Object
+
+	realm  *objects.Realm
+	values *values.Converter
+	world  *engine.World
+	host   Host
+
+	tasks    map[*handles.Script][]*task
+	timeouts timeouts
+	lastWait *wait // the newest in this outermost call; see NoteAwait
+}
+
+// NewScheduler makes a scheduler for the realm and the world of a converter.
+func NewScheduler(converter *values.Converter, host Host) *Scheduler {
+	return &Scheduler{
+		realm: converter.Realm, values: converter, world: converter.World, host: host,
+		tasks: map[*handles.Script][]*task{}, timeouts: timeouts{jobs: map[int64]*engine.Job{}},
+	}
+}
+
+// Forget ends the tasks of a script that is gone.
+func (s *Scheduler) Forget(script *handles.Script) {
+	for _, t := range s.tasks[script] {
+		t.cancelled = true
+	}
+	delete(s.tasks, script)
+}
+
+// call calls a function with the context's script as `this`.
+func (s *Scheduler) call(context Context, function *goja.Object, args ...goja.Value) (goja.Value, bool) {
+	this := goja.Undefined()
+	if context.Script != nil {
+		this = context.Script.Object
+	}
+	// Looked up each time, since a reload gives the same object a new body.
+	callable, _ := goja.AssertFunction(function)
+	return s.host.Run(context, callable, this, args...)
+}
+
+// track ties a job to the hook and the task that started it.
+func (s *Scheduler) track(job *engine.Job) *engine.Job {
+	running := s.host.Context()
+	job.Origin = engine.NoHook
+	if job.Owner() == running.Instance() {
+		job.Origin = running.Origin
+	}
+	if t := running.task; t != nil {
+		t.jobs = appendPruned(t.jobs, job, (*engine.Job).Pending)
+	}
+	return job
+}
+
+// deferredContext is the context of work that the running code leaves for owner, which may be nil.
+func (s *Scheduler) deferredContext(owner *handles.Script) Context {
+	context := Context{Script: owner, deferred: true}
+	if running := s.host.Context(); running.Script == owner {
+		context.Origin = running.Origin
+	}
+	return context
+}
+
+// appendPruned drops what is no longer wanted before it lets a list grow.
+func appendPruned[T any](list []T, item T, wanted func(T) bool) []T {
+	if len(list) == cap(list) {
+		list = slices.DeleteFunc(list, func(item T) bool { return !wanted(item) })
+		list = slices.Grow(list, len(list)+1)
+	}
+	return append(list, item)
+}

@@ -1,0 +1,106 @@
+package tasks
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/handles"
+	"github.com/filbert/filbert/glue/internal/objects"
+)
+
+// task is one run of a function given to start.
+type task struct {
+	held
+	s         *Scheduler
+	context   Context
+	args      []goja.Value
+	promise   *goja.Promise
+	jobs      []*engine.Job // the waits, timers and listeners that it has started
+	children  []*task
+	starting  bool // it has not yet returned its promise
+	cancelled bool
+	failed    bool
+	// handle is the task that the script holds, and current the run that took its place in a reload.
+	handle, current *task
+}
+
+// Start runs a function now, as a task of owner and a child of the task that is running.
+func (s *Scheduler) Start(owner *handles.Script, function *goja.Object, args []goja.Value) Timer {
+	t := s.newTask(owner, function, slices.Clone(args), s.deferredContext(owner).Origin)
+	if parent := s.host.Context().task; parent != nil {
+		parent.children = appendPruned(parent.children, t, (*task).Pending)
+	}
+	t.begin()
+	return t
+}
+
+func (t *task) begin() {
+	t.starting = true
+	result, _ := t.s.call(t.context, t.function, t.args...)
+	t.starting, t.promise = false, objects.AsPromise(result)
+}
+
+func (t *task) running() bool {
+	return !t.cancelled && (t.starting || t.promise != nil && t.promise.State() == goja.PromiseStatePending)
+}
+
+func (t *task) Pending() bool { return t.current.running() }
+
+// Cancel ends the task's waits. The timers that it started run on.
+func (t *task) Cancel() {
+	t.current.end(func(job *engine.Job) bool { _, isWait := job.Work.(*wait); return isWait })
+}
+
+func (t *task) end(match func(*engine.Job) bool) {
+	t.cancelled, t.failed = true, false
+	for _, job := range slices.Clone(t.jobs) {
+		if match(job) {
+			job.Cancel()
+		}
+	}
+}
+
+// unwind ends the run with every job and task that it started.
+func (t *task) unwind() {
+	t.end(func(*engine.Job) bool { return true })
+	for _, child := range t.children {
+		child.current.unwind()
+	}
+}
+
+// restart ends the run, with all that it started, and begins another.
+func (t *task) restart() {
+	t.unwind()
+	owner := t.context.Script
+	next := t.s.newTask(owner, t.function, t.args, t.context.Origin)
+	next.method, next.handle, t.handle.current = t.method, t.handle, next
+	if owner.Instance.Running() {
+		next.begin()
+		return
+	}
+	next.starting = true
+	next.jobs = append(next.jobs, t.s.world.Schedule(owner.Instance, engine.Steps, 0, deferredStart{next}))
+}
+
+// deferredStart begins a restarted task once its script runs again.
+type deferredStart struct{ task *task }
+
+func (d deferredStart) Run(*engine.Job, any, *engine.Entity) error {
+	if !d.task.cancelled {
+		d.task.begin()
+	}
+	return nil
+}
+
+func (d deferredStart) Cancelled(*engine.Job) { d.task.cancelled = true }
+
+func (s *Scheduler) newTask(owner *handles.Script, function *goja.Object, args []goja.Value, origin engine.Hook) *task {
+	t := &task{held: held{function: function}, s: s, args: args, starting: true}
+	t.context = Context{Script: owner, Origin: origin, task: t, deferred: true}
+	t.handle, t.current = t, t
+	// A failed task is kept, since the edit that mends it restarts it.
+	s.tasks[owner] = appendPruned(s.tasks[owner], t, func(t *task) bool { return t.running() || t.failed })
+	return t
+}

@@ -1,0 +1,79 @@
+package tasks
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/handles"
+	"github.com/filbert/filbert/glue/internal/objects"
+)
+
+// wait is the work of a promise that a coroutine awaits.
+type wait struct {
+	s               *Scheduler
+	context         Context
+	resolve, reject func(any) error
+	test            held     // of until
+	sites           []string // the async functions that are suspended on it
+}
+
+// Wait gives a promise that resolves after a delay, and then only once test, which may be
+// nil, is true. It never settles if owner is nil or the running task has been cancelled.
+func (s *Scheduler) Wait(owner *handles.Script, clock engine.Clock, delay float64, test *goja.Object) *goja.Promise {
+	promise, resolve, reject := s.realm.VM.NewPromise()
+	context := s.host.Context()
+	if owner == nil || context.task != nil && context.task.cancelled {
+		return promise
+	}
+	if context.Script == nil {
+		context.Script = owner
+	}
+	s.lastWait = &wait{s: s, context: context, resolve: resolve, reject: reject, test: held{function: test}}
+	s.track(s.world.Schedule(owner.Instance, clock, delay, s.lastWait))
+	return promise
+}
+
+// Run resumes one coroutine in one outermost call, because a runaway drops every queued promise job.
+func (w *wait) Run(job *engine.Job, _ any, _ *engine.Entity) error {
+	if w.test.function != nil {
+		context := w.context
+		context.deferred = true
+		if result, ok := w.s.call(context, w.test.function); !ok || !result.ToBoolean() || !job.Pending() {
+			job.Repeat(0)
+			return nil
+		}
+	}
+	w.s.host.Run(w.context, func(goja.Value, ...goja.Value) (goja.Value, error) { return nil, w.resolve(goja.Undefined()) }, nil)
+	return nil
+}
+
+// Cancelled rejects the promise, so that the coroutine's finally blocks run.
+func (w *wait) Cancelled(*engine.Job) {
+	if w.context.task != nil {
+		w.context.task.cancelled = true
+	}
+	w.s.host.Run(w.context, func(goja.Value, ...goja.Value) (goja.Value, error) {
+		reason, err := w.s.realm.VM.New(w.s.CancelledClass)
+		if err != nil {
+			return nil, err
+		}
+		return nil, w.reject(reason)
+	}, nil)
+}
+
+// IsCancelled reports whether a thrown value is the silent end of a coroutine.
+func (s *Scheduler) IsCancelled(thrown goja.Value) bool {
+	object, ok := thrown.(*goja.Object)
+	return ok && objects.Inherits(object, s.realm.Prototypes["Cancelled"])
+}
+
+// NoteAwait records that the async function at site is about to await, so that a reload can name it.
+func (s *Scheduler) NoteAwait(site string) {
+	const deepest = 8
+	if w := s.lastWait; w != nil && w.context == s.host.Context() && len(w.sites) < deepest {
+		w.sites = append(w.sites, site)
+	}
+}
+
+// EndCall marks the end of an outermost call, after which no await belongs to the last wait.
+func (s *Scheduler) EndCall() { s.lastWait = nil }

@@ -1,0 +1,189 @@
+package values
+
+import (
+	"fmt"
+	"maps"
+	"math/big"
+	"reflect"
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// This file converts values that have no declared type: payloads, events and misfits.
+
+// maxLooseDepth and maxLooseNodes bound a walk through data that may be cyclic or share much.
+const (
+	maxLooseDepth = 128
+	maxLooseNodes = 1 << 22
+)
+
+type payload struct {
+	c     *Converter
+	value goja.Value
+}
+
+// Payload wraps a script's value so that other scripts get the value itself, and Go code a copy.
+func (c *Converter) Payload(value goja.Value) engine.Exporter { return payload{c, value} }
+
+func (p payload) Export() any { return p.c.ToGo(p.value) }
+
+// ToGo copies a value as nil, bool, float64, string, *big.Int, a vector, *engine.Entity,
+// []any or map[string]any. A script gives its entity; a function, or a cycle, gives nil.
+func (c *Converter) ToGo(value goja.Value) any {
+	budget := maxLooseNodes
+	return c.toGo(value, nil, &budget)
+}
+
+func (c *Converter) toGo(value goja.Value, within []*goja.Object, budget *int) any {
+	object, isObject := value.(*goja.Object)
+	*budget--
+	switch {
+	case objects.IsAbsent(value) || *budget < 0:
+		return nil
+	case goja.IsNumber(value):
+		return value.ToFloat()
+	case !isObject:
+		return value.Export()
+	case len(within) > maxLooseDepth || slices.Contains(within, object):
+		return nil
+	}
+	within = append(within, object)
+	switch c.Realm.Kind(object) {
+	case objects.VectorObject, objects.EngineObject:
+		if v, ok := c.Realm.Unwrap(value).(*vectors.Vector); ok {
+			return c.vectorToGo(v)
+		}
+		if entity := c.Handles.EntityOf(value); entity != nil {
+			return entity
+		}
+	case objects.ArrayObject, objects.SetObject:
+		items, _ := objects.Elements(object) // an absurd array gives an empty one
+		if c.Realm.Kind(object) == objects.SetObject {
+			c.Realm.Each(object, func(_, item goja.Value) { items = append(items, item) })
+		}
+		list := make([]any, len(items))
+		for i, item := range items {
+			list[i] = c.toGo(item, within, budget)
+		}
+		return list
+	case objects.MapObject:
+		entries := map[string]any{}
+		c.Realm.Each(object, func(key, item goja.Value) { entries[c.Printer.Format(key)] = c.toGo(item, within, budget) })
+		return entries
+	case objects.PlainObject, objects.ClassInstance:
+		entries := map[string]any{}
+		for _, property := range c.Realm.Properties(object) {
+			if property.Enumerable && property.Value != nil {
+				entries[property.Name] = c.toGo(property.Value, within, budget)
+			}
+		}
+		return entries
+	}
+	return nil
+}
+
+// vectorToGo gives nil for a view of something that is destroyed.
+func (c *Converter) vectorToGo(v *vectors.Vector) (copied any) {
+	if !v.IsView() {
+		return v.Load().Stored(v.Kind())
+	}
+	if thrown := c.Realm.VM.Try(func() { copied = v.Load().Stored(v.Kind()) }); thrown != nil {
+		return nil
+	}
+	return copied
+}
+
+// FromGo copies a Go value for a script. It takes what ToGo gives, and any type that a native behaviour's field may have.
+func (c *Converter) FromGo(value any) goja.Value {
+	switch v := value.(type) {
+	case nil:
+		return goja.Undefined()
+	case payload:
+		return v.value
+	case *engine.Entity:
+		return c.Handles.Entity(v)
+	case *big.Int, int, int64, uint64, float64, bool, string:
+		return c.Realm.VM.ToValue(v)
+	case []any:
+		return objects.ArrayOf(c.Realm, v, c.FromGo)
+	case map[string]any:
+		object := c.Realm.VM.NewObject()
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			objects.Define(object, key, c.FromGo(v[key]))
+		}
+		return object
+	}
+	if t, err := engine.NewGoType(reflect.TypeOf(value)); err == nil {
+		converted, _ := c.ToScript(t.Stored, t.Read(reflect.ValueOf(value)), c.Realm.VM.NewObject()) // only script references can fail
+		return converted
+	}
+	return c.Realm.VM.ToValue(fmt.Sprint(value))
+}
+
+// ToJSON gives any value as nearly as JSON can hold it.
+func (c *Converter) ToJSON(value goja.Value) *jsonc.Node { return looseNode(c.ToGo(value)) }
+
+func looseNode(value any) *jsonc.Node {
+	switch v := value.(type) {
+	case bool:
+		return jsonc.NewBool(v)
+	case float64:
+		return jsonc.NewNumber(v)
+	case string:
+		return jsonc.NewString(v)
+	case *big.Int:
+		return jsonc.NewString(v.String())
+	case *engine.Entity:
+		return jsonc.NewString(v.Key())
+	case mgl64.Vec2:
+		return looseNode([]any{v[0], v[1]})
+	case mgl64.Vec3:
+		return looseNode([]any{v[0], v[1], v[2]})
+	case mgl64.Vec4, mgl64.Quat, storage.RGBA:
+		parts := vectors.FromStored(v)
+		return looseNode([]any{parts[0], parts[1], parts[2], parts[3]})
+	case []any:
+		node := jsonc.NewArray()
+		for _, item := range v {
+			node.Append(looseNode(item))
+		}
+		return node
+	case map[string]any:
+		node := jsonc.NewObject()
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			node.Keys, node.Items = append(node.Keys, key), append(node.Items, looseNode(v[key]))
+		}
+		return node
+	}
+	return jsonc.NewNull()
+}
+
+// FromJSON gives parsed JSON as plain script values.
+func (c *Converter) FromJSON(node *jsonc.Node) goja.Value {
+	switch node.Kind {
+	case jsonc.Bool:
+		return c.Realm.VM.ToValue(node.Text == "true")
+	case jsonc.Number:
+		number, _ := node.Float() // one too large for a float is an infinity, as with JSON.parse
+		return c.Realm.VM.ToValue(number)
+	case jsonc.String:
+		return c.Realm.VM.ToValue(node.Text)
+	case jsonc.Array:
+		return objects.ArrayOf(c.Realm, node.Items, c.FromJSON)
+	case jsonc.Object:
+		object := c.Realm.VM.NewObject()
+		for i, key := range node.Keys {
+			objects.Define(object, key, c.FromJSON(node.Items[i]))
+		}
+		return object
+	}
+	return goja.Null()
+}

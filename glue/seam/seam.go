@@ -1,0 +1,65 @@
+// Package seam is how package scripting reaches the goja machinery under
+// glue/internal, which Go does not let it import. It is not for hosts.
+//
+// Only the names here are kept from release to release, so it has just those that
+// scripting must write down. The fields and methods behind them change freely,
+// and everything else is reached through them, as in runtime.Objects.Kind(object).
+package seam
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/internal/calls"
+	"github.com/filbert/filbert/glue/internal/gate"
+	"github.com/filbert/filbert/glue/internal/handles"
+	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/prelude"
+	"github.com/filbert/filbert/glue/internal/tasks"
+)
+
+// Install sets a fresh runtime up, with the "filbert" module and the globals. The registry may be nil.
+func Install(vm *goja.Runtime, world *engine.World, host calls.Host, registry *glue.Registry) *Runtime {
+	return calls.InstallRegistry(vm, world, host, registry)
+}
+
+type (
+	// Runtime is what Install made, with a field for each part of the machinery.
+	Runtime = calls.Runtime
+	// Context says whose code is running.
+	Context = tasks.Context
+	// Script ties a script's object to its instance.
+	Script = handles.Script
+	// Seal cuts code off from the world.
+	Seal = gate.Seal
+	// Property is one own property of an object.
+	Property = objects.Property
+	// Kind sorts objects by how they can be read without running script code.
+	Kind = objects.Kind
+)
+
+// The modes of a Seal, besides its zero mode, in which the code shares the world's clock and random stream.
+const (
+	Loading = gate.Loading // the clock stands at zero, and Seal.Random is the stream
+	Silent  = gate.Silent  // the same, and the log is dropped
+)
+
+// The kinds of object.
+const (
+	OtherObject    = objects.OtherObject
+	PlainObject    = objects.PlainObject
+	ClassInstance  = objects.ClassInstance
+	ArrayObject    = objects.ArrayObject
+	MapObject      = objects.MapObject
+	SetObject      = objects.SetObject
+	FunctionObject = objects.FunctionObject
+	VectorObject   = objects.VectorObject
+	EngineObject   = objects.EngineObject
+)
+
+// PreludeName is the file name that stack frames in the module's own code have.
+const PreludeName = prelude.FileName
+
+// BackingName is the hidden property that holds the value of a @field with a setter.
+func BackingName(field string) string { return objects.BackingName(field) }

@@ -28,7 +28,8 @@ func main() {
 	}
 	w := walker{module: loaded[0].Module.Path, seen: map[*types.TypeName]bool{}}
 	for _, p := range loaded {
-		if isInternal(p.PkgPath) {
+		// The seam exists to hand out internal types, and promises only their names.
+		if isInternal(p.PkgPath) || p.PkgPath == w.module+"/glue/seam" {
 			continue
 		}
 		for _, name := range p.Types.Scope().Names() {

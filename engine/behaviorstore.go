@@ -15,13 +15,14 @@ type BehaviorStore struct {
 	count    int
 	attached uint64
 
-	lists    [HookCount]hookList
-	starting []*Instance
-	doomed   []*Instance
-	args     HookArgs // for the listed hooks, which never nest
-	noArgs   HookArgs
-	depth    int // of calls into behaviours
-	messages int // of those, the messages
+	lists       [HookCount]hookList
+	starting    []*Instance
+	doomed      []*Instance
+	args        HookArgs // for the listed hooks, which never nest
+	noArgs      HookArgs
+	depth       int  // of calls into behaviours
+	messages    int  // of those, the messages
+	callingBack bool // see World.callBack
 
 	predecessors map[*Instance]Behavior // during Recreate
 

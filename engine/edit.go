@@ -113,7 +113,7 @@ func (w *World) restart(script string) error {
 
 // noteHostCall records a call that the host makes between steps, if its arguments are plain data.
 func (w *World) noteHostCall(op EditOp, key, name string, args []any) {
-	if w.options.Tape == nil || !w.playing || w.store.depth > 0 {
+	if w.hostTape() == nil {
 		return
 	}
 	var value jsonc.Node

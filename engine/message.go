@@ -12,6 +12,7 @@ func (e *Entity) Send(name string, payload any, sender *Entity) error {
 	if err := e.Err(); err != nil {
 		return err
 	}
+	e.world.noteMessage(e, name, payload, sender)
 	return e.world.store.nested(name, func() { e.deliver(OnMessage, &args) })
 }
 
@@ -49,7 +50,7 @@ func (e *Entity) Event(name string, args ...any) (result any, handled bool, err 
 	if err := e.Err(); err != nil {
 		return nil, false, err
 	}
-	e.world.noteHostCall(EditEvent, e.key, name, args)
+	e.world.noteEvent(e, name, args)
 	err = e.world.store.nested(name, func() {
 		for _, in := range e.inHookOrder() {
 			if !in.Running() {
@@ -67,6 +68,7 @@ func (e *Entity) Event(name string, args ...any) (result any, handled bool, err 
 
 // Emit calls every listener of name, in the order that they subscribed.
 func (w *World) Emit(name string, payload any, sender *Entity) error {
+	w.noteMessage(nil, name, payload, sender)
 	return w.store.nested(name, func() {
 		for _, job := range slices.Clone(w.jobs.listeners[name].all()) {
 			if job.state == jobListening && (job.owner == nil || job.owner.Running()) {

@@ -125,7 +125,7 @@ func (w *World) System(name string) System {
 
 func (w *World) startSystems() {
 	for _, maker := range w.options.Registry.systems {
-		w.systems = append(w.systems, namedSystem{maker.name, maker.make(w)})
+		w.callBack(func() { w.systems = append(w.systems, namedSystem{maker.name, maker.make(w)}) })
 	}
 }
 

@@ -87,7 +87,7 @@ func (w *World) runQueuedSpawns() {
 	for _, request := range queued {
 		root, err := w.Instantiate(request.prefab, request.spawn)
 		if request.done != nil {
-			request.done(root, err)
+			w.callBack(func() { request.done(root, err) })
 		} else if err != nil {
 			w.Report(err)
 		}

@@ -1,0 +1,40 @@
+package engine
+
+// argumentTape is a Tape that takes what the host tells behaviours between steps, with the
+// arguments as they are. Any other Tape gets only events, as edits whose arguments are JSON.
+type argumentTape interface {
+	NoteEvent(to *Entity, name string, args []any)
+	// NoteMessage is for Send, and for Emit if to is nil.
+	NoteMessage(to *Entity, name string, payload any, sender *Entity)
+}
+
+// hostTape gives the tape if the caller is the host, and otherwise nil. What
+// play's own code does is not noted, since playing again makes it do that again.
+func (w *World) hostTape() Tape {
+	if w.store.depth > 0 || w.store.callingBack || !w.Playing() {
+		return nil
+	}
+	return w.options.Tape
+}
+
+// callBack runs Go code that is part of play, though it is not in a hook.
+func (w *World) callBack(do func()) {
+	outer := w.store.callingBack
+	w.store.callingBack = true
+	defer func() { w.store.callingBack = outer }()
+	do()
+}
+
+func (w *World) noteEvent(to *Entity, name string, args []any) {
+	if tape, ok := w.hostTape().(argumentTape); ok {
+		tape.NoteEvent(to, name, args)
+	} else {
+		w.noteHostCall(EditEvent, to.key, name, args)
+	}
+}
+
+func (w *World) noteMessage(to *Entity, name string, payload any, sender *Entity) {
+	if tape, ok := w.hostTape().(argumentTape); ok {
+		tape.NoteMessage(to, name, payload, sender)
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/scripttest"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -124,6 +125,7 @@ var endless = [][2]string{
 }
 
 func TestAccidentsPauseOnlyTheCulprit(t *testing.T) {
+	scripttest.SkipIfShort(t)
 	if !isolated(t) {
 		return
 	}
@@ -147,7 +149,8 @@ func TestAccidentsPauseOnlyTheCulprit(t *testing.T) {
 			}
 			p.write("culprit.ts", `export class Culprit extends Script { s = ""; onUpdate() { console.log("mended"); } }`)
 			p.check(p.world.Reload())
-			if p.steps(1); p.logs[len(p.logs)-1] != "mended" {
+			p.steps(1)
+			if p.logs[len(p.logs)-1] != "mended" {
 				t.Errorf("a reload did not revive the script after %s", accident[0])
 			}
 		})
@@ -174,6 +177,7 @@ func (p *project) wantFault(script, pattern string) {
 }
 
 func TestTheGameOutlivesAHoarder(t *testing.T) {
+	scripttest.SkipIfShort(t)
 	if !isolated(t) {
 		return
 	}
@@ -243,7 +247,8 @@ func TestAPanicInANativeBehaviorPausesIt(t *testing.T) {
 	}
 	p := playProject(t, scripting.Options{Natives: natives}, map[string]string{"main.scene.json": pair, "bystander.ts": bystander})
 	p.steps(4)
-	if p.wantFault("Culprit", "panic in Go code: boom"); p.eval(`$("B").n >= 3`) != "true" {
+	p.wantFault("Culprit", "panic in Go code: boom")
+	if p.eval(`$("B").n >= 3`) != "true" {
 		t.Error("the bystander stopped")
 	}
 }

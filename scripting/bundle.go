@@ -29,11 +29,6 @@ func OpenBundle(files fs.FS, name string) (*Bundle, error) {
 	return &Bundle{content}, nil
 }
 
-func (b *Bundle) build(api map[string][]string) *build {
-	code, err := unit.Restore(b.content.Units, api, func(string) *unit.Unit { return nil })
-	return &build{code: code, err: err}
-}
-
 // Pack gives the project as one bundle: its built scripts and packages, with no
 // TypeScript, and its scenes, prefabs and assets. The same project gives the same
 // bytes. If [ScriptEngine.Check] finds an error, that is the result. Mods are left out.
@@ -41,13 +36,13 @@ func (e *ScriptEngine) Pack() ([]byte, error) {
 	if err := e.Check().Err(); err != nil {
 		return nil, err
 	}
-	newest := e.roots[0].newest.Load()
-	if newest.err != nil { // a save has come in since
-		return nil, newest.err
+	newest := e.project.Newest()[0]
+	if newest.Err != nil { // a save has come in since
+		return nil, newest.Err
 	}
 	var units []unit.Data
-	for _, name := range slices.Sorted(maps.Keys(newest.code.Units)) {
-		data := newest.code.Units[name].Data
+	for _, name := range slices.Sorted(maps.Keys(newest.Code.Units)) {
+		data := newest.Code.Units[name].Data
 		data.Source = ""
 		units = append(units, data)
 	}
@@ -57,7 +52,7 @@ func (e *ScriptEngine) Pack() ([]byte, error) {
 	}
 	files := map[string][]byte{}
 	for _, name := range names {
-		if isForAuthors(name) || newest.code.Units[name] != nil && path.Ext(name) != ".json" {
+		if isForAuthors(name) || newest.Code.Units[name] != nil && path.Ext(name) != ".json" {
 			continue
 		}
 		data, err := fs.ReadFile(e.options.Files, name)

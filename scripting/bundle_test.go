@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ import (
 	"github.com/filbert/filbert/scripting"
 )
 
-func (p *taped) pack() (packed []byte, options scripting.Options) {
+func (p *project) pack() (packed []byte, options scripting.Options) {
 	p.tb.Helper()
 	packed, err := p.scripts.Pack()
 	p.check(err)
@@ -24,14 +25,14 @@ func (p *taped) pack() (packed []byte, options scripting.Options) {
 }
 
 func TestBundlePlaysAsItsProjectDoes(t *testing.T) {
-	source := playTaped(t, sampleGame(t), nil)
+	source := playProject(t, sampleGame(t), nil)
 	_, options := source.pack()
-	bundled := playTaped(t, options, nil)
-	for _, p := range []*taped{source, bundled} {
+	bundled := playProject(t, options, nil)
+	for _, p := range []*project{source, bundled} {
 		p.world.Input().Hold("MoveX", 1)
-		p.advance(150)
+		p.steps(150)
 		p.check(p.world.Reload())
-		p.advance(10)
+		p.steps(10)
 	}
 	if source.world.Hash() != bundled.world.Hash() || bundled.problems.Err() != nil {
 		t.Errorf("the digests differ; %v", bundled.problems)
@@ -46,12 +47,14 @@ func TestBundleContents(t *testing.T) {
 			interface secret {} // secret
 			export class Thrower extends Script { onUpdate() { throw new Error("rolled " + (sides + one)); } }`,
 	}
-	p := playTaped(t, scripting.Options{}, files)
-	p.advance(1)
+	p := playProject(t, scripting.Options{}, files)
+	p.steps(1)
 	packed, options := p.pack()
 
-	files["old.zip"], files["run.txt"] = string(packed), p.tape.String()
-	if again, _ := openTaped(t, scripting.Options{}, files).pack(); !bytes.Equal(again, packed) {
+	recording, err := os.ReadFile("testdata/v1/run.jsonl")
+	p.check(err)
+	files["old.zip"], files["run.txt"] = string(packed), string(recording)
+	if again, _ := openProject(t, scripting.Options{}, files).pack(); !bytes.Equal(again, packed) {
 		t.Error("another folder, with an earlier bundle and a recording in it, gives other bytes")
 	}
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
@@ -67,17 +70,18 @@ func TestBundleContents(t *testing.T) {
 		t.Errorf("it holds %q", names)
 	}
 
-	bundled := playTaped(t, options, nil)
-	if bundled.advance(1); !strings.Contains(bundled.problems.Error(), "thrower.ts:3:") || !strings.Contains(bundled.problems.Error(), "rolled 7") {
+	bundled := playProject(t, options, nil)
+	bundled.steps(1)
+	if !strings.Contains(bundled.problems.Error(), "thrower.ts:3:") || !strings.Contains(bundled.problems.Error(), "rolled 7") {
 		t.Error(bundled.problems)
 	}
 }
 
 func TestBrokenProjectDoesNotPack(t *testing.T) {
 	for name, content := range map[string]string{"walker.ts": "broken(", "top.ts": `throw new Error("no")`, "a.prefab.json": "{"} {
-		files := walker("1")
+		files := map[string]string{scripting.DefaultScene: crowd("Walker", 2), "walker.ts": "export class Walker extends Script {}"}
 		files[name] = content
-		if _, err := openTaped(t, scripting.Options{}, files).scripts.Pack(); err == nil || !strings.Contains(err.Error(), name) {
+		if _, err := openProject(t, scripting.Options{}, files).scripts.Pack(); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -15,13 +15,7 @@ func (e *ScriptEngine) Check() diag.List {
 	defer w.Close()
 	files, err := e.projectFiles()
 	problems := diag.From(err)
-	w.runtime = w.newRuntime()
-	for i, r := range e.roots {
-		report, err := w.load(w.runtime, i, r.newest.Load(), false)
-		if problems = append(problems, diag.From(err)...); report != nil {
-			problems = append(problems, report.Warnings...)
-		}
-	}
+	problems = append(problems, w.loader.Check()...)
 	problems = append(problems, w.World.Check(files)...)
 	slices.SortStableFunc(problems, func(a, b *diag.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))

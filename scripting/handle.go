@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/scripting/internal/live"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -64,7 +63,7 @@ func (h Handle) SetField(name string, value any) error {
 	}
 	err := h.instance.SetField(name, value)
 	if err == nil {
-		h.noteField(name)
+		h.world.loader.History.NoteField(h.instance, name)
 	}
 	return err
 }
@@ -84,7 +83,5 @@ func (h Handle) Call(method string, args ...any) (result any, err error) {
 	if err := h.Err(); err != nil {
 		return nil, err
 	}
-	h.noteCall(method, args)
-	h.world.Behaviors().Guard(func() { result, err = live.Invoke(h.instance, method, args) })
-	return result, err
+	return h.world.loader.Call(h.instance, method, args)
 }

@@ -42,7 +42,8 @@ func TestHostEventsReachAMethodOrOnEvent(t *testing.T) {
 			t.Errorf("%s gave %#v, %v, %v", event.name, got, handled, err)
 		}
 	}
-	if p.world.Step(); len(p.problems) != 1 || p.problems[0].Message != "fell over" {
+	p.world.Step()
+	if len(p.problems) != 1 || p.problems[0].Message != "fell over" {
 		t.Errorf("reported: %v", p.problems)
 	}
 }
@@ -132,7 +133,8 @@ func TestHeadlessSoundsAndDrawingAreRecorded(t *testing.T) {
 	}
 	// What a step draws lasts through the frames before the next one.
 	for i, seconds := range []float64{1.0 / 60, 0, 1.0 / 60} {
-		if p.world.Frame(seconds); !reflect.DeepEqual(p.world.Drawn(), drawing[i/2:]) {
+		p.world.Frame(seconds)
+		if !reflect.DeepEqual(p.world.Drawn(), drawing[i/2:]) {
 			t.Errorf("frame %d drew %+v", i, p.world.Drawn())
 		}
 	}

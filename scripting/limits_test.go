@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/scripttest"
 )
 
 const noEntities = `{ "entities": [] }`
@@ -67,26 +69,32 @@ func TestSourceSizeFromBothSides(t *testing.T) {
 	}
 }
 
-func TestTheBudgetIsForEachCall(t *testing.T) {
+// hostWork gives scripts Host.work, which takes a tenth of the short budget. Under synctest, only the test's own clock moves.
+func hostWork() *glue.Registry {
 	calls := &glue.Registry{}
-	if err := calls.Add(glue.Call{Name: "Host_Work", Func: func() { time.Sleep(shortBudget / 10) }}); err != nil {
-		t.Fatal(err)
-	}
-	p := playProject(t, scripting.Options{Calls: calls, Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": crowd("Slow", 15),
-		"slow.ts": `import { Host } from "filbert"; export class Slow extends Script { loops = 1; onUpdate() { for (let i = 0; i < this.loops; i++) Host.work(); } }`})
-	p.steps(1) // longer than the budget in all
-	p.check(p.problems.Err())
-	p.eval(`$("E0").loops = Infinity`)
-	p.steps(1)
-	p.wantFault("Slow", "time budget of 250ms")
-	for _, instance := range p.world.Behaviors().All(nil) {
-		if !instance.Faulted() {
-			t.Errorf("the script on %s runs on", instance.Entity().Name())
+	must(calls.Add(glue.Call{Name: "Host_Work", Func: func() { time.Sleep(shortBudget / 10) }}))
+	return calls
+}
+
+func TestTheBudgetIsForEachCall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := playProject(t, scripting.Options{Calls: hostWork(), Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": crowd("Slow", 15),
+			"slow.ts": `import { Host } from "filbert"; export class Slow extends Script { loops = 1; onUpdate() { for (let i = 0; i < this.loops; i++) Host.work(); } }`})
+		p.steps(1) // longer than the budget in all
+		p.check(p.problems.Err())
+		p.eval(`$("E0").loops = Infinity`)
+		p.steps(1)
+		p.wantFault("Slow", "time budget of 250ms")
+		for _, instance := range p.world.Behaviors().All(nil) {
+			if !instance.Faulted() {
+				t.Errorf("the script on %s runs on", instance.Entity().Name())
+			}
 		}
-	}
+	})
 }
 
 func TestWhoIsBlamed(t *testing.T) {
+	scripttest.SkipIfShort(t)
 	for name, c := range map[string]struct{ culprit, bystander, want string }{
 		"a runaway inside a message": {`onMessage() { for (;;); }`, `onUpdate() { this.send(Scene.find("A"), "hi"); this.n++; }`, overTime},
 		"a runaway that sends":       {`onUpdate() { for (;;) this.send(Scene.find("B"), "hi"); }`, `onMessage() {} onUpdate() { this.n++; }`, overTime},
@@ -115,14 +123,17 @@ func (*Dawdler) OnUpdate(engine.Tick) { time.Sleep(2 * shortBudget) }
 
 // An interrupt that lands while no script runs would end the next call.
 func TestTimeOutsideScriptsCostsThemNothing(t *testing.T) {
-	natives := &engine.Registry{}
-	if err := natives.AddBehavior("Culprit", &Dawdler{}); err != nil {
-		t.Fatal(err)
-	}
-	p := playProject(t, scripting.Options{Natives: natives, Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": pair, "bystander.ts": bystander})
-	p.wantThrow(`for (;;);`, overTime)
-	p.steps(2)
-	if p.check(p.problems.Err()); p.eval(`$("B").n > 0`) != "true" {
-		t.Error("the bystander stopped")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		natives := &engine.Registry{}
+		if err := natives.AddBehavior("Culprit", &Dawdler{}); err != nil {
+			t.Fatal(err)
+		}
+		p := playProject(t, scripting.Options{Natives: natives, Calls: hostWork(), Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": pair, "bystander.ts": bystander})
+		p.wantThrow(`for (;;) Host.work();`, overTime)
+		p.steps(2)
+		p.check(p.problems.Err())
+		if p.eval(`$("B").n > 0`) != "true" {
+			t.Error("the bystander stopped")
+		}
+	})
 }

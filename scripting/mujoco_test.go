@@ -11,24 +11,13 @@ import (
 	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/glue/mujoco"
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/scripttest"
 )
-
-// tool gives the path in an environment variable, or skips the test.
-func tool(t *testing.T, variable, what string) string {
-	t.Helper()
-	path := os.Getenv(variable)
-	if path == "" && os.Getenv("FILBERT_REQUIRE_TOOLS") == "1" {
-		t.Fatalf("set %s to %s", variable, what)
-	} else if path == "" {
-		t.Skipf("set %s to %s", variable, what)
-	}
-	return path
-}
 
 func playMuJoCo(t *testing.T, files map[string]string) *project {
 	t.Helper()
 	options := scripting.Options{Natives: &engine.Registry{}, Calls: &glue.Registry{}}
-	if err := mujoco.Register(options.Natives, options.Calls, tool(t, "FILBERT_MUJOCO", "the path of libmujoco")); err != nil {
+	if err := mujoco.Register(options.Natives, options.Calls, scripttest.Tool(t, "FILBERT_MUJOCO", "the path of libmujoco")); err != nil {
 		t.Fatal(err)
 	}
 	return playProject(t, options, files)
@@ -70,7 +59,8 @@ func TestTheCartPoleStaysUpAcrossAReload(t *testing.T) {
 	p, setGains := playCartPole(t)
 	lowest := p.lowestTop(300)
 	setGains("lean: 55, spin: 11, offset: 3, speed: 4")
-	if lowest = min(lowest, p.lowestTop(300)); lowest < 1.48 || lowest >= 1.5 {
+	lowest = min(lowest, p.lowestTop(300))
+	if lowest < 1.48 || lowest >= 1.5 {
 		t.Errorf("the pole's middle sank to %v", lowest)
 	}
 	p.want(`MuJoCo.time(Scene.find("Rig")).toFixed(9)`, "10.000000000")
@@ -90,7 +80,8 @@ func TestASavedGameKeepsTheModelsState(t *testing.T) {
 	p.check(p.world.LoadGame(saved))
 	p.steps(20)
 	p.check(p.world.ReloadFull())
-	if p.steps(20); p.world.Hash() != want {
+	p.steps(20)
+	if p.world.Hash() != want {
 		t.Error("the loaded game went differently")
 	}
 	p.write("cartpole.xml", ball("", ""))
@@ -145,7 +136,7 @@ func TestMuJoCoMistakesAreScriptErrors(t *testing.T) {
 }
 
 func TestMuJoCoFailsQuietly(t *testing.T) {
-	tool(t, "FILBERT_MUJOCO", "the path of libmujoco")
+	scripttest.Tool(t, "FILBERT_MUJOCO", "the path of libmujoco")
 	if !isolated(t) {
 		return
 	}

@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/scripttest"
 )
 
 func TestRealPackagesAcrossAReload(t *testing.T) {
-	modules := tool(t, "FILBERT_NODE_MODULES", "the node_modules that `npm ci` makes in .ci")
+	modules := scripttest.Tool(t, "FILBERT_NODE_MODULES", "the node_modules that `npm ci` makes in .ci")
 	for name, c := range map[string]struct{ source, old, edited, before, after string }{
 		"xstate": {`import { createActor, createMachine } from "xstate";
 			const light = createMachine({ initial: "red", states: { red: { after: { 250: "green" } }, green: { after: { 500: "amber" } }, amber: {} } });

@@ -66,13 +66,20 @@ func subjectSource(slots []*slot) string {
 		strings.Join(variables, "\n"), strings.Join(members, "\n"), strings.Join(reads, ", "), strings.Join(writes, " "))
 }
 
-// Random edits, good and broken, must leave each value as the model says.
-func TestRandomEditsLoseNoValue(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "7", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+// useFixedCases makes rapid run the same cases every time, unless -rapid.seed or -rapid.checks asks for others.
+func useFixedCases(t *testing.T) {
+	defaults := map[string]string{"rapid.seed": "7", "rapid.checks": "25", "rapid.nofailfile": "true"}
+	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
+	for name, value := range defaults {
 		if err := flag.Set(name, value); err != nil {
 			t.Fatal(err)
 		}
 	}
+}
+
+// Random edits, good and broken, must leave each value as the model says.
+func TestRandomEditsLoseNoValue(t *testing.T) {
+	useFixedCases(t)
 	rapid.Check(t, func(r *rapid.T) {
 		var slots []*slot
 		p := playProject(t, scripting.Options{}, map[string]string{"subject.ts": subjectSource(nil), "main.scene.json": crowd("Subject", 1)})

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/scripttest"
 )
 
 func tagged(tag any) string {
@@ -105,6 +106,7 @@ func inotifyWatches() (watches int) {
 }
 
 func TestAThousandReloadsLeaveNothingBehind(t *testing.T) {
+	scripttest.SkipIfShort(t)
 	p := playProject(t, scripting.Options{Watch: true}, map[string]string{"keeper.ts": tagged(0), "main.scene.json": crowd("Keeper", 3)})
 	reload := func(from, to int) (objects uint64, goroutines, watches int) {
 		for version := from; version < to; version++ {
@@ -144,7 +146,8 @@ func TestWorldsStepOnSeparateGoroutines(t *testing.T) {
 				world.Step()
 				err = errors.Join(err, world.ReloadAll())
 			}
-			if hashes[i] = world.Hash(); err != nil {
+			hashes[i] = world.Hash()
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -163,7 +166,8 @@ func TestTheSingleton(t *testing.T) {
 	if _, err := scripting.Init(scripting.Options{Dir: t.TempDir()}); err == nil {
 		t.Error("a second Init must fail")
 	}
-	if scripting.Shutdown(); scripting.Instance() != nil {
+	scripting.Shutdown()
+	if scripting.Instance() != nil {
 		t.Error("Instance must be nil after Shutdown")
 	}
 }

@@ -6,17 +6,44 @@ import (
 	"time"
 
 	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/scripting/internal/loader"
 	"github.com/filbert/filbert/storage/diag"
 )
 
-type (
-	// Changes is what a reload did to the running game.
-	Changes = live.Report
-	// KeptValue is an edited default that did not apply, and why.
-	KeptValue = live.Kept
-	// OldCode is an edited function that a timer, a listener or a suspended call still runs as it was.
-	OldCode = live.OldCode
-)
+// Changes is what a reload did to the running game. Its fields are:
+//
+//	Files     []string    // those that changed
+//	Scripts   []string    // those whose instances took new code
+//	Instances int         // how many instances did
+//	Kept      []KeptValue // edited defaults that did not apply
+//	Restarted []string    // tasks that began again, as Script.method
+//	OldCode   []OldCode   // edited functions that still run as they were
+//	Parked    int         // instances whose class is gone; their state is kept
+//	Gone      []string    // the scripts of the parked instances
+//	Revived   int         // instances that were parked or paused, and run again
+//	Notes     []string    // anything else that the author should know
+//	Warnings  diag.List   // they have gone to WorldOptions.Report too
+type Changes = live.Report
+
+// KeptValue is an edited default that did not apply, and why. Its fields are:
+//
+//	Name   string // such as "Hero.stats.armor"
+//	Reason Reason // a kind of string: "play has changed it" or "the scene overrides it"
+//	Count  int    // of the instances that kept it
+type KeptValue = live.Kept
+
+// OldCode is an edited function that a timer, a listener or a suspended call still runs as it was. Its fields are:
+//
+//	Function string     // its name
+//	Place    diag.Place // where it was written
+//	Count    int        // of the timers, listeners and calls that hold it
+type OldCode = live.OldCode
+
+// StateEntry is one value of a script that is not a @field. Its fields are:
+//
+//	Name string // as the author wrote it, such as "#timer"
+//	Text string // as the console shows it, cut short if it is long
+type StateEntry = live.StateEntry
 
 // ReloadReport is the outcome of one reload.
 type ReloadReport struct {
@@ -28,6 +55,14 @@ type ReloadReport struct {
 	// Errors is not empty if the reload failed, and so changed nothing.
 	Errors diag.List `json:"errors,omitempty"`
 	Changes
+}
+
+func newReloadReport(outcome loader.Outcome) *ReloadReport {
+	report := &ReloadReport{Mod: outcome.Mod, Full: outcome.Full, Build: outcome.Build, Commit: outcome.Commit, Errors: diag.From(outcome.Err)}
+	if outcome.Changes != nil {
+		report.Changes = *outcome.Changes
+	}
+	return report
 }
 
 func counted(n int, noun string) string {
@@ -67,7 +102,8 @@ func (r *ReloadReport) String() string {
 	}
 	line := func(format string, args ...any) { fmt.Fprintf(&text, "\n  "+format, args...) }
 	for _, kept := range r.Kept {
-		if line("kept %s, whose default was edited: %s", kept.Name, kept.Reason); kept.Count > 1 {
+		line("kept %s, whose default was edited: %s", kept.Name, kept.Reason)
+		if kept.Count > 1 {
 			fmt.Fprintf(&text, " (%d instances)", kept.Count)
 		}
 	}

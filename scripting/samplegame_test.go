@@ -3,19 +3,12 @@ package scripting_test
 import (
 	"testing"
 
-	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/engine/movers"
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/scripttest"
 	"github.com/filbert/filbert/storage/diag"
 )
 
-func sampleGame(t *testing.T) scripting.Options {
-	options := scripting.Options{Dir: "../scripts", Natives: &engine.Registry{}}
-	if err := movers.Register(options.Natives); err != nil {
-		t.Fatal(err)
-	}
-	return options
-}
+func sampleGame(t *testing.T) scripting.Options { return scripttest.SampleGame(t, "../scripts") }
 
 // playSample walks the player over a nut, which starts the first wave.
 func playSample(t *testing.T, scripts *scripting.ScriptEngine) *scripting.World {

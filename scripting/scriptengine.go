@@ -7,23 +7,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
-	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/scripting/internal/project"
 )
 
 // ScriptEngine builds one project and its mods for any number of worlds. Its
 // methods are safe on any goroutine, and separate worlds may step on separate goroutines.
 type ScriptEngine struct {
 	options Options
-	roots   []*root
-
-	lock   sync.Mutex
-	worlds []*World
+	project *project.Project
 }
 
 // New builds a project. Mistakes in its scripts are not an error here: each world
@@ -54,15 +50,32 @@ func New(options Options) (*ScriptEngine, error) {
 	case options.Files == nil:
 		return nil, errors.New("scripting.Options needs a Dir or Files, or a Bundle")
 	}
-	e := &ScriptEngine{options: options}
-	if err := e.openRoots(); err != nil {
-		e.Close()
+	opened, err := openProject(options)
+	if err != nil {
 		return nil, err
 	}
-	e.Rebuild()
-	return e, nil
+	return &ScriptEngine{options: options, project: opened}, nil
 }
 
+func openProject(options Options) (*project.Project, error) {
+	opening := project.Options{
+		Dir: options.Dir, Files: options.Files, TestFile: options.testFile, Watch: options.Watch, Poll: options.Poll,
+		API: options.Calls.Exports(), MaxSourceBytes: options.Limits.SourceBytes,
+	}
+	if options.Bundle != nil {
+		opening.Bundle = options.Bundle.content
+	}
+	for _, mod := range options.Mods {
+		dir, err := folder(mod, "mod")
+		if err != nil {
+			return nil, err
+		}
+		opening.Mods = append(opening.Mods, dir)
+	}
+	return project.Open(opening)
+}
+
+// folder gives the absolute path of a folder that must exist.
 func folder(dir, what string) (string, error) {
 	info, err := os.Stat(dir)
 	switch {
@@ -80,44 +93,16 @@ func folder(dir, what string) (string, error) {
 func (e *ScriptEngine) Options() Options { return e.options }
 
 // Rebuild looks at every file now, and builds what has changed. Each world takes the result up before its next step.
-func (e *ScriptEngine) Rebuild() {
-	for _, r := range e.roots {
-		e.rebuild(r, nil)
-	}
-}
+func (e *ScriptEngine) Rebuild() { e.project.Rebuild() }
 
 // Err gives the errors of the newest build, or nil.
-func (e *ScriptEngine) Err() error {
-	var problems diag.List
-	for _, r := range e.roots {
-		problems = append(problems, diag.From(r.newest.Load().err)...)
-	}
-	return problems.Err()
-}
+func (e *ScriptEngine) Err() error { return e.project.Err() }
 
 // Declarations gives the TypeScript typings of the "filbert" module, with the host's own calls and components.
 func (e *ScriptEngine) Declarations() string { return e.options.Calls.Declarations(e.options.Natives) }
 
 // Close stops watching. Worlds go on with the code that they have, and are closed separately.
-func (e *ScriptEngine) Close() {
-	for _, r := range e.roots {
-		r.stopWatching()
-	}
-}
-
-func (e *ScriptEngine) eachWorld(visit func(*World)) {
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	for _, w := range e.worlds {
-		visit(w)
-	}
-}
-
-func (e *ScriptEngine) forget(w *World) {
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	e.worlds = slices.DeleteFunc(e.worlds, func(other *World) bool { return other == w })
-}
+func (e *ScriptEngine) Close() { e.project.Close() }
 
 var singleton struct {
 	sync.Mutex

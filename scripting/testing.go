@@ -38,7 +38,8 @@ func (e *ScriptEngine) Test(ctx context.Context, options TestOptions, done func(
 	options.MaxSteps = cmp.Or(max(options.MaxSteps, 0), 36_000)
 	files, err := e.projectFiles()
 	for _, file := range files {
-		if err = cmp.Or(err, ctx.Err()); err == nil && strings.HasSuffix(file, ".test.ts") {
+		err = cmp.Or(err, ctx.Err())
+		if err == nil && strings.HasSuffix(file, ".test.ts") {
 			err = e.testFile(ctx, file, options, done)
 		}
 	}
@@ -101,9 +102,11 @@ func (e *ScriptEngine) inTestWorld(options TestOptions, use func(*testrun.Driver
 	})
 	defer w.Close()
 	w.Report(w.Play())
-	w.needRuntime()
-	runtime := w.runtime
-	driver := &testrun.Driver{World: w.World, Machine: runtime.Machine, Sounds: sounds, MaxSteps: options.MaxSteps, Replaced: func() bool { return w.runtime != runtime }}
+	runtime := w.loader.Runtime()
+	driver := &testrun.Driver{
+		World: w.World, Machine: runtime.Machine, Sounds: sounds, MaxSteps: options.MaxSteps,
+		Replaced: func() bool { return !w.loader.Uses(runtime) },
+	}
 	if result.Problems.Err() == nil {
 		w.Report(use(driver))
 	}

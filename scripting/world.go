@@ -3,68 +3,64 @@ package scripting
 import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/scripting/internal/loader"
+	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/diag"
 )
 
 // World is an [engine.World] whose scripts are TypeScript. It belongs to one goroutine.
 type World struct {
 	*engine.World
 	scripts *ScriptEngine
-	options WorldOptions
-	inbox   inbox
-	code    []loaded // for each root
-	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
-	runtime *live.Runtime
-	history *history // nil unless the options ask for one
+	loader  *loader.Loader
 }
 
 // NewWorld makes an empty world. Open a scene in it, then Play.
 func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
-	w := &World{scripts: e, options: options, code: make([]loaded, len(e.roots))}
-	w.inbox.signal = make(chan struct{}, 1)
-	var tape engine.Tape
-	if options.History || options.Record != nil {
-		w.history = &history{w: w}
-		tape = w.history
-	}
-	w.World = engine.NewWorld(engine.Options{
-		Dir: e.options.Dir, Files: e.options.Files, Limits: e.options.Limits.Limits, Registry: e.options.Natives, Physics: e.options.Physics,
-		Seed: options.Seed, StepRate: options.StepRate, MaxStepsPerFrame: options.MaxStepsPerFrame, SaveDir: options.SaveDir,
-		Audio: options.Audio, Canvas: options.Canvas, Report: options.Report, Language: language{w}, Tape: tape,
+	limits := e.options.Limits
+	l := loader.New(e.project, loader.Options{
+		Engine: engine.Options{
+			Dir: e.options.Dir, Files: e.options.Files, Limits: limits.Limits, Registry: e.options.Natives, Physics: e.options.Physics,
+			Seed: options.Seed, StepRate: options.StepRate, MaxStepsPerFrame: options.MaxStepsPerFrame, SaveDir: options.SaveDir,
+			Audio: options.Audio, Canvas: options.Canvas, Report: options.Report,
+		},
+		Calls:   e.options.Calls,
+		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth},
+		History: options.History || options.Record != nil,
+		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: options.Progress, Log: options.Log,
+		Reloaded: func(outcome loader.Outcome) {
+			if options.Reloaded != nil {
+				options.Reloaded(newReloadReport(outcome))
+			}
+		},
 	})
-	if options.Record != nil {
-		w.history.recorder = newRecorder(w, options.Record)
-	}
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	e.worlds = append(e.worlds, w)
-	return w
+	return &World{World: l.World, scripts: e, loader: l}
 }
 
 // Engine gives the ScriptEngine that made the world.
 func (w *World) Engine() *ScriptEngine { return w.scripts }
 
 // Close frees the world and its runtime, without running any hook.
-func (w *World) Close() {
-	w.history.close()
-	w.scripts.forget(w)
-	w.World.Close()
-	w.dropRuntime()
-}
+func (w *World) Close() { w.loader.Close() }
 
 // Pending receives when a save has been built. A host that is not stepping can wait on it, and then call Sync.
-func (w *World) Pending() <-chan struct{} { return w.inbox.signal }
+func (w *World) Pending() <-chan struct{} { return w.loader.Inbox.Pending() }
 
 // Err says why the newest code is not the code that is running, or is nil.
-func (w *World) Err() error {
-	w.needRuntime()
-	var problems diag.List
-	for _, root := range w.code {
-		problems = append(problems, diag.From(root.err)...)
-	}
-	return problems.Err()
-}
+func (w *World) Err() error { return w.loader.Err() }
+
+// Reload looks at every file now and reloads live, as a save does when the engine
+// is watching. Even with nothing changed, it revives the scripts that faults have paused.
+func (w *World) Reload() error { return w.loader.Reload(false) }
+
+// ReloadAll is Reload with every file run again, changed or not. The world comes
+// out the same, which makes it a test of top-level code that a save could upset.
+func (w *World) ReloadAll() error { return w.loader.Reload(true) }
+
+// ReloadFull looks at every file now and moves to a fresh runtime. Entities stay;
+// each script is made anew with its @field values, and goes through the start-up
+// hooks. If the game's code does not load, nothing changes.
+func (w *World) ReloadFull() error { return w.loader.ReloadFull() }
 
 // Schemas describes every script and native behaviour, sorted by name.
 func (w *World) Schemas() (schemas []*storage.Schema) {
@@ -77,18 +73,8 @@ func (w *World) Schemas() (schemas []*storage.Schema) {
 // Eval runs a line of TypeScript with the API, the script classes and `$(entity)`
 // in scope, and gives its value as a console shows it. shown is false for undefined.
 func (w *World) Eval(line string) (text string, shown bool, err error) {
-	if w.Behaviors().Busy() {
-		return "", false, engine.ErrBusy
-	}
-	w.needRuntime()
-	w.history.noteLine(line)
-	w.Behaviors().Guard(func() { text, shown, err = w.runtime.Eval(line) })
-	w.Behaviors().FlushFaults()
-	return text, shown, err
+	return w.loader.Eval(line)
 }
-
-// StateEntry is one value of a script that is not a @field, as text.
-type StateEntry = live.StateEntry
 
 // PrivateState shows a script's other fields, for an inspector.
 func (w *World) PrivateState(instance *engine.Instance) []StateEntry {

@@ -2,6 +2,7 @@
 package recording
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/filbert/filbert/engine"
@@ -17,7 +18,6 @@ const (
 	Input   Kind = "input"   // Input, which holds from this step until the next such event
 	Edit    Kind = "edit"    // Edit, with its data in Data
 	Line    Kind = "line"    // Text, as typed in the console
-	Call    Kind = "call"    // Edit: Entity, Script, Field for the method, Value for the arguments
 	Assign  Kind = "assign"  // Edit: Entity, Script, Field, Value
 	Reload  Kind = "reload"  // Root, one Code, All
 	Full    Kind = "full"    // Code, for each root
@@ -27,6 +27,12 @@ const (
 	Digest  Kind = "digest"  // Text, the world's hash
 	Mark    Kind = "mark"    // says only that the run got this far
 	End     Kind = "end"     // the world was closed
+
+	Method    Kind = "method"  // Call: Entity, Script, Name, Arguments
+	HostEvent Kind = "event"   // Call: Entity, Name, Arguments
+	Message   Kind = "message" // Call: Entity, or none for every listener; Name; Arguments: the payload and the sender
+	// JSONCall is how version 1 stored a Method. Edit: Entity, Script, Field for the method, Value for the arguments
+	JSONCall Kind = "call"
 )
 
 // Event is one thing that happened to a run.
@@ -40,6 +46,7 @@ type Event struct {
 	Files map[string]*Content `json:"files,omitempty"`
 	Input *engine.InputSample `json:"input,omitempty"`
 	Edit  *engine.Edit        `json:"edit,omitempty"`
+	Call  *HostCall           `json:"call,omitempty"`
 	Text  string              `json:"text,omitempty"`
 	Data  *Content            `json:"data,omitempty"`
 	Error string              `json:"error,omitempty"`
@@ -50,6 +57,21 @@ type Event struct {
 	// Code is what was tried. Fallback is what runs if that does not load, and may hold nil.
 	Code     []*Code `json:"-"`
 	Fallback []*Code `json:"-"`
+}
+
+// HostCall is something that the host told scripts between two steps.
+type HostCall struct {
+	Entity string `json:"entity,omitempty"` // a key
+	Script string `json:"script,omitempty"`
+	Name   string `json:"name"`
+	// Arguments is what [EncodeArguments] gave.
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// MessageParts takes apart the arguments of a Message.
+func MessageParts(args []any) (payload any, sender *engine.Entity) {
+	sender, _ = args[1].(*engine.Entity)
+	return args[0], sender
 }
 
 // Start gives what a Play event began from.

@@ -110,17 +110,21 @@ func (r *reader) line(data []byte) (err error) {
 		return r.part(line.partLine)
 	}
 	event := line.Event
-	if event.Code, err = lookUp(r.codes, line.Code, false); err != nil {
+	event.Code, err = lookUp(r.codes, line.Code, false)
+	if err != nil {
 		return err
 	}
-	if event.Fallback, err = lookUp(r.codes, line.Fallback, true); err != nil {
+	event.Fallback, err = lookUp(r.codes, line.Fallback, true)
+	if err != nil {
 		return err
 	}
-	if event.Data, err = r.content(event.Data); err != nil {
+	event.Data, err = r.content(event.Data)
+	if err != nil {
 		return err
 	}
 	for name, content := range event.Files {
-		if event.Files[name], err = r.content(content); err != nil {
+		event.Files[name], err = r.content(content)
+		if err != nil {
 			return err
 		}
 	}
@@ -197,11 +201,21 @@ func (r *reader) check(e *Event) error {
 		}
 	case Input:
 		whole = e.Input != nil
-	case Edit, Call, Assign:
+	case Edit, JSONCall, Assign:
 		whole = e.Edit != nil && (e.Kind == Edit || e.Edit.Value != nil)
 		if whole && e.Edit.File != "" && (e.Edit.Op == engine.EditFile || e.Edit.Op == engine.EditKept) && !inProject(e.Edit.File) && !r.startsFrom(e.Edit.File) {
 			return errOutside(e.Edit.File)
 		}
+	case Method, HostEvent, Message:
+		if e.Call == nil {
+			whole = false
+			break
+		}
+		args, err := DecodeArguments(e.Call.Arguments, func(string) *engine.Entity { return nil })
+		if err != nil {
+			return err
+		}
+		whole = e.Kind != Message || len(args) == 2
 	case Reload:
 		whole = len(e.Code) == 1 && e.Root >= 0 && e.Root < roots
 	case Full:

@@ -22,7 +22,7 @@ func TestBadRecordings(t *testing.T) {
 	for _, test := range [][2]string{
 		{"not a Filbert recording", ""},
 		{"not a Filbert recording", `{ "entities": [] }`},
-		{"format version 2", swap(`"version":1,"stepRate":60`, `"version":2,"stepRate":"fast"`)},
+		{"format version 3", swap(`"version":1,"stepRate":60`, `"version":3,"stepRate":"fast"`)},
 		{"first line is damaged", swap(`"stepRate":60`, `"stepRate":0`)},
 		{"ends before play began", good[:200]},
 		{"unit does not match its digest", swap("opened at", "closed at")},
@@ -30,6 +30,9 @@ func TestBadRecordings(t *testing.T) {
 		{"no earlier line holds", insert(`{"at":70,"kind":"reload","code":["00"]}`)},
 		{"unknown kind", insert(`{"at":70,"kind":"dance"}`)},
 		{"input event is incomplete", insert(`{"at":71,"kind":"input"}`)},
+		{"method event is incomplete", insert(`{"at":70,"kind":"method"}`)},
+		{"message event is incomplete", insert(`{"at":70,"kind":"message","call":{"name":"hi","arguments":[]}}`)},
+		{"arguments", insert(`{"at":70,"kind":"event","call":{"name":"hi","arguments":[["vec3",["1"]]]}}`)},
 		{"rewind event is incomplete", insert(`{"at":70,"kind":"rewind","to":71}`)},
 		{"step 3 cannot follow step 70", insert(`{"at":3,"kind":"mark"}`)},
 		{"cannot follow", insert(`{"at":9000000000,"kind":"mark"}`)},

@@ -13,7 +13,9 @@ import (
 )
 
 // Version is the newest format that this package reads, and the one that it writes.
-const Version = 1
+// Version 2 has the events Method, HostEvent and Message. The first line is written
+// before any of them is known to come, so every new recording claims it.
+const Version = 2
 
 const format = "filbert recording"
 
@@ -77,7 +79,8 @@ func (w *Writer) Flush() error {
 
 func (w *Writer) line(value any) {
 	data, err := json.Marshal(value)
-	if w.err = cmp.Or(w.err, err); w.err == nil {
+	w.err = cmp.Or(w.err, err)
+	if w.err == nil {
 		_, w.err = w.out.Write(append(data, '\n'))
 	}
 }

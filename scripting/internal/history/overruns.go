@@ -1,4 +1,4 @@
-package scripting
+package history
 
 import (
 	"time"
@@ -23,19 +23,19 @@ func callName(context seam.Context) string {
 }
 
 // Overran notes a call that was stopped.
-func (h *history) Overran(context seam.Context) {
+func (h *History) Overran(context seam.Context) {
 	if h.noting() {
 		h.note(recording.Event{Kind: recording.Runaway, Text: callName(context)})
 	}
 }
 
 // Extra gives what to add to a call's budget.
-func (h *history) Extra(context seam.Context) time.Duration {
+func (h *History) Extra(context seam.Context) time.Duration {
 	p := h.playback
 	if p == nil {
 		return 0
 	}
-	budget := h.w.scripts.options.Limits.Budget
+	budget := h.options.Budget
 	for _, event := range p.overruns(h.steps) {
 		if event.Text == callName(context) {
 			return min(repeatedRunaway, budget) - budget

@@ -1,4 +1,4 @@
-package scripting_test
+package history_test
 
 import (
 	"slices"

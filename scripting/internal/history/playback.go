@@ -1,4 +1,4 @@
-package scripting
+package history
 
 import (
 	"errors"
@@ -7,16 +7,17 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 // playback feeds stored events to a world as it steps, for a rewind or a replay.
 type playback struct {
-	w      *World
-	events []*recording.Event
-	next   int
-	sample engine.InputSample
+	history *History
+	events  []*recording.Event
+	next    int
+	sample  engine.InputSample
 	// acting is true inside an event, to tell what that does from what the host does.
 	acting bool
 	// digest, if set, is given each digest as its turn comes.
@@ -28,18 +29,18 @@ type playback struct {
 
 	searched searched
 
-	builds map[*recording.Code]*build
+	builds map[*recording.Code]*project.Build
 	units  map[string]*unit.Unit
 }
 
-func (w *World) newPlayback(events []*recording.Event) *playback {
+func (h *History) newPlayback(events []*recording.Event) *playback {
 	p := &playback{
-		w: w, events: events, answered: map[*recording.Event]bool{}, latest: map[string]*recording.Event{},
-		builds: map[*recording.Code]*build{}, units: map[string]*unit.Unit{},
+		history: h, events: events, answered: map[*recording.Event]bool{}, latest: map[string]*recording.Event{},
+		builds: map[*recording.Code]*project.Build{}, units: map[string]*unit.Unit{},
 	}
-	for i, b := range w.newestBuilds() {
-		p.learn(b.code)
-		p.learn(w.code[i].good)
+	for root, build := range h.options.Project.Newest() {
+		p.learn(build.Code)
+		p.learn(h.scripts.Loaded()[root].Good)
 	}
 	return p
 }
@@ -53,7 +54,7 @@ func (p *playback) learn(code *unit.Code) {
 	}
 }
 
-func (p *playback) compiled(codes []*recording.Code) (builds []*build) {
+func (p *playback) compiled(codes []*recording.Code) (builds []*project.Build) {
 	for _, code := range codes {
 		if p.builds[code] == nil {
 			p.builds[code] = p.compile(code)
@@ -63,19 +64,20 @@ func (p *playback) compiled(codes []*recording.Code) (builds []*build) {
 	return builds
 }
 
-func (p *playback) compile(code *recording.Code) *build {
+func (p *playback) compile(code *recording.Code) *project.Build {
 	if code == nil {
-		return &build{}
-	} else if code.Problem != "" {
-		return &build{err: errors.New(code.Problem)}
+		return &project.Build{}
+	}
+	if code.Problem != "" {
+		return &project.Build{Err: errors.New(code.Problem)}
 	}
 	stored := make([]unit.Data, len(code.Units))
 	for i, data := range code.Units {
 		stored[i] = *data
 	}
-	linked, err := unit.Restore(stored, p.w.scripts.options.Calls.Exports(), func(id string) *unit.Unit { return p.units[id] })
+	linked, err := unit.Restore(stored, p.history.options.Project.API, func(id string) *unit.Unit { return p.units[id] })
 	p.learn(linked)
-	return &build{code: linked, err: err}
+	return &project.Build{Code: linked, Err: err}
 }
 
 func (p *playback) done() bool { return p.next == len(p.events) }
@@ -86,7 +88,7 @@ func (p *playback) catchUp() (played bool) {
 		return false
 	}
 	p.acting = true
-	for !p.done() && p.events[p.next].At <= p.w.history.steps {
+	for !p.done() && p.events[p.next].At <= p.history.steps {
 		p.next++
 		p.play(p.events[p.next-1])
 		played = true
@@ -97,33 +99,38 @@ func (p *playback) catchUp() (played bool) {
 
 // play drops the errors that the run gave to whoever caused the event.
 func (p *playback) play(event *recording.Event) {
-	w, h := p.w, p.w.history
+	h, w := p.history, p.history.world
 	if !w.Playing() && event.Kind != recording.Play {
 		return // outside Play, an edit would be written to the scene's file
 	}
 	switch event.Kind {
 	case recording.Play:
 		h.starting, p.sample = p.compiled(event.Code), engine.InputSample{}
-		for i, fallback := range p.compiled(event.Fallback) {
-			w.code[i].good = fallback.code
+		for root, fallback := range p.compiled(event.Fallback) {
+			h.scripts.Loaded()[root].Good = fallback.Code
 		}
 		w.Report(w.PlayFrom(event.Start()))
 	case recording.Stop:
 		w.Stop()
 	case recording.Edit:
 		edit := *event.Edit
-		if edit.Data = event.Data.Bytes(); edit.Value != nil {
+		edit.Data = event.Data.Bytes()
+		if edit.Value != nil {
 			edit.Value = edit.Value.Clone()
 		}
 		_ = w.Apply(edit)
 	case recording.Line:
-		_, _, _ = w.Eval(event.Text)
-	case recording.Call, recording.Assign:
-		w.repeatHostCall(event)
+		_, _, _ = h.scripts.Eval(event.Text)
+	case recording.Method, recording.HostEvent, recording.Message:
+		h.repeatHostCall(event.Kind, event.Call)
+	case recording.JSONCall:
+		h.repeatJSONCall(event.Edit)
+	case recording.Assign:
+		h.repeatAssign(event.Edit)
 	case recording.Reload:
-		_ = w.reload(event.Root, p.compiled(event.Code)[0], event.All)
+		_ = h.scripts.Load(event.Root, p.compiled(event.Code)[0], event.All)
 	case recording.Full:
-		_ = w.reloadFull(p.compiled(event.Code), 0)
+		_ = h.scripts.LoadFull(p.compiled(event.Code))
 	case recording.Rewind:
 		h.goBack(event.To)
 		p.sample = h.sample
@@ -144,7 +151,12 @@ func (p *playback) feed(step int, sample *engine.InputSample) {
 		p.sample = *p.events[p.next].Input
 		p.next++
 	}
-	sample.Actions, sample.Pointer = append(sample.Actions[:0], p.sample.Actions...), p.sample.Pointer
+	replaceInput(sample, &p.sample)
+}
+
+// replaceInput copies into the sample's own list, so that a step allocates nothing.
+func replaceInput(sample, with *engine.InputSample) {
+	sample.Actions, sample.Pointer = append(sample.Actions[:0], with.Actions...), with.Pointer
 }
 
 // ahead gives the events of this step that are yet to be played.
@@ -164,7 +176,8 @@ func (p *playback) answer(step int, key string, do func() ([]byte, error)) ([]by
 		if event.Kind != recording.Answer || event.Text != key || p.answered[event] {
 			continue
 		}
-		if p.latest[key] = event; event == p.events[p.next] {
+		p.latest[key] = event
+		if event == p.events[p.next] {
 			p.next++
 		} else {
 			p.answered[event] = true

@@ -1,0 +1,300 @@
+// Package history notes all that enters a world from outside, and plays it again
+// for a rewind, a loop or a replay.
+//
+// It keeps no state of the game. The same scene, seed, code and events give the
+// same run, so any moment is reached by simulating from Play.
+package history
+
+import (
+	"io"
+	"slices"
+	"time"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/project"
+	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/scripting/internal/state"
+)
+
+// Scripts is what a history needs of the code that runs in its world.
+type Scripts interface {
+	// Loaded gives where each root's code stands. It is not a copy: a playback sets it.
+	Loaded() []project.Loaded
+	// Load reloads one root live, and LoadFull moves every root to a fresh runtime.
+	Load(root int, build *project.Build, everything bool) error
+	LoadFull(builds []*project.Build) error
+	// Eval and Call do what the console and the host did.
+	Eval(line string) (text string, shown bool, err error)
+	Call(instance *engine.Instance, method string, args []any) (result any, err error)
+	// State reads the module variables and statics, and the private fields of some instances.
+	State(instances []*engine.Instance) *state.Snapshot
+	// Twin makes another world of the same project, with no outputs, and gives its history.
+	Twin() (twin *History, closeTwin func())
+}
+
+// Options configures a History.
+type Options struct {
+	Project *project.Project
+	// Budget is the time that one call into script may take.
+	Budget time.Duration
+	// Progress, which may be nil, is told how far a long rewind has got.
+	Progress func(done, total int)
+}
+
+// mode says where a world's next step gets its input, and whether that is news.
+//
+//	mode       input             edits, code, answers   noted
+//	live       the player's      the outside's          yes
+//	looping    an old stretch    the outside's          yes
+//	replaying  a recording's     a recording's          yes
+//	rewinding  the run's own     the run's own          they are already
+//
+// A rewind goes back to the mode that it began in, since loops and recordings have rewinds in them.
+type mode uint8
+
+const (
+	live mode = iota
+	looping
+	replaying
+	rewinding
+)
+
+// History is a world's [engine.Tape]. A nil one keeps nothing: its Note methods,
+// Sync, Save, EndReplay, Timeline, Difference and Close may all be called.
+type History struct {
+	world   *engine.World
+	scripts Scripts
+	options Options
+	header  recording.Header
+
+	mode     mode
+	playback *playback // set while replaying or rewinding
+	replay   *replay   // the latest, even once it is over
+	loop     loop
+	recorder *recorder // nil if nothing is being written
+
+	// These describe the present run.
+	events  []*recording.Event // the first is the Play
+	library recording.Library
+	steps   int
+	sample  engine.InputSample // the last one noted
+	reloads []int
+	// starting holds each root's build from when Play is noted until the runtime has loaded it.
+	starting []*project.Build
+
+	warned map[string]bool // the host's calls that could not be kept
+}
+
+// New makes a history, to be given to a new world as its Tape and then attached to it.
+func New(scripts Scripts, options Options) *History {
+	return &History{scripts: scripts, options: options, warned: map[string]bool{}}
+}
+
+// Attach gives the history its world, which header describes. If record is not nil, a recording is written to it.
+func (h *History) Attach(world *engine.World, header recording.Header, record io.Writer) {
+	h.world, h.header = world, header
+	if record != nil {
+		h.recorder = &recorder{history: h, out: recording.NewWriter(record, header)}
+	}
+}
+
+// Close finishes the recording.
+func (h *History) Close() {
+	if h == nil {
+		return
+	}
+	if h.replay != nil {
+		h.replay.dropWitness()
+	}
+	h.recorder.finish()
+}
+
+// Timeline says where a world stands in its history. Package scripting describes the fields.
+type Timeline struct {
+	Steps                 int
+	Reloads               []int
+	Loop                  float64
+	Looping               bool
+	Replaying             bool
+	Replayed, ReplaySteps int
+}
+
+// Timeline says where the world stands now.
+func (h *History) Timeline() Timeline {
+	if h == nil {
+		return Timeline{}
+	}
+	t := Timeline{Loop: h.loop.seconds}
+	if h.world.Playing() {
+		t.Steps, t.Reloads, t.Looping = h.steps, h.reloads, h.mode == looping
+	}
+	if r := h.replay; r != nil {
+		t.Replaying, t.Replayed, t.ReplaySteps = r.playback != nil, r.played, r.steps
+	}
+	return t
+}
+
+// Sync runs before each step, and reports whether the world may take up saves.
+func (h *History) Sync() (takeSaves bool) {
+	if h == nil {
+		return true
+	}
+	switch h.mode {
+	case rewinding:
+		h.playback.catchUp()
+		return false
+	case replaying:
+		h.replay.sync()
+		return h.mode == live && !h.replay.keepCode
+	case looping:
+		if h.steps >= h.loop.to {
+			h.stopLooping()
+		}
+	}
+	return true
+}
+
+// TakeStartingBuilds gives the builds that a run begins with, once. It gives nil later in the run.
+func (h *History) TakeStartingBuilds() []*project.Build {
+	builds := h.starting
+	h.starting = nil
+	return builds
+}
+
+// noting reports whether what happens now belongs in the history.
+func (h *History) noting() bool { return h != nil && h.mode != rewinding && h.world.Playing() }
+
+func (h *History) note(event recording.Event) {
+	event.At = h.steps
+	h.events = append(h.events, &event)
+	h.recorder.write(&event)
+}
+
+// Start begins the history of a run.
+func (h *History) Start(start engine.Start) {
+	h.interruptReplay()
+	if h.mode == live || h.mode == looping {
+		h.mode, h.starting = live, h.options.Project.Newest()
+	}
+	if h.mode != rewinding {
+		h.notePlay(start)
+	}
+	h.steps, h.sample = 0, engine.InputSample{}
+}
+
+func (h *History) notePlay(start engine.Start) {
+	h.library, h.loop = recording.Library{}, loop{seconds: h.loop.seconds}
+	event := &recording.Event{
+		At: h.steps, Kind: recording.Play, Scene: start.Scene, Seed: start.Seed,
+		Files: map[string]*recording.Content{}, Code: h.stored(h.starting...),
+	}
+	for name, data := range start.Files {
+		event.Files[name] = h.library.Content(data)
+	}
+	for _, loaded := range h.scripts.Loaded() {
+		event.Fallback = append(event.Fallback, h.library.Code(loaded.Good))
+	}
+	// In the file, it comes at the last step of the run before. In memory, it begins this one.
+	h.recorder.write(event)
+	event.At = 0
+	h.events, h.reloads = []*recording.Event{event}, nil
+}
+
+// Stop notes that the run is about to end.
+func (h *History) Stop() {
+	h.interruptReplay()
+	if h.noting() {
+		h.recorder.writeDigest()
+		h.note(recording.Event{Kind: recording.Stop})
+	}
+}
+
+// Input begins a step.
+func (h *History) Input(sample *engine.InputSample) {
+	if h.mode != rewinding {
+		h.recorder.beforeStep()
+	}
+	h.steps++
+	switch h.mode {
+	case live:
+		h.loop.noteInput(sample)
+	case looping:
+		h.loop.feed(h.steps, sample)
+	case replaying, rewinding:
+		h.playback.feed(h.steps, sample)
+	}
+	if sample.Pointer == h.sample.Pointer && slices.Equal(sample.Actions, h.sample.Actions) {
+		return
+	}
+	h.sample = engine.InputSample{Actions: slices.Clone(sample.Actions), Pointer: sample.Pointer}
+	if h.mode != rewinding {
+		h.note(recording.Event{Kind: recording.Input, Input: new(h.sample)})
+	}
+}
+
+// Edit notes an edit, with a copy of whatever its maker could change later.
+func (h *History) Edit(edit engine.Edit) {
+	if !h.noting() {
+		return
+	}
+	h.loop.noteEdit(edit)
+	data := h.library.Content(edit.Data)
+	edit.Value, edit.Data = edit.Value.Clone(), nil
+	h.note(recording.Event{Kind: recording.Edit, Edit: &edit, Data: data})
+}
+
+// Exchange notes what the outside answered. A playback answers in its place.
+func (h *History) Exchange(key string, do func() ([]byte, error)) (data []byte, err error) {
+	if h.playback != nil {
+		data, err = h.playback.answer(h.steps, key, do)
+	} else {
+		data, err = do()
+	}
+	if h.noting() {
+		event := recording.Event{Kind: recording.Answer, Text: key, Data: h.library.Content(data)}
+		if err != nil {
+			event.Error = err.Error()
+		}
+		h.note(event)
+	}
+	return data, err
+}
+
+// NoteLine notes a line that the console is about to run.
+func (h *History) NoteLine(line string) {
+	if h.noting() {
+		h.note(recording.Event{Kind: recording.Line, Text: line})
+	}
+}
+
+// NoteReload notes a live reload that is about to be tried.
+func (h *History) NoteReload(root int, build *project.Build, everything bool) {
+	h.noteCode(recording.Event{Kind: recording.Reload, Root: root, All: everything}, build)
+}
+
+// NoteFullReload notes a full reload that is about to be tried.
+func (h *History) NoteFullReload(builds []*project.Build) {
+	h.noteCode(recording.Event{Kind: recording.Full}, builds...)
+}
+
+func (h *History) noteCode(event recording.Event, builds ...*project.Build) {
+	if !h.noting() {
+		return
+	}
+	event.Code = h.stored(builds...)
+	h.note(event)
+	if builds[0].Err == nil && !slices.Contains(h.reloads, h.steps) {
+		h.reloads = append(h.reloads, h.steps)
+	}
+}
+
+func (h *History) stored(builds ...*project.Build) (codes []*recording.Code) {
+	for _, build := range builds {
+		if build.Err != nil {
+			codes = append(codes, &recording.Code{Problem: build.Err.Error()})
+		} else {
+			codes = append(codes, h.library.Code(build.Code))
+		}
+	}
+	return codes
+}

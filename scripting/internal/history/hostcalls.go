@@ -1,0 +1,153 @@
+package history
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// This file notes what the host tells scripts between steps, and tells them again in a playback.
+
+// notingHost is false inside a hook, since playing that hook again makes the call again.
+func (h *History) notingHost() bool { return h.noting() && !h.world.Behaviors().Busy() }
+
+// NoteMethod notes that the host is about to call a script's method.
+func (h *History) NoteMethod(instance *engine.Instance, method string, args []any) {
+	if h.notingHost() {
+		h.noteHostCall(hostCall{kind: recording.Method, to: instance.Entity(), script: instance.TypeName(), name: method, args: args})
+	}
+}
+
+// NoteEvent notes a call of [engine.Entity.Event].
+func (h *History) NoteEvent(to *engine.Entity, name string, args []any) {
+	if h.notingHost() {
+		h.noteHostCall(hostCall{kind: recording.HostEvent, to: to, name: name, args: args})
+	}
+}
+
+// NoteMessage notes a call of [engine.Entity.Send], or of [engine.World.Emit] if to is nil.
+func (h *History) NoteMessage(to *engine.Entity, name string, payload any, sender *engine.Entity) {
+	if _, fromScript := payload.(engine.Exporter); fromScript || !h.notingHost() {
+		return
+	}
+	h.noteHostCall(hostCall{kind: recording.Message, to: to, name: name, args: []any{payload, sender}})
+}
+
+type hostCall struct {
+	kind         recording.Kind
+	to           *engine.Entity // nil for every listener
+	script, name string
+	args         []any
+}
+
+func (h *History) noteHostCall(call hostCall) {
+	args, changed, err := recording.EncodeArguments(h.world, call.args)
+	if err != nil {
+		h.warnOnce(call, fmt.Sprintf("cannot be recorded, so a rewind or a replay will leave it out: %v", err))
+		return
+	}
+	if changed != nil && h.mayReachNative(call) {
+		h.warnOnce(call, fmt.Sprintf("has a %v in it, which a rewind or a replay can give again to scripts, but not to native behaviours", changed))
+	}
+	stored := &recording.HostCall{Script: call.script, Name: call.name, Arguments: args}
+	if call.to != nil {
+		stored.Entity = call.to.Key()
+	}
+	h.note(recording.Event{Kind: call.kind, Call: stored})
+}
+
+func (h *History) mayReachNative(call hostCall) bool {
+	isNative := func(instance *engine.Instance) bool { return instance.Native() != nil }
+	switch {
+	case call.kind == recording.Method:
+		return false
+	case call.to != nil:
+		return slices.ContainsFunc(h.world.Behaviors().On(call.to), isNative)
+	}
+	return slices.ContainsFunc(h.world.Behaviors().All(nil), isNative)
+}
+
+func (h *History) warnOnce(call hostCall, trouble string) {
+	text := fmt.Sprintf("the host's %s %q %s", call.kind, call.name, trouble)
+	if !h.warned[text] {
+		h.warned[text] = true
+		h.world.Report(diag.Warnf(diag.Place{}, "%s", text))
+	}
+}
+
+// NoteField notes the value that the host has just given a field.
+func (h *History) NoteField(instance *engine.Instance, name string) {
+	if !h.notingHost() {
+		return
+	}
+	fields, _ := instance.Inspect()
+	for _, field := range fields {
+		if field.Name == name {
+			edit := &engine.Edit{Entity: instance.Entity().Key(), Script: instance.TypeName(), Field: name, Value: field.Value}
+			h.note(recording.Event{Kind: recording.Assign, Edit: edit})
+		}
+	}
+}
+
+// repeatHostCall drops results and errors, which went to the host the first time.
+// Under edited code, whoever got the call may be gone.
+func (h *History) repeatHostCall(kind recording.Kind, call *recording.HostCall) {
+	args, err := recording.DecodeArguments(call.Arguments, h.world.ByKey)
+	if err != nil {
+		h.world.Report(err)
+		return
+	}
+	to := h.world.ByKey(call.Entity)
+	switch {
+	case to == nil && (call.Entity != "" || kind != recording.Message):
+	case kind == recording.Method:
+		h.repeatMethod(h.runningScript(call.Entity, call.Script), call.Name, args)
+	case kind == recording.HostEvent:
+		_, _, _ = to.Event(call.Name, args...)
+	default:
+		payload, sender := recording.MessageParts(args)
+		if to == nil {
+			_ = h.world.Emit(call.Name, payload, sender)
+		} else {
+			_ = to.Send(call.Name, payload, sender)
+		}
+	}
+}
+
+// repeatJSONCall repeats a call from a recording of version 1, whose arguments are plain JSON.
+func (h *History) repeatJSONCall(edit *engine.Edit) {
+	var args []any
+	if json.Unmarshal([]byte(edit.Value.String()), &args) == nil {
+		h.repeatMethod(h.runningScript(edit.Entity, edit.Script), edit.Field, args)
+	}
+}
+
+func (h *History) repeatMethod(instance *engine.Instance, method string, args []any) {
+	if instance != nil {
+		_, _ = h.scripts.Call(instance, method, args)
+	}
+}
+
+func (h *History) repeatAssign(edit *engine.Edit) {
+	instance := h.runningScript(edit.Entity, edit.Script)
+	if instance != nil && instance.SetField(edit.Field, edit.Value) == nil {
+		h.NoteField(instance, edit.Field)
+	}
+}
+
+// runningScript finds what a host's handle would, or gives nil.
+func (h *History) runningScript(key, script string) *engine.Instance {
+	entity := h.world.ByKey(key)
+	if !entity.Valid() {
+		return nil
+	}
+	instance := h.world.Behaviors().Get(entity, script)
+	if instance == nil || instance.Behavior() == nil || instance.Parked() || instance.Doomed() {
+		return nil
+	}
+	return instance
+}

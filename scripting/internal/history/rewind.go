@@ -1,0 +1,99 @@
+package history
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/project"
+	"github.com/filbert/filbert/scripting/internal/recording"
+)
+
+// progressInterval keeps a short rewind from being told of at all.
+const progressInterval = 200 * time.Millisecond
+
+// Rewind goes back some steps, or to the start of Play if that is nearer, and says how many.
+func (h *History) Rewind(steps int) (went int, err error) {
+	switch {
+	case h.busy():
+		return 0, engine.ErrBusy
+	case !h.world.Playing():
+		return 0, engine.ErrNotPlaying
+	case steps < 0:
+		return 0, errors.New("a rewind cannot go forward")
+	}
+	h.EndReplay()
+	if h.mode == looping {
+		h.stopLooping()
+	}
+	h.loop = loop{seconds: h.loop.seconds}
+	went = min(steps, h.steps)
+	if went > 0 {
+		h.rewindTo(h.steps - went)
+	}
+	return went, nil
+}
+
+func (h *History) busy() bool { return h.world.Behaviors().Busy() || h.mode == rewinding }
+
+// rewindTo goes back, and keeps the code and the files of the present.
+func (h *History) rewindTo(step int) {
+	present := slices.Clone(h.scripts.Loaded())
+	h.goBack(step)
+	h.returnTo(present)
+}
+
+// goBack leaves the world as it was just before the step after this one.
+func (h *History) goBack(step int) {
+	h.recorder.writeDigest()
+	h.recorder.write(&recording.Event{At: h.steps, Kind: recording.Rewind, To: step})
+	h.events = recording.Until(h.events, step)
+	h.reloads = slices.DeleteFunc(slices.Clone(h.reloads), func(at int) bool { return at > step })
+
+	outerMode, outerPlayback, muted := h.mode, h.playback, h.world.Muted()
+	h.mode, h.playback = rewinding, h.newPlayback(h.events)
+	h.world.SetMuted(true)
+	releasePosts := h.world.HoldPosts()
+	h.simulateUntil(step)
+	releasePosts()
+	h.world.SetMuted(muted)
+	h.mode, h.playback = outerMode, outerPlayback
+}
+
+func (h *History) simulateUntil(step int) {
+	h.playback.catchUp()
+	told, last := false, time.Now()
+	for h.world.Playing() && h.steps < step {
+		h.world.Step()
+		h.render()
+		h.playback.catchUp()
+		if h.options.Progress != nil && (time.Since(last) >= progressInterval || told && h.steps == step) {
+			h.options.Progress(h.steps, step)
+			told, last = true, time.Now()
+		}
+	}
+}
+
+// render stands in for the frames of a step, which are not recorded.
+func (h *History) render() { h.world.Render(1 / h.header.StepRate) }
+
+// returnTo brings in the code, the files and the input of the present.
+func (h *History) returnTo(present []project.Loaded) {
+	loaded := h.scripts.Loaded()
+	for root, want := range present {
+		switch running := loaded[root].Good; {
+		case want.Good == nil:
+			want.Good = running
+		case running != nil && running.Digest() == want.Good.Digest():
+			// Reloading the same code would revive the scripts that were paused at the time.
+		default:
+			if err := h.scripts.Load(root, &project.Build{Code: want.Good}, false); err != nil {
+				want.Good, want.Err = running, err
+			}
+		}
+		loaded[root] = want
+	}
+	h.world.Rescan(nil)
+	h.world.Input().Resume()
+}

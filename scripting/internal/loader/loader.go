@@ -1,0 +1,259 @@
+// Package loader keeps one world supplied with code. It makes the world's runtime,
+// knows which build of each root runs there, and reloads when a save comes in.
+package loader
+
+import (
+	"io"
+	"time"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/history"
+	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/scripting/internal/project"
+	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/scripting/internal/vm"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Options configures a Loader. Its functions may be nil.
+type Options struct {
+	// Engine is for the world. The loader fills in Language and Tape.
+	Engine engine.Options
+	Calls  *glue.Registry
+	Limits vm.Limits
+
+	// History keeps one. Record, PhysicsName and Progress are for that.
+	History     bool
+	Record      io.Writer
+	PhysicsName string
+	Progress    func(done, total int)
+
+	Log      func(level, text string)
+	Reloaded func(Outcome)
+}
+
+// Outcome is how one reload went.
+type Outcome struct {
+	Mod           string
+	Full          bool
+	Build, Commit time.Duration
+	Err           error
+	Changes       *live.Report // may be nil if it failed
+}
+
+// Loader is a world's [engine.Language]. It belongs to the world's goroutine.
+type Loader struct {
+	World   *engine.World
+	History *history.History // nil unless the options ask for one
+	Inbox   *project.Inbox
+
+	project *project.Project
+	options Options
+	loaded  []project.Loaded // for each root
+	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
+	runtime *live.Runtime
+}
+
+// New makes an empty world for a project's scripts.
+func New(p *project.Project, options Options) *Loader {
+	l := &Loader{Inbox: p.Subscribe(), project: p, options: options, loaded: make([]project.Loaded, len(p.Roots))}
+	forWorld := options.Engine
+	forWorld.Language = l
+	if options.History {
+		l.History = history.New(scripts{l}, history.Options{Project: p, Budget: options.Limits.Budget, Progress: options.Progress})
+		forWorld.Tape = l.History
+	}
+	l.World = engine.NewWorld(forWorld)
+	if options.History {
+		l.History.Attach(l.World, l.header(), options.Record)
+	}
+	return l
+}
+
+func (l *Loader) header() recording.Header {
+	header := recording.Header{StepRate: l.World.Options().StepRate, Physics: l.options.PhysicsName}
+	for _, mod := range l.project.Roots[1:] {
+		header.Mods = append(header.Mods, mod.Name)
+	}
+	return header
+}
+
+// Close frees the world and its runtime, without running any hook.
+func (l *Loader) Close() {
+	l.History.Close()
+	l.project.Unsubscribe(l.Inbox)
+	l.World.Close()
+	l.dropRuntime()
+}
+
+// Sync takes up saves, unless the history is playing the past.
+func (l *Loader) Sync() {
+	if l.History.Sync() && l.Inbox.Waiting() {
+		l.History.Save(l.takeUpSaves)
+	}
+}
+
+// Begin starts a fresh runtime.
+func (l *Loader) Begin() {
+	l.dropRuntime()
+	l.Runtime()
+}
+
+// End drops the runtime.
+func (l *Loader) End() { l.dropRuntime() }
+
+// Type finds a script type by its present or former name, or gives nil.
+func (l *Loader) Type(name string) engine.BehaviorType { return l.Runtime().Type(name) }
+
+// TypeNames lists the script types. complete is false while code that could define more is broken.
+func (l *Loader) TypeNames() (names []string, complete bool) {
+	for _, schema := range l.Runtime().Schemas() {
+		names = append(names, schema.Name)
+	}
+	return names, l.Err() == nil
+}
+
+// Err says why the newest code is not the code that is running, or is nil.
+func (l *Loader) Err() error {
+	l.Runtime()
+	var problems diag.List
+	for _, root := range l.loaded {
+		problems = append(problems, diag.From(root.Err)...)
+	}
+	return problems.Err()
+}
+
+// Eval runs a line of TypeScript. shown is false if its value is undefined.
+func (l *Loader) Eval(line string) (text string, shown bool, err error) {
+	behaviors := l.World.Behaviors()
+	if behaviors.Busy() {
+		return "", false, engine.ErrBusy
+	}
+	runtime := l.Runtime()
+	l.History.NoteLine(line)
+	behaviors.Guard(func() { text, shown, err = runtime.Eval(line) })
+	behaviors.FlushFaults()
+	return text, shown, err
+}
+
+// Call calls a script's method for the host.
+func (l *Loader) Call(instance *engine.Instance, method string, args []any) (result any, err error) {
+	l.History.NoteMethod(instance, method, args)
+	l.World.Behaviors().Guard(func() { result, err = live.Invoke(instance, method, args) })
+	return result, err
+}
+
+// Check loads the newest builds into a world that has no runtime yet, and gives their errors and warnings.
+func (l *Loader) Check() (problems diag.List) {
+	l.runtime = l.newRuntime()
+	for root, build := range l.project.Newest() {
+		report, err := l.load(l.runtime, root, build, false)
+		problems = append(problems, diag.From(err)...)
+		if report != nil {
+			problems = append(problems, report.Warnings...)
+		}
+	}
+	return problems
+}
+
+// Uses reports whether a runtime is still the world's.
+func (l *Loader) Uses(runtime *live.Runtime) bool { return l.runtime == runtime }
+
+// Runtime gives the world's runtime. If there is none, it makes one, with the newest code that loads.
+func (l *Loader) Runtime() *live.Runtime {
+	if l.runtime != nil {
+		return l.runtime
+	}
+	runtime := l.newRuntime()
+	l.runtime = runtime
+	builds := l.project.Newest()
+	if l.History != nil && l.World.Playing() {
+		builds = l.History.TakeStartingBuilds()
+	}
+	for root := range l.loaded {
+		if builds != nil {
+			l.loadFirst(root, builds[root])
+		} else {
+			// In the middle of a run with a history, code changes only by a reload, which is noted.
+			_, err := l.loadLastGood(runtime, root)
+			l.World.Report(err)
+		}
+	}
+	runtime.Started = l.World.Playing()
+	l.History.NoteLoaded()
+	return runtime
+}
+
+// loadFirst puts a build into a fresh runtime, or else the last code that loaded.
+func (l *Loader) loadFirst(root int, build *project.Build) {
+	loaded := &l.loaded[root]
+	var report *live.Report
+	err := loaded.Err
+	switch failedBefore := loaded.Seen == build && err != nil; {
+	case !failedBefore:
+		report, err = l.load(l.runtime, root, build, false)
+		l.World.Report(err)
+	case loaded.Good == nil: // nothing else can run, and a fresh runtime may get further
+		report, err = l.load(l.runtime, root, build, false)
+	}
+	if err != nil && loaded.Good != nil {
+		report, err = l.loadLastGood(l.runtime, root)
+		l.World.Report(err)
+	}
+	if report != nil && l.World.Playing() {
+		l.World.Report(report.Warnings)
+	}
+}
+
+// loadLastGood does nothing for a root that has never loaded.
+func (l *Loader) loadLastGood(runtime *live.Runtime, root int) (*live.Report, error) {
+	good := l.loaded[root].Good
+	if good == nil {
+		return nil, nil
+	}
+	return runtime.Load(l.project.Roots[root].Name, good, false)
+}
+
+// load tries one build of a root in a runtime, and keeps how that went.
+func (l *Loader) load(runtime *live.Runtime, root int, build *project.Build, everything bool) (*live.Report, error) {
+	loaded := &l.loaded[root]
+	loaded.Seen, loaded.Err = build, build.Err
+	if build.Err != nil {
+		return nil, build.Err
+	}
+	report, err := runtime.Load(l.project.Roots[root].Name, build.Code, everything)
+	loaded.Err = err
+	if err == nil {
+		loaded.Good = build.Code
+	}
+	return report, err
+}
+
+func (l *Loader) newRuntime() *live.Runtime {
+	runtime := live.New(live.Options{
+		World: l.World, Calls: l.options.Calls, Natives: l.options.Engine.Registry, Seed: l.World.Started().Seed,
+		Limits: l.options.Limits, ValueDepth: l.World.Options().Limits.ValueDepth, Log: l.log,
+	})
+	if l.History != nil {
+		runtime.Timekeeper = l.History
+	}
+	return runtime
+}
+
+func (l *Loader) dropRuntime() {
+	if l.runtime != nil {
+		l.runtime.Close()
+		l.runtime = nil
+	}
+}
+
+func (l *Loader) log(level, text string) {
+	w := l.World
+	switch {
+	case level == "overflow":
+		w.Report(diag.Warnf(diag.Place{}, "%s", text))
+	case l.options.Log != nil && !w.Muted() && (w.Playing() || w.Behaviors().Busy()):
+		l.options.Log(level, text) // outside Play only the console speaks, and not a file that is being read for its schemas
+	}
+}

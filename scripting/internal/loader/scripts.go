@@ -1,0 +1,32 @@
+package loader
+
+import (
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/history"
+	"github.com/filbert/filbert/scripting/internal/project"
+	"github.com/filbert/filbert/scripting/internal/state"
+)
+
+// scripts is a Loader as its history sees it.
+type scripts struct{ *Loader }
+
+func (s scripts) Loaded() []project.Loaded { return s.loaded }
+
+func (s scripts) Load(root int, build *project.Build, everything bool) error {
+	return s.reload(root, build, everything)
+}
+
+func (s scripts) LoadFull(builds []*project.Build) error { return s.reloadFull(builds, 0) }
+
+func (s scripts) State(instances []*engine.Instance) *state.Snapshot {
+	return s.Runtime().State(instances)
+}
+
+func (s scripts) Twin() (twin *history.History, closeTwin func()) {
+	own := s.options.Engine
+	l := New(s.project, Options{
+		Engine: engine.Options{Dir: own.Dir, Files: own.Files, Limits: own.Limits, Registry: own.Registry, Physics: own.Physics, StepRate: own.StepRate},
+		Calls:  s.options.Calls, Limits: s.options.Limits, History: true,
+	})
+	return l.History, l.Close
+}

@@ -1,0 +1,215 @@
+// Package project keeps a game's scripts and its mods' built, and tells the worlds when a save comes in.
+package project
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/filbert/filbert/scripting/internal/builder"
+	"github.com/filbert/filbert/scripting/internal/bundle"
+	"github.com/filbert/filbert/scripting/internal/testrun"
+	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/scripting/internal/watcher"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Options says where the scripts are, and how to build them.
+type Options struct {
+	// Dir is the absolute path of Files, or "" if they are not on a disk.
+	Dir   string
+	Files fs.FS
+	// Bundle, if set, holds the game's scripts, built already.
+	Bundle *bundle.Bundle
+	// Mods holds the absolute path of each mod's folder.
+	Mods []string
+	// TestFile, if set, is built in with the game's scripts.
+	TestFile string
+
+	Watch bool
+	Poll  time.Duration
+
+	// API lists what the "filbert" module exports.
+	API            map[string][]string
+	MaxSourceBytes int64
+}
+
+// Project is safe to use on any goroutine.
+type Project struct {
+	// Roots holds the game, and then its mods.
+	Roots []*Root
+	// API lists what the "filbert" module exports.
+	API map[string][]string
+
+	lock    sync.Mutex
+	inboxes []*Inbox
+}
+
+// Root is the game's own scripts, or one mod's. Each is built and loaded on its own.
+type Root struct {
+	Name string // "" for the game
+	dir  string
+
+	building sync.Mutex
+	builder  *builder.Builder // nil for a bundle
+	watcher  *watcher.Watcher
+	warning  atomic.Pointer[diag.Diagnostic]
+	newest   atomic.Pointer[Build]
+}
+
+// Build is one outcome of building a root. It never changes.
+type Build struct {
+	Code *unit.Code // nil if Err is not
+	Err  error
+	Took time.Duration
+}
+
+// Loaded is where one root's code stands in one world.
+type Loaded struct {
+	Seen *Build     // the newest build that the world has tried
+	Good *unit.Code // the last code that loaded
+	Err  error      // why Seen is not running
+}
+
+// Open builds a project. A mistake in a script is not an error here, but that of its root's Build.
+func Open(options Options) (*Project, error) {
+	p := &Project{Roots: []*Root{gameRoot(options)}, API: options.API}
+	for _, dir := range options.Mods {
+		name := filepath.Base(dir)
+		for _, other := range p.Roots {
+			if other.Name == name {
+				return nil, fmt.Errorf("two mods are called %q: %s and %s", name, other.dir, dir)
+			}
+		}
+		p.Roots = append(p.Roots, &Root{Name: name, dir: dir, builder: builder.New(builder.Options{
+			Files: os.DirFS(dir), Dir: dir, Prefix: name + "/", API: options.API, MaxSourceBytes: options.MaxSourceBytes,
+		})})
+	}
+	// Watching starts before the first build, so that no save can fall between the two.
+	for _, r := range p.Roots {
+		if !options.Watch || r.dir == "" {
+			continue
+		}
+		if err := p.watch(r, options.Poll); err != nil {
+			p.Close()
+			return nil, err
+		}
+	}
+	p.Rebuild()
+	return p, nil
+}
+
+func gameRoot(options Options) *Root {
+	r := &Root{dir: options.Dir}
+	if options.Bundle != nil {
+		code, err := unit.Restore(options.Bundle.Units, options.API, func(string) *unit.Unit { return nil })
+		r.newest.Store(&Build{Code: code, Err: err})
+		return r
+	}
+	building := builder.Options{Files: options.Files, Dir: options.Dir, API: options.API, MaxSourceBytes: options.MaxSourceBytes}
+	for _, mod := range options.Mods {
+		if relative, err := filepath.Rel(options.Dir, mod); err == nil && filepath.IsLocal(relative) {
+			building.Skip = append(building.Skip, filepath.ToSlash(relative))
+		}
+	}
+	if options.TestFile != "" {
+		building.Extra, building.Modules = []string{options.TestFile}, testrun.Modules()
+	}
+	r.builder = builder.New(building)
+	return r
+}
+
+func (p *Project) watch(r *Root, poll time.Duration) (err error) {
+	warn := func(err error) {
+		r.warning.Store(diag.Warnf(diag.Place{}, "%v", err))
+		p.post([]string{})
+	}
+	// The lock holds back a build for an early save until r.watcher is set.
+	r.building.Lock()
+	defer r.building.Unlock()
+	r.watcher, err = watcher.New(r.dir, watcher.Options{Poll: poll, Warn: warn}, func(paths []string) { p.rebuild(r, paths) })
+	return err
+}
+
+// Close stops watching. Closing again does nothing.
+func (p *Project) Close() {
+	for _, r := range p.Roots {
+		if r.watcher != nil {
+			_ = r.watcher.Close() // nothing can be done about a watch that will not close
+		}
+	}
+}
+
+// Rebuild looks at every file now, and builds what has changed.
+func (p *Project) Rebuild() {
+	for _, r := range p.Roots {
+		p.rebuild(r, nil)
+	}
+}
+
+// rebuild may run on any goroutine. The lock makes the newest save the last to be published.
+func (p *Project) rebuild(r *Root, hints []string) {
+	if r.builder == nil {
+		return // a bundle never changes
+	}
+	r.building.Lock()
+	defer r.building.Unlock()
+	began := time.Now()
+	if code, fresh, err := r.builder.Build(hints); fresh {
+		r.newest.Store(&Build{Code: code, Err: err, Took: time.Since(began)})
+	}
+	if r.Name != "" {
+		hints = []string{} // scenes and prefabs are the game's
+	}
+	p.post(hints)
+}
+
+// Newest gives the latest build of each root.
+func (p *Project) Newest() []*Build {
+	builds := make([]*Build, len(p.Roots))
+	for i, r := range p.Roots {
+		builds[i] = r.newest.Load()
+	}
+	return builds
+}
+
+// Err gives the errors of the newest builds, or nil.
+func (p *Project) Err() error {
+	var problems diag.List
+	for _, build := range p.Newest() {
+		problems = append(problems, diag.From(build.Err)...)
+	}
+	return problems.Err()
+}
+
+// TakeWarning gives the watcher's latest trouble, to one caller only, or nil.
+func (r *Root) TakeWarning() *diag.Diagnostic { return r.warning.Swap(nil) }
+
+// Subscribe gives an inbox that hears of each build from now on.
+func (p *Project) Subscribe() *Inbox {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	in := &Inbox{signal: make(chan struct{}, 1)}
+	p.inboxes = append(p.inboxes, in)
+	return in
+}
+
+// Unsubscribe undoes Subscribe.
+func (p *Project) Unsubscribe(in *Inbox) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.inboxes = slices.DeleteFunc(p.inboxes, func(other *Inbox) bool { return other == in })
+}
+
+func (p *Project) post(hints []string) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	for _, in := range p.inboxes {
+		in.post(hints)
+	}
+}

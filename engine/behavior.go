@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/filbert/filbert/engine/internal/schedule"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -43,7 +44,7 @@ type Instance struct {
 	stored *storage.ScriptFields
 	tuned  []tunedField
 	memory []byte
-	jobs   *Job // the newest, of a linked list
+	jobs   schedule.Group[*Job]
 
 	order      int
 	attached   uint64
@@ -150,7 +151,8 @@ func (in *Instance) release() {
 	if in.behavior != nil {
 		in.behavior.Release()
 	}
-	in.behavior, in.jobs = nil, nil
+	in.behavior = nil
+	in.jobs.Drop()
 	in.released, in.ended, in.live, in.runs = true, true, false, 0
 }
 

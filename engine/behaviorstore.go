@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/roster"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -11,7 +12,7 @@ import (
 // BehaviorStore holds a world's scripts and native behaviours, and runs their hooks.
 type BehaviorStore struct {
 	world    *World
-	byType   index[*Instance] // under the name that each is stored with
+	byType   roster.Index[*Instance] // under the name that each is stored with
 	count    int
 	attached uint64
 
@@ -31,7 +32,7 @@ type BehaviorStore struct {
 }
 
 func (s *BehaviorStore) reset() {
-	*s = BehaviorStore{world: s.world, byType: index[*Instance]{}, profile: s.profile}
+	*s = BehaviorStore{world: s.world, byType: roster.NewIndex((*Instance).compare), profile: s.profile}
 }
 
 // Type finds a native or script type by its present or former name, or gives nil.
@@ -89,7 +90,7 @@ func (s *BehaviorStore) attach(entity *Entity, stored *storage.ScriptFields) *In
 		}
 	}
 	entity.instances = append(entity.instances, instance)
-	s.byType.add(stored.Type, instance)
+	s.byType.Add(stored.Type, instance)
 	return instance
 }
 
@@ -118,9 +119,9 @@ func (s *BehaviorStore) On(entity *Entity) []*Instance {
 // if test is nil. test is asked once for each stored name, with nil for a missing type.
 func (s *BehaviorStore) All(test func(storedName string, kind BehaviorType) bool) []*Instance {
 	var found []*Instance
-	for name, instances := range s.byType {
+	for name, instances := range s.byType.Sets() {
 		if test == nil || test(name, s.Type(name)) {
-			found = append(found, instances.all()...)
+			found = append(found, instances.All()...)
 		}
 	}
 	slices.SortFunc(found, (*Instance).compare)
@@ -146,11 +147,11 @@ func (s *BehaviorStore) Remove(instance *Instance) {
 	if instance.released {
 		return
 	}
-	instance.dropJobs()
+	instance.jobs.Drop()
 	instance.live = false
 	s.relist(instance)
 	s.count--
-	s.byType.remove(instance.stored.Type, instance)
+	s.byType.Remove(instance.stored.Type, instance)
 	// A new slice, because a message may be going through the old one.
 	entity := instance.entity
 	if len(entity.instances) == 1 {

@@ -65,7 +65,9 @@ func (e *Entity) component(name string) *component {
 }
 
 // WithComponent lists the entities that have a component, in scene order.
-func (w *World) WithComponent(name string) []*Entity { return slices.Clone(w.byComponent[name].all()) }
+func (w *World) WithComponent(name string) []*Entity {
+	return slices.Clone(w.byComponent.Under(name).All())
+}
 
 // ComponentField reads one value of a component.
 func (e *Entity) ComponentField(name, field string) (storage.Value, error) {
@@ -147,7 +149,7 @@ func (e *Entity) SetComponent(name string, values Fields) error {
 func (e *Entity) addComponent(c component) {
 	e.components = append(e.components, c)
 	if c.kind != nil && e.state == alive {
-		e.world.byComponent.add(c.name, e)
+		e.world.byComponent.Add(c.name, e)
 		e.world.physics.componentChanged(e, c.name, nil)
 	}
 }
@@ -157,7 +159,7 @@ func (e *Entity) RemoveComponent(name string) error {
 	if e.component(name) != nil && e.state == alive {
 		e.world.physics.refresh(e)
 		e.components = slices.DeleteFunc(e.components, func(c component) bool { return c.name == name })
-		e.world.byComponent.remove(name, e)
+		e.world.byComponent.Remove(name, e)
 		e.world.physics.componentChanged(e, name, nil)
 	}
 	return e.Err()

@@ -33,11 +33,11 @@ func (w *World) doom(roots ...*Entity) {
 			}
 			_ = e.SetTags() // fails only for a dead entity
 			e.state = doomed
-			w.entities.remove(e)
-			w.byName.remove(e.name, e)
+			w.entities.Remove(e)
+			w.byName.Remove(e.name, e)
 			for _, c := range e.components {
 				if c.kind != nil {
-					w.byComponent.remove(c.name, e)
+					w.byComponent.Remove(c.name, e)
 				}
 			}
 		}

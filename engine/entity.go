@@ -90,8 +90,8 @@ func (e *Entity) errDestroyed() error { return fmt.Errorf("entity %q %w", e.name
 // SetName renames the entity.
 func (e *Entity) SetName(name string) error {
 	if e.state == alive {
-		e.world.byName.remove(e.name, e)
-		e.world.byName.add(name, e)
+		e.world.byName.Remove(e.name, e)
+		e.world.byName.Add(name, e)
 	}
 	if e.state != dead {
 		e.name = name
@@ -105,23 +105,23 @@ func (e *Entity) SetTags(tags ...string) error {
 		return e.Err()
 	}
 	for _, tag := range e.tags {
-		e.world.byTag.remove(tag, e)
+		e.world.byTag.Remove(tag, e)
 	}
 	e.tags = nil
 	for _, tag := range tags {
 		if !slices.Contains(e.tags, tag) {
 			e.tags = append(e.tags, tag)
-			e.world.byTag.add(tag, e)
+			e.world.byTag.Add(tag, e)
 		}
 	}
 	return nil
 }
 
 // Entities lists the valid entities in scene order.
-func (w *World) Entities() []*Entity { return slices.Clone(w.entities.all()) }
+func (w *World) Entities() []*Entity { return slices.Clone(w.entities.All()) }
 
 // EntityCount gives the number of valid entities.
-func (w *World) EntityCount() int { return w.entities.count() }
+func (w *World) EntityCount() int { return w.entities.Len() }
 
 // Roots lists the valid entities that have no parent.
 func (w *World) Roots() []*Entity {
@@ -143,7 +143,7 @@ func ifValid(e *Entity) *Entity {
 
 // Find gives the first entity with this name, or else the one with this key, or nil.
 func (w *World) Find(name string) *Entity {
-	if entity := w.byName[name].first(); entity != nil {
+	if entity := w.byName.Under(name).First(); entity != nil {
 		return entity
 	}
 	return w.ByKey(name)
@@ -155,21 +155,21 @@ func (w *World) Lookup(keyOrName string) (*Entity, error) {
 		return entity, nil
 	}
 	var names []string
-	for _, entity := range w.entities.all() {
+	for _, entity := range w.entities.All() {
 		names = append(names, entity.name)
 	}
 	return nil, fmt.Errorf("no entity has the id or name %q%s", keyOrName, diag.Hint(keyOrName, names))
 }
 
 func (w *World) errUnknownKey(key string) error {
-	if named := w.byName[key].first(); named != nil {
+	if named := w.byName.Under(key).First(); named != nil {
 		return fmt.Errorf("no entity has the id %q; did you mean %q?", key, named.key)
 	}
 	// Only so many, because this may be asked for each copy of a prefab.
 	const searched = 1000
 	var keys []string
-	for _, entity := range w.entities.items[:min(len(w.entities.items), searched)] {
-		if entity.Valid() && entity.copy == "" {
+	for _, entity := range w.entities.Some(searched) {
+		if entity.copy == "" {
 			keys = append(keys, entity.key)
 		}
 	}
@@ -177,7 +177,7 @@ func (w *World) errUnknownKey(key string) error {
 }
 
 // Tagged lists the entities with a tag, in scene order.
-func (w *World) Tagged(tag string) []*Entity { return slices.Clone(w.byTag[tag].all()) }
+func (w *World) Tagged(tag string) []*Entity { return slices.Clone(w.byTag.Under(tag).All()) }
 
 // Driven gives the entity that is being played: the one the host chose, or
 // else the first with the tag "player". It may be nil.
@@ -185,7 +185,7 @@ func (w *World) Driven() *Entity {
 	if w.driven.Valid() {
 		return w.driven
 	}
-	return w.byTag["player"].first()
+	return w.byTag.Under("player").First()
 }
 
 // SetDriven chooses the entity that is being played.
@@ -226,8 +226,8 @@ func (w *World) newEntity(key, name string) *Entity {
 	e.local = placement{rotation: mgl64.QuatIdent(), scale: mgl64.Vec3{1, 1, 1}}
 	e.stale = true
 	w.byID[e.id], w.byKey[key] = e, e
-	w.entities.add(e)
-	w.byName.add(name, e)
+	w.entities.Add(e)
+	w.byName.Add(name, e)
 	return e
 }
 

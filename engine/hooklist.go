@@ -30,7 +30,7 @@ func (s *BehaviorStore) relist(in *Instance) {
 			list.leavers = true
 		}
 	}
-	in.syncJobs()
+	in.jobs.SetPaused(!in.Running())
 }
 
 func (l *hookList) tidy(hook Hook) {

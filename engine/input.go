@@ -167,7 +167,7 @@ func (w *World) sampleInput() {
 
 // ActiveCamera gives the first active entity with a camera, or nil.
 func (w *World) ActiveCamera() *Entity {
-	for _, e := range w.byComponent["camera"].all() {
+	for _, e := range w.byComponent.Under("camera").All() {
 		if e.activeInHierarchy {
 			return e
 		}

@@ -51,7 +51,7 @@ func (s *BehaviorStore) setOrder(in *Instance, order int) {
 		return
 	}
 	in.order = order
-	s.byType[in.stored.Type].unsorted = true
+	s.byType.Under(in.stored.Type).Reorder()
 	for hook := OnUpdate; hook <= OnRender; hook++ {
 		s.lists[hook].unsorted = s.lists[hook].unsorted || in.listed.Has(hook)
 	}

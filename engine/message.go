@@ -70,10 +70,10 @@ func (e *Entity) Event(name string, args ...any) (result any, handled bool, err 
 func (w *World) Emit(name string, payload any, sender *Entity) error {
 	w.noteMessage(nil, name, payload, sender)
 	return w.store.nested(name, func() {
-		for _, job := range slices.Clone(w.jobs.listeners[name].all()) {
-			if job.state == jobListening && (job.owner == nil || job.owner.Running()) {
-				w.runJob(job, payload, sender)
+		w.jobs.Emit(name, func(job *Job) {
+			if !job.paused() {
+				job.run(payload, sender)
 			}
-		}
+		})
 	})
 }

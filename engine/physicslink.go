@@ -171,7 +171,7 @@ func (p *physicsLink) handOver(e *Entity) {
 	}
 	if !link.present {
 		// The joints that hold on to it went when it did.
-		for _, holder := range p.world.byComponent["joint"].all() {
+		for _, holder := range p.world.byComponent.Under("joint").All() {
 			if componentOf[Joint](holder).Other == e {
 				holder.body.joined = false
 				p.queue = append(p.queue, holder)

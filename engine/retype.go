@@ -17,10 +17,10 @@ func (in *Instance) Retype(kind BehaviorType) {
 	in.kind, in.hooks, in.parked = kind, in.behavior.Hooks(), false
 	in.generation++
 	if name := kind.Schema().Name; s.Type(in.stored.Type) != kind { // it has been renamed twice
-		s.byType.remove(in.stored.Type, in)
+		s.byType.Remove(in.stored.Type, in)
 		in.stored = in.stored.Without()
 		in.stored.Type = name
-		s.byType.add(name, in)
+		s.byType.Add(name, in)
 	}
 	s.setOrder(in, kind.Schema().Order)
 	s.relist(in)
@@ -51,10 +51,10 @@ func (s *BehaviorStore) Resume(retyped []*Instance, afterRevival func()) (revive
 	revived = len(waking)
 
 	var absent []*Instance
-	for name, instances := range s.byType {
+	for name, instances := range s.byType.Sets() {
 		// Those of one name come and go together, unless a constructor failed.
-		if first := instances.first(); first.behavior == nil && s.Type(name) != nil {
-			absent = append(absent, instances.all()...)
+		if first := instances.First(); first.behavior == nil && s.Type(name) != nil {
+			absent = append(absent, instances.All()...)
 		}
 	}
 	absent = append(absent, waking...)
@@ -96,7 +96,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	for i, in := range instances {
 		stored := captured[i]
 		stored.Type = in.stored.Type
-		in.dropJobs()
+		in.jobs.Drop()
 		if in.behavior != nil {
 			in.behavior.Release()
 			s.predecessors[in] = in.behavior
@@ -111,7 +111,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	}
 	s.faults.forget(instances)
 	if between != nil {
-		s.world.jobs.dropOwnerless()
+		s.world.ownerlessJobs.Drop()
 		between()
 	}
 	s.instantiate(instances)

@@ -142,7 +142,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
 	for _, in := range instances {
 		in.restored = true
 	}
-	for _, e := range w.entities.all() {
+	for _, e := range w.entities.All() {
 		if e.spec.Origin.File != saved.Scene {
 			e.copy = spawnedRoot(e.key)
 		}

@@ -1,6 +1,10 @@
 package engine
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/filbert/filbert/engine/internal/schedule"
+)
 
 // Phase is one part of a step. A host with its own loop runs them in order.
 type Phase uint8
@@ -24,6 +28,17 @@ type clock struct {
 	scale, delta     float64
 	frameDelta       float64
 	owed             float64 // steps that frames have yet to run
+}
+
+// Now is for the scheduler.
+func (c *clock) Now(which schedule.Clock) float64 {
+	switch which {
+	case schedule.Scaled:
+		return c.scaled
+	case schedule.Unscaled:
+		return c.unscaled
+	}
+	return float64(c.begun)
 }
 
 // Time is the simulated clock, in seconds.
@@ -85,7 +100,8 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 	case PhaseUpdate:
 		c.scaled, c.unscaled, c.delta = c.scaled+c.scale, c.unscaled+1, c.scale/w.options.StepRate
 		s.runList(OnUpdate, c.delta)
-		w.runDueJobs()
+		frozen := c.delta == 0
+		w.jobs.RunDue(frozen, (*Job).runTimer)
 	case PhasePhysics:
 		if c.delta > 0 {
 			w.stepSystems(c.delta)
@@ -117,7 +133,7 @@ func (w *World) Frame(seconds float64) (steps int) {
 	}
 	w.Sync()
 	owed := w.clock.owed + seconds*w.options.StepRate
-	for ; w.playing && owed >= 1-dueTolerance && steps < w.options.MaxStepsPerFrame; steps++ {
+	for ; w.playing && owed >= 1-schedule.Tolerance && steps < w.options.MaxStepsPerFrame; steps++ {
 		w.Step()
 		owed--
 	}

@@ -6,7 +6,9 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 
+	"github.com/filbert/filbert/engine/internal/roster"
 	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/engine/internal/schedule"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -21,12 +23,12 @@ var (
 type World struct {
 	options Options
 
-	entities    roster[*Entity]
+	entities    *roster.Set[*Entity]
 	byID        map[EntityID]*Entity
 	byKey       map[string]*Entity
-	byName      index[*Entity]
-	byTag       index[*Entity]
-	byComponent index[*Entity]
+	byName      roster.Index[*Entity]
+	byTag       roster.Index[*Entity]
+	byComponent roster.Index[*Entity]
 	lastID      EntityID
 	spawned     int64 // numbers the keys of entities made in play
 	driven      *Entity
@@ -45,14 +47,15 @@ type World struct {
 	random    *rand.Rand
 	scratch   *rand.Rand // for onRender, whose calls vary with the frame rate
 
-	store   BehaviorStore
-	jobs    scheduler
-	input   Input
-	physics physicsLink
-	systems []namedSystem
-	drawing drawing
-	sounds  SoundID
-	muted   bool
+	store         BehaviorStore
+	jobs          *schedule.Scheduler[*Job]
+	ownerlessJobs schedule.Group[*Job]
+	input         Input
+	physics       physicsLink
+	systems       []namedSystem
+	drawing       drawing
+	sounds        SoundID
+	muted         bool
 
 	doomed    []*Entity
 	spawns    []queuedSpawn
@@ -234,13 +237,14 @@ func (w *World) abandon() {
 }
 
 func (w *World) clear() {
-	w.entities = roster[*Entity]{}
+	w.entities = roster.NewSet((*Entity).compare)
 	w.byID, w.byKey = map[EntityID]*Entity{}, map[string]*Entity{}
-	w.byName, w.byTag, w.byComponent = index[*Entity]{}, index[*Entity]{}, index[*Entity]{}
+	w.byName, w.byTag, w.byComponent = roster.NewIndex((*Entity).compare), roster.NewIndex((*Entity).compare), roster.NewIndex((*Entity).compare)
 	w.spawned, w.driven, w.resumed, w.tuned = 0, nil, nil, nil
 	w.doomed, w.spawns, w.nextScene = nil, nil, nil
 	w.drawing = drawing{}
-	w.jobs = scheduler{}
+	w.ownerlessJobs.Drop()
+	w.jobs = schedule.New[*Job](&w.clock)
 	w.store.reset()
 	w.physics.reset()
 }

@@ -59,7 +59,7 @@ func (w *World) PlaySound(sound Sound) (id SoundID, err error) {
 		}
 		if w.options.Files != nil {
 			if _, err := fs.Stat(w.options.Files, sound.Asset); err != nil && w.store.faults.firstWarning("sound "+sound.Asset) {
-				w.Report(diag.Warnf(diag.Place{}, "cannot play a sound: %v", missingFile{sound.Asset, w.nearestFile(sound.Asset)}))
+				w.Report(diag.Warnf(diag.Place{}, "cannot play a sound: %v", w.disk.Missing(sound.Asset)))
 			}
 		}
 	}

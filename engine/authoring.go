@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -20,17 +21,16 @@ func (w *World) rewrite(name string, patch func(root *jsonc.Node) error) error {
 	if w.options.Dir == "" && !filepath.IsAbs(name) || name == "" {
 		return errors.New("this world has no scene file that it can write")
 	}
-	original, err := w.readDisk(name)
+	original, err := w.disk.Read(name)
 	if err != nil {
 		return err
 	}
 	check := func(data []byte) error {
-		_, err := w.expand(name, strings.HasSuffix(name, ".prefab.json"), func(wanted string) ([]byte, error) {
-			if wanted == name {
-				return data, nil
-			}
-			return w.readDisk(wanted)
-		})
+		kind := scenefile.AsScene
+		if strings.HasSuffix(name, project.PrefabSuffix) {
+			kind = scenefile.AsPrefab
+		}
+		_, err := project.Reader(w.disk.Read).With(name, data).Expand(name, kind, w.disk.Limits)
 		return err
 	}
 	if err := check(original); err != nil {
@@ -53,11 +53,11 @@ func (w *World) rewrite(name string, patch func(root *jsonc.Node) error) error {
 		data = original // with nothing to change, the file keeps its own layout
 	} else if err := check(data); err != nil {
 		return err
-	} else if err := storage.WriteFile(w.diskPath(name), data); err != nil {
+	} else if err := storage.WriteFile(w.disk.Path(name), data); err != nil {
 		return err
 	}
 	// Someone else's edit is news to the live world, and the world's own is not.
-	if seen, inUse := w.files.seen[name]; inUse && w.playing && string(seen) != string(original) {
+	if seen, inUse := w.files.Seen(name); inUse && w.playing && string(seen) != string(original) {
 		w.Report(w.Apply(Edit{Op: EditFile, File: name, Data: original}))
 	}
 	return w.Apply(Edit{Op: EditKept, File: name, Data: data})

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/filbert/filbert/engine/internal/input"
+	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -37,7 +39,7 @@ func (w *World) Check(files []string) diag.List {
 	sources := map[string]string{}
 	for _, problem := range c.problems {
 		if _, read := sources[problem.File]; !read && problem.Line > 0 {
-			data, _ := w.readDisk(problem.File) // the line is only a help
+			data, _ := w.disk.Read(problem.File) // the line is only a help
 			sources[problem.File], _ = text.Decode(problem.File, data)
 		}
 		problem.Source = diag.LineOf(sources[problem.File], problem.Line)
@@ -98,8 +100,8 @@ func (w *World) check(files []string) *checker {
 			}
 		}
 	}
-	if slices.Contains(files, inputFile) {
-		c.readInputMap()
+	if slices.Contains(files, input.File) {
+		c.loadInputMap()
 	}
 	for _, name := range c.store.TypeNames() {
 		for _, field := range c.store.Type(name).Schema().Fields {
@@ -120,7 +122,11 @@ func (c *checker) add(problem *diag.Diagnostic) bool {
 
 func (c *checker) file(name string, asPrefab bool) {
 	c.abandon()
-	scene, err := c.expand(name, asPrefab, c.readDisk)
+	kind := scenefile.AsScene
+	if asPrefab {
+		kind = scenefile.AsPrefab
+	}
+	scene, err := project.Reader(c.disk.Read).Expand(name, kind, c.disk.Limits)
 	if err != nil {
 		c.Report(err)
 		return
@@ -213,7 +219,7 @@ func (c *checker) findFile(name string) error {
 		return err
 	}
 	if info, err := fs.Stat(c.options.Files, clean); err != nil || info.IsDir() {
-		return missingFile{clean, c.nearestFile(clean)}
+		return c.disk.Missing(clean)
 	}
 	return nil
 }

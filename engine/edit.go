@@ -65,7 +65,7 @@ func (w *World) Apply(edit Edit) error {
 	defer w.store.FlushFaults()
 	switch edit.Op {
 	case EditFile, EditKept:
-		return w.replaceFile(edit.File, edit.Data, edit.Op == EditKept)
+		return w.replaceFile(edit)
 	case EditLoad:
 		return w.load(edit)
 	case EditRestart:

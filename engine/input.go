@@ -1,12 +1,6 @@
 package engine
 
-import (
-	"math"
-	"slices"
-	"strings"
-
-	"github.com/go-gl/mathgl/mgl64"
-)
+import "github.com/filbert/filbert/engine/internal/input"
 
 // Action is one action's state for a step.
 type Action struct {
@@ -40,15 +34,19 @@ func (s *InputSample) Action(name string) Action {
 	return Action{Name: name}
 }
 
-// Input gathers what the host reports between steps.
+// Input gathers what the host reports between steps. It lasts as long as its
+// world, since a key that is down stays down when Play starts again.
 type Input struct {
-	bindings inputMap
-	controls map[string]float64
-	holds    map[string]float64
-	actions  []Action // sorted; Pressed and Released stay set until a step has seen them
-	pointer  Pointer
-	sample   InputSample
+	state   input.State
+	pointer Pointer
+	sample  InputSample
 }
+
+var centredPointer = Pointer{X: 0.5, Y: 0.5, Aspect: 16.0 / 9}
+
+// ControlNames lists the keys, buttons and axes that input.json can name. Keys
+// go by their place on a US keyboard, as a browser's KeyboardEvent.code does.
+func ControlNames() []string { return input.ControlNames() }
 
 // Input gives the world's input, for the host to feed.
 func (w *World) Input() *Input { return &w.input }
@@ -57,132 +55,45 @@ func (w *World) Input() *Input { return &w.input }
 func (in *Input) Sample() *InputSample { return &in.sample }
 
 // SetControl reports a key or button (1 or 0) or an axis (-1 to 1), by its name in input.json.
-func (in *Input) SetControl(name string, value float64) {
-	if math.Abs(value) < in.bindings.deadZone {
-		value = 0
-	}
-	setLevel(&in.controls, name, value)
-	for action, bound := range in.bindings.actions {
-		if slices.ContainsFunc(bound, func(b binding) bool { return b.control == name }) {
-			in.update(action)
-		}
-	}
-}
+func (in *Input) SetControl(name string, value float64) { in.state.SetControl(name, value) }
 
 // Hold keeps an action, mapped or not, at a value from the next step on. 0 lets go.
-func (in *Input) Hold(action string, value float64) {
-	setLevel(&in.holds, action, value)
-	in.update(action)
-}
-
-func setLevel(levels *map[string]float64, name string, value float64) {
-	if *levels == nil {
-		*levels = map[string]float64{}
-	}
-	if (*levels)[name] = value; value == 0 || !finite(value) {
-		delete(*levels, name)
-	}
-}
+func (in *Input) Hold(action string, value float64) { in.state.Hold(action, value) }
 
 // ReleaseControls lets go of every key, button and axis, as when the window loses focus.
-func (in *Input) ReleaseControls() {
-	clear(in.controls)
-	in.updateAll()
-}
+func (in *Input) ReleaseControls() { in.state.ReleaseControls() }
 
 // SetPointer reports the pointer's place.
 func (in *Input) SetPointer(pointer Pointer) {
-	if finiteVec(mgl64.Vec3{pointer.X, pointer.Y, pointer.Aspect}) && pointer.Aspect > 0 {
+	if finite(pointer.X) && finite(pointer.Y) && finite(pointer.Aspect) && pointer.Aspect > 0 {
 		in.pointer = pointer
 	}
-}
-
-func (in *Input) updateAll() {
-	for _, action := range slices.Clone(in.actions) {
-		in.update(action.Name)
-	}
-	for action := range in.bindings.actions {
-		in.update(action)
-	}
-	for action := range in.holds {
-		in.update(action)
-	}
-}
-
-func (in *Input) update(name string) {
-	value, held := in.holds[name]
-	if !held {
-		var least, most float64
-		for _, bound := range in.bindings.actions[name] {
-			level := in.controls[bound.control] * bound.sign
-			least, most = min(least, level), max(most, level)
-		}
-		value = mgl64.Clamp(least+most, -1, 1)
-	}
-	i, found := slices.BinarySearchFunc(in.actions, name, func(a Action, name string) int { return strings.Compare(a.Name, name) })
-	if !found && value == 0 {
-		return
-	} else if !found {
-		in.actions = slices.Insert(in.actions, i, Action{Name: name})
-	}
-	action := &in.actions[i]
-	action.Pressed = action.Pressed || action.Value == 0 && value != 0
-	action.Released = action.Released || action.Value != 0 && value == 0
-	action.Value = value
-}
-
-// restart forgets presses from before Play. What is still held counts as newly pressed.
-func (in *Input) restart() {
-	in.actions, in.sample = nil, InputSample{Pointer: centredPointer}
-	if in.pointer == (Pointer{}) {
-		in.pointer = centredPointer
-	}
-	in.updateAll()
 }
 
 // Resume goes on from a step whose sample a Tape replaced. What is held stays
 // held, and counts as pressed or released where that step had it otherwise.
 func (in *Input) Resume() {
-	in.actions = nil
+	var last []input.Action
 	for _, action := range in.sample.Actions {
-		in.actions = append(in.actions, Action{Name: action.Name, Value: action.Value})
+		last = append(last, input.Action(action))
 	}
-	slices.SortFunc(in.actions, func(a, b Action) int { return strings.Compare(a.Name, b.Name) })
-	in.updateAll()
+	in.state.ContinueFrom(last)
 }
 
-var centredPointer = Pointer{X: 0.5, Y: 0.5, Aspect: 16.0 / 9}
-
-func (w *World) sampleInput() {
-	in := &w.input
-	in.sample.Actions, in.sample.Pointer = append(in.sample.Actions[:0], in.actions...), in.pointer
-	in.actions = slices.DeleteFunc(in.actions, func(a Action) bool { return a.Value == 0 })
-	for i := range in.actions {
-		in.actions[i].Pressed, in.actions[i].Released = false, false
+// restart forgets presses from before Play. What is still held counts as newly pressed.
+func (in *Input) restart() {
+	in.sample = InputSample{Pointer: centredPointer}
+	if in.pointer == (Pointer{}) {
+		in.pointer = centredPointer
 	}
-	if w.options.Tape != nil {
-		w.options.Tape.Input(&in.sample)
-	}
+	in.state.ContinueFrom(nil)
 }
 
-// ActiveCamera gives the first active entity with a camera, or nil.
-func (w *World) ActiveCamera() *Entity {
-	for _, e := range w.byComponent.Under("camera").All() {
-		if e.activeInHierarchy {
-			return e
-		}
+// takeSample begins a step. tape may be nil.
+func (in *Input) takeSample(tape Tape) {
+	in.sample = InputSample{Actions: in.sample.Actions[:0], Pointer: in.pointer}
+	in.state.Take(func(action input.Action) { in.sample.Actions = append(in.sample.Actions, Action(action)) })
+	if tape != nil {
+		tape.Input(&in.sample)
 	}
-	return nil
-}
-
-// PointerRay gives the ray from the active camera through the pointer, if there is a camera.
-func (w *World) PointerRay() (origin, direction mgl64.Vec3, ok bool) {
-	eye := w.ActiveCamera()
-	if eye == nil {
-		return origin, direction, false
-	}
-	pointer := w.input.sample.Pointer
-	half := math.Tan(mgl64.DegToRad(componentOf[Camera](eye).FieldOfView) / 2)
-	through := mgl64.Vec3{(2*pointer.X - 1) * half * pointer.Aspect, (1 - 2*pointer.Y) * half, -1}
-	return eye.WorldPosition(), eye.WorldRotation().Rotate(through.Normalize()), true
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/filbert/filbert/engine/internal/project"
+	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -72,6 +74,13 @@ func (o Options) withDefaults() Options {
 		o.Audio = &AudioRecorder{}
 	}
 	return o
+}
+
+func (o Options) disk() project.Disk {
+	return project.Disk{
+		Dir: o.Dir, Files: o.Files, MaxBytes: o.Limits.SceneBytes,
+		Limits: scenefile.Limits{ValueDepth: o.Limits.ValueDepth, HierarchyDepth: o.Limits.HierarchyDepth, Entities: o.Limits.Entities},
+	}
 }
 
 // Language is a source of behaviour types whose code can change.

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/engine/internal/slots"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -43,17 +45,17 @@ func (w *World) SaveGame(path string) error {
 	if err != nil {
 		return err
 	}
-	return writeSaved(w.diskPath(path), data)
+	return slots.WriteFile(w.disk.Path(path), data)
 }
 
 // LoadGame replaces the world with the saved game in a file, in a fresh runtime.
 // The old instances get no hooks. If the file is bad, nothing changes.
 func (w *World) LoadGame(path string) error {
-	path, err := filepath.Abs(w.diskPath(path))
+	path, err := filepath.Abs(w.disk.Path(path))
 	if err != nil {
 		return err
 	}
-	data, err := w.readDisk(path)
+	data, err := w.disk.Read(path)
 	if err != nil {
 		return err
 	}
@@ -61,12 +63,7 @@ func (w *World) LoadGame(path string) error {
 }
 
 func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
-	return w.expand(name, false, func(wanted string) ([]byte, error) {
-		if wanted == name {
-			return data, nil
-		}
-		return w.ReadAsset(wanted)
-	})
+	return project.Reader(w.ReadAsset).With(name, data).Expand(name, scenefile.AsScene, w.disk.Limits)
 }
 
 // enterSaved loads a saved game into a world that goes on playing.
@@ -156,7 +153,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
 	}
 	// Edits to the scene that the game was saved from still reach its entities.
 	if name, err := scenefile.CleanPath(saved.Scene); err == nil {
-		if scene, err := w.readScene(name, false); err == nil && scene.Saved == nil {
+		if scene, err := w.files.Expand(name, scenefile.AsScene); err == nil && scene.Saved == nil {
 			w.scene = scene
 		}
 	}

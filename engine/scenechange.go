@@ -16,7 +16,7 @@ func (w *World) LoadScene(scenePath string) error {
 	if err != nil {
 		return err
 	}
-	scene, err := w.readScene(clean, false)
+	scene, err := w.files.Expand(clean, scenefile.AsScene)
 	if err != nil {
 		return err
 	}

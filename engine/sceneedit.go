@@ -12,7 +12,9 @@ import (
 
 // applySceneEdits carries an edit of the playing scene's file to the live
 // entities. Field and component values apply at once; the rest needs a restart.
-func (w *World) applySceneEdits(old, edited *scenefile.Scene, quiet bool) {
+func (w *World) followSceneEdit(edited *scenefile.Scene, quiet bool) {
+	old := w.scene
+	w.scene = edited
 	if old.Saved != nil || edited.Saved != nil {
 		return // a saved game that is written again is not an edit
 	}

@@ -37,7 +37,7 @@ type copyOf struct {
 // Instantiate copies a prefab into the world and gives its root. The copy's
 // behaviours have got as far as onEnable when it returns.
 func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
-	prefab, err := w.prefab(prefabPath)
+	prefab, err := w.files.Prefab(prefabPath)
 	if err != nil {
 		return nil, err
 	}

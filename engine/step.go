@@ -92,7 +92,7 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 	c := &w.clock
 	switch phase {
 	case PhaseInput:
-		w.sampleInput()
+		w.input.takeSample(w.options.Tape)
 		w.drawing.step = w.drawing.step[:0]
 		c.begun++
 	case PhaseDrain:

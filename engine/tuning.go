@@ -126,7 +126,7 @@ func (w *World) Keep() (kept int, err error) {
 		var settled []func()
 		written := 0
 		err := w.rewrite(file, func(root *jsonc.Node) error {
-			known, _ := jsonc.Parse(file, w.files.good[file]) // nil if this run has not read it
+			known, _ := jsonc.Parse(file, w.files.Good(file)) // nil if this run has not read it
 			untouched := root.Clone()
 			for _, in := range byFile[file] {
 				for _, tuned := range in.tuned {

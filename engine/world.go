@@ -6,9 +6,11 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 
+	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/roster"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/engine/internal/schedule"
+	"github.com/filbert/filbert/engine/internal/slots"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -33,12 +35,15 @@ type World struct {
 	spawned     int64 // numbers the keys of entities made in play
 	driven      *Entity
 
-	files    fileCache
-	authored *scenefile.Scene // what Play starts from and Stop returns to
-	scene    *scenefile.Scene // what is being played; Scene.load changes it
-	resumed  *scenefile.Scene // the saved game that play goes on from, if any
-	start    Start
-	tuned    []*Instance // those with values for Keep, the latest last
+	disk           project.Disk
+	files          *project.Cache
+	slots          slots.Folder
+	authoredUnread bool
+	authored       *scenefile.Scene // what Play starts from and Stop returns to
+	scene          *scenefile.Scene // what is being played; Scene.load changes it
+	resumed        *scenefile.Scene // the saved game that play goes on from, if any
+	start          Start
+	tuned          []*Instance // those with values for Keep, the latest last
 
 	playing   bool
 	rendering bool
@@ -69,7 +74,9 @@ func NewWorld(options Options) *World {
 	w := &World{options: options.withDefaults(), authored: &scenefile.Scene{}, stream: &rand.PCG{}}
 	w.random = rand.New(w.stream)
 	w.store.world, w.physics.world = w, w
-	w.files.reset(nil)
+	w.disk = w.options.disk()
+	w.files = project.NewCache(nil, w.fetch, w.disk.Limits)
+	w.slots = slots.Folder{Dir: w.options.SaveDir, MaxBytes: w.disk.MaxBytes, Exchange: w.Exchange}
 	w.scene = w.authored
 	w.clear()
 	w.resetClock(w.options.Seed)
@@ -109,16 +116,16 @@ func (w *World) Open(path string) error {
 	if clean, err := scenefile.CleanPath(path); err == nil && !filepath.IsAbs(path) {
 		path = clean
 	}
-	w.files.forget(path)
-	scene, err := w.readScene(path, false)
+	w.files.Forget(path)
+	scene, err := w.files.Expand(path, scenefile.AsScene)
 	if err != nil {
 		if w.authored.Path == "" {
-			w.authored.Path, w.files.unread = path, true
+			w.authored.Path, w.authoredUnread = path, true
 		}
 		return err
 	}
 	w.Stop()
-	w.authored, w.files.unread = scene, false
+	w.authored, w.authoredUnread = scene, false
 	w.showAuthored()
 	return nil
 }
@@ -137,8 +144,8 @@ func (w *World) Play() error {
 	}
 	w.Stop()
 	w.Rescan(nil)
-	w.readInputMap()
-	w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.snapshot()})
+	w.loadInputMap()
+	w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.Snapshot()})
 	return nil
 }
 
@@ -152,16 +159,16 @@ func (w *World) PlayFrom(start Start) error {
 		return ErrBusy
 	}
 	w.abandon()
-	w.files.reset(start.Files)
-	w.authored, w.files.unread = &scenefile.Scene{Path: start.Scene}, start.Scene != ""
+	w.files = project.NewCache(start.Files, w.fetch, w.disk.Limits)
+	w.authored, w.authoredUnread = &scenefile.Scene{Path: start.Scene}, start.Scene != ""
 	if start.Files[start.Scene] != nil {
-		scene, err := w.readScene(start.Scene, false)
+		scene, err := w.files.Expand(start.Scene, scenefile.AsScene)
 		if err != nil {
 			return err
 		}
-		w.authored, w.files.unread = scene, false
+		w.authored, w.authoredUnread = scene, false
 	}
-	w.readInputMap()
+	w.loadInputMap()
 	w.begin(start)
 	return nil
 }

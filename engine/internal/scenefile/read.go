@@ -33,19 +33,19 @@ type place struct {
 }
 
 // Read expands the scene, saved game or prefab at path.
-func Read(path string, asPrefab bool, source Source, limits Limits) (*Scene, error) {
+func Read(path string, kind Kind, source Source, limits Limits) (*Scene, error) {
 	root, err := source(path)
 	if err != nil {
 		return nil, err
 	}
 	r := &reader{source: source, limits: limits, scene: &Scene{Path: path}, index: map[string]int{}}
 	if r.checkHeader(path, root) {
-		if !asPrefab {
+		if kind == AsScene {
 			r.scene.Saved = r.saved(path, root.Get("saved"))
 		}
 		r.scene.Unknown = r.unknown(path, root, fileKeys)
 		if r.fits(path, root) {
-			r.expand(path, root, "", asPrefab, nil)
+			r.expand(path, root, "", kind, nil)
 		}
 	}
 	if len(r.problems) == 0 {
@@ -146,14 +146,14 @@ func (r *reader) unknown(file string, object *jsonc.Node, known []string) *jsonc
 
 // expand adds a file's entities. For a prefab, prefix is the key of the copy's
 // root, and within is the origin of the outermost entry that asked for it.
-func (r *reader) expand(file string, root *jsonc.Node, prefix string, asPrefab bool, within *Entity) {
+func (r *reader) expand(file string, root *jsonc.Node, prefix string, kind Kind, within *Entity) {
 	r.open = append(r.open, file)
 	defer func() { r.open = r.open[:len(r.open)-1] }()
 
 	entries := root.Get("entities").Items
 	ids := r.ids(file, entries)
 	at := place{file: file}
-	if asPrefab {
+	if kind == AsPrefab {
 		first := slices.IndexFunc(entries, func(n *jsonc.Node) bool { return parentOf(n) == nil })
 		if first < 0 {
 			r.fail(root.Place(file), `a prefab needs a root: an entity with no "parent"`)
@@ -163,7 +163,6 @@ func (r *reader) expand(file string, root *jsonc.Node, prefix string, asPrefab b
 		if within == nil {
 			r.scene.Root = ids[first]
 		}
-
 	}
 	for i, node := range entries {
 		if len(r.problems) == maxProblems || ids[i] == "" {
@@ -239,7 +238,7 @@ func (r *reader) expandPrefab(at place, name *jsonc.Node, key string, within *En
 		if !slices.Contains(r.scene.Uses, path) {
 			r.scene.Uses = append(r.scene.Uses, path)
 		}
-		r.expand(path, root, key, true, within)
+		r.expand(path, root, key, AsPrefab, within)
 	}
 }
 

@@ -3,6 +3,8 @@
 package scenefile
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/filbert/filbert/storage"
@@ -12,6 +14,15 @@ import (
 
 // Version is the newest format that this package reads, and the one it writes.
 const Version = 1
+
+// Kind says how a file is read. Any file can be read either way.
+type Kind uint8
+
+// The kinds.
+const (
+	AsScene  Kind = iota // or as a saved game, if it says that it is one
+	AsPrefab             // with one root, which the other entities are under
+)
 
 // Scene is a file with its prefabs expanded. In a prefab, keys are relative to
 // the root: its key is "" and the others start with "/".
@@ -27,6 +38,9 @@ type Scene struct {
 	Uses     []string // the prefabs that it expands
 	Warnings diag.List
 }
+
+// IsMadeFrom reports whether a file is the scene's own, or one of the prefabs in it.
+func (s *Scene) IsMadeFrom(file string) bool { return s.Path == file || slices.Contains(s.Uses, file) }
 
 // Entity is one entity as stored.
 type Entity struct {

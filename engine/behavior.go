@@ -42,7 +42,6 @@ type Instance struct {
 
 	kind   BehaviorType
 	stored *storage.ScriptFields
-	tuned  []tunedField
 	memory []byte
 	jobs   schedule.Group[*Job]
 
@@ -96,6 +95,11 @@ func (in *Instance) TypeName() string {
 		return kind.Schema().Name
 	}
 	return in.stored.Type
+}
+
+// isCalled accepts the type's present name, and the one that the instance is stored under.
+func (in *Instance) isCalled(name string) bool {
+	return in.TypeName() == name || in.stored.Type == name
 }
 
 // Valid is false once the instance is removed or its entity's onDestroy hooks have run.

@@ -48,13 +48,20 @@ func (s *BehaviorStore) Type(name string) BehaviorType {
 
 // TypeNames lists every type that can be attached, sorted.
 func (s *BehaviorStore) TypeNames() []string {
-	names := s.world.options.Registry.BehaviorNames()
+	names, _ := s.typeNames()
+	return names
+}
+
+// typeNames is TypeNames. complete is false while code that could define more is broken.
+func (s *BehaviorStore) typeNames() (names []string, complete bool) {
+	names, complete = s.world.options.Registry.BehaviorNames(), true
 	if language := s.world.options.Language; language != nil {
-		scripts, _ := language.TypeNames()
+		var scripts []string
+		scripts, complete = language.TypeNames()
 		names = append(names, scripts...)
 	}
 	slices.Sort(names)
-	return names
+	return names, complete
 }
 
 func (s *BehaviorStore) errUnknownType(name string) error {
@@ -101,11 +108,13 @@ func (s *BehaviorStore) Get(entity *Entity, typeName string) *Instance {
 
 func (s *BehaviorStore) nth(entity *Entity, typeName string, n int) *Instance {
 	for _, instance := range entity.instances {
-		if !instance.doomed && (instance.TypeName() == typeName || instance.stored.Type == typeName) {
-			if n--; n < 0 {
-				return instance
-			}
+		if instance.doomed || !instance.isCalled(typeName) {
+			continue
 		}
+		if n <= 0 {
+			return instance
+		}
+		n--
 	}
 	return nil
 }
@@ -126,6 +135,10 @@ func (s *BehaviorStore) All(test func(storedName string, kind BehaviorType) bool
 	}
 	slices.SortFunc(found, (*Instance).compare)
 	return found
+}
+
+func (s *BehaviorStore) ofType(wanted BehaviorType) []*Instance {
+	return s.All(func(_ string, kind BehaviorType) bool { return kind == wanted })
 }
 
 // Count gives the number of behaviours in the world.

@@ -39,7 +39,7 @@ func (in *Instance) Fail(hook Hook, err error) {
 			s.faults.halted = map[BehaviorType]bool{}
 		}
 		s.faults.halted[in.kind] = true
-		for _, other := range s.All(func(_ string, kind BehaviorType) bool { return kind == in.kind }) {
+		for _, other := range s.ofType(in.kind) {
 			s.pause(other)
 		}
 	}

@@ -58,7 +58,7 @@ func fieldValue(t storage.Type, value any) (storage.Value, error) {
 	case *jsonc.Node:
 		decoded, err := t.Decode(given)
 		if err != nil {
-			return nil, errors.New(diag.From(err)[0].Message) // a position in no file would mislead
+			return nil, withoutPlace(err)
 		}
 		return decoded, nil
 	case FieldSource:
@@ -74,6 +74,9 @@ func fieldValue(t storage.Type, value any) (storage.Value, error) {
 	}
 	return t.Decode(data)
 }
+
+// withoutPlace is for an error in a value that came from no file, where a line and column would mislead.
+func withoutPlace(err error) error { return errors.New(diag.From(err)[0].Message) }
 
 func fieldData(t storage.Type, value any) (*jsonc.Node, error) {
 	value, err := fieldValue(t, value)

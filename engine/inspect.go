@@ -37,7 +37,10 @@ func (in *Instance) Inspect() (fields []FieldState, orphans []storage.Orphan) {
 		} else if stored {
 			value, _ = in.entity.resolve(bound, field.Type)
 		}
-		fields = append(fields, FieldState{field, encodeField(field.Type, value), stored && !bound.Played, in.tunedIndex(field) >= 0})
+		fields = append(fields, FieldState{
+			Field: field, Value: encodeField(field.Type, value),
+			Overridden: stored && !bound.Played, Tuned: in.entity.world.tuning.Has(in, field),
+		})
 	}
 	return fields, slices.Clone(binding.Orphans)
 }

@@ -103,7 +103,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		}
 		delete(s.faults.halted, in.kind)
 		*in = Instance{
-			entity: in.entity, stored: stored, tuned: in.tuned, memory: in.memory, listed: in.listed, queued: in.queued,
+			entity: in.entity, stored: stored, memory: in.memory, listed: in.listed, queued: in.queued,
 			order: in.order, attached: in.attached, nth: in.nth, generation: in.generation + 1,
 			enabled: in.enabled, doomed: in.doomed, restored: true,
 		}
@@ -118,6 +118,19 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	s.predecessors = nil
 	s.bringUp(instances)
 	s.FlushFaults()
+}
+
+// recreateType applies an EditRestart.
+func (s *BehaviorStore) recreateType(name string) error {
+	wanted := s.Type(name)
+	if !s.world.playing {
+		return ErrNotPlaying
+	}
+	if wanted == nil {
+		return s.errUnknownType(name)
+	}
+	s.Recreate(s.ofType(wanted), nil)
+	return nil
 }
 
 // Paused lists the instances that faults have paused.

@@ -62,6 +62,19 @@ func (w *World) LoadGame(path string) error {
 	return w.Apply(Edit{Op: EditLoad, File: path, Data: data})
 }
 
+// load applies an EditLoad.
+func (w *World) load(name string, data []byte) error {
+	game, err := w.parseSaved(name, data)
+	if err != nil {
+		return err
+	}
+	if !w.playing {
+		return ErrNotPlaying
+	}
+	w.enterSaved(game)
+	return nil
+}
+
 func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
 	return project.Reader(w.ReadAsset).With(name, data).Expand(name, scenefile.AsScene, w.disk.Limits)
 }

@@ -5,120 +5,78 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
 
-// applySceneEdits carries an edit of the playing scene's file to the live
-// entities. Field and component values apply at once; the rest needs a restart.
-func (w *World) followSceneEdit(edited *scenefile.Scene, quiet bool) {
+// followSceneEdit carries an edit of the playing scene's file to the live entities.
+// Field and component values apply at once; the rest needs a restart.
+//
+// After the world's own write, only the stored values follow. The live ones are
+// where the write came from, and play may have changed them since.
+func (w *World) followSceneEdit(edited *scenefile.Scene, ownWrite bool) {
 	old := w.scene
 	w.scene = edited
 	if old.Saved != nil || edited.Saved != nil {
 		return // a saved game that is written again is not an edit
 	}
-	before := map[string]*scenefile.Entity{}
-	for _, spec := range old.Entities {
-		before[spec.Key] = spec
-	}
-	var waiting []string
+	difference := authoring.Compare(old, edited)
 	applied := 0
-	for _, spec := range edited.Entities {
-		was := before[spec.Key]
-		delete(before, spec.Key)
-		if was == nil {
-			waiting = append(waiting, fmt.Sprintf("%q was added", spec.Name))
-			continue
+	for _, values := range difference.Values {
+		if e := w.ByKey(values.Key); e != nil {
+			applied += e.followValues(values, ownWrite)
 		}
-		oldScripts, scripts := old.Scripts.Scripts(spec.Key), edited.Scripts.Scripts(spec.Key)
-		if what := structuralEdit(old, edited, was, spec); what != "" {
-			waiting = append(waiting, fmt.Sprintf("the %s of %q changed", what, spec.Name))
-		}
-		if e := w.ByKey(spec.Key); e != nil {
-			applied += e.applyScriptEdits(oldScripts, scripts, quiet) + e.applyComponentEdits(was, spec, quiet)
-		}
-	}
-	for _, key := range sortedKeys(before) {
-		waiting = append(waiting, fmt.Sprintf("%q was removed", before[key].Name))
 	}
 	for _, warning := range edited.Warnings {
 		w.warnOfFile(warning)
 	}
+	if ownWrite {
+		return
+	}
 	at := diag.Place{File: edited.Path}
-	if applied > 0 && !quiet {
+	if applied > 0 {
 		w.Report(&diag.Diagnostic{Severity: diag.Info, Place: at, Message: fmt.Sprintf("applied %d edited value(s)", applied)})
 	}
-	if len(waiting) > 0 && !quiet {
+	if changes := difference.Structure; len(changes) > 0 {
 		const shown = 5
-		if len(waiting) > shown {
-			waiting = append(waiting[:shown], fmt.Sprintf("and %d more", len(waiting)-shown))
+		if len(changes) > shown {
+			changes = append(changes[:shown], fmt.Sprintf("and %d more", len(changes)-shown))
 		}
-		w.Report(diag.Warnf(at, "this edit needs a restart (stop, then play): %s", strings.Join(waiting, "; ")))
+		w.Report(diag.Warnf(at, "this edit needs a restart (stop, then play): %s", strings.Join(changes, "; ")))
 	}
 }
 
-func structuralEdit(old, edited *scenefile.Scene, was, spec *scenefile.Entity) string {
-	parent := func(scene *scenefile.Scene, e *scenefile.Entity) string {
-		if e.Parent < 0 {
-			return ""
-		}
-		return scene.Entities[e.Parent].Key
-	}
-	sameScript := func(a, b *storage.ScriptFields) bool { return a.Type == b.Type && a.Enabled == b.Enabled }
-	switch {
-	case parent(old, was) != parent(edited, spec):
-		return "parent"
-	case was.Position != spec.Position || was.Rotation != spec.Rotation || was.Scale != spec.Scale:
-		return "transform"
-	case was.Name != spec.Name || was.Active != spec.Active || was.Persistent != spec.Persistent || !slices.Equal(was.Tags, spec.Tags):
-		return "name, tags or flags"
-	case !slices.EqualFunc(old.Scripts.Scripts(was.Key), edited.Scripts.Scripts(spec.Key), sameScript):
-		return "scripts"
-	case !slices.EqualFunc(was.Components, spec.Components, func(a, b scenefile.Component) bool { return a.Name == b.Name }):
-		return "components"
-	}
-	return ""
-}
-
-// editedNames lists the values that differ between two versions of a file.
-func editedNames(old, edited *storage.ScriptFields) (names []string) {
-	for _, field := range slices.Concat(old.Fields, edited.Fields) {
-		a, _ := old.Field(field.Name)
-		b, _ := edited.Field(field.Name)
-		if (a.Data == nil || b.Data == nil || !a.Data.Equal(b.Data)) && !slices.Contains(names, field.Name) {
-			names = append(names, field.Name)
-		}
-	}
-	return names
-}
-
-func (e *Entity) applyScriptEdits(old, edited []*storage.ScriptFields, quiet bool) (applied int) {
-	seen := map[string]int{}
-	for _, script := range edited {
-		nth := seen[script.Type]
-		seen[script.Type]++
-		index := (&storage.ScriptEntityStorage{Scripts: old}).Index(script.Type, nth)
-		at := slices.IndexFunc(e.instances, func(in *Instance) bool {
-			return in.nth == nth && (in.stored.Type == script.Type || in.TypeName() == script.Type)
-		})
-		if index < 0 || at < 0 {
+func (e *Entity) followValues(values authoring.EntityValues, ownWrite bool) (applied int) {
+	for _, edited := range values.Scripts {
+		at := slices.IndexFunc(e.instances, func(in *Instance) bool { return in.nth == edited.Nth && in.isCalled(edited.Stored.Type) })
+		if at < 0 {
 			continue
 		}
 		in := e.instances[at]
-		names := editedNames(old[index], script)
-		for _, name := range names {
-			if field, present := script.Field(name); present {
-				in.stored = in.stored.With(field)
-			} else {
-				in.stored = in.stored.Without(name)
-			}
+		in.storeEdited(edited)
+		if in.behavior != nil && !ownWrite {
+			applied += in.takeStored(edited.Names)
 		}
-		if in.behavior != nil && !quiet && len(names) > 0 {
-			applied += in.takeStored(names)
+	}
+	if !ownWrite {
+		for _, edited := range values.Components {
+			applied += e.followComponent(edited)
 		}
 	}
 	return applied
+}
+
+// storeEdited changes only the edited values, since the others may be tuned.
+func (in *Instance) storeEdited(edited authoring.EditedValues) {
+	for _, name := range edited.Names {
+		if field, present := edited.Stored.Field(name); present {
+			in.stored = in.stored.With(field)
+		} else {
+			in.stored = in.stored.Without(name)
+		}
+	}
 }
 
 // takeStored gives the named fields their stored values, or their defaults if they have none.
@@ -129,48 +87,44 @@ func (in *Instance) takeStored(names []string) (applied int) {
 		w.store.warnOnce(orphan.Problem)
 	}
 	for index, field := range schema.Fields {
-		named := func(name string) bool { return schema.StoredIndex(name) == index }
-		if in.behavior == nil || !slices.ContainsFunc(names, named) {
+		if in.behavior == nil {
+			break // its onFieldChanged has destroyed it
+		}
+		meansField := func(name string) bool { return schema.StoredIndex(name) == index }
+		if !slices.ContainsFunc(names, meansField) {
 			continue
 		}
 		value := field.Default
 		if bound, stored := binding.Value(index); stored {
-			var missing string
-			if value, missing = in.entity.resolve(bound, field.Type); missing != "" {
+			resolved, missing := in.entity.resolve(bound, field.Type)
+			if missing != "" {
 				w.Report(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", schema.Name, field.Name, w.errUnknownKey(missing)))
 				continue
 			}
-		} else if slices.ContainsFunc(binding.Orphans, func(o storage.Orphan) bool { return named(o.Name) }) {
-			continue // a slip in the file must not cost the live value
+			value = resolved
+		} else if slices.ContainsFunc(binding.Orphans, func(o storage.Orphan) bool { return meansField(o.Name) }) {
+			continue // the file's value does not fit, and that must not cost the live one
 		}
-		in.untune(field)
+		w.tuning.Forget(in, field)
 		w.Report(in.changeField(index, value))
 		applied++
 	}
 	return applied
 }
 
-func (e *Entity) applyComponentEdits(was, spec *scenefile.Entity, quiet bool) (applied int) {
-	for _, edited := range spec.Components {
-		index := slices.IndexFunc(was.Components, func(c scenefile.Component) bool { return c.Name == edited.Name })
-		if index < 0 || quiet {
-			continue
-		}
-		names := editedNames(was.Components[index].Fields, edited.Fields)
-		if len(names) == 0 {
-			continue
-		}
-		loaded, values := e.loadComponent(edited), Fields{}
-		if loaded.kind == nil {
-			continue
-		}
-		for i, field := range loaded.kind.schema.Fields {
-			if slices.Contains(names, field.Name) || !e.HasComponent(edited.Name) {
-				values[field.Name] = loaded.kind.get(loaded.value, i)
-			}
-		}
-		e.world.Report(e.SetComponent(edited.Name, values))
-		applied += len(names)
+func (e *Entity) followComponent(edited authoring.EditedValues) (applied int) {
+	name := edited.Stored.Type
+	loaded := e.loadComponent(scenefile.Component{Name: name, Fields: edited.Stored})
+	if loaded.kind == nil {
+		return 0 // loadComponent has said why
 	}
-	return applied
+	values := Fields{}
+	for i, field := range loaded.kind.schema.Fields {
+		// A component that was left out until this edit mended it needs all its values.
+		if slices.Contains(edited.Names, field.Name) || !e.HasComponent(name) {
+			values[field.Name] = loaded.kind.get(loaded.value, i)
+		}
+	}
+	e.world.Report(e.SetComponent(name, values))
+	return len(edited.Names)
 }

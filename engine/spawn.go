@@ -27,8 +27,8 @@ type queuedSpawn struct {
 	done   func(*Entity, error)
 }
 
-// copyOf is a prefab being copied: the root's key and scripts, and where it goes.
-type copyOf struct {
+// prefabCopy is a prefab being copied: the root's key and scripts, and where it goes.
+type prefabCopy struct {
 	key     string
 	scripts []*storage.ScriptFields
 	Spawn
@@ -44,7 +44,7 @@ func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
 	if err := w.checkSpawn(prefab, spawn); err != nil {
 		return nil, err
 	}
-	made := copyOf{scripts: prefab.Scripts.Scripts(""), Spawn: spawn}
+	made := prefabCopy{scripts: prefab.Scripts.Scripts(""), Spawn: spawn}
 	if len(spawn.Fields) > 0 {
 		made.scripts = slices.Clone(made.scripts)
 		if err := spawn.Fields.storeIn(made.scripts, &w.store); err != nil {
@@ -96,7 +96,7 @@ func (w *World) runQueuedSpawns() {
 
 // build makes the entities of a scene, or of one copy of a prefab, and gives their
 // instances, which are yet to be constructed.
-func (w *World) build(scene *scenefile.Scene, made *copyOf) (instances []*Instance) {
+func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*Instance) {
 	for _, warning := range scene.Warnings {
 		w.warnOfFile(warning)
 	}

@@ -3,33 +3,16 @@ package engine
 import (
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
-
-func isReference(kind storage.DataType) bool { return kind == storage.Entity || kind == storage.Script }
 
 func isScriptReference(kind storage.DataType) bool { return kind == storage.Script }
 
 // resolve points a stored value's references into the entity's own copy of its prefab.
 func (e *Entity) resolve(bound storage.BoundValue, t storage.Type) (value storage.Value, missing string) {
-	if !t.Contains(isReference) {
-		return bound.Value, ""
-	}
-	return storage.MapRefs(bound.Value, func(ref storage.Ref) storage.Ref {
-		if ref == "" {
-			return ""
-		}
-		if bound.Scope.Root != "" {
-			if key := e.copy + bound.Scope.Resolve(string(ref)); e.world.byKey[key] != nil {
-				return storage.Ref(key)
-			}
-		}
-		if e.world.byKey[string(ref)] == nil {
-			missing, ref = string(ref), ""
-		}
-		return ref
-	}), missing
+	return scenefile.Resolve(bound, t, e.copy, func(key string) bool { return e.world.byKey[key] != nil })
 }
 
 // applyStored sets the fields that have stored values, except those that before already held.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 
+	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/roster"
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -43,7 +44,7 @@ type World struct {
 	scene          *scenefile.Scene // what is being played; Scene.load changes it
 	resumed        *scenefile.Scene // the saved game that play goes on from, if any
 	start          Start
-	tuned          []*Instance // those with values for Keep, the latest last
+	tuning         authoring.Tuning[*Instance]
 
 	playing   bool
 	rendering bool
@@ -247,7 +248,7 @@ func (w *World) clear() {
 	w.entities = roster.NewSet((*Entity).compare)
 	w.byID, w.byKey = map[EntityID]*Entity{}, map[string]*Entity{}
 	w.byName, w.byTag, w.byComponent = roster.NewIndex((*Entity).compare), roster.NewIndex((*Entity).compare), roster.NewIndex((*Entity).compare)
-	w.spawned, w.driven, w.resumed, w.tuned = 0, nil, nil, nil
+	w.spawned, w.driven, w.resumed, w.tuning = 0, nil, nil, authoring.Tuning[*Instance]{}
 	w.doomed, w.spawns, w.nextScene = nil, nil, nil
 	w.drawing = drawing{}
 	w.ownerlessJobs.Drop()

@@ -268,7 +268,7 @@ func (r *reader) ids(file string, entries []*jsonc.Node) []string {
 				r.fail(value.Place(file), "%q must be a string, not %s", key, value.Kind)
 			}
 		}
-		if idOf(node.Get("id")) == nil && idOf(node.Get("name")) == nil {
+		if !HasOwnID(node) && idOf(node.Get("name")) == nil {
 			problem := r.problem(node.Place(file), `an entity needs an "id" or a "name"`)
 			if slip := diag.Nearest("name", node.Keys); slip != "" {
 				problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", slip), "name"
@@ -301,6 +301,10 @@ func IDs(entries []*jsonc.Node) []string {
 	return ids
 }
 
+// HasOwnID reports whether an entry's id is written, and does not come from its name.
+func HasOwnID(entry *jsonc.Node) bool { return idOf(entry.Get("id")) != nil }
+
+// idOf gives the node if it can serve as an id, or nil.
 func idOf(node *jsonc.Node) *jsonc.Node {
 	if node == nil || node.Text == "" || (node.Kind != jsonc.String && node.Kind != jsonc.Number) {
 		return nil

@@ -1,0 +1,184 @@
+package authoring
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Entity says where an entity is written. Its methods give the patches that change it there.
+type Entity struct {
+	Name   string // for errors
+	Origin scenefile.Origin
+}
+
+// Create adds an entity, with an id made from its name. parent and prefab may be "".
+func Create(name, parent, prefab string) Patch {
+	name = cmp.Or(strings.TrimSpace(name), "Entity")
+	return func(root *jsonc.Node) error {
+		entries := root.Get("entities")
+		entry := jsonc.NewObject()
+		entry.Set("id", jsonc.NewString(freshID(name, scenefile.IDs(entries.Items))))
+		entry.Set("name", jsonc.NewString(name))
+		if parent != "" {
+			entry.Set("parent", jsonc.NewString(parent))
+		}
+		if prefab != "" {
+			entry.Set("prefab", jsonc.NewString(prefab))
+		}
+		entries.Append(entry)
+		return nil
+	}
+}
+
+// freshID gives "tail-lamp" for "Tail Lamp", or "tail-lamp-2" if that is taken.
+func freshID(name string, taken []string) string {
+	stem := strings.ToLower(strings.Join(strings.Fields(name), "-"))
+	id := stem
+	for n := 2; slices.Contains(taken, id); n++ {
+		id = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return id
+}
+
+// CheckDetachable refuses an entity inside a prefab, which a scene can neither delete nor give another parent.
+func (e Entity) CheckDetachable() error {
+	if e.insidePrefab() {
+		return fmt.Errorf("entity %q is part of a prefab; change the prefab's file, or make the entity inactive", e.Name)
+	}
+	return nil
+}
+
+// Delete removes the entries that have these ids.
+func Delete(ids []string) Patch {
+	gone := map[string]bool{}
+	for _, id := range ids {
+		gone[id] = true
+	}
+	return func(root *jsonc.Node) error {
+		pinIDs(root)
+		entries := root.Get("entities")
+		written := scenefile.IDs(entries.Items)
+		var kept []*jsonc.Node
+		for i, entry := range entries.Items {
+			if !gone[written[i]] {
+				kept = append(kept, entry)
+			}
+		}
+		entries.Items = kept
+		return nil
+	}
+}
+
+// SetName renames the entity. Its id stays, even if its old name stood in for one.
+func (e Entity) SetName(name *jsonc.Node) Patch {
+	return func(root *jsonc.Node) error {
+		entry, err := e.entry(root)
+		if err != nil {
+			return err
+		}
+		if !e.insidePrefab() {
+			pinIDs(root)
+			entry.Set("id", jsonc.NewString(e.Origin.ID))
+		}
+		entry.Set("name", name)
+		return nil
+	}
+}
+
+// SetActive sets the entity's own flag.
+func (e Entity) SetActive(active *jsonc.Node) Patch {
+	return e.patch(func(entry *jsonc.Node) { entry.Set("active", active) })
+}
+
+// SetParent puts the entity under the one with this id, or at the top for "".
+func (e Entity) SetParent(id string) Patch {
+	return e.patch(func(entry *jsonc.Node) {
+		entry.Delete("parent")
+		if id != "" {
+			entry.Set("parent", jsonc.NewString(id))
+		}
+	})
+}
+
+// SetTransform sets one part of the transform: its position, rotation or scale.
+func (e Entity) SetTransform(part string, value *jsonc.Node) Patch {
+	return e.patch(func(entry *jsonc.Node) { objectUnder(entry, "transform").Set(part, value) })
+}
+
+// SetComponent sets some values of a component, and adds the component if need be.
+func (e Entity) SetComponent(name string, values *jsonc.Node) Patch {
+	return e.patch(func(entry *jsonc.Node) {
+		component := objectUnder(objectUnder(entry, "components"), name)
+		for i, key := range values.Keys {
+			component.Set(key, values.Items[i])
+		}
+	})
+}
+
+// RemoveComponent takes a component off. Over a prefab it writes null, which hides the prefab's own.
+func (e Entity) RemoveComponent(name string) Patch {
+	return e.patch(func(entry *jsonc.Node) {
+		components := objectUnder(entry, "components")
+		if e.overridesPrefab(entry) {
+			components.Set(name, jsonc.NewNull())
+		} else {
+			components.Delete(name)
+		}
+	})
+}
+
+func (e Entity) patch(change func(entry *jsonc.Node)) Patch {
+	return func(root *jsonc.Node) error {
+		entry, err := e.entry(root)
+		if err != nil {
+			return err
+		}
+		change(entry)
+		return nil
+	}
+}
+
+// entry finds the object that holds the entity's own values. For an entity
+// inside a prefab that is an override, which it adds if need be.
+func (e Entity) entry(root *jsonc.Node) (*jsonc.Node, error) {
+	entries := root.Get("entities").Items
+	index := slices.Index(scenefile.IDs(entries), e.Origin.ID)
+	if index < 0 {
+		return nil, fmt.Errorf("%s no longer has the entity %q", e.Origin.File, e.Origin.ID)
+	}
+	if !e.insidePrefab() {
+		return entries[index], nil
+	}
+	return objectUnder(objectUnder(entries[index], "overrides"), e.Origin.Inner), nil
+}
+
+func (e Entity) insidePrefab() bool { return e.Origin.Inner != "" }
+
+// overridesPrefab reports whether the entry's values are laid over a prefab's: at its root, or inside it.
+func (e Entity) overridesPrefab(entry *jsonc.Node) bool {
+	return entry.Get("prefab") != nil || e.insidePrefab()
+}
+
+// objectUnder gives the object under a key, adding it if need be.
+func objectUnder(parent *jsonc.Node, key string) *jsonc.Node {
+	if node := parent.Get(key); node == nil || node.Kind != jsonc.Object {
+		parent.Set(key, jsonc.NewObject())
+	}
+	return parent.Get(key)
+}
+
+// pinIDs writes out the ids that numbering gave. The second entry named "Tree" has
+// the id "Tree~2", and would become "Tree" if the first were deleted or renamed.
+func pinIDs(root *jsonc.Node) {
+	entries := root.Get("entities").Items
+	for i, id := range scenefile.IDs(entries) {
+		if name := entries[i].Get("name"); !scenefile.HasOwnID(entries[i]) && name != nil && name.Text != id {
+			entries[i].Set("id", jsonc.NewString(id))
+		}
+	}
+}

@@ -1,0 +1,75 @@
+// Package authoring changes scene and prefab files, as an editor does: it writes
+// single edits, keeps the values tuned in Play, and says how two versions of a
+// scene differ. It works on files alone; package engine brings the result to life.
+package authoring
+
+import (
+	"bytes"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/filbert/filbert/engine/internal/project"
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Patch changes a parsed file in place. Whatever it does not touch is written
+// back, comments and unknown keys included.
+type Patch func(root *jsonc.Node) error
+
+// Rewrite patches a file as it is on disk at this moment, so that someone else's
+// edit survives, and gives its content before and after. It writes nothing unless
+// the file reads both before and after, and the patch changes something.
+func Rewrite(disk project.Disk, name string, patch Patch) (before, after []byte, err error) {
+	if name == "" || disk.Dir == "" && !filepath.IsAbs(name) {
+		return nil, nil, errors.New("this world has no scene file that it can write")
+	}
+	before, err = disk.Read(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := validate(disk, name, before); err != nil {
+		return nil, nil, err
+	}
+	root, err := jsonc.Parse(name, before)
+	if err != nil {
+		return nil, nil, err
+	}
+	unpatched := jsonc.Format(root)
+	if err := patch(root); err != nil {
+		return nil, nil, err
+	}
+	after = jsonc.Format(root)
+	if bytes.Equal(after, unpatched) {
+		return before, before, nil // so the file keeps its own layout
+	}
+	after = withLineEndingsOf(before, after)
+	if err := validate(disk, name, after); err != nil {
+		return nil, nil, err
+	}
+	if err := storage.WriteFile(disk.Path(name), after); err != nil {
+		return nil, nil, err
+	}
+	return before, after, nil
+}
+
+// validate expands a file as it would be with some content.
+func validate(disk project.Disk, name string, data []byte) error {
+	kind := scenefile.AsScene
+	if strings.HasSuffix(name, project.PrefabSuffix) {
+		kind = scenefile.AsPrefab
+	}
+	_, err := project.Reader(disk.Read).With(name, data).Expand(name, kind, disk.Limits)
+	return err
+}
+
+// withLineEndingsOf keeps Windows line endings, or a diff would show every line.
+func withLineEndingsOf(original, data []byte) []byte {
+	lf, crlf := []byte("\n"), []byte("\r\n")
+	if !bytes.Contains(original, crlf) {
+		return data
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(data, crlf, lf), lf, crlf)
+}

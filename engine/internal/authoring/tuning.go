@@ -1,0 +1,71 @@
+package authoring
+
+import (
+	"slices"
+
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// Tuning holds the values that were set from outside during Play, and are not yet
+// in a file. Each is the value as it was set, whatever play has done with the field
+// since, and it waits even if its script is destroyed.
+//
+// An Owner is the caller's name for a script. The zero value is empty.
+type Tuning[Owner comparable] struct {
+	owners []Owner // the one tuned last is last, so that it wins among the copies of a prefab
+	values map[Owner][]tunedValue
+}
+
+type tunedValue struct {
+	field string      // its name when it was tuned
+	data  *jsonc.Node // nil for a reset to the default
+}
+
+func (v tunedValue) isFor(field storage.Field) bool {
+	return v.field == field.Name || slices.Contains(field.Formerly, v.field)
+}
+
+// Set notes a field's value, in place of any earlier one. No data means a reset to the default.
+func (t *Tuning[Owner]) Set(owner Owner, field storage.Field, data *jsonc.Node) {
+	t.Forget(owner, field)
+	values := append(t.values[owner], tunedValue{field: field.Name, data: data})
+	t.forgetOwner(owner)
+	if t.values == nil {
+		t.values = map[Owner][]tunedValue{}
+	}
+	t.owners = append(t.owners, owner)
+	t.values[owner] = values
+}
+
+// Has reports whether a field is tuned, under its present or a former name.
+func (t *Tuning[Owner]) Has(owner Owner, field storage.Field) bool { return t.index(owner, field) >= 0 }
+
+// Forget drops a field's value, if it has one.
+func (t *Tuning[Owner]) Forget(owner Owner, field storage.Field) {
+	index := t.index(owner, field)
+	if index < 0 {
+		return
+	}
+	t.values[owner] = slices.Delete(t.values[owner], index, index+1)
+	if len(t.values[owner]) == 0 {
+		t.forgetOwner(owner)
+	}
+}
+
+// Count gives the number of values.
+func (t *Tuning[Owner]) Count() (count int) {
+	for _, values := range t.values {
+		count += len(values)
+	}
+	return count
+}
+
+func (t *Tuning[Owner]) index(owner Owner, field storage.Field) int {
+	return slices.IndexFunc(t.values[owner], func(value tunedValue) bool { return value.isFor(field) })
+}
+
+func (t *Tuning[Owner]) forgetOwner(owner Owner) {
+	delete(t.values, owner)
+	t.owners = slices.DeleteFunc(t.owners, func(other Owner) bool { return other == owner })
+}

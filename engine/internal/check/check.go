@@ -1,0 +1,123 @@
+// Package check finds the problems in a project's scenes, prefabs and input map
+// without playing them, and prunes the values that no field takes.
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/filbert/filbert/engine/internal/input"
+	"github.com/filbert/filbert/engine/internal/project"
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/text"
+)
+
+// Engine is what a check needs to know of the code.
+type Engine interface {
+	// ScriptNames lists the script types. complete is false while code that could define more is broken.
+	ScriptNames() (names []string, complete bool)
+	// Schema finds a script type by its present or former name, or gives nil.
+	Schema(script string) *storage.Schema
+	// Build makes a file's entities as play would, in scene order, but runs no code.
+	// It gives the warnings that play would give of the file and its components.
+	Build(scene *scenefile.Scene, kind scenefile.Kind) ([]Entity, diag.List)
+}
+
+// Entity is an entity that Build has made.
+type Entity struct {
+	Key, Name  string
+	CopyKey    string      // as scenefile.Resolve takes it
+	Components []Component // only those that could be made
+	Scripts    []*storage.ScriptFields
+}
+
+// Component is a component's type and its values as written.
+type Component struct {
+	Schema *storage.Schema
+	Stored *storage.ScriptFields
+}
+
+// Problems checks the scenes, prefabs and input map among files. While the scripts
+// are broken, it checks only what does not depend on them.
+func Problems(disk project.Disk, engine Engine, files []string) diag.List {
+	problems := checkAll(disk, engine, files).problems
+	sources := map[string]string{}
+	for _, problem := range problems {
+		if _, read := sources[problem.File]; !read && problem.Line > 0 {
+			// The line is only a help, so a problem goes without it if the file cannot be read.
+			data, _ := disk.Read(problem.File)
+			sources[problem.File], _ = text.Decode(problem.File, data)
+		}
+		problem.Source = diag.LineOf(sources[problem.File], problem.Line)
+	}
+	return problems
+}
+
+// checker gathers the results of one pass over the files.
+type checker struct {
+	disk        project.Disk
+	engine      Engine
+	scriptNames []string
+	complete    bool            // scriptNames is all that there are
+	sceneKeys   map[string]bool // of every scene, since a prefab may point at any of them
+
+	problems diag.List
+	reported map[string]bool
+	prunable []storage.Orphan // the values whose field is gone
+}
+
+func checkAll(disk project.Disk, engine Engine, files []string) *checker {
+	c := &checker{disk: disk, engine: engine, sceneKeys: map[string]bool{}, reported: map[string]bool{}}
+	c.scriptNames, c.complete = engine.ScriptNames()
+	// Scenes go first, for their keys.
+	c.checkFiles(files, project.SceneSuffix, scenefile.AsScene)
+	c.checkFiles(files, project.PrefabSuffix, scenefile.AsPrefab)
+	if slices.Contains(files, input.File) {
+		c.checkInputMap()
+	}
+	c.checkDefaults()
+	return c
+}
+
+func (c *checker) checkFiles(files []string, suffix string, kind scenefile.Kind) {
+	for _, name := range files {
+		if strings.HasSuffix(name, suffix) {
+			c.checkFile(name, kind)
+		}
+	}
+}
+
+func (c *checker) checkInputMap() {
+	data, err := c.disk.ReadOptional(input.File)
+	c.addAll(diag.From(err))
+	_, problems := input.ParseMap(data)
+	c.addAll(problems)
+}
+
+// checkDefaults finds the files that the code names and the project lacks.
+func (c *checker) checkDefaults() {
+	noFile := fileChecker{checker: c}
+	for _, name := range c.scriptNames {
+		for _, field := range c.engine.Schema(name).Fields {
+			noFile.checkTargets(field.Type, field.Default, site{label: "the default of " + name + "." + field.Name})
+		}
+	}
+}
+
+// add reports whether a problem is new. One in a prefab comes up for each copy.
+func (c *checker) add(problem *diag.Diagnostic) bool {
+	if c.reported[problem.Error()] {
+		return false
+	}
+	c.reported[problem.Error()] = true
+	c.problems = append(c.problems, problem)
+	return true
+}
+
+func (c *checker) addAll(problems diag.List) {
+	for _, problem := range problems {
+		c.add(problem)
+	}
+}

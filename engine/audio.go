@@ -58,14 +58,14 @@ func (w *World) PlaySound(sound Sound) (id SoundID, err error) {
 			return 0, err
 		}
 		if w.options.Files != nil {
-			if _, err := fs.Stat(w.options.Files, sound.Asset); err != nil && w.store.faults.firstWarning("sound "+sound.Asset) {
+			if _, err := fs.Stat(w.options.Files, sound.Asset); err != nil && w.run.store.faults.firstWarning("sound "+sound.Asset) {
 				w.Report(diag.Warnf(diag.Place{}, "cannot play a sound: %v", w.disk.Missing(sound.Asset)))
 			}
 		}
 	}
-	w.sounds++
-	w.playAudio(AudioEvent{AudioPlay, w.sounds, sound})
-	return w.sounds, nil
+	w.run.lastSound++
+	w.playAudio(AudioEvent{AudioPlay, w.run.lastSound, sound})
+	return w.run.lastSound, nil
 }
 
 // UpdateSound changes a playing sound's volume, pitch and looping.

@@ -22,7 +22,7 @@ func (ed editor) Rewrite(file string, patch authoring.Patch) error {
 	}
 	// The file may hold someone else's edit that the world has not met. That must
 	// reach the live entities, whereas the world's own write already has.
-	if seen, inUse := w.files.Seen(file); inUse && w.playing && !bytes.Equal(seen, before) {
+	if seen, inUse := w.files.Seen(file); inUse && w.run.playing && !bytes.Equal(seen, before) {
 		w.Report(w.Apply(Edit{Op: EditFile, File: file, Data: before}))
 	}
 	return w.Apply(Edit{Op: EditKept, File: file, Data: after})

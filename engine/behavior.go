@@ -86,7 +86,7 @@ func (in *Instance) Type() BehaviorType {
 	if in.kind != nil {
 		return in.kind
 	}
-	return in.entity.world.store.Type(in.stored.Type)
+	return in.entity.world.run.store.Type(in.stored.Type)
 }
 
 // TypeName gives the type's present name, or the stored one if the type is missing.
@@ -147,7 +147,7 @@ func (in *Instance) SetEnabled(enabled bool) error {
 		return in.Err()
 	}
 	in.enabled = enabled
-	in.entity.world.store.sync(in)
+	in.entity.world.run.store.sync(in)
 	return nil
 }
 

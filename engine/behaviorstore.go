@@ -27,12 +27,11 @@ type BehaviorStore struct {
 
 	predecessors map[*Instance]Behavior // during Recreate
 
-	faults  faultLog
-	profile *profiler
+	faults faultLog
 }
 
-func (s *BehaviorStore) reset() {
-	*s = BehaviorStore{world: s.world, byType: roster.NewIndex((*Instance).compare), profile: s.profile}
+func newBehaviorStore(w *World) BehaviorStore {
+	return BehaviorStore{world: w, byType: roster.NewIndex((*Instance).compare)}
 }
 
 // Type finds a native or script type by its present or former name, or gives nil.
@@ -146,7 +145,7 @@ func (s *BehaviorStore) Count() int { return s.count }
 
 // Destroy disables a behaviour now, and runs its onDestroy when an entity's would run.
 func (s *BehaviorStore) Destroy(instance *Instance) {
-	if !s.world.playing {
+	if !s.world.run.playing {
 		s.Remove(instance)
 	} else if !instance.doomed && !instance.ended {
 		instance.doomed = true

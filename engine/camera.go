@@ -8,7 +8,7 @@ import (
 
 // ActiveCamera gives the first active entity with a camera, or nil.
 func (w *World) ActiveCamera() *Entity {
-	for _, e := range w.byComponent.Under("camera").All() {
+	for _, e := range w.run.entities.byComponent.Under("camera").All() {
 		if e.activeInHierarchy {
 			return e
 		}

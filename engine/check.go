@@ -21,10 +21,10 @@ func (w *World) Prune(files []string) (removed diag.List, err error) {
 // checked is a world as package check sees it.
 type checked struct{ world *World }
 
-func (c checked) ScriptNames() (names []string, complete bool) { return c.world.store.typeNames() }
+func (c checked) ScriptNames() (names []string, complete bool) { return c.world.run.store.typeNames() }
 
 func (c checked) Schema(script string) *storage.Schema {
-	if kind := c.world.store.Type(script); kind != nil {
+	if kind := c.world.run.store.Type(script); kind != nil {
 		return kind.Schema()
 	}
 	return nil

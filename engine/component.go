@@ -26,7 +26,7 @@ type component struct {
 func Component[T any](e *Entity) (value T, found bool) {
 	if pointer := componentOf[T](e); pointer != nil {
 		if _, isBody := any(pointer).(*Body); isBody {
-			e.world.physics.refresh(e)
+			e.world.run.physics.refresh(e)
 		}
 		return *pointer, true
 	}
@@ -66,7 +66,7 @@ func (e *Entity) component(name string) *component {
 
 // WithComponent lists the entities that have a component, in scene order.
 func (w *World) WithComponent(name string) []*Entity {
-	return slices.Clone(w.byComponent.Under(name).All())
+	return slices.Clone(w.run.entities.byComponent.Under(name).All())
 }
 
 // ComponentField reads one value of a component.
@@ -79,7 +79,7 @@ func (e *Entity) ComponentField(name, field string) (storage.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.world.physics.refresh(e)
+	e.world.run.physics.refresh(e)
 	return c.kind.get(c.value, index), nil
 }
 
@@ -117,7 +117,7 @@ func (e *Entity) SetComponent(name string, values Fields) error {
 	if err != nil || e.state == dead {
 		return cmp.Or(err, e.Err())
 	}
-	w.physics.refresh(e)
+	w.run.physics.refresh(e)
 	changed, c := kind.make(w), e.component(name)
 	if c != nil {
 		changed.Set(c.value)
@@ -142,25 +142,25 @@ func (e *Entity) SetComponent(name string, values Fields) error {
 		return nil
 	}
 	c.value.Set(changed)
-	w.physics.componentChanged(e, name, values)
+	w.run.physics.componentChanged(e, name, values)
 	return nil
 }
 
 func (e *Entity) addComponent(c component) {
 	e.components = append(e.components, c)
 	if c.kind != nil && e.state == alive {
-		e.world.byComponent.Add(c.name, e)
-		e.world.physics.componentChanged(e, c.name, nil)
+		e.world.run.entities.byComponent.Add(c.name, e)
+		e.world.run.physics.componentChanged(e, c.name, nil)
 	}
 }
 
 // RemoveComponent takes a component off the entity, if it is there.
 func (e *Entity) RemoveComponent(name string) error {
 	if e.component(name) != nil && e.state == alive {
-		e.world.physics.refresh(e)
+		e.world.run.physics.refresh(e)
 		e.components = slices.DeleteFunc(e.components, func(c component) bool { return c.name == name })
-		e.world.byComponent.Remove(name, e)
-		e.world.physics.componentChanged(e, name, nil)
+		e.world.run.entities.byComponent.Remove(name, e)
+		e.world.run.physics.componentChanged(e, name, nil)
 	}
 	return e.Err()
 }
@@ -180,7 +180,7 @@ func (w *World) checkComponent(kind *structType, value reflect.Value) error {
 	}
 	pointer := value.Addr().Interface()
 	if collider, ok := pointer.(*Collider); ok {
-		if _, err := w.physics.layers(append([]string{collider.Layer}, collider.Ignore...), true); err != nil {
+		if _, err := w.run.physics.layers(append([]string{collider.Layer}, collider.Ignore...), true); err != nil {
 			return err
 		}
 	}
@@ -205,7 +205,7 @@ func (e *Entity) loadComponent(source scenefile.Component) component {
 	for _, bound := range binding.Values {
 		resolved, missing := e.resolve(bound, kind.schema.Fields[bound.Index].Type)
 		if missing != "" {
-			w.warnOfFile(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", c.name, bound.Name, w.errUnknownKey(missing)))
+			w.warnOfFile(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", c.name, bound.Name, w.run.entities.errUnknownKey(missing)))
 		}
 		kind.set(w, value, bound.Index, resolved)
 	}

@@ -6,7 +6,7 @@ import "slices"
 // at the end of the step, or at the next drain if no step is running.
 func (e *Entity) Destroy() {
 	e.world.doom(e)
-	if !e.world.playing {
+	if !e.world.run.playing {
 		e.world.bury()
 	}
 }
@@ -25,44 +25,38 @@ func (w *World) doom(roots ...*Entity) {
 		if root.state != alive {
 			continue
 		}
-		from := len(w.doomed)
-		w.doomed = root.subtree(w.doomed)
-		for _, e := range w.doomed[from:] {
+		from := len(w.run.doomed)
+		w.run.doomed = root.subtree(w.run.doomed)
+		for _, e := range w.run.doomed[from:] {
 			if e.state != alive {
 				continue
 			}
 			_ = e.SetTags() // fails only for a dead entity
 			e.state = doomed
-			w.entities.Remove(e)
-			w.byName.Remove(e.name, e)
-			for _, c := range e.components {
-				if c.kind != nil {
-					w.byComponent.Remove(c.name, e)
-				}
-			}
+			w.run.entities.unlist(e)
 		}
 		changed = root.spreadActivity(changed)
 	}
-	w.store.settle(changed)
+	w.run.store.settle(changed)
 }
 
 // bury finishes what Destroy began.
 func (w *World) bury() {
-	for round := 0; round < maxRounds && len(w.doomed)+len(w.store.doomed) > 0; round++ {
-		entities, instances := w.doomed, w.store.doomed
-		w.doomed, w.store.doomed = nil, nil
-		w.store.destroy(instances)
+	for round := 0; round < maxRounds && len(w.run.doomed)+len(w.run.store.doomed) > 0; round++ {
+		entities, instances := w.run.doomed, w.run.store.doomed
+		w.run.doomed, w.run.store.doomed = nil, nil
+		w.run.store.destroy(instances)
 		w.finish(entities)
 	}
 }
 
 func (w *World) finish(entities []*Entity) {
-	w.physics.part(entities)
+	w.run.physics.part(entities)
 	var instances []*Instance
 	for _, e := range entities {
 		instances = append(instances, e.instances...)
 	}
-	w.store.destroy(instances)
+	w.run.store.destroy(instances)
 	for _, e := range entities {
 		if e.state != dead && e.parent != nil && e.parent.state != dead {
 			e.link(nil)
@@ -72,11 +66,8 @@ func (w *World) finish(entities []*Entity) {
 		if e.state == dead {
 			continue
 		}
-		w.physics.remove(e)
-		delete(w.byID, e.id)
-		if w.byKey[e.key] == e {
-			delete(w.byKey, e.key)
-		}
+		w.run.physics.remove(e)
+		w.run.entities.remove(e)
 		e.release()
 	}
 }
@@ -87,7 +78,7 @@ func (w *World) destroyRoots(spared func(*Entity) bool) {
 	const rounds = 8
 	for range rounds {
 		roots := slices.DeleteFunc(w.Roots(), spared)
-		if len(roots)+len(w.doomed)+len(w.store.doomed) == 0 {
+		if len(roots)+len(w.run.doomed)+len(w.run.store.doomed) == 0 {
 			return
 		}
 		w.doom(roots...)

@@ -27,7 +27,7 @@ func (w *World) Facts() iter.Seq[Fact] {
 				{e.key, "rotation", fmt.Sprint(rotation.V.Vec4(rotation.W))},
 				{e.key, "scale", fmt.Sprint(e.local.scale)},
 			}
-			for _, in := range w.store.On(e) {
+			for _, in := range w.run.store.On(e) {
 				facts = in.facts(facts)
 			}
 			for _, fact := range facts {

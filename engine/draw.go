@@ -44,16 +44,16 @@ const maxDrawCommands = 100_000
 
 // Draw adds to the drawing. What a step draws shows until the next step, and what onRender draws for one frame.
 func (w *World) Draw(command DrawCommand) {
-	list := &w.drawing.step
-	if w.rendering {
-		list = &w.drawing.frame
+	list := &w.run.drawing.step
+	if w.run.rendering {
+		list = &w.run.drawing.frame
 	}
 	if len(*list) >= maxDrawCommands {
-		w.store.warnOnce(diag.Warnf(diag.Place{}, "a frame can draw %d things; the rest are left out", maxDrawCommands))
+		w.run.store.warnOnce(diag.Warnf(diag.Place{}, "a frame can draw %d things; the rest are left out", maxDrawCommands))
 		return
 	}
 	*list = append(*list, command)
 }
 
 // Drawn gives the last frame's drawing. The slice is good until the next frame.
-func (w *World) Drawn() []DrawCommand { return w.drawing.frame }
+func (w *World) Drawn() []DrawCommand { return w.run.drawing.frame }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/filbert/filbert/storage"
@@ -50,24 +49,24 @@ type Edit struct {
 // Apply makes an edit. In Play it changes the live world, and a field so set is
 // tuned, for Keep to store. Outside Play it is written to the scene's file.
 func (w *World) Apply(edit Edit) error {
-	if w.store.Busy() {
+	if w.run.store.Busy() {
 		return ErrBusy
 	}
 	if edit.Value == nil {
 		edit.Value = jsonc.NewNull()
 	}
 	notesItself := edit.Op == EditEvent || edit.Op == EditDrive // a host can also call Event and SetDriven directly
-	if w.options.Tape != nil && w.playing && !notesItself {
+	if w.options.Tape != nil && w.run.playing && !notesItself {
 		w.options.Tape.Edit(edit)
 	}
-	defer w.store.FlushFaults()
+	defer w.run.store.FlushFaults()
 	switch edit.Op {
 	case EditFile, EditKept:
 		return w.replaceFile(edit)
 	case EditLoad:
 		return w.load(edit.File, edit.Data)
 	case EditRestart:
-		return w.store.recreateType(edit.Script)
+		return w.run.store.recreateType(edit.Script)
 	}
 	e, err := w.editedEntity(edit)
 	switch {
@@ -76,7 +75,7 @@ func (w *World) Apply(edit Edit) error {
 	case edit.Op == EditDrive:
 		w.SetDriven(e)
 		return nil
-	case !w.playing:
+	case !w.run.playing:
 		return editor{w}.apply(e, edit)
 	case edit.Op == EditCreate:
 		return w.createLive(e, edit)
@@ -93,7 +92,7 @@ func (w *World) editedEntity(edit Edit) (*Entity, error) {
 }
 
 func (e *Entity) editTarget(edit Edit) (*Instance, error) {
-	if in := e.world.store.nth(e, edit.Script, edit.Nth); in != nil {
+	if in := e.world.run.store.nth(e, edit.Script, edit.Nth); in != nil {
 		return in, nil
 	}
 	var names []string
@@ -114,14 +113,3 @@ func editValue[T any](edit Edit, kind storage.DataType) (T, error) {
 }
 
 func errUnknownEdit(edit Edit) error { return fmt.Errorf("unknown edit %q", edit.Op) }
-
-// noteHostCall records a call that the host makes between steps, if its arguments are plain data.
-func (w *World) noteHostCall(op EditOp, key, name string, args []any) {
-	if w.hostTape() == nil {
-		return
-	}
-	var value jsonc.Node
-	if data, err := json.Marshal(args); err == nil && json.Unmarshal(data, &value) == nil {
-		w.options.Tape.Edit(Edit{Op: op, Entity: key, Field: name, Value: &value})
-	}
-}

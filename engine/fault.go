@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/filbert/filbert/storage/diag"
@@ -28,7 +29,7 @@ const maxDistinctFaults = 100
 // Fail pauses the instance until the next good reload, and reports why. hook is
 // the one to blame: a start-up hook is tried again after that reload.
 func (in *Instance) Fail(hook Hook, err error) {
-	s := &in.entity.world.store
+	s := &in.entity.world.run.store
 	s.record(in, err)
 	if !in.faulted {
 		in.failed = hook
@@ -148,5 +149,12 @@ func (log *faultLog) firstWarning(key string) bool {
 func (s *BehaviorStore) warnOnce(warning *diag.Diagnostic) {
 	if s.faults.firstWarning(warning.Error()) {
 		s.world.Report(warning)
+	}
+}
+
+// recovered turns a panic in a host's code into an error.
+func recovered(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic in Go code: %v", cause)
 	}
 }

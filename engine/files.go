@@ -67,7 +67,7 @@ func (w *World) replaceFile(edit Edit) error {
 		w.authored, w.authoredUnread = authored, false
 	}
 	switch {
-	case !w.playing && authored != nil:
+	case !w.run.playing && authored != nil:
 		w.showAuthored()
 	case played != nil && wasUnread:
 		w.switchTo(played) // play began with no scene, and at last has one
@@ -86,10 +86,10 @@ func (w *World) rereadUsers(name string) (authored, played *scenefile.Scene, err
 		}
 	}
 	switch {
-	case w.scene.Path == w.authored.Path:
+	case w.run.scene.Path == w.authored.Path:
 		played = authored
-	case w.scene.IsMadeFrom(name):
-		played, err = w.files.Expand(w.scene.Path, scenefile.AsScene)
+	case w.run.scene.IsMadeFrom(name):
+		played, err = w.files.Expand(w.run.scene.Path, scenefile.AsScene)
 	}
 	if err == nil && authored == nil && played == nil {
 		// Nothing has read the new content yet, as for a prefab that only scripts spawn, and it may be broken.

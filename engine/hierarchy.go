@@ -27,7 +27,7 @@ func (e *Entity) SetActive(active bool) error {
 		return e.errDestroyed()
 	}
 	e.active = active
-	e.world.store.settle(e.spreadActivity(nil))
+	e.world.run.store.settle(e.spreadActivity(nil))
 	return nil
 }
 
@@ -50,7 +50,7 @@ func (e *Entity) SetParent(parent *Entity) error {
 		}
 	}
 	e.link(parent)
-	e.world.store.settle(e.spreadActivity(nil))
+	e.world.run.store.settle(e.spreadActivity(nil))
 	return nil
 }
 
@@ -96,7 +96,7 @@ func (e *Entity) spreadActivity(changed []*Instance) []*Instance {
 		return changed
 	}
 	e.activeInHierarchy = active
-	e.world.physics.changed(e, true)
+	e.world.run.physics.changed(e, true)
 	changed = append(changed, e.instances...)
 	for _, child := range e.children {
 		changed = child.spreadActivity(changed)

@@ -92,10 +92,10 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 	in.running, in.ran = hook, in.ran.With(hook)
 	s.depth++
 	var err error
-	if s.profile == nil {
+	if s.world.profile == nil {
 		err = in.behavior.Call(hook, args)
 	} else {
-		s.profile.measure(in, hook, func() { err = in.behavior.Call(hook, args) })
+		s.world.profile.measure(in, hook, func() { err = in.behavior.Call(hook, args) })
 	}
 	s.depth--
 	in.running = outer

@@ -1,5 +1,11 @@
 package engine
 
+import (
+	"encoding/json"
+
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
 // argumentTape is a Tape that takes what the host tells behaviours between steps, with the
 // arguments as they are. Any other Tape gets only events, as edits whose arguments are JSON.
 type argumentTape interface {
@@ -11,7 +17,7 @@ type argumentTape interface {
 // hostTape gives the tape if the caller is the host, and otherwise nil. What
 // play's own code does is not noted, since playing again makes it do that again.
 func (w *World) hostTape() Tape {
-	if w.store.depth > 0 || w.store.callingBack || !w.Playing() {
+	if w.run.store.Busy() || w.run.store.callingBack || !w.Playing() {
 		return nil
 	}
 	return w.options.Tape
@@ -19,9 +25,9 @@ func (w *World) hostTape() Tape {
 
 // callBack runs Go code that is part of play, though it is not in a hook.
 func (w *World) callBack(do func()) {
-	outer := w.store.callingBack
-	w.store.callingBack = true
-	defer func() { w.store.callingBack = outer }()
+	outer := w.run.store.callingBack
+	w.run.store.callingBack = true
+	defer func() { w.run.store.callingBack = outer }()
 	do()
 }
 
@@ -36,5 +42,16 @@ func (w *World) noteEvent(to *Entity, name string, args []any) {
 func (w *World) noteMessage(to *Entity, name string, payload any, sender *Entity) {
 	if tape, ok := w.hostTape().(argumentTape); ok {
 		tape.NoteMessage(to, name, payload, sender)
+	}
+}
+
+// noteHostCall records a call that the host makes between steps, if its arguments are plain data.
+func (w *World) noteHostCall(op EditOp, key, name string, args []any) {
+	if w.hostTape() == nil {
+		return
+	}
+	var value jsonc.Node
+	if data, err := json.Marshal(args); err == nil && json.Unmarshal(data, &value) == nil {
+		w.options.Tape.Edit(Edit{Op: op, Entity: key, Field: name, Value: &value})
 	}
 }

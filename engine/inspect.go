@@ -39,7 +39,7 @@ func (in *Instance) Inspect() (fields []FieldState, orphans []storage.Orphan) {
 		}
 		fields = append(fields, FieldState{
 			Field: field, Value: encodeField(field.Type, value),
-			Overridden: stored && !bound.Played, Tuned: in.entity.world.tuning.Has(in, field),
+			Overridden: stored && !bound.Played, Tuned: in.entity.world.run.tuning.Has(in, field),
 		})
 	}
 	return fields, slices.Clone(binding.Orphans)
@@ -51,7 +51,7 @@ func (in *Instance) fieldIndex(name string) (int, error) {
 	}
 	kind := in.Type()
 	if kind == nil {
-		return 0, in.entity.world.store.errUnknownType(in.stored.Type)
+		return 0, in.entity.world.run.store.errUnknownType(in.stored.Type)
 	}
 	index := kind.Schema().Index(name)
 	if index < 0 {
@@ -99,7 +99,7 @@ func (in *Instance) changeField(index int, value storage.Value) error {
 		return fmt.Errorf("%s.%s: %w", in.TypeName(), field.Name, err)
 	}
 	if !in.paused() {
-		in.entity.world.store.call(in, OnFieldChanged, &HookArgs{Name: field.Name, Payload: old, Type: &field.Type})
+		in.entity.world.run.store.call(in, OnFieldChanged, &HookArgs{Name: field.Name, Payload: old, Type: &field.Type})
 	}
 	return nil
 }

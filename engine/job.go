@@ -42,7 +42,7 @@ func (j *Job) Pending() bool { return j.scheduled.Pending() }
 func (w *World) Schedule(owner *Instance, clock Clock, delay float64, work Work) *Job {
 	job, group := w.newJob(owner, work)
 	if group != nil {
-		w.jobs.After(&job.scheduled, group, schedule.Clock(clock), job.inSteps(clock, delay), job.paused())
+		w.run.jobs.After(&job.scheduled, group, schedule.Clock(clock), job.inSteps(clock, delay), job.paused())
 	}
 	return job
 }
@@ -51,7 +51,7 @@ func (w *World) Schedule(owner *Instance, clock Clock, delay float64, work Work)
 func (w *World) Listen(owner *Instance, event string, work Work) *Job {
 	job, group := w.newJob(owner, work)
 	if group != nil {
-		w.jobs.Listen(&job.scheduled, group, event)
+		w.run.jobs.Listen(&job.scheduled, group, event)
 	}
 	return job
 }
@@ -62,7 +62,7 @@ func (w *World) newJob(owner *Instance, work Work) (*Job, *schedule.Group[*Job])
 	job.scheduled.Value = job
 	switch {
 	case owner == nil:
-		return job, &w.ownerlessJobs
+		return job, &w.run.ownerlessJobs
 	case owner.released || owner.ended && owner.running == NoHook:
 		// A job begun in onDestroy is let in, so that it is cancelled with the rest and can clean up.
 		return job, nil
@@ -100,7 +100,7 @@ func (j *Job) Cancel() {
 func (in *Instance) Jobs() []*Job { return in.jobs.Values() }
 
 // Jobs lists the timers that are counting down, and every listener, in no fixed order.
-func (w *World) Jobs() []*Job { return w.jobs.Active() }
+func (w *World) Jobs() []*Job { return w.run.jobs.Active() }
 
 // CancelJobs cancels the jobs that match, or all of them if match is nil.
 func (in *Instance) CancelJobs(match func(*Job) bool) {
@@ -115,13 +115,13 @@ func (j *Job) runTimer() { j.run(nil, nil) }
 
 // run does the job's work as if it were a hook. An error pauses its owner, or with no owner cancels it.
 func (j *Job) run(payload any, sender *Entity) {
-	s := &j.world.store
+	s := &j.world.run.store
 	s.depth++
 	var err error
-	if s.profile == nil || j.owner == nil {
+	if s.world.profile == nil || j.owner == nil {
 		err = j.Work.Run(j, payload, sender)
 	} else {
-		s.profile.measure(j.owner, NoHook, func() { err = j.Work.Run(j, payload, sender) })
+		s.world.profile.measure(j.owner, NoHook, func() { err = j.Work.Run(j, payload, sender) })
 	}
 	s.depth--
 	switch {

@@ -9,7 +9,7 @@ import (
 // construct gives each instance its behaviour and fields, then brings them all up.
 // It takes over the slice.
 func (s *BehaviorStore) construct(instances []*Instance) {
-	if !s.world.playing {
+	if !s.world.run.playing {
 		return
 	}
 	s.instantiate(instances)

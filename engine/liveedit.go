@@ -35,7 +35,7 @@ func (e *Entity) editLive(edit Edit) error {
 		}
 		return in.editLive(edit)
 	case EditAddScript:
-		_, err := e.world.store.Add(e, edit.Script, nil)
+		_, err := e.world.run.store.Add(e, edit.Script, nil)
 		return err
 	case EditSetActive:
 		return setEdited(edit, storage.Bool, e.SetActive)
@@ -72,7 +72,7 @@ func (in *Instance) editLive(edit Edit) error {
 	case EditSetEnabled:
 		return setEdited(edit, storage.Bool, in.SetEnabled)
 	case EditRemoveScript:
-		in.entity.world.store.Destroy(in)
+		in.entity.world.run.store.Destroy(in)
 		return nil
 	}
 	return in.tune(edit)

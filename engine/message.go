@@ -13,7 +13,7 @@ func (e *Entity) Send(name string, payload any, sender *Entity) error {
 		return err
 	}
 	e.world.noteMessage(e, name, payload, sender)
-	return e.world.store.nested(name, func() { e.deliver(OnMessage, &args) })
+	return e.world.run.store.nested(name, func() { e.deliver(OnMessage, &args) })
 }
 
 // inHookOrder gives the entity's instances by static order, then by attachment.
@@ -28,7 +28,7 @@ func (e *Entity) inHookOrder() []*Instance {
 func (e *Entity) deliver(hook Hook, args *HookArgs) {
 	for _, in := range e.inHookOrder() {
 		if in.Running() {
-			e.world.store.call(in, hook, args)
+			e.world.run.store.call(in, hook, args)
 		}
 	}
 }
@@ -51,13 +51,13 @@ func (e *Entity) Event(name string, args ...any) (result any, handled bool, err 
 		return nil, false, err
 	}
 	e.world.noteEvent(e, name, args)
-	err = e.world.store.nested(name, func() {
+	err = e.world.run.store.nested(name, func() {
 		for _, in := range e.inHookOrder() {
 			if !in.Running() {
 				continue
 			}
 			call := HookArgs{Name: name, Args: args}
-			e.world.store.call(in, OnEvent, &call)
+			e.world.run.store.call(in, OnEvent, &call)
 			if handled = handled || call.Handled; result == nil {
 				result = exported(call.Result)
 			}
@@ -69,8 +69,8 @@ func (e *Entity) Event(name string, args ...any) (result any, handled bool, err 
 // Emit calls every listener of name, in the order that they subscribed.
 func (w *World) Emit(name string, payload any, sender *Entity) error {
 	w.noteMessage(nil, name, payload, sender)
-	return w.store.nested(name, func() {
-		w.jobs.Emit(name, func(job *Job) {
+	return w.run.store.nested(name, func() {
+		w.run.jobs.Emit(name, func(job *Job) {
 			if !job.paused() {
 				job.run(payload, sender)
 			}

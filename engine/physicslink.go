@@ -52,11 +52,14 @@ type force struct {
 	linear, angular mgl64.Vec3
 }
 
-func (p *physicsLink) reset() {
+func newPhysicsLink(w *World) physicsLink {
+	return physicsLink{world: w, gravity: scenefile.DefaultGravity, layerNames: []string{"default"}}
+}
+
+func (p *physicsLink) close() {
 	if p.backend != nil {
 		p.world.Report(p.backend.Close())
 	}
-	*p = physicsLink{world: p.world, gravity: scenefile.DefaultGravity, layerNames: []string{"default"}}
 }
 
 // layers gives the set for some names. With add, it takes in new names.
@@ -171,7 +174,7 @@ func (p *physicsLink) handOver(e *Entity) {
 	}
 	if !link.present {
 		// The joints that hold on to it went when it did.
-		for _, holder := range p.world.byComponent.Under("joint").All() {
+		for _, holder := range p.world.run.entities.byComponent.Under("joint").All() {
 			if componentOf[Joint](holder).Other == e {
 				holder.body.joined = false
 				p.queue = append(p.queue, holder)
@@ -228,7 +231,7 @@ func (p *physicsLink) join(e *Entity) {
 		err = joints.Join(physics.ID(e.id), described)
 	}
 	if e.body.joined = err == nil; err != nil {
-		p.world.store.warnOnce(diag.Warnf(diag.Place{}, "a joint does nothing: %v; Rapier does", err))
+		p.world.run.store.warnOnce(diag.Warnf(diag.Place{}, "a joint does nothing: %v; Rapier does", err))
 	}
 }
 
@@ -257,13 +260,13 @@ func (p *physicsLink) step(dt float64) {
 	}
 	if err != nil {
 		p.failure = fmt.Errorf("physics has stopped: %w", err)
-		p.world.store.Fault(p.failure)
+		p.world.run.store.Fault(p.failure)
 		return
 	}
 	// Children go second, so that they are placed under parents that have already moved.
 	for _, children := range [2]bool{false, true} {
 		for _, motion := range result.Moved {
-			if e := p.world.byID[EntityID(motion.ID)]; (e.parent != nil) == children {
+			if e := p.world.run.entities.byID[EntityID(motion.ID)]; (e.parent != nil) == children {
 				p.adopt(e, motion.Pose)
 			}
 		}
@@ -276,7 +279,7 @@ func (p *physicsLink) adopt(e *Entity, pose physics.Pose) {
 	queued := e.body.queued
 	e.body.queued = true
 	if err := cmp.Or(e.SetWorldPosition(pose.Position), e.SetWorldRotation(pose.Rotation)); err != nil {
-		p.world.store.warnOnce(diag.Warnf(diag.Place{}, "physics has lost entity %q", e.name))
+		p.world.run.store.warnOnce(diag.Warnf(diag.Place{}, "physics has lost entity %q", e.name))
 	}
 	e.placed()
 	e.body.queued = queued

@@ -35,7 +35,7 @@ func (q *postQueue) take() []func() {
 // Sync commits a finished reload and runs what was posted. Step does this
 // first; a host calls it itself while it is paused or not playing.
 func (w *World) Sync() {
-	if w.store.depth > 0 {
+	if w.run.store.Busy() {
 		return
 	}
 	if language := w.options.Language; language != nil {
@@ -47,5 +47,5 @@ func (w *World) Sync() {
 	for _, do := range w.posts.take() {
 		do()
 	}
-	w.store.FlushFaults()
+	w.run.store.FlushFaults()
 }

@@ -26,18 +26,18 @@ type profiler struct {
 
 // SetProfiling starts timing hooks afresh, or stops.
 func (s *BehaviorStore) SetProfiling(on bool) {
-	s.profile = nil
+	s.world.profile = nil
 	if on {
-		s.profile = &profiler{rows: map[profileKey]*ProfileRow{}}
+		s.world.profile = &profiler{rows: map[profileKey]*ProfileRow{}}
 	}
 }
 
 // Profile gives what has been timed, dearest first.
 func (s *BehaviorStore) Profile() (rows []ProfileRow) {
-	if s.profile == nil {
+	if s.world.profile == nil {
 		return nil
 	}
-	for _, row := range s.profile.rows {
+	for _, row := range s.world.profile.rows {
 		rows = append(rows, *row)
 	}
 	slices.SortFunc(rows, func(a, b ProfileRow) int {

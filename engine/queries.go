@@ -15,7 +15,7 @@ import (
 type Physics struct{ link *physicsLink }
 
 // Physics gives the world's physics. Its calls see every change made so far.
-func (w *World) Physics() Physics { return Physics{&w.physics} }
+func (w *World) Physics() Physics { return Physics{&w.run.physics} }
 
 // Filter chooses what a query sees. The zero value is every solid.
 type Filter struct {
@@ -65,7 +65,7 @@ func (p Physics) hit(hit physics.Hit, found bool) (*Hit, error) {
 	if !found {
 		return nil, nil
 	}
-	return &Hit{p.link.world.byID[EntityID(hit.ID)], hit.Point, hit.Normal, hit.Distance}, nil
+	return &Hit{p.link.world.run.entities.byID[EntityID(hit.ID)], hit.Point, hit.Normal, hit.Distance}, nil
 }
 
 // Raycast gives the nearest hit along a ray, or nil.
@@ -107,7 +107,7 @@ func (p Physics) OverlapSphere(center mgl64.Vec3, radius float64, filter Filter)
 		return nil, err
 	}
 	for _, id := range p.link.backend.OverlapSphere(center, max(radius, minExtent), prepared) {
-		entities = append(entities, p.link.world.byID[EntityID(id)])
+		entities = append(entities, p.link.world.run.entities.byID[EntityID(id)])
 	}
 	return entities, nil
 }
@@ -163,7 +163,7 @@ func (p Physics) ApplyImpulse(e *Entity, linear, angular mgl64.Vec3) error {
 // ApplyForce pushes and twists a dynamic body for the next physics step.
 func (p Physics) ApplyForce(e *Entity, linear, angular mgl64.Vec3) error {
 	err := p.pushable(e, linear, angular)
-	if err == nil && p.link.world.clock.delta > 0 {
+	if err == nil && p.link.world.run.clock.delta > 0 {
 		p.link.forces = append(p.link.forces, force{e, linear, angular})
 	}
 	return err

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // Registry holds what a host adds to its worlds. The zero value has only the
@@ -84,70 +83,12 @@ func (r *Registry) component(name string) *structType {
 	return nil
 }
 
-// System is a simulation that steps with a playing world, just before its physics.
-type System interface {
-	// Step advances by dt seconds. An error is reported as a fault.
-	Step(dt float64) error
-	Close()
-}
-
-// SavedSystem is a System with state that belongs in a saved game.
-type SavedSystem interface {
-	System
-	SaveState() *jsonc.Node
-	LoadState(state *jsonc.Node) error
-}
-
 type systemMaker struct {
 	name string
 	make func(*World) System
 }
 
-type namedSystem struct {
-	name string
-	System
-}
-
 // AddSystem has every world make a system when it enters Play, before any hook runs.
 func (r *Registry) AddSystem(name string, make func(*World) System) {
-	r.systems = append(r.systems, systemMaker{name, make})
-}
-
-// System gives a playing world's system of that name, or nil.
-func (w *World) System(name string) System {
-	for _, system := range w.systems {
-		if system.name == name {
-			return system.System
-		}
-	}
-	return nil
-}
-
-func (w *World) startSystems() {
-	for _, maker := range w.options.Registry.systems {
-		w.callBack(func() { w.systems = append(w.systems, namedSystem{maker.name, maker.make(w)}) })
-	}
-}
-
-// stepSystems counts as a hook, so that what a system does is not taken for the host's doing and recorded.
-func (w *World) stepSystems(dt float64) {
-	w.store.depth++
-	defer func() { w.store.depth-- }()
-	for _, system := range w.systems {
-		if err := system.step(dt); err != nil {
-			w.store.Fault(err)
-		}
-	}
-}
-
-func (s namedSystem) step(dt float64) (err error) {
-	defer recovered(&err)
-	return s.Step(dt)
-}
-
-func (w *World) stopSystems() {
-	for _, system := range w.systems {
-		system.Close()
-	}
-	w.systems = nil
+	r.systems = append(r.systems, systemMaker{name: name, make: make})
 }

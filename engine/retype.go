@@ -12,7 +12,7 @@ import (
 // Retype records that the instance's behaviour now runs the code of kind.
 // Stored values that have come to fit are applied.
 func (in *Instance) Retype(kind BehaviorType) {
-	s := &in.entity.world.store
+	s := &in.entity.world.run.store
 	before := in.stored.Bind(in.kind.Schema())
 	in.kind, in.hooks, in.parked = kind, in.behavior.Hooks(), false
 	in.generation++
@@ -30,7 +30,7 @@ func (in *Instance) Retype(kind BehaviorType) {
 // Park pauses an instance whose class is gone, until Retype brings it back.
 func (in *Instance) Park() {
 	in.parked = true
-	in.entity.world.store.relist(in)
+	in.entity.world.run.store.relist(in)
 }
 
 // Resume follows a good reload. It revives the instances that faults paused,
@@ -111,7 +111,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	}
 	s.faults.forget(instances)
 	if between != nil {
-		s.world.ownerlessJobs.Drop()
+		s.world.run.ownerlessJobs.Drop()
 		between()
 	}
 	s.instantiate(instances)
@@ -123,7 +123,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 // recreateType applies an EditRestart.
 func (s *BehaviorStore) recreateType(name string) error {
 	wanted := s.Type(name)
-	if !s.world.playing {
+	if !s.world.run.playing {
 		return ErrNotPlaying
 	}
 	if wanted == nil {
@@ -142,4 +142,4 @@ func (s *BehaviorStore) Paused() []*Instance {
 func CompareInstances(a, b *Instance) int { return a.compare(b) }
 
 // Predecessor gives, while Recreate is making an instance anew, the behaviour that it had. Otherwise it gives nil.
-func (in *Instance) Predecessor() Behavior { return in.entity.world.store.predecessors[in] }
+func (in *Instance) Predecessor() Behavior { return in.entity.world.run.store.predecessors[in] }

@@ -3,7 +3,6 @@ package engine
 import (
 	"encoding/hex"
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 
@@ -18,7 +17,7 @@ import (
 // SavedGame gives every valid entity with its field values, the clock and the
 // random state, as a file. The same state gives the same bytes.
 func (w *World) SavedGame() ([]byte, error) {
-	if !w.playing {
+	if !w.run.playing {
 		return nil, ErrNotPlaying
 	}
 	scene := w.capture()
@@ -68,7 +67,7 @@ func (w *World) load(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if !w.playing {
+	if !w.run.playing {
 		return ErrNotPlaying
 	}
 	w.enterSaved(game)
@@ -79,35 +78,28 @@ func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
 	return project.Reader(w.ReadAsset).With(name, data).Expand(name, scenefile.AsScene, w.disk.Limits)
 }
 
-// enterSaved loads a saved game into a world that goes on playing.
-func (w *World) enterSaved(scene *scenefile.Scene) {
-	stepping, faults := w.clock.begun > w.clock.completed, w.store.faults.total
-	w.enter(scene, w.start.Seed)
-	w.store.faults.total += faults
-	if stepping {
-		w.clock.begun++
+// enterSaved loads a saved game into a world that goes on playing. The count of
+// faults carries over, and so does being in the middle of a step.
+func (w *World) enterSaved(game *scenefile.Scene) {
+	midStep, faults := w.run.clock.begun > w.run.clock.completed, w.run.store.faults.total
+	w.enter(game)
+	w.run.store.faults.total += faults
+	if midStep {
+		w.run.clock.begun++
 	}
 }
 
+// capture gives the run as a saved game holds it.
 func (w *World) capture() *scenefile.Scene {
-	state, _ := w.stream.MarshalBinary() // a PCG always marshals
-	rate := w.options.StepRate
-	scene := &scenefile.Scene{Unknown: w.scene.Unknown, Saved: &scenefile.Saved{
-		Scene: w.scene.Path, Step: w.clock.completed, Time: w.clock.scaled / rate, Unscaled: w.clock.unscaled / rate, Scale: w.clock.scale,
-		Random: hex.EncodeToString(state), Spawned: w.spawned, Driven: string(refTo(w.driven)), Gravity: w.physics.gravity,
+	r, c := &w.run, &w.run.clock
+	random, _ := r.stream.MarshalBinary() // a PCG always marshals
+	scene := &scenefile.Scene{Unknown: r.scene.Unknown, Saved: &scenefile.Saved{
+		Scene: r.scene.Path, Step: c.completed, Time: c.scaled / c.rate, Unscaled: c.unscaled / c.rate, Scale: c.scale,
+		Random: hex.EncodeToString(random), Spawned: r.entities.spawned, Driven: string(refTo(r.driven)), Gravity: r.physics.gravity,
+		Systems: r.systems.save(),
 	}}
-	if from := w.resumed; from != nil {
+	if from := r.loadedGame; from != nil {
 		scene.Unknown, scene.Saved.Unknown, scene.Saved.Scene = from.Unknown, from.Saved.Unknown, from.Saved.Scene
-	}
-	for _, system := range w.systems {
-		if saved, ok := system.System.(SavedSystem); ok {
-			if state := saved.SaveState(); state != nil {
-				if scene.Saved.Systems == nil {
-					scene.Saved.Systems = jsonc.NewObject()
-				}
-				scene.Saved.Systems.Set(system.name, state)
-			}
-		}
 	}
 	entities := w.Entities()
 	positions := make(map[*Entity]int, len(entities)+1)
@@ -135,7 +127,7 @@ func (e *Entity) capture(parent int) *scenefile.Entity {
 	if e.spec != nil {
 		spec.Origin, spec.Unknown, spec.UnknownInTransform = e.spec.Origin, e.spec.Unknown, e.spec.UnknownInTransform
 	}
-	e.world.physics.refresh(e)
+	e.world.run.physics.refresh(e)
 	for i := range e.components {
 		spec.Components = append(spec.Components, e.components[i].capture())
 	}
@@ -144,41 +136,38 @@ func (e *Entity) capture(parent int) *scenefile.Entity {
 
 // restore does for a saved game's instances what construct does for a scene's.
 func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
-	c, saved, at := &w.clock, game.Saved, diag.Place{File: game.Path}
-	w.resumed = game
+	r, c := &w.run, &w.run.clock
+	saved, at := game.Saved, diag.Place{File: game.Path}
+	r.loadedGame = game
 	c.begun, c.completed, c.scale = saved.Step, saved.Step, saved.Scale
-	c.scaled, c.unscaled = w.stepsIn(saved.Time), w.stepsIn(saved.Unscaled)
-	w.spawned, w.driven, w.physics.gravity = saved.Spawned, w.ByKey(saved.Driven), saved.Gravity
+	c.scaled, c.unscaled = c.stepsIn(saved.Time), c.stepsIn(saved.Unscaled)
+	r.entities.spawned = saved.Spawned
+	r.driven = w.ByKey(saved.Driven)
+	r.physics.gravity = saved.Gravity
 	for _, in := range instances {
 		in.restored = true
 	}
-	for _, e := range w.entities.All() {
+	for _, e := range r.entities.all.All() {
 		if e.spec.Origin.File != saved.Scene {
 			e.copy = spawnedRoot(e.key)
 		}
 	}
-	for _, system := range w.systems {
-		if loader, ok := system.System.(SavedSystem); ok && saved.Systems.Get(system.name) != nil {
-			if err := loader.LoadState(saved.Systems.Get(system.name)); err != nil {
-				w.Report(diag.Errorf(at, "%s: %v", system.name, err))
-			}
-		}
-	}
+	r.systems.load(saved.Systems, func(name string, err error) { w.Report(diag.Errorf(at, "%s: %v", name, err)) })
 	// Edits to the scene that the game was saved from still reach its entities.
 	if name, err := scenefile.CleanPath(saved.Scene); err == nil {
 		if scene, err := w.files.Expand(name, scenefile.AsScene); err == nil && scene.Saved == nil {
-			w.scene = scene
+			r.scene = scene
 		}
 	}
-	w.store.instantiate(instances)
+	r.store.instantiate(instances)
 	// After the constructors, which drew their random numbers once already, before the save.
 	if saved.Random != "" {
 		state, err := hex.DecodeString(saved.Random)
-		if err != nil || w.stream.UnmarshalBinary(state) != nil {
+		if err != nil || r.stream.UnmarshalBinary(state) != nil {
 			w.Report(diag.Warnf(at, "the saved random state is damaged; the seed is used instead"))
 		}
 	}
-	w.store.bringUp(instances)
+	r.store.bringUp(instances)
 }
 
 // spawnedRoot gives the key of the prefab copy that a key such as "tank#3/gun" lies in, or "".
@@ -187,15 +176,4 @@ func spawnedRoot(key string) string {
 		return root
 	}
 	return ""
-}
-
-// stepsIn undoes the division that turned steps into seconds, exactly where they were whole.
-func (w *World) stepsIn(seconds float64) float64 {
-	steps := seconds * w.options.StepRate
-	for _, near := range []float64{math.Round(steps), steps, math.Nextafter(steps, 0), math.Nextafter(steps, math.Inf(1))} {
-		if near/w.options.StepRate == seconds {
-			return near
-		}
-	}
-	return steps
 }

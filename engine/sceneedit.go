@@ -17,8 +17,8 @@ import (
 // After the world's own write, only the stored values follow. The live ones are
 // where the write came from, and play may have changed them since.
 func (w *World) followSceneEdit(edited *scenefile.Scene, ownWrite bool) {
-	old := w.scene
-	w.scene = edited
+	old := w.run.scene
+	w.run.scene = edited
 	if old.Saved != nil || edited.Saved != nil {
 		return // a saved game that is written again is not an edit
 	}
@@ -84,7 +84,7 @@ func (in *Instance) takeStored(names []string) (applied int) {
 	w, schema := in.entity.world, in.kind.Schema()
 	binding := in.stored.Bind(schema)
 	for _, orphan := range binding.Orphans {
-		w.store.warnOnce(orphan.Problem)
+		w.run.store.warnOnce(orphan.Problem)
 	}
 	for index, field := range schema.Fields {
 		if in.behavior == nil {
@@ -98,14 +98,14 @@ func (in *Instance) takeStored(names []string) (applied int) {
 		if bound, stored := binding.Value(index); stored {
 			resolved, missing := in.entity.resolve(bound, field.Type)
 			if missing != "" {
-				w.Report(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", schema.Name, field.Name, w.errUnknownKey(missing)))
+				w.Report(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", schema.Name, field.Name, w.run.entities.errUnknownKey(missing)))
 				continue
 			}
 			value = resolved
 		} else if slices.ContainsFunc(binding.Orphans, func(o storage.Orphan) bool { return meansField(o.Name) }) {
 			continue // the file's value does not fit, and that must not cost the live one
 		}
-		w.tuning.Forget(in, field)
+		w.run.tuning.Forget(in, field)
 		w.Report(in.changeField(index, value))
 		applied++
 	}

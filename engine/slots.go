@@ -31,6 +31,6 @@ func (w *World) LoadSlot(slot string) error {
 	if err != nil {
 		return err
 	}
-	w.nextScene = func() { w.enterSaved(game) }
+	w.run.nextScene = func() { w.enterSaved(game) }
 	return nil
 }

@@ -47,15 +47,15 @@ func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
 	made := prefabCopy{scripts: prefab.Scripts.Scripts(""), Spawn: spawn}
 	if len(spawn.Fields) > 0 {
 		made.scripts = slices.Clone(made.scripts)
-		if err := spawn.Fields.storeIn(made.scripts, &w.store); err != nil {
+		if err := spawn.Fields.storeIn(made.scripts, &w.run.store); err != nil {
 			return nil, fmt.Errorf("%s: %w", prefab.Path, err)
 		}
 	}
 	stem, _, _ := strings.Cut(path.Base(prefab.Path), ".")
-	made.key = w.freshKey(stem)
+	made.key = w.run.entities.freshKey(stem)
 	instances := w.build(prefab, &made)
-	root := w.byKey[made.key]
-	w.store.construct(instances)
+	root := w.run.entities.byKey[made.key]
+	w.run.store.construct(instances)
 	return root, nil
 }
 
@@ -78,12 +78,12 @@ func (w *World) checkSpawn(prefab *scenefile.Scene, spawn Spawn) error {
 
 // QueueInstantiate does Instantiate at the next drain. If done is nil, an error is reported.
 func (w *World) QueueInstantiate(prefabPath string, spawn Spawn, done func(*Entity, error)) {
-	w.spawns = append(w.spawns, queuedSpawn{prefabPath, spawn, done})
+	w.run.spawns = append(w.run.spawns, queuedSpawn{prefabPath, spawn, done})
 }
 
 func (w *World) runQueuedSpawns() {
-	queued := w.spawns
-	w.spawns = nil
+	queued := w.run.spawns
+	w.run.spawns = nil
 	for _, request := range queued {
 		root, err := w.Instantiate(request.prefab, request.spawn)
 		if request.done != nil {
@@ -107,7 +107,7 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 	entities := make([]*Entity, len(scene.Entities))
 	var built []int
 	for i, spec := range scene.Entities {
-		if entities[i] = w.survivor(prefix+spec.Key, spec); entities[i] == nil {
+		if entities[i] = w.run.entities.survivor(prefix+spec.Key, spec); entities[i] == nil {
 			entities[i] = w.buildEntity(prefix, spec)
 			built = append(built, i)
 		}
@@ -125,7 +125,7 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 			e.addComponent(e.loadComponent(source))
 		}
 		for _, script := range scripts {
-			instances = append(instances, w.store.attach(e, script))
+			instances = append(instances, w.run.store.attach(e, script))
 		}
 	}
 	for _, i := range built {

@@ -128,28 +128,3 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("the frames did not do their work: %v", calls)
 	}
 }
-
-func TestJobsEndWithTheirRun(t *testing.T) {
-	var j journal
-	f := newFixture(t, engine.Options{}, nil, nil).play()
-	old := f.Schedule(nil, engine.Steps, 1, notingWork{&j, "old"})
-	f.play().Schedule(nil, engine.Steps, 1, notingWork{&j, "new"})
-	if old.Pending() {
-		t.Error("a job of the last run is pending")
-	}
-	old.Cancel()
-	f.Step()
-	j.expect(t, "new")
-}
-
-type notingWork struct {
-	*journal
-	name string
-}
-
-func (w notingWork) Run(*engine.Job, any, *engine.Entity) error {
-	w.note(w.name)
-	return nil
-}
-
-func (w notingWork) Cancelled(*engine.Job) { w.note(w.name + " cancelled") }

@@ -12,7 +12,7 @@ func isScriptReference(kind storage.DataType) bool { return kind == storage.Scri
 
 // resolve points a stored value's references into the entity's own copy of its prefab.
 func (e *Entity) resolve(bound storage.BoundValue, t storage.Type) (value storage.Value, missing string) {
-	return scenefile.Resolve(bound, t, e.copy, func(key string) bool { return e.world.byKey[key] != nil })
+	return scenefile.Resolve(bound, t, e.copy, e.world.run.entities.hasKey)
 }
 
 // applyStored sets the fields that have stored values, except those that before already held.
@@ -20,7 +20,7 @@ func (in *Instance) applyStored(before *storage.Binding) {
 	if len(in.stored.Fields) == 0 {
 		return
 	}
-	s := &in.entity.world.store
+	s := &in.entity.world.run.store
 	binding := in.stored.Bind(in.kind.Schema())
 	for _, orphan := range binding.Orphans {
 		s.warnOnce(orphan.Problem)
@@ -33,11 +33,11 @@ func (in *Instance) applyStored(before *storage.Binding) {
 }
 
 func (in *Instance) applyBound(bound storage.BoundValue) {
-	s, field := &in.entity.world.store, &in.kind.Schema().Fields[bound.Index]
+	s, field := &in.entity.world.run.store, &in.kind.Schema().Fields[bound.Index]
 	value, missing := in.entity.resolve(bound, field.Type)
 	err := in.behavior.SetField(bound.Index, value)
 	if err == nil && missing != "" {
-		err = in.entity.world.errUnknownKey(missing)
+		err = in.entity.world.run.entities.errUnknownKey(missing)
 	}
 	if err != nil {
 		s.warnOnce(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", in.TypeName(), field.Name, err))

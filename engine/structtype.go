@@ -213,7 +213,7 @@ func valueOf(v reflect.Value, t storage.Type) storage.Value {
 func (w *World) assign(target reflect.Value, value storage.Value) {
 	switch value := value.(type) {
 	case storage.Ref:
-		target.Set(reflect.ValueOf(w.byKey[string(value)]))
+		target.Set(reflect.ValueOf(w.run.entities.byKey[string(value)]))
 	case []storage.Value:
 		target.Set(reflect.MakeSlice(target.Type(), len(value), len(value)))
 		for i, item := range value {

@@ -31,7 +31,7 @@ func (p *physicsLink) announce(current []physics.Touch) {
 				p.exitPending()
 			}
 		}
-		a, b := p.world.byID[EntityID(touch.A)], p.world.byID[EntityID(touch.B)]
+		a, b := p.world.run.entities.byID[EntityID(touch.A)], p.world.run.entities.byID[EntityID(touch.B)]
 		if stage == touchEnters {
 			if !a.Valid() || !b.Valid() {
 				continue // an earlier hook destroyed it
@@ -61,7 +61,7 @@ func (p *physicsLink) exitPending() {
 }
 
 func (p *physicsLink) exit(touch physics.Touch) {
-	if a, b := p.world.byID[EntityID(touch.A)], p.world.byID[EntityID(touch.B)]; a != nil && b != nil {
+	if a, b := p.world.run.entities.byID[EntityID(touch.A)], p.world.run.entities.byID[EntityID(touch.B)]; a != nil && b != nil {
 		a.body.touches--
 		b.body.touches--
 		p.tell(a, b, touch, touchExits)
@@ -78,7 +78,7 @@ func (p *physicsLink) tell(a, b *Entity, touch physics.Touch, stage Hook) {
 		for _, in := range a.inHookOrder() {
 			if in.hooks.Has(hook) && in.Running() && b.state != dead {
 				p.args = HookArgs{Other: b, Contact: Contact{touch.Point, normal}}
-				p.world.store.call(in, hook, &p.args)
+				p.world.run.store.call(in, hook, &p.args)
 			}
 		}
 		a, b, normal = b, a, normal.Mul(-1)

@@ -38,7 +38,7 @@ func (e *Entity) moved() {
 	}
 	e.stale = true
 	if e.body != nil {
-		e.world.physics.changed(e, false)
+		e.world.run.physics.changed(e, false)
 	}
 	for _, child := range e.children {
 		child.moved()

@@ -11,16 +11,16 @@ import (
 )
 
 // TunedCount gives the number of values that Keep would write.
-func (w *World) TunedCount() int { return w.tuning.Count() }
+func (w *World) TunedCount() int { return w.run.tuning.Count() }
 
 // Keep writes the tuned values, and nothing else of play, to the scene, or for
 // a spawned entity to its prefab. It gives the number written. A value that it
 // cannot write stays tuned, and the error says why.
 func (w *World) Keep() (kept int, err error) {
-	if w.store.Busy() {
+	if w.run.store.Busy() {
 		return 0, ErrBusy
 	}
-	return w.tuning.Keep(editor{w})
+	return w.run.tuning.Keep(editor{w})
 }
 
 // Content gives a file as the world last read it.
@@ -38,7 +38,7 @@ func (editor) Locate(in *Instance) authoring.Target {
 
 // idOf undoes resolve: it gives the id that the entity's file would use for a key.
 func (e *Entity) idOf(key storage.Ref) (storage.Ref, error) {
-	target := e.world.byKey[string(key)]
+	target := e.world.run.entities.byKey[string(key)]
 	switch {
 	case target == nil || target.spec == nil || target.copy != "" && target.copy != e.copy:
 		return "", fmt.Errorf("it refers to %q, which exists only in this run", key)
@@ -50,7 +50,7 @@ func (e *Entity) idOf(key storage.Ref) (storage.Ref, error) {
 
 // tune applies an EditSetField or an EditResetField in Play, and notes the value for Keep.
 func (in *Instance) tune(edit Edit) error {
-	tuning := &in.entity.world.tuning
+	tuning := &in.entity.world.run.tuning
 	if in.dropsOrphan(edit) {
 		in.stored = in.stored.Without(edit.Field)
 		tuning.Set(in, storage.Field{Name: edit.Field}, nil)

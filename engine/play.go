@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"path/filepath"
+
+	"github.com/filbert/filbert/engine/internal/project"
+	"github.com/filbert/filbert/engine/internal/scenefile"
+)
+
+// Open stops play and shows the scene or saved game at path, which is relative
+// to the project or absolute. If it cannot be read, the entities stay as they
+// were; a world that had no scene takes this one as soon as it is mended.
+func (w *World) Open(path string) error {
+	if w.run.store.Busy() {
+		return ErrBusy
+	}
+	if clean, err := scenefile.CleanPath(path); err == nil && !filepath.IsAbs(path) {
+		path = clean
+	}
+	w.files.Forget(path)
+	scene, err := w.files.Expand(path, scenefile.AsScene)
+	if err != nil {
+		if w.authored.Path == "" {
+			w.authored.Path, w.authoredUnread = path, true
+		}
+		return err
+	}
+	w.Stop()
+	w.authored, w.authoredUnread = scene, false
+	w.showAuthored()
+	return nil
+}
+
+// Start is what one run of Play begins from.
+type Start struct {
+	Scene string            `json:"scene"`
+	Seed  uint64            `json:"seed,string"`
+	Files map[string][]byte `json:"files"`
+}
+
+// Play starts the authored scene, as it is on disk now. It restarts a playing world.
+func (w *World) Play() error {
+	if w.run.store.Busy() {
+		return ErrBusy
+	}
+	w.Stop()
+	w.Rescan(nil)
+	w.loadInputMap()
+	w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.Snapshot()})
+	return nil
+}
+
+// Started gives what the current run began from.
+func (w *World) Started() Start { return w.start }
+
+// PlayFrom begins again exactly as an earlier run began. The present run, if
+// any, ends with no hooks.
+func (w *World) PlayFrom(start Start) error {
+	if w.run.store.Busy() {
+		return ErrBusy
+	}
+	w.abandonRun()
+	w.files = project.NewCache(start.Files, w.fetch, w.disk.Limits)
+	w.authored, w.authoredUnread = &scenefile.Scene{Path: start.Scene}, start.Scene != ""
+	if start.Files[start.Scene] != nil {
+		scene, err := w.files.Expand(start.Scene, scenefile.AsScene)
+		if err != nil {
+			return err
+		}
+		w.authored, w.authoredUnread = scene, false
+	}
+	w.loadInputMap()
+	w.begin(start)
+	return nil
+}
+
+func (w *World) begin(start Start) {
+	w.start = start
+	if w.options.Tape != nil {
+		w.options.Tape.Start(start)
+	}
+	w.input.restart()
+	w.enter(w.authored)
+}
+
+// enter replaces the run with one that plays a scene or saved game.
+func (w *World) enter(scene *scenefile.Scene) {
+	w.replaceRun(scene, w.start.Seed)
+	w.run.playing = true
+	if language := w.options.Language; language != nil {
+		language.Begin()
+	}
+	instances := w.build(scene, nil)
+	w.callBack(func() { w.run.systems.start(w) })
+	if scene.Saved != nil {
+		w.restore(scene, instances)
+	} else {
+		w.run.store.construct(instances)
+	}
+	w.run.store.FlushFaults()
+}
+
+// Stop leaves Play, running onDisable and onDestroy, and restores the authored scene.
+// From inside a hook, it takes effect before the next step.
+func (w *World) Stop() {
+	if !w.run.playing {
+		return
+	}
+	if w.run.store.Busy() {
+		w.Post(w.Stop)
+		return
+	}
+	if w.options.Tape != nil {
+		w.options.Tape.Stop()
+	}
+	w.destroyRoots(func(*Entity) bool { return false })
+	w.run.store.FlushFaults()
+	w.showAuthored()
+}
+
+// showAuthored replaces the run with one that shows the authored scene, and runs no code.
+func (w *World) showAuthored() {
+	w.replaceRun(w.authored, w.options.Seed)
+	w.build(w.authored, nil)
+}

@@ -147,20 +147,20 @@ func (s *BehaviorStore) Count() int { return s.count }
 func (s *BehaviorStore) Destroy(instance *Instance) {
 	if !s.world.run.playing {
 		s.Remove(instance)
-	} else if !instance.doomed && !instance.ended {
+	} else if !instance.doomed && !instance.ended() {
 		instance.doomed = true
 		s.doomed = append(s.doomed, instance)
-		s.sync(instance)
+		s.reconcile(instance)
 	}
 }
 
 // Remove detaches a behaviour at once, with no hooks, as an editor does.
 func (s *BehaviorStore) Remove(instance *Instance) {
-	if instance.released {
+	if !instance.Valid() {
 		return
 	}
 	instance.jobs.Drop()
-	instance.live = false
+	instance.turnOff()
 	s.relist(instance)
 	s.count--
 	s.byType.Remove(instance.stored.Type, instance)

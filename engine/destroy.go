@@ -37,7 +37,7 @@ func (w *World) doom(roots ...*Entity) {
 		}
 		changed = root.spreadActivity(changed)
 	}
-	w.run.store.settle(changed)
+	w.run.store.reconcileAll(changed)
 }
 
 // bury finishes what Destroy began.
@@ -45,7 +45,7 @@ func (w *World) bury() {
 	for round := 0; round < maxRounds && len(w.run.doomed)+len(w.run.store.doomed) > 0; round++ {
 		entities, instances := w.run.doomed, w.run.store.doomed
 		w.run.doomed, w.run.store.doomed = nil, nil
-		w.run.store.destroy(instances)
+		w.run.store.end(instances)
 		w.finish(entities)
 	}
 }
@@ -56,7 +56,7 @@ func (w *World) finish(entities []*Entity) {
 	for _, e := range entities {
 		instances = append(instances, e.instances...)
 	}
-	w.run.store.destroy(instances)
+	w.run.store.end(instances)
 	for _, e := range entities {
 		if e.state != dead && e.parent != nil && e.parent.state != dead {
 			e.link(nil)

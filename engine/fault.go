@@ -13,12 +13,13 @@ var ErrRunaway = errors.New("runaway script")
 
 // faultLog gathers faults, so that one bug in a thousand instances is one report with a count.
 type faultLog struct {
-	known    map[string]*diag.Diagnostic
-	all      []*diag.Diagnostic
-	reported int
-	total    int
+	all      []*diag.Diagnostic          // the distinct faults since the last good reload
+	known    map[string]*diag.Diagnostic // those of all that count their repeats, by script and place
+	reported int                         // how many of all the host has been given
+	total    int                         // every fault of the run, repeats included
+
 	paused   []*Instance
-	halted   map[BehaviorType]bool
+	runaways map[BehaviorType]bool // a new instance of one of these starts paused
 	warned   map[string]bool
 	dangling []*Instance
 }
@@ -29,17 +30,17 @@ const maxDistinctFaults = 100
 // Fail pauses the instance until the next good reload, and reports why. hook is
 // the one to blame: a start-up hook is tried again after that reload.
 func (in *Instance) Fail(hook Hook, err error) {
-	s := &in.entity.world.run.store
+	s := in.store()
 	s.record(in, err)
-	if !in.faulted {
-		in.failed = hook
+	if !in.Faulted() {
+		in.failedHook = hook
 	}
 	s.pause(in)
 	if errors.Is(err, ErrRunaway) && in.kind != nil {
-		if s.faults.halted == nil {
-			s.faults.halted = map[BehaviorType]bool{}
+		if s.faults.runaways == nil {
+			s.faults.runaways = map[BehaviorType]bool{}
 		}
-		s.faults.halted[in.kind] = true
+		s.faults.runaways[in.kind] = true
 		for _, other := range s.ofType(in.kind) {
 			s.pause(other)
 		}
@@ -50,18 +51,18 @@ func (in *Instance) Fail(hook Hook, err error) {
 func (s *BehaviorStore) Fault(err error) { s.record(nil, err) }
 
 func (s *BehaviorStore) pause(in *Instance) {
-	if in.faulted || in.ended {
+	if in.Faulted() || in.ended() {
 		return
 	}
-	in.faulted = true
-	s.faults.paused = appendLiving(s.faults.paused, in)
+	in.holds.add(heldByFault)
+	s.faults.paused = appendUnended(s.faults.paused, in)
 	s.relist(in)
 }
 
-// appendLiving drops the ended instances before it lets the list grow.
-func appendLiving(list []*Instance, in *Instance) []*Instance {
+// appendUnended drops the ended instances before it lets the list grow.
+func appendUnended(list []*Instance, in *Instance) []*Instance {
 	if len(list) == cap(list) {
-		list = slices.DeleteFunc(list, func(in *Instance) bool { return in.ended })
+		list = slices.DeleteFunc(list, (*Instance).ended)
 		list = slices.Grow(list, len(list)+1)
 	}
 	return append(list, in)
@@ -117,13 +118,18 @@ func (s *BehaviorStore) Faults() []diag.Diagnostic {
 // FaultCount gives the number of faults since Play began.
 func (s *BehaviorStore) FaultCount() int { return s.faults.total }
 
+// clear follows a good reload. The total, the warnings given and the dangling references stay.
+func (log *faultLog) clear() {
+	*log = faultLog{total: log.total, warned: log.warned, dangling: log.dangling}
+}
+
 // forget drops the faults of instances that start afresh, so that they can be reported again.
 func (log *faultLog) forget(instances []*Instance) {
 	scripts := map[string]bool{}
 	for _, in := range instances {
 		scripts[in.TypeName()] = true
 	}
-	log.paused = slices.DeleteFunc(log.paused, func(in *Instance) bool { return !in.faulted })
+	log.paused = slices.DeleteFunc(log.paused, func(in *Instance) bool { return !in.Faulted() })
 	log.all = slices.DeleteFunc(log.all, func(fault *diag.Diagnostic) bool { return scripts[fault.Script] })
 	log.reported = min(log.reported, len(log.all))
 	for key, fault := range log.known {

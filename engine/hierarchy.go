@@ -27,7 +27,7 @@ func (e *Entity) SetActive(active bool) error {
 		return e.errDestroyed()
 	}
 	e.active = active
-	e.world.run.store.settle(e.spreadActivity(nil))
+	e.world.run.store.reconcileAll(e.spreadActivity(nil))
 	return nil
 }
 
@@ -50,7 +50,7 @@ func (e *Entity) SetParent(parent *Entity) error {
 		}
 	}
 	e.link(parent)
-	e.world.run.store.settle(e.spreadActivity(nil))
+	e.world.run.store.reconcileAll(e.spreadActivity(nil))
 	return nil
 }
 

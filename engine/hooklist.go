@@ -88,8 +88,8 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 	if !in.hooks.Has(hook) && hook != OnEvent || in.behavior == nil {
 		return
 	}
-	outer := in.running
-	in.running, in.ran = hook, in.ran.With(hook)
+	outer := in.inHook
+	in.inHook, in.ran = hook, in.ran.With(hook)
 	s.depth++
 	var err error
 	if s.world.profile == nil {
@@ -98,7 +98,7 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 		s.world.profile.measure(in, hook, func() { err = in.behavior.Call(hook, args) })
 	}
 	s.depth--
-	in.running = outer
+	in.inHook = outer
 	if err != nil {
 		in.Fail(hook, err)
 	}

@@ -46,12 +46,12 @@ func (in *Instance) Inspect() (fields []FieldState, orphans []storage.Orphan) {
 }
 
 func (in *Instance) fieldIndex(name string) (int, error) {
-	if in.released {
+	if !in.Valid() {
 		return 0, in.Err()
 	}
 	kind := in.Type()
 	if kind == nil {
-		return 0, in.entity.world.run.store.errUnknownType(in.stored.Type)
+		return 0, in.store().errUnknownType(in.stored.Type)
 	}
 	index := kind.Schema().Index(name)
 	if index < 0 {
@@ -99,7 +99,7 @@ func (in *Instance) changeField(index int, value storage.Value) error {
 		return fmt.Errorf("%s.%s: %w", in.TypeName(), field.Name, err)
 	}
 	if !in.paused() {
-		in.entity.world.run.store.call(in, OnFieldChanged, &HookArgs{Name: field.Name, Payload: old, Type: &field.Type})
+		in.store().call(in, OnFieldChanged, &HookArgs{Name: field.Name, Payload: old, Type: &field.Type})
 	}
 	return nil
 }

@@ -63,11 +63,11 @@ func (w *World) newJob(owner *Instance, work Work) (*Job, *schedule.Group[*Job])
 	switch {
 	case owner == nil:
 		return job, &w.run.ownerlessJobs
-	case owner.released || owner.ended && owner.running == NoHook:
+	case !owner.Valid() || owner.ended() && owner.inHook == NoHook:
 		// A job begun in onDestroy is let in, so that it is cancelled with the rest and can clean up.
 		return job, nil
 	}
-	job.Origin = owner.running
+	job.Origin = owner.inHook
 	return job, &owner.jobs
 }
 

@@ -12,11 +12,12 @@ func (s *BehaviorStore) construct(instances []*Instance) {
 	if !s.world.run.playing {
 		return
 	}
-	s.instantiate(instances)
+	s.makeBehaviors(instances)
 	s.bringUp(instances)
 }
 
-func (s *BehaviorStore) instantiate(instances []*Instance) {
+// makeBehaviors runs the constructors and sets the stored fields. It runs no hook.
+func (s *BehaviorStore) makeBehaviors(instances []*Instance) {
 	for _, in := range instances {
 		kind := s.Type(in.stored.Type)
 		if kind == nil {
@@ -34,11 +35,11 @@ func (s *BehaviorStore) instantiate(instances []*Instance) {
 		}
 		in.kind, in.behavior, in.hooks = kind, behavior, behavior.Hooks()
 		s.setOrder(in, kind.Schema().Order)
-		if s.faults.halted[kind] {
+		if s.faults.runaways[kind] {
 			s.pause(in)
 		}
 	}
-	// Only now can a field that refers to another script be resolved.
+	// A field can refer to a later script, so none is set until all are made.
 	for _, in := range instances {
 		if in.behavior != nil {
 			in.applyStored(nil)
@@ -60,7 +61,7 @@ func (s *BehaviorStore) setOrder(in *Instance, order int) {
 func (s *BehaviorStore) reportMissing(in *Instance) {
 	if language := s.world.options.Language; language != nil {
 		if _, complete := language.TypeNames(); !complete {
-			return // the build error is the news
+			return // its file may be the broken one, and that has been reported
 		}
 	}
 	if s.faults.firstWarning("missing " + in.stored.Type) {
@@ -73,105 +74,118 @@ func (s *BehaviorStore) reportMissing(in *Instance) {
 func (s *BehaviorStore) bringUp(instances []*Instance) {
 	slices.SortFunc(instances, (*Instance).compare)
 	for _, in := range instances {
-		in.rising = true
+		in.holds.add(heldForTurn)
 	}
 	for _, in := range instances {
-		if in.behavior != nil && !in.paused() && !in.ended {
-			s.once(in, OnCreate)
+		if in.behavior != nil && in.callable() {
+			s.callOnce(in, OnCreate)
 		}
 	}
 	for _, in := range instances {
 		s.awake(in)
 	}
 	for _, in := range instances {
-		in.rising = false
-		s.sync(in)
+		in.holds.lift(heldForTurn)
+		s.reconcile(in)
 	}
 }
 
-func (s *BehaviorStore) once(in *Instance, hook Hook) {
+func (s *BehaviorStore) callOnce(in *Instance, hook Hook) {
 	if !in.passed.Has(hook) {
 		in.passed = in.passed.With(hook)
 		s.call(in, hook, &s.noArgs)
 	}
 }
 
+// awake runs onAwake if its moment has come: after onCreate, once the entity is active.
 func (s *BehaviorStore) awake(in *Instance) {
-	if in.passed.Has(OnAwake) || !in.passed.Has(OnCreate) || in.paused() || in.ended || in.doomed || !in.entity.activeInHierarchy {
+	due := in.passed.Has(OnCreate) && !in.passed.Has(OnAwake) && in.entity.activeInHierarchy
+	if !due || in.doomed || !in.callable() {
 		return
 	}
-	rising := in.rising
-	in.rising = true // so that toggling itself in onAwake cannot run onEnable early
-	s.once(in, OnAwake)
-	in.rising = rising
+	// The hold keeps `this.enabled = true` in onAwake from running onEnable before onAwake has returned.
+	wasHeld := in.holds.has(heldForTurn)
+	in.holds.add(heldForTurn)
+	s.callOnce(in, OnAwake)
+	if !wasHeld {
+		in.holds.lift(heldForTurn)
+	}
 }
 
-// settle runs the hooks that follow from a change in the hierarchy. It takes over the slice.
-func (s *BehaviorStore) settle(instances []*Instance) {
+// reconcileAll runs the hooks that follow from a change in the hierarchy. It takes over the slice.
+func (s *BehaviorStore) reconcileAll(instances []*Instance) {
 	slices.SortFunc(instances, (*Instance).compare)
 	for _, in := range instances {
-		if !in.rising {
+		if !in.holds.has(heldForTurn) {
 			s.awake(in)
 		}
 	}
 	for _, in := range instances {
-		s.sync(in)
+		s.reconcile(in)
 	}
 }
 
-// sync runs onEnable or onDisable if the instance's state calls for it. The
-// state changes before the hook runs, so the two stay paired whatever the hook does.
-func (s *BehaviorStore) sync(in *Instance) {
-	if in.rising || in.ended || in.paused() || !in.passed.Has(OnCreate) {
+// reconcile turns an instance on or off if it is wanted otherwise. The stage changes
+// before the hook runs, so onEnable and onDisable stay paired whatever the hook does.
+func (s *BehaviorStore) reconcile(in *Instance) {
+	if in.holds != 0 || in.ended() || !in.passed.Has(OnCreate) {
 		return
 	}
 	s.awake(in)
-	if in.ended || in.paused() {
-		return
+	if !in.callable() {
+		return // its onAwake failed, or destroyed it
 	}
-	wanted := in.wanted()
-	if wanted && !in.passed.Has(OnStart) && !in.queued {
-		in.queued = true
-		s.starting = append(s.starting, in)
+	next, hook := stageOff, OnDisable
+	if in.wanted() {
+		next, hook = stageOn, OnEnable
+		s.queueStart(in)
 	}
-	changed := wanted != in.live
-	in.live = wanted
+	changed := next != in.stage
+	in.stage = next
 	s.relist(in)
-	if changed && wanted {
-		s.call(in, OnEnable, &s.noArgs)
-	} else if changed {
-		s.call(in, OnDisable, &s.noArgs)
+	if changed {
+		s.call(in, hook, &s.noArgs)
 	}
 }
 
-func (s *BehaviorStore) startNew() {
+func (s *BehaviorStore) queueStart(in *Instance) {
+	if !in.passed.Has(OnStart) && !in.listed.Has(OnStart) {
+		in.listed = in.listed.With(OnStart)
+		s.starting = append(s.starting, in)
+	}
+}
+
+// startQueued runs onStart. An instance that has been turned off since it was queued is queued again when it is next on.
+func (s *BehaviorStore) startQueued() {
 	for round := 0; round < maxRounds && len(s.starting) > 0; round++ {
 		batch := s.starting
 		s.starting = nil
 		slices.SortFunc(batch, (*Instance).compare)
 		for _, in := range batch {
-			in.queued = false
+			in.listed = in.listed.without(OnStart)
 			if in.Running() {
-				s.once(in, OnStart)
+				s.callOnce(in, OnStart)
 				s.relist(in)
 			}
 		}
 	}
 }
 
-// destroy runs onDestroy, ends the timers and detaches. It takes over the slice.
+// end runs onDestroy, cancels the jobs and detaches. It takes over the slice.
 // Any of its hooks may destroy the same instances again, and so finish the work.
-func (s *BehaviorStore) destroy(instances []*Instance) {
+func (s *BehaviorStore) end(instances []*Instance) {
 	slices.SortFunc(instances, (*Instance).compare)
 	for _, in := range instances {
-		if in.live && !in.parked { // a fault, or the hook that is destroying it, held its onDisable back
-			in.live = false
+		// It is still on if a fault, or the hook that is destroying it, held its onDisable back.
+		if in.stage == stageOn && !in.Parked() {
+			in.stage = stageOff
 			s.call(in, OnDisable, &s.noArgs)
 		}
-		if in.ended {
+		if in.ended() {
 			continue
 		}
-		if in.ended = true; in.passed.Has(OnCreate) && !in.parked {
+		in.stage = stageEnded
+		if in.passed.Has(OnCreate) && !in.Parked() {
 			s.call(in, OnDestroy, &s.noArgs)
 		}
 	}

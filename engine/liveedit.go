@@ -72,7 +72,7 @@ func (in *Instance) editLive(edit Edit) error {
 	case EditSetEnabled:
 		return setEdited(edit, storage.Bool, in.SetEnabled)
 	case EditRemoveScript:
-		in.entity.world.run.store.Destroy(in)
+		in.store().Destroy(in)
 		return nil
 	}
 	return in.tune(edit)

@@ -151,7 +151,7 @@ func (b *nativeBehavior) Call(hook Hook, args *HookArgs) (err error) {
 	if !b.kind.hooks.Has(hook) {
 		return nil
 	}
-	if b.instance.entity.world.run.store.depth > maxNativeDepth {
+	if b.instance.store().depth > maxNativeDepth {
 		return fmt.Errorf("hooks are nested deeper than the limit of %d; does one keep causing another?", maxNativeDepth)
 	}
 	defer recovered(&err)

@@ -159,7 +159,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
 			r.scene = scene
 		}
 	}
-	r.store.instantiate(instances)
+	r.store.makeBehaviors(instances)
 	// After the constructors, which drew their random numbers once already, before the save.
 	if saved.Random != "" {
 		state, err := hex.DecodeString(saved.Random)

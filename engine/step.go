@@ -69,7 +69,7 @@ func (w *World) drain() {
 		change()
 	}
 	w.runQueuedSpawns()
-	w.run.store.startNew()
+	w.run.store.startQueued()
 }
 
 // Frame runs the steps that seconds of real time are worth, then onRender, and

@@ -20,7 +20,7 @@ func (in *Instance) applyStored(before *storage.Binding) {
 	if len(in.stored.Fields) == 0 {
 		return
 	}
-	s := &in.entity.world.run.store
+	s := in.store()
 	binding := in.stored.Bind(in.kind.Schema())
 	for _, orphan := range binding.Orphans {
 		s.warnOnce(orphan.Problem)
@@ -33,7 +33,7 @@ func (in *Instance) applyStored(before *storage.Binding) {
 }
 
 func (in *Instance) applyBound(bound storage.BoundValue) {
-	s, field := &in.entity.world.run.store, &in.kind.Schema().Fields[bound.Index]
+	s, field := in.store(), &in.kind.Schema().Fields[bound.Index]
 	value, missing := in.entity.resolve(bound, field.Type)
 	err := in.behavior.SetField(bound.Index, value)
 	if err == nil && missing != "" {
@@ -43,7 +43,7 @@ func (in *Instance) applyBound(bound storage.BoundValue) {
 		s.warnOnce(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", in.TypeName(), field.Name, err))
 		if !in.dangling && missing == "" {
 			in.dangling = true
-			s.faults.dangling = appendLiving(s.faults.dangling, in)
+			s.faults.dangling = appendUnended(s.faults.dangling, in)
 		}
 	}
 }

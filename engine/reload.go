@@ -12,11 +12,14 @@ import (
 // Retype records that the instance's behaviour now runs the code of kind.
 // Stored values that have come to fit are applied.
 func (in *Instance) Retype(kind BehaviorType) {
-	s := &in.entity.world.run.store
+	s := in.store()
 	before := in.stored.Bind(in.kind.Schema())
-	in.kind, in.hooks, in.parked = kind, in.behavior.Hooks(), false
+	in.kind, in.hooks = kind, in.behavior.Hooks()
+	in.holds.lift(heldForClass)
 	in.generation++
-	if name := kind.Schema().Name; s.Type(in.stored.Type) != kind { // it has been renamed twice
+	// A class that was renamed twice may no longer answer to the name that it is stored under.
+	if s.Type(in.stored.Type) != kind {
+		name := kind.Schema().Name
 		s.byType.Remove(in.stored.Type, in)
 		in.stored = in.stored.Without()
 		in.stored.Type = name
@@ -29,8 +32,8 @@ func (in *Instance) Retype(kind BehaviorType) {
 
 // Park pauses an instance whose class is gone, until Retype brings it back.
 func (in *Instance) Park() {
-	in.parked = true
-	in.entity.world.run.store.relist(in)
+	in.holds.add(heldForClass)
+	in.store().relist(in)
 }
 
 // Resume follows a good reload. It revives the instances that faults paused,
@@ -38,57 +41,73 @@ func (in *Instance) Park() {
 // retyped ones have gained, then afterRevival, then their onReload.
 // It returns how many it revived.
 func (s *BehaviorStore) Resume(retyped []*Instance, afterRevival func()) (revived int) {
-	waking := slices.DeleteFunc(s.faults.paused, func(in *Instance) bool { return in.ended })
-	s.faults = faultLog{total: s.faults.total, warned: s.faults.warned, dangling: s.faults.dangling}
-	for _, in := range waking {
-		in.faulted = false
-		if hook := in.failed; hook.IsStartUp() && in.behavior != nil {
-			s.Guard(func() { in.CancelJobs(func(job *Job) bool { return job.Origin == hook }) })
-			in.passed, in.live = in.passed.without(hook), in.live && hook != OnEnable
-		}
-		in.failed = NoHook
+	faulted := s.Paused()
+	s.faults.clear()
+	for _, in := range faulted {
+		s.revive(in)
 	}
-	revived = len(waking)
-
-	var absent []*Instance
-	for name, instances := range s.byType.Sets() {
-		// Those of one name come and go together, unless a constructor failed.
-		if first := instances.First(); first.behavior == nil && s.Type(name) != nil {
-			absent = append(absent, instances.All()...)
-		}
-	}
-	absent = append(absent, waking...)
-	slices.SortFunc(absent, (*Instance).compare)
-	absent = slices.DeleteFunc(slices.Compact(absent), func(in *Instance) bool { return in.behavior != nil })
-	s.instantiate(absent)
+	unmade := s.unmade(faulted)
+	s.makeBehaviors(unmade)
 	s.resolveDangling()
-
-	for hook := OnCreate; hook <= OnStart; hook++ {
-		for _, in := range retyped {
-			due := in.passed.Has(hook) || hook == OnEnable && in.live
-			if due && !in.ran.Has(hook) && !in.paused() && !in.ended {
-				s.call(in, hook, &s.noArgs)
-			}
-		}
-	}
-	s.bringUp(slices.Concat(absent, waking, retyped))
+	s.callGainedHooks(retyped)
+	s.bringUp(slices.Concat(unmade, faulted, retyped))
 	s.Guard(afterRevival)
 	for _, in := range retyped {
-		if !in.paused() && !in.ended {
+		if in.callable() {
 			s.call(in, OnReload, &s.noArgs)
 		}
 	}
 	s.FlushFaults()
-	return revived
+	return len(faulted)
+}
+
+// revive lifts a fault. If a start-up hook failed, it is made due again, and the
+// jobs that it had started are cancelled, or the second try would double them.
+func (s *BehaviorStore) revive(in *Instance) {
+	in.holds.lift(heldByFault)
+	if hook := in.failedHook; hook.IsStartUp() && in.behavior != nil {
+		s.Guard(func() { in.CancelJobs(func(job *Job) bool { return job.Origin == hook }) })
+		in.passed = in.passed.without(hook)
+		if hook == OnEnable {
+			in.turnOff()
+		}
+	}
+	in.failedHook = NoHook
+}
+
+// unmade lists the instances with no behaviour that are worth another try: those
+// whose type has appeared, and those among faulted whose constructor failed.
+func (s *BehaviorStore) unmade(faulted []*Instance) []*Instance {
+	candidates := slices.Clone(faulted)
+	for name, instances := range s.byType.Sets() {
+		// A type is missing for all its instances or for none, so the first speaks for the rest.
+		if instances.First().behavior == nil && s.Type(name) != nil {
+			candidates = append(candidates, instances.All()...)
+		}
+	}
+	slices.SortFunc(candidates, (*Instance).compare)
+	return slices.DeleteFunc(slices.Compact(candidates), func(in *Instance) bool { return in.behavior != nil })
+}
+
+// callGainedHooks runs the start-up hooks that an edit has added after their moment had passed.
+func (s *BehaviorStore) callGainedHooks(retyped []*Instance) {
+	for hook := OnCreate; hook <= OnStart; hook++ {
+		for _, in := range retyped {
+			passed := in.passed.Has(hook) || hook == OnEnable && in.stage == stageOn
+			if passed && !in.ran.Has(hook) && in.callable() {
+				s.call(in, hook, &s.noArgs)
+			}
+		}
+	}
 }
 
 // Recreate makes instances anew with their present field values, and takes them
 // through the start-up hooks. The old behaviours get no hooks. If between is
 // not nil, it runs when the old ones are gone, to swap the runtime.
 func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
-	instances = slices.DeleteFunc(slices.Clone(instances), func(in *Instance) bool { return in.ended })
+	instances = slices.DeleteFunc(slices.Clone(instances), (*Instance).ended)
 	s.predecessors = map[*Instance]Behavior{}
-	// All first, since a reference to a script that is released reads as null.
+	// All are captured before any is released, since a reference to a script that is released reads as null.
 	captured := make([]*storage.ScriptFields, len(instances))
 	for i, in := range instances {
 		captured[i] = in.capture()
@@ -101,9 +120,10 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 			in.behavior.Release()
 			s.predecessors[in] = in.behavior
 		}
-		delete(s.faults.halted, in.kind)
+		delete(s.faults.runaways, in.kind)
+		// It keeps its place in the world and on the lists. Its life starts again.
 		*in = Instance{
-			entity: in.entity, stored: stored, memory: in.memory, listed: in.listed, queued: in.queued,
+			entity: in.entity, stored: stored, memory: in.memory, listed: in.listed,
 			order: in.order, attached: in.attached, nth: in.nth, generation: in.generation + 1,
 			enabled: in.enabled, doomed: in.doomed, restored: true,
 		}
@@ -114,7 +134,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		s.world.run.ownerlessJobs.Drop()
 		between()
 	}
-	s.instantiate(instances)
+	s.makeBehaviors(instances)
 	s.predecessors = nil
 	s.bringUp(instances)
 	s.FlushFaults()
@@ -135,11 +155,11 @@ func (s *BehaviorStore) recreateType(name string) error {
 
 // Paused lists the instances that faults have paused.
 func (s *BehaviorStore) Paused() []*Instance {
-	return slices.DeleteFunc(slices.Clone(s.faults.paused), func(in *Instance) bool { return in.ended })
+	return slices.DeleteFunc(slices.Clone(s.faults.paused), (*Instance).ended)
 }
 
 // CompareInstances orders instances as their hooks run.
 func CompareInstances(a, b *Instance) int { return a.compare(b) }
 
 // Predecessor gives, while Recreate is making an instance anew, the behaviour that it had. Otherwise it gives nil.
-func (in *Instance) Predecessor() Behavior { return in.entity.world.run.store.predecessors[in] }
+func (in *Instance) Predecessor() Behavior { return in.store().predecessors[in] }

@@ -2,8 +2,10 @@ package live
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -29,21 +31,31 @@ type contents struct {
 
 // collections holds the built-ins as they were before any script could replace them.
 type collections struct {
-	mapSet, mapClear, setAdd, setClear, isExtensible, ownSymbols, describe, define goja.Callable
+	mapSet, mapClear, setAdd, setClear, ownSymbols, describe, define goja.Callable
+	// These cannot throw, and are called for every object or property, so they are called directly.
+	isExtensible, isEnumerable, lookUpGetter func(goja.FunctionCall) goja.Value
 }
 
 func (c *collections) capture(vm *goja.Runtime) {
-	method := func(path string) goja.Callable {
+	find := func(path string) *goja.Object {
 		object := vm.GlobalObject()
 		for name := range strings.SplitSeq(path, ".") {
 			object = object.Get(name).(*goja.Object)
 		}
-		callable, _ := goja.AssertFunction(object)
+		return object
+	}
+	method := func(path string) goja.Callable {
+		callable, _ := goja.AssertFunction(find(path))
 		return callable
 	}
+	direct := func(path string) func(goja.FunctionCall) goja.Value {
+		return find(path).Export().(func(goja.FunctionCall) goja.Value)
+	}
+	c.isExtensible, c.isEnumerable = direct("Object.isExtensible"), direct("Object.prototype.propertyIsEnumerable")
+	c.lookUpGetter = direct("Object.prototype.__lookupGetter__")
 	c.mapSet, c.mapClear = method("Map.prototype.set"), method("Map.prototype.clear")
 	c.setAdd, c.setClear = method("Set.prototype.add"), method("Set.prototype.clear")
-	c.isExtensible, c.ownSymbols = method("Object.isExtensible"), method("Object.getOwnPropertySymbols")
+	c.ownSymbols = method("Object.getOwnPropertySymbols")
 	c.describe, c.define = method("Object.getOwnPropertyDescriptor"), method("Object.defineProperty")
 }
 
@@ -52,17 +64,25 @@ const maxItems = 1 << 22
 
 var functionOwn = []string{"length", "name", "prototype", "arguments", "caller"}
 
-func (r *Runtime) read(object *goja.Object) contents {
-	c := contents{kind: r.b.Objects.Kind(object)}
+func (r *Runtime) kindOf(object *goja.Object) seam.Kind {
+	kind := r.b.Objects.Kind(object)
+	if kind == seam.ArrayObject && object.Get("length").ToInteger() > maxItems {
+		return seam.OtherObject
+	}
+	return kind
+}
+
+func (r *Runtime) read(object *goja.Object) contents { return r.readOver(contents{}, object) }
+
+// readOver is read, in the memory of contents that are no longer needed.
+func (r *Runtime) readOver(spare contents, object *goja.Object) contents {
+	c := contents{kind: r.kindOf(object), entries: spare.entries[:0], items: spare.items[:0]}
 	switch c.kind {
 	case seam.ArrayObject:
-		if length := object.Get("length").ToInteger(); length > maxItems {
-			c.kind = seam.OtherObject
-		} else {
-			c.items = make([]goja.Value, length)
-		}
-		for i := range c.items {
-			c.items[i] = object.GetIdx(int64(i))
+		length := object.Get("length").ToInteger()
+		c.items = slices.Grow(c.items, int(length))
+		for i := range length {
+			c.items = append(c.items, object.GetIdx(i))
 		}
 	case seam.SetObject:
 		r.b.Objects.Each(object, func(_, item goja.Value) { c.items = append(c.items, item) })
@@ -74,9 +94,11 @@ func (r *Runtime) read(object *goja.Object) contents {
 		for _, name := range object.Keys() {
 			c.entries = append(c.entries, entry{Property: seam.Property{Name: name, Value: object.Get(name)}})
 		}
-	case seam.PlainObject, seam.ClassInstance, seam.FunctionObject:
+	case seam.PlainObject, seam.ClassInstance:
+		c.entries = r.appendProperties(c.entries, object)
+	case seam.FunctionObject:
 		for _, name := range object.GetOwnPropertyNames() {
-			if c.kind == seam.FunctionObject && slices.Contains(functionOwn, name) {
+			if slices.Contains(functionOwn, name) {
 				continue
 			}
 			if property, found := r.b.Objects.Property(object, name); found {
@@ -85,6 +107,36 @@ func (r *Runtime) read(object *goja.Object) contents {
 		}
 	}
 	return c
+}
+
+// appendProperties reads an ordinary object. A descriptor is an object of its own, and dear, so only a
+// property that may be an accessor gets one. The rest are given as writable: writeProperties asks when it matters.
+func (r *Runtime) appendProperties(entries []entry, object *goja.Object) []entry {
+	names := object.GetOwnPropertyNames()
+	entries = slices.Grow(entries, len(names))
+	about := goja.FunctionCall{This: object, Arguments: make([]goja.Value, 1)}
+	for _, name := range names {
+		about.Arguments[0] = r.VM.ToValue(name)
+		var value goja.Value
+		if goja.IsUndefined(r.collections.lookUpGetter(about)) {
+			value = object.Get(name)
+		}
+		if value != nil && !goja.IsUndefined(value) {
+			enumerable := r.collections.isEnumerable(about).ToBoolean()
+			entries = append(entries, entry{Property: seam.Property{Name: name, Value: value, Enumerable: enumerable, Writable: true}})
+		} else if property, found := r.b.Objects.Property(object, name); found {
+			entries = append(entries, entry{Property: property})
+		}
+	}
+	return entries
+}
+
+// item gives an array's element, or nil if there is none at that index.
+func (c contents) item(index int) goja.Value {
+	if index < 0 || index >= len(c.items) {
+		return nil
+	}
+	return c.items[index]
 }
 
 // rawBytes gives the memory behind a buffer or a typed array, or nil.
@@ -130,19 +182,11 @@ func (c contents) each(visit func(*goja.Object)) {
 	}
 }
 
-// write makes an object that holds now hold wanted. What a frozen object refuses is left as it is.
-func (r *Runtime) write(object *goja.Object, now, wanted contents) {
+// write makes an object that holds now hold wanted. It writes all that it can, and fails if the object refused any of it.
+func (r *Runtime) write(object *goja.Object, now, wanted contents) error {
 	switch wanted.kind {
 	case seam.ArrayObject:
-		_ = object.Set("length", min(len(now.items), len(wanted.items)))
-		for i, item := range wanted.items {
-			if name := r.VM.ToValue(i).String(); item == nil {
-				_ = object.Delete(name)
-			} else if i >= len(now.items) || !same(item, now.items[i]) {
-				_ = object.Set(name, item)
-			}
-		}
-		_ = object.Set("length", len(wanted.items))
+		return writeItems(object, now, wanted.items)
 	case seam.SetObject:
 		mustValue(r.collections.setClear(object))
 		for _, item := range wanted.items {
@@ -160,24 +204,66 @@ func (r *Runtime) write(object *goja.Object, now, wanted contents) {
 			must(object.Set(e.Name, e.Value))
 		}
 	default:
-		r.writeProperties(object, now.entries, wanted.entries)
+		return r.writeProperties(object, now.entries, wanted.entries)
 	}
+	return nil
 }
 
-func (r *Runtime) writeProperties(object *goja.Object, now, wanted []entry) {
+func writeItems(array *goja.Object, now contents, wanted []goja.Value) (refusal error) {
+	for i, item := range wanted {
+		switch {
+		case same(item, now.item(i)):
+		case item == nil:
+			refusal = cmp.Or(refusal, array.Delete(strconv.Itoa(i)))
+		default:
+			refusal = cmp.Or(refusal, array.Set(strconv.Itoa(i), item))
+		}
+	}
+	if len(wanted) != len(now.items) {
+		refusal = cmp.Or(refusal, array.Set("length", len(wanted)))
+	}
+	return refusal
+}
+
+func (r *Runtime) writeProperties(object *goja.Object, now, wanted []entry) (refusal error) {
 	// From the first key that differs, everything is defined anew, which keeps the order.
 	aligned := 0
 	for aligned < min(len(now), len(wanted)) && now[aligned].Name == wanted[aligned].Name {
 		aligned++
 	}
-	for _, e := range slices.Backward(now[aligned:]) {
-		_ = object.Delete(e.Name)
-	}
+	var changes []seam.Property
 	for i, e := range wanted {
 		if i >= aligned || !sameEntry(e, now[i]) {
-			_ = define(object, e.Property)
+			if present, found := r.b.Objects.Property(object, e.Name); found && present.Value != nil {
+				e.Writable = present.Writable
+			}
+			changes = append(changes, e.Property)
 		}
 	}
+	// An object that takes no new keys could not have one back, so it loses only those that are not wanted.
+	extensible := r.extensible(object)
+	stays := map[string]bool{}
+	for _, e := range wanted[aligned:] {
+		stays[e.Name] = true
+	}
+	for _, e := range slices.Backward(now[aligned:]) {
+		if stays[e.Name] && !extensible {
+			continue
+		}
+		if err := object.Delete(e.Name); !stays[e.Name] { // one that stays is merely out of order
+			refusal = cmp.Or(refusal, err)
+		}
+	}
+	for _, property := range changes {
+		if present, found := r.b.Objects.Property(object, property.Name); !found || !sameEntry(entry{Property: present}, entry{Property: property}) {
+			refusal = cmp.Or(refusal, define(object, property))
+		}
+	}
+	return refusal
+}
+
+func (r *Runtime) extensible(object *goja.Object) bool {
+	return r.collections.isExtensible(goja.FunctionCall{Arguments: []goja.Value{object}}).ToBoolean()
 }
 
 func define(object *goja.Object, p seam.Property) error {

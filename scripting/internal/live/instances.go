@@ -171,7 +171,8 @@ func (t *reload) renew(s *script, tr *transition, live savedValues, existing *sn
 		if tr.construct || change.needsFresh {
 			fresh = object.Get(change.next.name)
 		}
-		if value := t.renewField(done, tr, change, live, fresh); value != nil && !same(value, fresh) {
+		// Assigning a field its own value is not harmless: a @field's setter copies the live views in it, and throws on a dead one.
+		if value := t.renewField(done, tr, change, live, fresh); value != nil && !same(value, object.Get(change.next.name)) {
 			must(object.Set(change.next.name, value))
 		}
 	}

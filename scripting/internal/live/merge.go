@@ -1,8 +1,6 @@
 package live
 
 import (
-	"slices"
-
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
@@ -12,99 +10,98 @@ import (
 //
 //	What play has changed is kept. What play has not changed follows the edit.
 //
-// live is the value now, old and next are the default before and after the edit,
-// and fresh is a value just made from next. It gives what the holder should hold.
+// The author wants to see the edit, and the player must not lose the game so far. Three values tell the two apart:
+// live is the value now, and old and next are the default before and after the edit.
+//
+//	stats = { hp: 10, armor: 1 }; // old
+//	stats = { hp: 20, armor: 2 }; // next, saved when play has taken hp down to 7
+//	// stats, the same object, is now { hp: 7, armor: 2 }, and the report names stats.hp
+//
+// fresh is a value just made from next, or nil if only primitives differ. merge gives what the holder should hold.
 func (m *merger) merge(live goja.Value, old, next *shape, fresh goja.Value) goja.Value {
-	if !m.edited(old, next) {
-		m.pairLive(live, old, next, fresh)
-		return live
-	}
-	if object, held, ok := m.openFor(live, old, next); ok {
-		m.keep(object, old, fresh)
-		if old.kind == keyed {
-			m.rewrite(object, held, m.mergeKeyed(held, old, next, m.contentsOf(fresh)))
+	m.pairLive(versions{live, old, next, fresh})
+	merged := m.decide(versions{live, old, next, fresh})
+	// A queue takes the place of recursion, since a default may be a chain of a million objects.
+	for i := 0; i < len(m.opened); i++ {
+		if v := m.opened[i]; v.old.kind == keyed {
+			m.mergeKeyed(v)
 		} else {
-			m.rewrite(object, held, m.mergeList(held, old, next, m.contentsOf(fresh)))
-		}
-		return live
-	}
-	if !m.untouched(live, old) {
-		m.conflict(live, old, next)
-		return live
-	}
-	if m.takeBody(live, old, next, fresh) || m.refill(live, old, next, fresh) {
-		return live
-	}
-	return m.adopt(next, fresh)
-}
-
-// openFor gives live's contents if the edit can be merged into it member by member.
-func (m *merger) openFor(live goja.Value, old, next *shape) (object *goja.Object, held contents, ok bool) {
-	if !alike(old, next) || old.kind != keyed && old.kind != list {
-		return nil, held, false
-	}
-	if object, held, ok = m.open(live, old); !ok || !m.extensible(object) {
-		return nil, held, false
-	}
-	if old.kind == keyed {
-		return object, held, true
-	}
-	// Indices mean the same on all three sides only if play has kept the length,
-	// and the edit has kept it too or has only added or removed at the end.
-	shared := min(len(old.members), len(next.members))
-	aligned := len(old.members) == len(next.members) || m.untouched(live, old) ||
-		!slices.ContainsFunc(old.members[:shared], func(was member) bool { return m.edited(was.shape, next.member(was.name)) })
-	return object, held, aligned && len(held.items) == len(old.members)
-}
-
-func (m *merger) mergeKeyed(live contents, old, next *shape, fresh contents) contents {
-	merged := contents{kind: live.kind}
-	lives, freshes := live.byID(unchanged), fresh.byID(m.canonical)
-	for _, now := range next.members {
-		id := now.id(m.canonical)
-		was, made := old.member(id), freshes[id]
-		current, present := lives[id]
-		delete(lives, id)
-		switch {
-		case was == nil && !present: // the edit added it
-			made.key, made.Value = m.canonical(made.key), m.adopt(now.shape, made.Value)
-			current = made
-		case !present: // play removed it
-			continue
-		case was == nil: // play added it first
-		case now.value == nil && m.edited(was, now.shape): // a getter or setter
-			current = made
-		case current.Value != nil:
-			current.Value = m.merge(current.Value, was, now.shape, made.Value)
-		}
-		merged.entries = append(merged.entries, current)
-	}
-	for _, current := range live.entries {
-		_, left := lives[current.id()]
-		if was := old.member(current.id()); left && (was == nil || !m.untouched(current.Value, was)) {
-			merged.entries = append(merged.entries, current)
+			m.mergeRows(v)
 		}
 	}
+	m.opened = m.opened[:0]
 	return merged
 }
 
-func (m *merger) mergeList(live contents, old, next *shape, fresh contents) contents {
-	merged := contents{kind: seam.ArrayObject}
-	for i, now := range next.members {
-		var made goja.Value
-		if i < len(fresh.items) {
-			made = fresh.items[i]
+// versions is one place in the state, as merge describes it.
+type versions struct {
+	live      goja.Value
+	old, next *shape
+	fresh     goja.Value
+}
+
+// decide applies the rule to one place, and gives what it should hold.
+func (m *merger) decide(v versions) goja.Value {
+	switch {
+	case !m.edited(v.old, v.next):
+		return v.live
+	case m.canOpen(v): // the object stays, for whoever holds it, and the rule applies to each member
+		m.keep(v)
+		m.opened = append(m.opened, v)
+		return v.live
+	case !m.untouched(v.live, v.old):
+		m.conflict(v)
+		return v.live
+	case m.takeBody(v.live, v.old, v.next, v.fresh) || m.refill(v):
+		return v.live
+	}
+	return m.adopt(v.next, v.fresh)
+}
+
+// byMember reports whether a default is merged member by member. A vector, a colour or a list of
+// plain values is not: its parts mean something only together, so it is one value.
+//
+//	tint = new Color(0, 0, 1); // blue, and play has made it green
+//	tint = new Color(1, 0, 0); // red: merged part by part, it would be yellow, which no one chose
+func byMember(old, next *shape) bool {
+	return alike(old, next) && (old.kind == keyed || old.kind == list && len(old.values)+len(next.values) == 0)
+}
+
+// canOpen reports whether the edit can be merged into the live object member by member.
+// A frozen or sealed object takes no new values, so it opens only if the edit lies wholly inside its members.
+func (m *merger) canOpen(v versions) bool {
+	object, ok := m.stillLike(v.live, v.old)
+	return ok && byMember(v.old, v.next) && (m.extensible(object) || m.editedOnlyInside(v.old, v.next))
+}
+
+// refill gives an untouched vector, list or Set its new contents in the same object, for whoever holds it.
+func (m *merger) refill(v versions) bool {
+	if !refillable(v.old) || !alike(v.old, v.next) {
+		return false
+	}
+	object := v.live.(*goja.Object)
+	held := m.read(object)
+	wanted := contents{kind: held.kind}
+	switch {
+	case held.kind == seam.VectorObject:
+		for i, e := range held.entries {
+			e.Value = v.next.values[i]
+			wanted.entries = append(wanted.entries, e)
 		}
-		if i < len(live.items) {
-			merged.items = append(merged.items, m.merge(live.items[i], old.members[i].shape, now.shape, made))
-		} else {
-			merged.items = append(merged.items, m.adopt(now.shape, made))
+	case !m.extensible(object) && held.kind == seam.ArrayObject:
+		return false
+	case len(v.next.members) == 0:
+		wanted.items = v.next.values
+	default:
+		for _, item := range m.contentsOf(v.fresh).items {
+			wanted.items = append(wanted.items, m.adoptPart(v.next, item))
 		}
 	}
-	for i := len(next.members); i < len(live.items); i++ {
-		if !m.untouched(live.items[i], old.members[i].shape) {
-			merged.items = append(merged.items, live.items[i])
-		}
-	}
-	return merged
+	m.keep(v)
+	m.rewriteOrReport(object, held, wanted, v.next)
+	return true
+}
+
+func refillable(s *shape) bool {
+	return s.made == seam.VectorObject || s.made == seam.ArrayObject || s.made == seam.SetObject
 }

@@ -17,16 +17,36 @@ type merger struct {
 	// holders maps a part of an instance's old default to that instance's own object.
 	// It is nil for module variables, whose shapes were read from the live objects themselves.
 	holders map[*shape]*goja.Object
-	edits   map[[2]*shape]bool
-	adopted []*goja.Object
+	// found holds the objects that holders has had, of this instance and earlier ones.
+	found map[*goja.Object]bool
+	// rowPlaces holds what findRows has said of each live table, so that pairing and merging agree.
+	rowPlaces map[livePart][]int
+
+	// These remember what follows from the two defaults alone, and so serve every instance.
+	edits      map[[2]*shape]bool
+	rowPairs   map[[2]*shape][]int
+	successors map[*shape]*shape
+
+	opened  []versions // containers whose members are still to be merged
+	adopted []adoption
 	// linked is true if unedited parts need pairing too: one part refers to another, or is a function that has moved.
 	linked bool
 }
 
-func (t *reload) newMerger() *merger {
-	return &merger{reload: t, kept: map[*goja.Object]*goja.Object{}, edits: map[[2]*shape]bool{}}
+// adoption is a fresh object that has joined the live state, as part of a default.
+type adoption struct {
+	object *goja.Object
+	partOf *shape
 }
 
+func (t *reload) newMerger() *merger {
+	return &merger{
+		reload: t, kept: map[*goja.Object]*goja.Object{}, found: map[*goja.Object]bool{}, rowPlaces: map[livePart][]int{},
+		edits: map[[2]*shape]bool{}, rowPairs: map[[2]*shape][]int{},
+	}
+}
+
+// canonical gives the live object that stays in place of a fresh one, and any other value as it is.
 func (m *merger) canonical(value goja.Value) goja.Value {
 	if object, ok := value.(*goja.Object); ok && m.kept[object] != nil {
 		return m.kept[object]
@@ -34,14 +54,15 @@ func (m *merger) canonical(value goja.Value) goja.Value {
 	return value
 }
 
-func (m *merger) keep(live *goja.Object, old *shape, fresh goja.Value) {
+// keep records that an instance's object stays. For module variables, pairShapes has done so.
+func (m *merger) keep(v versions) {
 	if m.holders == nil {
 		return
 	}
-	if m.holders[old] = live; fresh != nil {
-		if made, ok := fresh.(*goja.Object); ok {
-			m.kept[made] = live
-		}
+	live := v.live.(*goja.Object)
+	m.holders[v.old], m.found[live] = live, true
+	if made, ok := v.fresh.(*goja.Object); ok {
+		m.kept[made] = live
 	}
 }
 
@@ -69,7 +90,7 @@ func (m *merger) takeBody(live goja.Value, old, next *shape, fresh goja.Value) b
 		return false
 	}
 	object := live.(*goja.Object)
-	m.keep(object, old, made)
+	m.keep(versions{live, old, next, fresh})
 	if strings.HasPrefix(next.text, "class") { // one that a function made
 		m.succeed(&class{constructor: object}, made).link(m.reload)
 		return true
@@ -78,41 +99,33 @@ func (m *merger) takeBody(live goja.Value, old, next *shape, fresh goja.Value) b
 	return true
 }
 
-// refill gives an untouched Set its new members in place.
-func (m *merger) refill(live goja.Value, old, next *shape, fresh goja.Value) bool {
-	if old.made != seam.SetObject || !alike(old, next) || fresh == nil {
-		return false
-	}
-	object, made := live.(*goja.Object), m.contentsOf(fresh)
-	for i, item := range made.items {
-		made.items[i] = m.adopt(nil, item)
-	}
-	m.keep(object, old, fresh)
-	m.rewrite(object, m.read(object), made)
-	return true
-}
-
 // adopt takes a fresh value into the live state. With none, the default is a primitive or a reference.
 func (m *merger) adopt(next *shape, fresh goja.Value) goja.Value {
-	if fresh == nil && next != nil {
+	if fresh == nil {
 		fresh = next.value
 	}
+	object, isObject := fresh.(*goja.Object)
+	if !isObject || next.kind == reference {
+		return m.adoptPart(next, fresh)
+	}
+	// The fresh object replaces the old one with all that is in it, so references to any of it must lead to the fresh parts.
+	if m.holders == nil {
+		m.unpair(next)
+	}
+	m.adopted = append(m.adopted, adoption{object, next})
+	return object
+}
+
+// adoptPart gives the live object that stays in place of a fresh value, and adopts the value if there is none.
+func (m *merger) adoptPart(partOf *shape, fresh goja.Value) goja.Value {
 	object, isObject := fresh.(*goja.Object)
 	if !isObject {
 		return fresh
 	}
-	if kept := m.kept[object]; kept != nil && (next == nil || next.kind == reference) {
+	if kept := m.kept[object]; kept != nil {
 		return kept
 	}
-	// It is wanted for itself, so nothing old stands for it or its parts after all.
-	if next != nil && m.holders == nil {
-		next.walk(func(part *shape) {
-			if made, ok := part.value.(*goja.Object); ok && part.kind != reference {
-				delete(m.kept, made)
-			}
-		})
-	}
-	m.adopted = append(m.adopted, object)
+	m.adopted = append(m.adopted, adoption{object, partOf})
 	return object
 }
 
@@ -120,29 +133,54 @@ func (m *merger) adopt(next *shape, fresh goja.Value) goja.Value {
 func (m *merger) repoint(existing *snapshot) {
 	seen := map[*goja.Object]bool{}
 	for len(m.adopted) > 0 {
-		object := m.adopted[0]
-		if m.adopted = m.adopted[1:]; !seen[object] && !existing.has(object) && !m.foreign[object] {
-			seen[object] = true
-			m.repointIn(object, m.read(object))
+		each := pop(&m.adopted)
+		if !seen[each.object] && !existing.has(each.object) && !m.foreign[each.object] {
+			seen[each.object] = true
+			m.repointPart(each, m.read(each.object))
 		}
 	}
 }
 
+// repointIn does the same for an object that was there before, and that fresh values were put into.
 func (m *merger) repointIn(object *goja.Object, held contents) {
+	partOf := m.owned[object]
+	if partOf == nil {
+		partOf = &shape{name: "an object that a top-level statement wrote to"}
+	}
+	m.repointPart(adoption{object, partOf}, held)
+}
+
+func (m *merger) repointPart(each adoption, held contents) {
 	wanted := contents{held.kind, slices.Clone(held.entries), slices.Clone(held.items), held.bytes}
 	for i := range wanted.entries {
 		e := &wanted.entries[i]
-		e.key, e.Value = m.adopt(nil, e.key), m.adopt(nil, e.Value)
+		e.key, e.Value = m.adoptPart(each.partOf, e.key), m.adoptPart(each.partOf, e.Value)
 	}
 	for i, item := range wanted.items {
-		wanted.items[i] = m.adopt(nil, item)
+		wanted.items[i] = m.adoptPart(each.partOf, item)
 	}
-	m.rewrite(object, held, wanted)
+	if !m.rewrite(each.object, held, wanted) {
+		m.report.Notes = appendOnce(m.report.Notes, m.nameOf(each.partOf)+" is frozen or sealed, so it refers to copies of objects that the game goes on using; `.reload full` mends that")
+	}
+}
+
+func appendOnce(notes []string, note string) []string {
+	if len(notes) >= maxKept || slices.Contains(notes, note) {
+		return notes
+	}
+	return append(notes, note)
+}
+
+func (m *merger) rewriteOrReport(object *goja.Object, held, wanted contents, next *shape) {
+	if !m.rewrite(object, held, wanted) {
+		m.noteKept(next, ReadOnly)
+	}
 }
 
 // conflict reports an edited default that play's own value stands in the way of.
-func (m *merger) conflict(live goja.Value, old, next *shape) {
-	alreadyThere := next.kind == primitive && same(live, next.value)
+func (m *merger) conflict(v versions) {
+	old, next := v.old, v.next
+	alreadyThere := (next.kind == primitive || len(next.values) > 0) && m.untouched(v.live, next)
 	// A package's objects often differ from run to run with no edit at all.
 	unstable := old.made == seam.ClassInstance && old.kind == whole && alike(old, next) && old.written == next.written
 	if !alreadyThere && !unstable {

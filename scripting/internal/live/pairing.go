@@ -3,7 +3,7 @@ package live
 import (
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/rows"
 )
 
 // This file finds which live object stands for each fresh one, so that what names the fresh one can be given the live one.
@@ -12,72 +12,123 @@ func pairable(old, next *shape) bool {
 	return old != nil && next.kind != primitive && next.kind != reference && next.value != nil && alike(old, next)
 }
 
-// pairShapes settles, before any module variable is merged, which old object
-// stands for each new one, wherever play may have moved it.
-func (m *merger) pairShapes(old, next *shape) {
+// walkPairs visits each object of a new default that an object of the old one has become, a container before its members.
+func (m *merger) walkPairs(old, next *shape, visit func(old, next *shape)) {
 	if !pairable(old, next) {
 		return
 	}
-	object := old.value.(*goja.Object)
-	replaced := old.kind == whole && old.made != seam.SetObject || old.kind == function && isNative(old.text) || !m.extensible(object)
-	if !replaced {
-		m.kept[next.value.(*goja.Object)] = object
-	}
-	pairMembers := func() {
-		for _, now := range next.members {
-			m.pairShapes(old.member(now.id(m.canonical)), now.shape)
+	visit(old, next)
+	for queue := [][2]*shape{{old, next}}; len(queue) > 0; queue = queue[1:] {
+		old, next := queue[0][0], queue[0][1]
+		for i, predecessor := range m.pairMembers(old, next) {
+			if predecessor == rows.None {
+				continue
+			}
+			if was, now := old.members[predecessor].shape, next.members[i].shape; pairable(was, now) {
+				visit(was, now)
+				queue = append(queue, [2]*shape{was, now})
+			}
 		}
-	}
-	if old.kind != whole {
-		pairMembers()
-	}
-	// Nothing inside a whole is merged, so it stays with all its parts or with none.
-	if (replaced || old.kind == whole) && !m.editedInside(old, next) {
-		m.kept[next.value.(*goja.Object)] = object
-		pairMembers()
 	}
 }
 
-// editedInside is edited for a value whose parts, not yet paired, may refer to one another.
-func (m *merger) editedInside(old, next *shape) bool {
-	var tried []*goja.Object
-	var pair func(old, next *shape)
-	pair = func(old, next *shape) {
-		if !pairable(old, next) {
-			return
+// takesEdits reports whether an object can follow an edit and remain the same object.
+func (m *merger) takesEdits(old *shape) bool {
+	switch {
+	case old.kind == whole:
+		return refillable(old)
+	case old.kind == function && isNative(old.text):
+		return false
+	}
+	return m.extensible(old.value.(*goja.Object))
+}
+
+// pairShapes settles, before any module variable is merged, which old object
+// stands for each new one, wherever play may have moved it.
+func (m *merger) pairShapes(old, next *shape) {
+	// Every part is paired at first, since whether one was edited depends on the others that it refers to.
+	var doubtful [][2]*shape
+	m.walkPairs(old, next, func(old, next *shape) {
+		m.kept[next.value.(*goja.Object)] = old.value.(*goja.Object)
+		if old.kind == whole && len(next.members) > 0 || !m.takesEdits(old) {
+			doubtful = append(doubtful, [2]*shape{old, next})
 		}
-		if fresh := next.value.(*goja.Object); m.kept[fresh] == nil {
-			m.kept[fresh], tried = old.value.(*goja.Object), append(tried, fresh)
-		}
-		for _, now := range next.members {
-			pair(old.member(now.id(m.canonical)), now.shape)
+	})
+	var replaced [][2]*shape
+	for _, pair := range doubtful {
+		if m.edited(pair[0], pair[1]) && !m.editedOnlyInside(pair[0], pair[1]) {
+			replaced = append(replaced, pair)
 		}
 	}
-	pair(old, next)
-	edited := m.edited(old, next)
-	for _, fresh := range tried {
-		delete(m.kept, fresh)
+	for _, pair := range replaced {
+		old, next := pair[0], pair[1]
+		fresh := next.value.(*goja.Object)
+		if m.kept[fresh] == nil {
+			continue // it went with its container
+		}
+		// Nothing inside a whole is merged, so it stays with all its parts or with none.
+		if old.kind == whole {
+			for _, part := range next.members {
+				m.unpair(part.shape)
+			}
+		}
+		if !m.takesEdits(old) {
+			delete(m.kept, fresh)
+		}
 	}
-	return edited
+	if len(replaced) > 0 {
+		m.edits = map[[2]*shape]bool{} // what refers to a replaced object has been edited after all
+	}
+}
+
+// unpair records that no old object stands for a fresh one, nor for any of its parts.
+func (m *merger) unpair(next *shape) {
+	next.walk(func(part *shape) {
+		if made, ok := part.value.(*goja.Object); ok && part.kind != reference {
+			delete(m.kept, made)
+		}
+	})
 }
 
 // pairLive is pairShapes for an instance, whose objects can be found only by looking.
-func (m *merger) pairLive(live goja.Value, old, next *shape, fresh goja.Value) {
-	if m.holders == nil || !m.linked || old.kind == primitive || old.kind == reference {
+func (m *merger) pairLive(field versions) {
+	if m.holders == nil || !m.linked {
 		return
 	}
-	object, held, ok := m.open(live, old)
-	if !ok {
-		return
+	// Containers are entered in the order in which they were found, and all the members of one are found together.
+	// So the rows of a grid are known before the lists in them that refer to other rows.
+	var queue []versions
+	find := func(v versions) {
+		if !pairable(v.old, v.next) {
+			return
+		}
+		if _, ok := m.stillLike(v.live, v.old); ok && (!m.edited(v.old, v.next) || m.canOpen(v)) {
+			m.keep(v)
+			queue = append(queue, v)
+		}
 	}
-	m.keep(object, old, fresh)
-	made := m.contentsOf(fresh)
-	lives, freshes := held.byID(unchanged), made.byID(unchanged)
-	for i, was := range old.members {
-		if id := was.id(unchanged); old.kind == keyed {
-			m.pairLive(lives[id].Value, was.shape, next.members[i].shape, freshes[id].Value)
-		} else if old.kind == list && len(held.items) == len(old.members) && i < len(made.items) {
-			m.pairLive(held.items[i], was.shape, next.members[i].shape, made.items[i])
+	find(field)
+	for ; len(queue) > 0; queue = queue[1:] {
+		v := queue[0]
+		if v.old.kind == whole || len(v.old.members) == 0 {
+			continue
+		}
+		held, fresh := m.read(v.live.(*goja.Object)), m.contentsOf(v.fresh)
+		lives, freshes := held.byID(unchanged), fresh.byID(unchanged)
+		var places []int
+		if v.old.kind == list {
+			places = m.findRows(v, held.items)
+		}
+		for i, predecessor := range m.pairMembers(v.old, v.next) {
+			if predecessor == rows.None {
+				continue
+			}
+			was, now := v.old.members[predecessor], v.next.members[i]
+			if v.old.kind == keyed {
+				find(versions{lives[was.id(unchanged)].Value, was.shape, now.shape, freshes[now.id(unchanged)].Value})
+			} else {
+				find(versions{held.item(places[predecessor]), was.shape, now.shape, fresh.item(i)})
+			}
 		}
 	}
 }

@@ -87,12 +87,13 @@ func (t *reload) ran(m *module) bool {
 
 func (t *reload) onFailure(undo func()) { t.undo = append(t.undo, undo) }
 
-// rewrite changes an object's contents, undoably.
-func (t *reload) rewrite(object *goja.Object, now, wanted contents) {
-	if !now.equal(wanted) {
-		t.write(object, now, wanted)
-		t.onFailure(func() { t.write(object, t.read(object), now) })
+// rewrite changes an object's contents, undoably. It reports whether the object took all of the change.
+func (t *reload) rewrite(object *goja.Object, now, wanted contents) bool {
+	if now.equal(wanted) {
+		return true
 	}
+	t.onFailure(func() { must(t.write(object, t.read(object), now)) })
+	return t.write(object, now, wanted) == nil
 }
 
 func (t *reload) rollBack() {

@@ -33,6 +33,9 @@ type Reason string
 // The reasons.
 const (
 	ChangedByPlay     Reason = "play has changed it"
+	RemovedByPlay     Reason = "play has removed it"
+	ReorderedByPlay   Reason = "play has reordered it"
+	ReadOnly          Reason = "it is read-only"
 	OverriddenByScene Reason = "the scene overrides it"
 )
 
@@ -59,11 +62,16 @@ func (t *reload) warn(err error) {
 
 const maxKept = 100
 
-func (t *reload) noteKept(next *shape, reason Reason) {
-	name := next.path()
+// nameOf names a default for the report.
+func (t *reload) nameOf(s *shape) string {
 	if t.subject != "" {
-		name = t.subject + "." + name
+		return t.subject + "." + s.path()
 	}
+	return s.path()
+}
+
+func (t *reload) noteKept(next *shape, reason Reason) {
+	name := t.nameOf(next)
 	kept := &t.report.Kept
 	if i := slices.IndexFunc(*kept, func(k Kept) bool { return k.Name == name && k.Reason == reason }); i >= 0 {
 		(*kept)[i].Count++

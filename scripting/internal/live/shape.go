@@ -1,16 +1,13 @@
 package live
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/rows"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -20,21 +17,24 @@ const (
 	primitive shapeKind = iota
 	reference           // an object that belongs elsewhere
 	function
-	keyed // a plain object, a helper object, a vector or a Map: merged by key
-	list  // an array: merged by index
-	whole // anything else: replaced or kept
+	keyed // a plain object, a helper object or a Map: merged by key
+	list  // an array: merged by row, unless it holds only primitives
+	whole // anything else: one value
 )
 
 // shape is a default, as it was before play could change it.
 type shape struct {
-	kind shapeKind
+	kind  shapeKind
+	made  seam.Kind
+	depth uint8 // the number of parents
 	// value is the primitive, or the object that the shape was read from.
 	value   goja.Value
-	made    seam.Kind
 	class   goja.Value // the constructor
 	text    string     // a function's source, or a digest of what cannot be looked into
 	members []member
-	index   map[any]int
+	// values stands in for the members of a vector or a list of primitives, whose shapes would dwarf it.
+	values []goja.Value
+	index  map[any]int
 	// target is what a reference points to, if that is in the same default.
 	target *shape
 	parent *shape
@@ -48,146 +48,21 @@ type member struct {
 	*shape
 }
 
-// reader takes the shapes of defaults that may refer to one another.
-type reader struct {
-	*Runtime
-	existing func(*goja.Object) bool
-	seen     map[*goja.Object]*shape
-	// classParts holds prototypes and their methods, which a default may name but never owns.
-	classParts map[*goja.Object]bool
-}
+// maxDepth bounds the chain of parents, so that naming a shape costs the same however deep it lies.
+const maxDepth = 12
 
-func (r *Runtime) newReader(existing *snapshot) *reader {
-	return &reader{r, existing.has, map[*goja.Object]*shape{}, map[*goja.Object]bool{}}
-}
-
-func (r *reader) noteMethods(prototype *goja.Object) {
-	for ; prototype != nil && !r.classParts[prototype] && !r.foreign[prototype]; prototype = prototype.Prototype() {
-		r.classParts[prototype] = true
-		r.read(prototype).each(func(method *goja.Object) { r.classParts[method] = r.b.Objects.Kind(method) == seam.FunctionObject })
-	}
-}
-
-func (r *reader) shape(value goja.Value, parent *shape, name string) *shape {
+// newShape makes the shape of a primitive, or of an object that has not been read yet.
+func newShape(value goja.Value, parent *shape, name string) *shape {
 	s := &shape{value: value, parent: parent, name: name}
-	object, isObject := value.(*goja.Object)
-	if !isObject {
-		return s
+	if isAnObject(value) {
+		s.kind = reference
 	}
-	s.kind, s.target = reference, r.seen[object]
-	if s.target != nil || r.existing(object) || r.classParts[object] || r.foreign[object] || r.owned[object] != nil || r.classes[object] != nil {
-		return s
-	}
-	if held := r.read(object); held.kind != seam.EngineObject {
-		r.fill(s, object, held)
+	if parent != nil && parent.depth == maxDepth {
+		s.parent, s.depth = parent.parent, maxDepth
+	} else if parent != nil {
+		s.depth = parent.depth + 1
 	}
 	return s
-}
-
-func (r *reader) fill(s *shape, object *goja.Object, held contents) {
-	r.seen[object], s.made, s.class = s, held.kind, r.constructorOf(object)
-	if held.kind == seam.ClassInstance {
-		r.noteMethods(object.Prototype())
-	}
-	switch s.kind, s.text = r.classify(object, held); s.kind {
-	case function:
-		return
-	case keyed:
-		r.fillEntries(s, held.entries)
-		return
-	}
-	if s.text != "" {
-		return
-	}
-	for i, item := range r.flatten(held) {
-		s.members = append(s.members, member{shape: r.shape(item, s, strconv.Itoa(i))})
-	}
-}
-
-// flatten lists what is compared by position: the items, then each property's name and value.
-func (r *Runtime) flatten(held contents) []goja.Value {
-	items := held.items
-	for _, e := range held.entries {
-		items = append(items, r.VM.ToValue(e.Name), e.Value)
-	}
-	return items
-}
-
-func (r *reader) fillEntries(s *shape, entries []entry) {
-	for _, e := range entries {
-		if e.key != nil {
-			e.Name = r.b.Printer.Format(e.key)
-		}
-		if e.Value != nil {
-			s.members = append(s.members, member{e.key, r.shape(e.Value, s, e.Name)})
-			continue
-		}
-		// An accessor is code.
-		accessor := &shape{kind: whole, parent: s, name: e.Name}
-		for _, half := range []goja.Value{e.Get, e.Set} {
-			if code, ok := half.(*goja.Object); ok {
-				accessor.text += r.b.Objects.FunctionText(code)
-			}
-		}
-		s.members = append(s.members, member{shape: accessor})
-	}
-}
-
-func (r *Runtime) classify(object *goja.Object, held contents) (shapeKind, string) {
-	switch held.kind {
-	case seam.FunctionObject:
-		return function, r.b.Objects.FunctionText(object)
-	case seam.ArrayObject:
-		if digest := digestOfLongList(held.items); digest != "" {
-			return whole, digest
-		}
-		return list, ""
-	case seam.PlainObject, seam.VectorObject, seam.MapObject:
-		return keyed, ""
-	case seam.ClassInstance:
-		if class, ok := r.constructorOf(object).(*goja.Object); ok && r.classes[class] != nil {
-			return keyed, ""
-		}
-	case seam.OtherObject:
-		if name := object.ClassName(); name == "RegExp" || name == "Date" {
-			return whole, r.b.Printer.Format(object)
-		}
-		sum := sha256.Sum256(held.bytes)
-		return whole, string(sum[:])
-	}
-	return whole, ""
-}
-
-// digestOfLongList stands for a grid or a table of numbers, whose shape would dwarf it. It gives "" for any other array.
-func digestOfLongList(items []goja.Value) string {
-	const long = 4096
-	if len(items) < long {
-		return ""
-	}
-	text := make([]byte, 0, 9*len(items))
-	for _, item := range items {
-		switch _, isObject := item.(*goja.Object); {
-		case isObject:
-			return ""
-		case item == nil:
-			text = append(text, 'h')
-		case goja.IsNumber(item):
-			text = binary.LittleEndian.AppendUint64(append(text, 'n'), math.Float64bits(item.ToFloat()))
-		case goja.IsString(item):
-			text = strconv.AppendQuote(text, item.String())
-		default:
-			text = append(append(text, item.String()...), ';')
-		}
-	}
-	sum := sha256.Sum256(text)
-	return string(sum[:])
-}
-
-func (r *Runtime) constructorOf(object *goja.Object) goja.Value {
-	if prototype := object.Prototype(); prototype != nil {
-		return prototype.Get("constructor")
-	}
-	return nil
 }
 
 func (m member) id(canonical func(goja.Value) goja.Value) any {
@@ -211,6 +86,17 @@ func (s *shape) member(id any) *shape {
 	if s == nil {
 		return nil
 	}
+	if i := s.indexOf(id); i != rows.None {
+		return s.members[i].shape
+	}
+	return nil
+}
+
+func (s *shape) indexOf(id any) int {
+	const few = 8
+	if name, isName := id.(string); isName && s.made != seam.MapObject && len(s.members) <= few {
+		return slices.IndexFunc(s.members, func(m member) bool { return m.name == name })
+	}
 	if s.index == nil {
 		s.index = make(map[any]int, len(s.members))
 		for i, m := range s.members {
@@ -218,28 +104,49 @@ func (s *shape) member(id any) *shape {
 		}
 	}
 	if i, found := s.index[id]; found {
-		return s.members[i].shape
+		return i
 	}
-	return nil
+	return rows.None
 }
 
-// path names a shape for people, as in "Hero.stats.armor".
+// path names a shape for people, as in "Hero.stats.armor". The middle of a very long one is left out.
 func (s *shape) path() string {
 	var names []string
 	for ; s != nil; s = s.parent {
 		if s.name != "" {
 			names = append(names, unit.PrivateName(s.name))
 		}
+		if s.depth == maxDepth {
+			names = append(names, "…")
+		}
 	}
 	slices.Reverse(names)
 	return strings.Join(names, ".")
 }
 
-func (s *shape) walk(visit func(*shape)) {
-	visit(s)
-	for _, m := range s.members {
-		m.walk(visit)
+func (s *shape) root() *shape {
+	for s.parent != nil {
+		s = s.parent
 	}
+	return s
+}
+
+// walk visits a shape and all below it, a container before its members.
+func (s *shape) walk(visit func(*shape)) {
+	for stack := []*shape{s}; len(stack) > 0; {
+		part := pop(&stack)
+		visit(part)
+		for _, m := range slices.Backward(part.members) {
+			stack = append(stack, m.shape)
+		}
+	}
+}
+
+func pop[T any](stack *[]T) T {
+	last := len(*stack) - 1
+	top := (*stack)[last]
+	*stack = (*stack)[:last]
+	return top
 }
 
 // alike reports whether two shapes are the same sort of container or code.

@@ -11,14 +11,16 @@ import (
 type snapshot struct {
 	runtime *Runtime
 	objects []*goja.Object
-	held    map[*goja.Object]contents
+	held    []contents // of each of the objects
+	known   map[*goja.Object]bool
 }
 
 func (r *Runtime) snapshot(modules []*module) *snapshot {
-	s := &snapshot{runtime: r, held: map[*goja.Object]contents{}}
+	s := &snapshot{runtime: r, known: map[*goja.Object]bool{}}
 	add := func(object *goja.Object) {
-		if _, known := s.held[object]; !known && !r.foreign[object] {
-			s.held[object], s.objects = contents{}, append(s.objects, object)
+		if !s.known[object] && !r.foreign[object] {
+			s.known[object] = true
+			s.objects = append(s.objects, object)
 		}
 	}
 	for _, m := range modules {
@@ -31,30 +33,43 @@ func (r *Runtime) snapshot(modules []*module) *snapshot {
 	}
 	for i := 0; i < len(s.objects); i++ {
 		held := r.read(s.objects[i])
-		s.held[s.objects[i]] = held
+		s.held = append(s.held, held)
 		held.each(add)
 	}
 	return s
 }
 
-func (s *snapshot) has(object *goja.Object) bool {
-	_, known := s.held[object]
-	return known
-}
+func (s *snapshot) has(object *goja.Object) bool { return s.known[object] }
 
 // changed visits each object that differs from the snapshot, with what it holds now.
 func (s *snapshot) changed(visit func(object *goja.Object, now contents)) {
-	for _, object := range s.objects {
-		if was := s.held[object]; was.kind != seam.EngineObject {
-			if now := s.runtime.read(object); !now.equal(was) {
-				visit(object, now)
-			}
+	s.compare(func(object *goja.Object, _, now contents) { visit(object, now) })
+}
+
+func (s *snapshot) compare(visit func(object *goja.Object, was, now contents)) {
+	var now contents
+	for i, object := range s.objects {
+		now = s.runtime.readOver(now, object)
+		if was := s.held[i]; was.kind != seam.EngineObject && !now.equal(was) {
+			visit(object, was, now)
+			now = contents{} // visit may keep it
 		}
 	}
 }
 
+// restore puts back what has changed. An object that was changed and then frozen cannot be put back, and the report says so.
 func (s *snapshot) restore() {
-	s.changed(func(object *goja.Object, now contents) { s.runtime.write(object, now, s.held[object]) })
+	r := s.runtime
+	s.compare(func(object *goja.Object, was, now contents) {
+		if err := r.write(object, now, was); err != nil && r.reloading != nil {
+			name := "an object"
+			if part := r.owned[object]; part != nil {
+				name = part.path()
+			}
+			notes := &r.reloading.report.Notes
+			*notes = appendOnce(*notes, name+" was changed and then frozen or sealed by code that the reload ran, so that change could not be undone")
+		}
+	})
 }
 
 // markForeign notes all that can be reached from an object as not the project's.
@@ -65,9 +80,11 @@ func (r *Runtime) markForeign(start *goja.Object) {
 			r.foreign[object], queue = true, append(queue, object)
 		}
 	}
-	for r.foreign[start] = true; len(queue) > 0; queue = queue[1:] {
+	r.foreign[start] = true
+	for ; len(queue) > 0; queue = queue[1:] {
 		held := r.read(queue[0])
-		if held.each(add); held.kind == seam.FunctionObject {
+		held.each(add)
+		if held.kind == seam.FunctionObject {
 			// Its methods are left unread, since goja makes a built-in's only when they are asked for.
 			if prototype, _ := r.b.Objects.Property(queue[0], "prototype"); prototype.Value != nil {
 				contents{items: []goja.Value{prototype.Value}}.each(func(object *goja.Object) { r.foreign[object] = true })

@@ -90,19 +90,6 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 	return tr
 }
 
-// onlyPrimitivesDiffer reports whether an edit can be merged from the shapes alone.
-func (m *merger) onlyPrimitivesDiffer(old, next *shape) bool {
-	switch {
-	case !m.edited(old, next) || old.kind == primitive && next.kind == primitive:
-		return true
-	case !alike(old, next) || old.kind != keyed && old.kind != list || !m.extensible(next.value.(*goja.Object)):
-		return false
-	}
-	return slices.EqualFunc(old.members, next.members, func(was, now member) bool {
-		return was.id(unchanged) == now.id(unchanged) && m.onlyPrimitivesDiffer(was.shape, now.shape)
-	})
-}
-
 // findInitializers reports whether each field that needs a fresh value gets, from its
 // initializer alone, just what the whole constructor would give it.
 func (t *reload) findInitializers(tr *transition) bool {

@@ -1,0 +1,207 @@
+package live
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/scripting/internal/rows"
+)
+
+// This file applies the merge rule to the members of a record, a Map or a table.
+
+// mergeKeyed gives the object the new default's members in its order, and then play's own.
+func (m *merger) mergeKeyed(v versions) {
+	object := v.live.(*goja.Object)
+	held := m.read(object)
+	merged := contents{kind: held.kind}
+	lives, freshes := held.byID(unchanged), m.contentsOf(v.fresh).byID(m.canonical)
+	for i, predecessor := range m.pairMembers(v.old, v.next) {
+		now := v.next.members[i]
+		id := now.id(m.canonical)
+		made := freshes[id]
+		current, present := lives[id]
+		delete(lives, id)
+		var was *shape
+		if predecessor != rows.None {
+			was = v.old.members[predecessor].shape
+			if oldID := v.old.members[predecessor].id(unchanged); oldID != id && present {
+				was = nil // the key was renamed to one that play uses already
+			} else if oldID != id {
+				current, present = lives[oldID]
+				current.Name, current.key = made.Name, m.canonical(made.key)
+				delete(lives, oldID)
+			}
+		}
+		switch {
+		case was == nil && !present: // the edit added it
+			current = made
+			current.key, current.Value = m.canonical(made.key), m.adopt(now.shape, made.Value)
+		case !present:
+			m.mergeRemoved(versions{nil, was, now.shape, made.Value})
+			continue
+		case was == nil: // play added it first
+		case now.value == nil && m.edited(was, now.shape): // a getter or setter
+			current = made
+		case current.Value != nil:
+			current.Value = m.decide(versions{current.Value, was, now.shape, made.Value})
+		}
+		merged.entries = append(merged.entries, current)
+	}
+	for _, current := range held.entries {
+		if _, left := lives[current.id()]; !left {
+			continue
+		}
+		if was := v.old.member(current.id()); was == nil || m.outlivesDeletion(current.Value, was) {
+			merged.entries = append(merged.entries, current)
+		}
+	}
+	m.rewriteOrReport(object, held, merged, v.next)
+}
+
+// outlivesDeletion reports whether a member that the edit deleted stays, as it does if play has changed it.
+// Either way the member itself is left as it was, for whoever holds it.
+func (m *merger) outlivesDeletion(live goja.Value, old *shape) bool {
+	if m.untouched(live, old) {
+		return false
+	}
+	m.noteKept(old, ChangedByPlay)
+	return true
+}
+
+// mergeRemoved is for a member that play has taken out, such as a card that was drawn. It is not put back.
+// A module variable's default knows the very object, so the edit reaches it wherever it is now.
+func (m *merger) mergeRemoved(v versions) {
+	if !m.edited(v.old, v.next) {
+		return
+	}
+	if m.holders == nil && pairable(v.old, v.next) {
+		v.live = v.old.value
+		if same(m.decide(v), v.live) {
+			return
+		}
+	}
+	m.noteKept(v.next, RemovedByPlay)
+}
+
+// placedRow is a row of a merged table, with its index in the live table and in the new default. Either may be rows.None.
+type placedRow struct {
+	value      goja.Value
+	live, next int
+}
+
+// mergeRows merges each row with the row that it was, wherever the edit and play have put it.
+//
+//	quests = [{ name: "rats", done: false }];                                 // play has set done
+//	quests = [{ name: "wolf", done: false }, { name: "rats", done: false }]; // the rats are still done
+func (m *merger) mergeRows(v versions) {
+	object := v.live.(*goja.Object)
+	held, fresh := m.read(object), m.contentsOf(v.fresh)
+	predecessors, places := m.pairMembers(v.old, v.next), m.findRows(v, held.items)
+	table := make([]placedRow, len(held.items))
+	for i, item := range held.items {
+		table[i] = placedRow{item, i, rows.None}
+	}
+	var added []placedRow
+	survives := make([]bool, len(v.old.members))
+	for i, was := range predecessors {
+		now := v.next.members[i].shape
+		if was == rows.None {
+			added = append(added, placedRow{fresh.item(i), rows.None, i})
+			continue
+		}
+		survives[was] = true
+		row := versions{nil, v.old.members[was].shape, now, fresh.item(i)}
+		if at := places[was]; at == rows.None {
+			m.mergeRemoved(row)
+		} else {
+			row.live = held.items[at]
+			table[at] = placedRow{m.decide(row), at, i}
+		}
+	}
+	added = m.addRows(v.next, added, table, places)
+	deleted := make([]bool, len(table))
+	for was, at := range places {
+		if at != rows.None && !survives[was] {
+			deleted[at] = !m.outlivesDeletion(held.items[at], v.old.members[was].shape)
+		}
+	}
+	table = slices.DeleteFunc(table, func(row placedRow) bool { return deleted[row.live] })
+	if ascending(places) {
+		table = inOrderOfEdit(table, added)
+	} else {
+		// Play has shuffled or sorted the table, so the order is play's, and new rows go last.
+		table = append(table, added...)
+		if !ascending(predecessors) {
+			m.noteKept(v.next, ReorderedByPlay)
+		}
+	}
+	merged := contents{kind: held.kind, items: make([]goja.Value, len(table))}
+	for i, row := range table {
+		merged.items[i] = row.value
+	}
+	m.rewriteOrReport(object, held, merged, v.next)
+}
+
+// addRows adopts the rows that the edit added, but for any that play has in the table already, under the same name.
+// That is what undoing the deletion of a row finds, if the row outlived it.
+func (m *merger) addRows(next *shape, added, table []placedRow, places []int) (adopted []placedRow) {
+	if len(added) == 0 {
+		return nil
+	}
+	fromDefault := make([]bool, len(table))
+	for _, at := range places {
+		if at != rows.None {
+			fromDefault[at] = true
+		}
+	}
+	var playsValues []goja.Value
+	var playsPlaces []int
+	for at, row := range table {
+		if !fromDefault[at] {
+			playsValues, playsPlaces = append(playsValues, row.value), append(playsPlaces, at)
+		}
+	}
+	shapes := make([]member, len(added))
+	for i, row := range added {
+		shapes[i] = next.members[row.next]
+	}
+	for i, twin := range rows.ByName(m.liveTable(playsValues), m.table(shapes, acrossPlay)) {
+		row, now := added[i], shapes[i].shape
+		if twin == rows.None {
+			row.value = m.adopt(now, row.value)
+			adopted = append(adopted, row)
+			continue
+		}
+		table[playsPlaces[twin]].next = row.next
+		if made, ok := row.value.(*goja.Object); ok {
+			m.kept[made] = playsValues[twin].(*goja.Object)
+		}
+		if !m.untouched(playsValues[twin], now) {
+			m.noteKept(now, ChangedByPlay)
+		}
+	}
+	return adopted
+}
+
+// ascending reports whether paired rows are in the same order on both sides.
+func ascending(pairs []int) bool {
+	return slices.IsSorted(slices.DeleteFunc(slices.Clone(pairs), func(row int) bool { return row == rows.None }))
+}
+
+// inOrderOfEdit puts the default's rows in the order that the edit gives them.
+// Each of play's own rows stays behind the row that it followed, and those at either end stay at that end.
+func inOrderOfEdit(table, added []placedRow) []placedRow {
+	end := len(table)
+	for end > 0 && table[end-1].next == rows.None {
+		end--
+	}
+	ordered := slices.Concat(table[:end], added)
+	for i := 1; i < end; i++ {
+		if ordered[i].next == rows.None {
+			ordered[i].next = ordered[i-1].next
+		}
+	}
+	slices.SortStableFunc(ordered, func(a, b placedRow) int { return a.next - b.next })
+	return append(ordered, table[end:]...)
+}

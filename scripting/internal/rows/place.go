@@ -1,0 +1,119 @@
+package rows
+
+import "slices"
+
+// moves counts the pairs whose rows are at different indices, and those of them that did not merely trade places with others.
+func (p *pairing) moves() (moved, shifted int) {
+	for was, now := range p.old.pair {
+		if now == None || now == was {
+			continue
+		}
+		moved++
+		if p.next.pair[was] == None {
+			shifted++
+		}
+	}
+	return moved, shifted
+}
+
+// nothingMoved reports whether there is no sign of a row having been inserted, deleted or moved.
+func (p *pairing) nothingMoved() bool {
+	if len(p.old.pair) != len(p.next.pair) {
+		return false
+	}
+	moved, _ := p.moves()
+	return moved == 0
+}
+
+// movedByChance reports whether the rows that seem to have moved are better explained by values that changed in place.
+// When [{ hp: 10 }, { hp: 5 }] has become [{ hp: 5 }, { hp: 0 }], both were hit.
+func (p *pairing) movedByChance() bool {
+	if len(p.old.pair) != len(p.next.pair) {
+		return false
+	}
+	moved, shifted := p.moves()
+	return shifted > 0 && 2*moved <= len(p.old.pair)
+}
+
+// byIndex pairs each row with the one at its index, in tables of one length.
+func (p *pairing) byIndex() {
+	for i := range p.old.pair {
+		p.old.pair[i], p.next.pair[i] = i, i
+	}
+	p.joined = len(p.old.pair)
+}
+
+// byGap pairs the rows that lie between the same two paired neighbours in both tables, unless their ids differ.
+func (p *pairing) byGap(ids []string) {
+	for start := 0; start < len(p.old.pair); start++ {
+		if p.old.pair[start] != None {
+			continue
+		}
+		end, nextStart := p.old.endOfGap(start), 0
+		if start > 0 {
+			nextStart = p.old.pair[start-1] + 1
+		}
+		nextEnd, neighbour := p.next.endOfGap(nextStart), len(p.next.pair)
+		if end < len(p.old.pair) {
+			neighbour = p.old.pair[end]
+		}
+		if nextEnd == neighbour {
+			p.fillGap(gap{start, end}, gap{nextStart, nextEnd}, ids)
+		}
+		start = end
+	}
+}
+
+// gap is a run of unpaired rows, from start up to but not including end.
+type gap struct{ start, end int }
+
+func (g gap) size() int { return g.end - g.start }
+
+func (s side) endOfGap(row int) int {
+	for row < len(s.pair) && s.pair[row] == None {
+		row++
+	}
+	return row
+}
+
+// widestUnevenGap bounds the comparing of every row with every other.
+const widestUnevenGap = 16
+
+func (p *pairing) fillGap(old, next gap, ids []string) {
+	if old.size() == next.size() {
+		for i := range old.size() {
+			if !p.renamed(old.start+i, next.start+i, ids) {
+				p.join(old.start+i, next.start+i)
+			}
+		}
+		return
+	}
+	if max(old.size(), next.size()) > widestUnevenGap {
+		return
+	}
+	// Rows came or went here, so place says nothing. Two rows pair only if each resembles the other and no third.
+	var alike [][2]int
+	for was := old.start; was < old.end; was++ {
+		for now := next.start; now < next.end; now++ {
+			if p.mostlyEqual(was, now) && !p.renamed(was, now, ids) {
+				alike = append(alike, [2]int{was, now})
+			}
+		}
+	}
+	for _, pair := range alike {
+		if !slices.ContainsFunc(alike, func(other [2]int) bool { return other != pair && (other[0] == pair[0] || other[1] == pair[1]) }) {
+			p.join(pair[0], pair[1])
+		}
+	}
+}
+
+func (p *pairing) mostlyEqual(was, now int) bool {
+	old, next := digestsByColumn(p.old.Cells(was)), p.next.Cells(now)
+	equal := 0
+	for _, cell := range next {
+		if digest, had := old[cell.Column]; had && digest == cell.Digest {
+			equal++
+		}
+	}
+	return 2*equal > max(len(old), len(next))
+}

@@ -54,22 +54,30 @@ type Tone struct {
 // PlaySound starts a sound. An asset that is missing gets a warning, and play goes on.
 func (w *World) PlaySound(sound Sound) (id SoundID, err error) {
 	if sound.Tone == nil {
-		if sound.Asset, err = scenefile.CleanPath(sound.Asset); err != nil {
+		sound.Asset, err = scenefile.CleanPath(sound.Asset)
+		if err != nil {
 			return 0, err
 		}
-		if w.options.Files != nil {
-			if _, err := fs.Stat(w.options.Files, sound.Asset); err != nil && w.run.store.faults.firstWarning("sound "+sound.Asset) {
-				w.Report(diag.Warnf(diag.Place{}, "cannot play a sound: %v", w.disk.Missing(sound.Asset)))
-			}
-		}
+		w.warnIfSoundMissing(sound.Asset)
 	}
 	w.run.lastSound++
-	w.playAudio(AudioEvent{AudioPlay, w.run.lastSound, sound})
+	w.playAudio(AudioEvent{Op: AudioPlay, ID: w.run.lastSound, Sound: sound})
 	return w.run.lastSound, nil
 }
 
+func (w *World) warnIfSoundMissing(asset string) {
+	if w.options.Files == nil {
+		return // the host finds its own sounds
+	}
+	if _, err := fs.Stat(w.options.Files, asset); err != nil && w.run.store.faults.firstWarning("sound "+asset) {
+		w.Report(diag.Warnf(diag.Place{}, "cannot play a sound: %v", w.disk.Missing(asset)))
+	}
+}
+
 // UpdateSound changes a playing sound's volume, pitch and looping.
-func (w *World) UpdateSound(id SoundID, sound Sound) { w.playAudio(AudioEvent{AudioUpdate, id, sound}) }
+func (w *World) UpdateSound(id SoundID, sound Sound) {
+	w.playAudio(AudioEvent{Op: AudioUpdate, ID: id, Sound: sound})
+}
 
 // StopSound ends a sound.
 func (w *World) StopSound(id SoundID) { w.playAudio(AudioEvent{Op: AudioStop, ID: id}) }
@@ -77,6 +85,7 @@ func (w *World) StopSound(id SoundID) { w.playAudio(AudioEvent{Op: AudioStop, ID
 // StopSounds ends every sound.
 func (w *World) StopSounds() { w.playAudio(AudioEvent{Op: AudioStopAll}) }
 
+// playAudio lets a muted world stop sounds, since those from before it was muted may still be playing.
 func (w *World) playAudio(event AudioEvent) {
 	if !w.muted || event.Op == AudioStopAll {
 		w.options.Audio.Handle(event)

@@ -17,9 +17,9 @@ type BehaviorStore struct {
 	attached uint64
 
 	lists       [HookCount]hookList
-	starting    []*Instance
-	doomed      []*Instance
-	args        HookArgs // for the listed hooks, which never nest
+	starting    []*Instance // waiting for onStart
+	doomed      []*Instance // waiting for onDestroy
+	args        HookArgs    // for the listed hooks, which never nest
 	noArgs      HookArgs
 	depth       int  // of calls into behaviours
 	messages    int  // of those, the messages

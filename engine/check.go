@@ -44,7 +44,7 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 	}
 	scratch.build(scene, made)
 	for _, e := range scratch.Entities() {
-		entity := check.Entity{Key: e.key, Name: e.name, CopyKey: e.copy}
+		entity := check.Entity{Key: e.key, Name: e.name, CopyKey: e.copyKey}
 		for _, component := range e.components {
 			if component.kind != nil {
 				entity.Components = append(entity.Components, check.Component{Schema: component.kind.schema, Stored: component.stored})

@@ -114,8 +114,8 @@ func (w *World) componentType(name string) (*structType, error) {
 func (e *Entity) SetComponent(name string, values Fields) error {
 	w := e.world
 	kind, err := w.componentType(name)
-	if err != nil || e.state == dead {
-		return cmp.Or(err, e.Err())
+	if err := cmp.Or(err, e.Err()); err != nil {
+		return err
 	}
 	w.run.physics.refresh(e)
 	changed, c := kind.make(w), e.component(name)
@@ -137,6 +137,7 @@ func (e *Entity) SetComponent(name string, values Fields) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if c == nil {
+		// One of this name may be there but unusable, as when its file had a bad value.
 		e.components = slices.DeleteFunc(e.components, func(c component) bool { return c.name == name })
 		e.addComponent(component{name: name, kind: kind, value: changed})
 		return nil
@@ -166,8 +167,8 @@ func (e *Entity) RemoveComponent(name string) error {
 }
 
 func (w *World) checkComponent(kind *structType, value reflect.Value) error {
-	for i, slot := range kind.slots {
-		switch part := value.Field(slot).Addr().Interface().(type) {
+	for i, goIndex := range kind.indexes {
+		switch part := value.Field(goIndex).Addr().Interface().(type) {
 		case *float64:
 			if !finite(*part) {
 				return errNumber(kind.schema.Fields[i].Name, "finite", *part)
@@ -180,7 +181,7 @@ func (w *World) checkComponent(kind *structType, value reflect.Value) error {
 	}
 	pointer := value.Addr().Interface()
 	if collider, ok := pointer.(*Collider); ok {
-		if _, err := w.run.physics.layers(append([]string{collider.Layer}, collider.Ignore...), true); err != nil {
+		if err := w.run.physics.addLayers(append([]string{collider.Layer}, collider.Ignore...)...); err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,7 @@ import "slices"
 func (e *Entity) Destroy() {
 	e.world.doom(e)
 	if !e.world.run.playing {
-		e.world.bury()
+		e.world.buryDoomed()
 	}
 }
 
@@ -15,10 +15,11 @@ func (e *Entity) Destroy() {
 func (e *Entity) DestroyNow() {
 	e.world.doom(e)
 	if e.state != dead {
-		e.world.finish(e.subtree(nil))
+		e.world.bury(e.subtree(nil))
 	}
 }
 
+// doom takes subtrees out of play, which runs their onDisable hooks, and leaves them for bury.
 func (w *World) doom(roots ...*Entity) {
 	var changed []*Instance
 	for _, root := range roots {
@@ -40,18 +41,20 @@ func (w *World) doom(roots ...*Entity) {
 	w.run.store.reconcileAll(changed)
 }
 
-// bury finishes what Destroy began.
-func (w *World) bury() {
+// buryDoomed finishes what Destroy began, for entities and for single behaviours.
+func (w *World) buryDoomed() {
 	for round := 0; round < maxRounds && len(w.run.doomed)+len(w.run.store.doomed) > 0; round++ {
 		entities, instances := w.run.doomed, w.run.store.doomed
 		w.run.doomed, w.run.store.doomed = nil, nil
 		w.run.store.end(instances)
-		w.finish(entities)
+		w.bury(entities)
 	}
 }
 
-func (w *World) finish(entities []*Entity) {
-	w.run.physics.part(entities)
+// bury runs the onDestroy hooks of doomed entities, and leaves them dead. A hook may
+// call DestroyNow on some of them, so each pass skips those that are dead already.
+func (w *World) bury(entities []*Entity) {
+	w.run.physics.endTouches(entities)
 	var instances []*Instance
 	for _, e := range entities {
 		instances = append(instances, e.instances...)
@@ -72,7 +75,7 @@ func (w *World) finish(entities []*Entity) {
 	}
 }
 
-// destroyRoots ends a scene, and with it what its onDestroy hooks spawn.
+// destroyRoots destroys all but the spared roots, and then whatever their onDestroy hooks have spawned.
 func (w *World) destroyRoots(spared func(*Entity) bool) {
 	// Few, because each round doubles when every death spawns two.
 	const rounds = 8
@@ -82,6 +85,6 @@ func (w *World) destroyRoots(spared func(*Entity) bool) {
 			return
 		}
 		w.doom(roots...)
-		w.bury()
+		w.buryDoomed()
 	}
 }

@@ -28,7 +28,7 @@ const (
 	EditCreate          EditOp = "create"  // Value: the name; Entity: the parent, if any; File: a prefab, if any
 	EditEvent           EditOp = "event"   // Field: its name; Value: its arguments
 	EditDrive           EditOp = "drive"   // make Entity, if any, the driven one
-	EditRestart         EditOp = "restart" // Script: make its instances anew
+	EditRestart         EditOp = "restart" // Script: recreate its instances
 	EditFile            EditOp = "file"    // File, Data: the new content of a scene, prefab or input file
 	EditKept            EditOp = "kept"    // as EditFile, for a write of the world's own
 	EditLoad            EditOp = "load"    // File, Data: a saved game

@@ -13,12 +13,13 @@ import (
 // EntityID names an entity. A world never gives one out twice, not even after Stop.
 type EntityID uint64
 
+// entityState only ever goes forward.
 type entityState uint8
 
 const (
 	alive  entityState = iota
 	doomed             // Destroy was called; onDestroy is still to come
-	dead
+	dead               // its onDestroy hooks have run, or its run is over
 )
 
 // Entity is a thing in a world. Once it is destroyed, changes to it fail with ErrDestroyed.
@@ -35,15 +36,15 @@ type Entity struct {
 	persistent        bool
 	parent            *Entity
 	children          []*Entity
-	slot              int32 // in the parent's children
+	childIndex        int32 // in the parent's children
 
 	transform
 	components []component
 	instances  []*Instance
 	body       *bodyLink
 
-	spec *scenefile.Entity // nil for one made by Create
-	copy string            // the key of the spawned prefab that it is part of
+	spec    *scenefile.Entity // as its file has it; nil for one made by Create
+	copyKey string            // the key of the spawned prefab that it is part of
 
 	// Binding is the scripting language's own object for this entity.
 	Binding any

@@ -93,7 +93,7 @@ func (t *entityTable) errUnknownKey(key string) error {
 	const searched = 1000
 	var keys []string
 	for _, entity := range t.all.Some(searched) {
-		if entity.copy == "" {
+		if entity.copyKey == "" {
 			keys = append(keys, entity.key)
 		}
 	}

@@ -59,7 +59,8 @@ func (s *BehaviorStore) pause(in *Instance) {
 	s.relist(in)
 }
 
-// appendUnended drops the ended instances before it lets the list grow.
+// appendUnended drops the ended instances before it lets the list grow, so that a
+// game that keeps spawning a broken script does not keep them all.
 func appendUnended(list []*Instance, in *Instance) []*Instance {
 	if len(list) == cap(list) {
 		list = slices.DeleteFunc(list, (*Instance).ended)
@@ -91,7 +92,9 @@ func (s *BehaviorStore) record(in *Instance, err error) {
 		log.known = map[string]*diag.Diagnostic{}
 	}
 	fault.Count = 1
-	if in != nil || fault.Line > 0 { // what the console throws twice is told twice
+	// A fault with no script and no line comes from the console. Each of those is
+	// reported, or typing the same mistake a second time would get no answer.
+	if in != nil || fault.Line > 0 {
 		log.known[key] = &fault
 	}
 	log.all = append(log.all, &fault)
@@ -99,7 +102,8 @@ func (s *BehaviorStore) record(in *Instance, err error) {
 
 // FlushFaults reports the faults that are new. The world does so after each step and each edit.
 func (s *BehaviorStore) FlushFaults() {
-	for log := &s.faults; log.reported < len(log.all); {
+	log := &s.faults
+	for log.reported < len(log.all) {
 		fault := *log.all[log.reported]
 		log.reported++
 		s.world.Report(&fault)
@@ -123,7 +127,7 @@ func (log *faultLog) clear() {
 	*log = faultLog{total: log.total, warned: log.warned, dangling: log.dangling}
 }
 
-// forget drops the faults of instances that start afresh, so that they can be reported again.
+// forget drops the faults of instances that are recreated, so that they can be reported again.
 func (log *faultLog) forget(instances []*Instance) {
 	scripts := map[string]bool{}
 	for _, in := range instances {

@@ -41,7 +41,8 @@ func (f Fields) storeIn(scripts []*storage.ScriptFields, s *BehaviorStore) error
 			if err != nil {
 				return fmt.Errorf("%s.%s: %w", schema.Name, name, err)
 			}
-			scripts[i], taken = script.Without(schema.Fields[index].Formerly...).With(storage.StoredField{Name: name, Data: data}), true
+			scripts[i] = script.Without(schema.Fields[index].Formerly...).With(storage.StoredField{Name: name, Data: data})
+			taken = true
 		}
 		if !taken {
 			return fmt.Errorf("no script there has a @field called %q%s", name, diag.Hint(name, known))
@@ -97,7 +98,8 @@ func refTo(entity *Entity) storage.Ref {
 func encodeField(t storage.Type, value storage.Value) *jsonc.Node {
 	if misfit, ok := value.(*jsonc.Node); ok {
 		return misfit
-	} else if value == nil {
+	}
+	if value == nil {
 		return jsonc.NewNull()
 	}
 	data, err := t.Encode(value)

@@ -49,7 +49,8 @@ func FuzzScene(f *testing.F) {
 		hash := w.Hash()
 		w.must(w.Apply(engine.Edit{Op: engine.EditLoad, File: "game.json", Data: saved}))
 		again, err := w.SavedGame()
-		if w.must(err); w.Hash() != hash || !bytes.Equal(saved, again) {
+		w.must(err)
+		if w.Hash() != hash || !bytes.Equal(saved, again) {
 			t.Fatalf("saved:\n%s\nafter loading that:\n%s", saved, again)
 		}
 	})

@@ -10,6 +10,7 @@ func (e *Entity) Parent() *Entity { return e.parent }
 
 // Children lists the valid children in scene order.
 func (e *Entity) Children() []*Entity {
+	// A doomed entity still lists its doomed children, for its onDestroy.
 	children := slices.DeleteFunc(slices.Clone(e.children), func(child *Entity) bool { return child.state > e.state })
 	slices.SortFunc(children, (*Entity).compare)
 	return children
@@ -54,6 +55,7 @@ func (e *Entity) SetParent(parent *Entity) error {
 	return nil
 }
 
+// canAdopt checks that parent can take a subtree of some height.
 func (w *World) canAdopt(parent *Entity, height int) error {
 	if parent.state != alive || parent.world != w {
 		return parent.errDestroyed()
@@ -74,16 +76,20 @@ func (e *Entity) height() (height int) {
 	return height + 1
 }
 
+// link moves the entity under parent, which may be nil, with no checks and no hooks.
 func (e *Entity) link(parent *Entity) {
 	if old := e.parent; old != nil {
 		// Children are sorted when they are read, so the last may fill the gap.
 		last := len(old.children) - 1
 		moved := old.children[last]
-		old.children[e.slot], moved.slot = moved, e.slot
-		old.children[last], old.children = nil, old.children[:last]
+		old.children[e.childIndex] = moved
+		moved.childIndex = e.childIndex
+		old.children[last] = nil
+		old.children = old.children[:last]
 	}
-	if e.parent = parent; parent != nil {
-		e.slot = int32(len(parent.children))
+	e.parent = parent
+	if parent != nil {
+		e.childIndex = int32(len(parent.children))
 		parent.children = append(parent.children, e)
 	}
 	e.moved()
@@ -96,7 +102,7 @@ func (e *Entity) spreadActivity(changed []*Instance) []*Instance {
 		return changed
 	}
 	e.activeInHierarchy = active
-	e.world.run.physics.changed(e, true)
+	e.world.run.physics.changed(e)
 	changed = append(changed, e.instances...)
 	for _, child := range e.children {
 		changed = child.spreadActivity(changed)

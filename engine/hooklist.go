@@ -9,9 +9,9 @@ const listedHooks HookSet = 1<<OnUpdate | 1<<OnLateUpdate | 1<<OnRender
 // between passes, so a hook can do anything without one being skipped or run twice.
 type hookList struct {
 	members  []*Instance
-	joining  []*Instance
-	leavers  bool
-	unsorted bool
+	joining  []*Instance // to be merged in before the next pass
+	leavers  bool        // some members are no longer due, and are skipped until they are taken out
+	unsorted bool        // a reload has changed some member's order
 }
 
 // relist brings an instance's lists and timers into line with its state.
@@ -85,7 +85,8 @@ func (s *BehaviorStore) runList(hook Hook, delta float64) {
 
 // call runs one hook, if the instance has it, and pauses the instance if it fails.
 func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
-	if !in.hooks.Has(hook) && hook != OnEvent || in.behavior == nil {
+	// An event may be taken by a method of its own name, which is not in in.hooks.
+	if in.behavior == nil || !in.hooks.Has(hook) && hook != OnEvent {
 		return
 	}
 	outer := in.inHook

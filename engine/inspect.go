@@ -86,7 +86,8 @@ func (in *Instance) SetField(name string, value any) error {
 	if in.behavior == nil {
 		return ErrNotPlaying
 	}
-	if value, err = fieldValue(in.kind.Schema().Fields[index].Type, value); err != nil {
+	value, err = fieldValue(in.kind.Schema().Fields[index].Type, value)
+	if err != nil {
 		return fmt.Errorf("%s.%s: %w", in.TypeName(), name, err)
 	}
 	return in.behavior.SetField(index, value)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/engine/internal/property"
 )
 
 // life is what one instance has been through.
@@ -158,7 +159,8 @@ func TestLifecycleRulesHoldUnderRandomChanges(t *testing.T) {
 	c := &chaos{}
 	c.fixture = newFixture(t, engine.Options{Physics: withArcade}, files{sceneFile: scene, "pair.prefab.json": pair}, hooks(c.hook))
 	var total [engine.HookCount]int
-	for seed := range uint64(100) {
+	seeds := property.Seeds(100)
+	for _, seed := range seeds {
 		c.random, c.lives, c.budget = rand.New(rand.NewPCG(seed, 0)), map[*engine.Instance]*life{}, 12
 		c.play()
 		for range 20 {
@@ -179,7 +181,7 @@ func TestLifecycleRulesHoldUnderRandomChanges(t *testing.T) {
 		}
 	}
 	for _, hook := range []engine.Hook{engine.OnStart, engine.OnUpdate, engine.OnDestroy, engine.OnMessage, engine.OnTriggerExit} {
-		if total[hook] < 100 {
+		if total[hook] < len(seeds) {
 			t.Errorf("%s ran only %d times, so the test shows little", hook, total[hook])
 		}
 	}
@@ -259,7 +261,8 @@ func TestStopEndsThoughEveryDeathSpawnsTwo(t *testing.T) {
 		}
 	})).play()
 	f.spawn("Rock", "Hooked")
-	if f.Stop(); f.EntityCount() != 0 || made > 1000 {
+	f.Stop()
+	if f.EntityCount() != 0 || made > 1000 {
 		t.Errorf("%d entities were made, and %d are left", made, f.EntityCount())
 	}
 }

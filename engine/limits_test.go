@@ -34,7 +34,8 @@ func TestLimits(t *testing.T) {
 		"messages": {limit: 64, try: func(f *fixture, n int) (failure error) {
 			in := f.play().spawn("A", "Hooked")
 			in.Native().(*hooked).run = func(_ engine.Hook, t engine.Tick) {
-				if n--; n > 0 {
+				n--
+				if n > 0 {
 					if err := t.Entity.Send("again", nil, nil); err != nil {
 						failure = err
 					}

@@ -58,7 +58,8 @@ func (e *Entity) Event(name string, args ...any) (result any, handled bool, err 
 			}
 			call := HookArgs{Name: name, Args: args}
 			e.world.run.store.call(in, OnEvent, &call)
-			if handled = handled || call.Handled; result == nil {
+			handled = handled || call.Handled
+			if result == nil {
 				result = exported(call.Result)
 			}
 		}

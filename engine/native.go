@@ -102,7 +102,8 @@ func newNativeType(name string, prototype any) (*nativeType, error) {
 		t.schema.Formerly = p.Formerly()
 	}
 	if p, ok := prototype.(interface{ MemorySize() int }); ok {
-		if t.schema.MemorySize, err = RoundMemorySize(p.MemorySize()); err != nil {
+		t.schema.MemorySize, err = RoundMemorySize(p.MemorySize())
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -75,7 +75,8 @@ func TestNativeTimersAndListeners(t *testing.T) {
 	f.must(in.SetEnabled(true))
 	f.steps(2)
 	j.expect(t, "every@15")
-	if in.Entity().DestroyNow(); len(f.Jobs()) > 0 {
+	in.Entity().DestroyNow()
+	if len(f.Jobs()) > 0 {
 		t.Errorf("%d jobs outlive their owner", len(f.Jobs()))
 	}
 }
@@ -87,7 +88,8 @@ func TestNativeAccidentsPauseOneInstance(t *testing.T) {
 		case name == "Flicker" && (hook == engine.OnEnable || hook == engine.OnDisable):
 			_ = t.Self.SetEnabled(hook == engine.OnDisable)
 		case hook == engine.OnUpdate:
-			if updates[name]++; name == "Panic" {
+			updates[name]++
+			if name == "Panic" {
 				panic("out of cheese")
 			}
 		}

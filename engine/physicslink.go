@@ -26,25 +26,27 @@ const (
 // and handed over just before a query or a step.
 type physicsLink struct {
 	world      *World
-	backend    physics.Backend
-	failure    error
+	backend    physics.Backend // made when it is first needed
+	failure    error           // once set, physics has stopped for the rest of the run
 	gravity    mgl64.Vec3
-	layerNames []string
-	queue      []*Entity
-	forces     []force
-	touches    []physics.Touch
-	pending    []physics.Touch // of the last step, and not yet matched in this one
-	spare      []physics.Touch
-	args       HookArgs
+	layerNames []string  // by bit of physics.Layers
+	queue      []*Entity // those with changes to hand over
+	forces     []force   // for the next step
+
+	touches []physics.Touch // those that have had their enter hook and not their exit
+	pending []physics.Touch // of the last step, and not yet matched in this one
+	spare   []physics.Touch // a buffer to reuse
+	args    HookArgs
 }
 
+// bodyLink is the physics state of an entity that has, or has had, a collider, body or joint.
 type bodyLink struct {
 	present bool // in the back end
 	queued  bool
-	rebuild bool
-	joined  bool
-	touches int32
-	scale   mgl64.Vec3
+	rebuild bool       // more than its place has changed
+	joined  bool       // its joint is in the back end
+	touches int32      // how many of physicsLink.touches it is part of
+	scale   mgl64.Vec3 // that its shape was given
 }
 
 type force struct {
@@ -62,23 +64,34 @@ func (p *physicsLink) close() {
 	}
 }
 
-// layers gives the set for some names. With add, it takes in new names.
-func (p *physicsLink) layers(names []string, add bool) (set physics.Layers, err error) {
+// entity gives the one that a body stands for, even if it is doomed, or nil if it is dead.
+func (p *physicsLink) entity(id physics.ID) *Entity { return p.world.run.entities.byID[EntityID(id)] }
+
+// addLayers gives each new name the next free layer.
+func (p *physicsLink) addLayers(names ...string) error {
 	for _, name := range names {
-		index := slices.Index(p.layerNames, name)
-		if index < 0 && add {
-			if index = len(p.layerNames); index == maxLayers {
-				return 0, fmt.Errorf("the layer %q is one more than the limit of %d", name, maxLayers)
-			}
-			p.layerNames = append(p.layerNames, name)
+		if slices.Contains(p.layerNames, name) {
+			continue
 		}
-		if index >= 0 {
+		if len(p.layerNames) == maxLayers {
+			return fmt.Errorf("the layer %q is one more than the limit of %d", name, maxLayers)
+		}
+		p.layerNames = append(p.layerNames, name)
+	}
+	return nil
+}
+
+// layers gives the set for some names. A name that no collider has used adds nothing to it.
+func (p *physicsLink) layers(names ...string) (set physics.Layers) {
+	for _, name := range names {
+		if index := slices.Index(p.layerNames, name); index >= 0 {
 			set |= 1 << index
 		}
 	}
-	return set, nil
+	return set
 }
 
+// componentChanged takes the values that were set, or nil if the component came or went.
 func (p *physicsLink) componentChanged(e *Entity, name string, values Fields) {
 	if name != "collider" && name != "body" && name != "joint" {
 		return
@@ -96,19 +109,30 @@ func (p *physicsLink) componentChanged(e *Entity, name string, values Fields) {
 		p.backend.SetVelocity(physics.ID(e.id), body.Velocity, body.AngularVelocity)
 		return
 	}
-	p.changed(e, true)
+	p.changed(e)
 }
 
-// changed notes that an entity has moved, or with rebuild that more than that has happened.
-func (p *physicsLink) changed(e *Entity, rebuild bool) {
-	link := e.body
-	if link == nil {
+// moved notes that an entity has a new place.
+func (p *physicsLink) moved(e *Entity) {
+	if e.body != nil {
+		p.enqueue(e)
+	}
+}
+
+// changed notes that an entity's body must be described afresh.
+func (p *physicsLink) changed(e *Entity) {
+	if e.body == nil {
 		return
 	}
-	if rebuild && !link.rebuild && !e.activeInHierarchy {
-		p.refresh(e)
+	if !e.activeInHierarchy {
+		p.refresh(e) // it is about to leave the back end, which alone knows its velocity
 	}
-	link.rebuild = link.rebuild || rebuild
+	e.body.rebuild = true
+	p.enqueue(e)
+}
+
+func (p *physicsLink) enqueue(e *Entity) {
+	link := e.body
 	if !link.queued && p.world.options.Physics != nil {
 		link.queued = true
 		p.queue = append(p.queue, e)
@@ -125,12 +149,14 @@ func (p *physicsLink) refresh(e *Entity) {
 	}
 }
 
+// ready makes the back end if there is none yet, and hands over the changes.
 func (p *physicsLink) ready() error {
 	if p.world.options.Physics == nil {
 		return ErrNoPhysics
 	}
 	if p.backend == nil && p.failure == nil {
-		if p.backend, p.failure = p.world.options.Physics(); p.failure == nil {
+		p.backend, p.failure = p.world.options.Physics()
+		if p.failure == nil {
 			p.backend.SetGravity(p.gravity)
 		}
 	}
@@ -142,6 +168,7 @@ func (p *physicsLink) ready() error {
 			p.handOver(e)
 		}
 	}
+	// Joints come second, since they need both their bodies.
 	for _, e := range p.queue {
 		if e.body != nil {
 			p.join(e)
@@ -208,9 +235,8 @@ func (p *physicsLink) describe(collider *Collider, body *Body, pose physics.Pose
 	default:
 		described.Shape = physics.Shape{Kind: physics.Capsule, Radius: collider.Radius * max(x, z), HalfHeight: collider.HalfHeight * y}
 	}
-	ignored, _ := p.layers(collider.Ignore, false) // only adding can fail
-	described.Layer, _ = p.layers([]string{collider.Layer}, false)
-	described.Trigger, described.Mask = collider.Trigger, ^ignored
+	described.Trigger = collider.Trigger
+	described.Layer, described.Mask = p.layers(collider.Layer), ^p.layers(collider.Ignore...)
 	return described
 }
 
@@ -230,7 +256,8 @@ func (p *physicsLink) join(e *Entity) {
 	if joints, ok := p.backend.(physics.Joints); ok {
 		err = joints.Join(physics.ID(e.id), described)
 	}
-	if e.body.joined = err == nil; err != nil {
+	e.body.joined = err == nil
+	if err != nil {
 		p.world.run.store.warnOnce(diag.Warnf(diag.Place{}, "a joint does nothing: %v; Rapier does", err))
 	}
 }
@@ -266,7 +293,7 @@ func (p *physicsLink) step(dt float64) {
 	// Children go second, so that they are placed under parents that have already moved.
 	for _, children := range [2]bool{false, true} {
 		for _, motion := range result.Moved {
-			if e := p.world.run.entities.byID[EntityID(motion.ID)]; (e.parent != nil) == children {
+			if e := p.entity(motion.ID); (e.parent != nil) == children {
 				p.adopt(e, motion.Pose)
 			}
 		}
@@ -277,10 +304,10 @@ func (p *physicsLink) step(dt float64) {
 // adopt gives an entity the pose that the back end has, without sending it back.
 func (p *physicsLink) adopt(e *Entity, pose physics.Pose) {
 	queued := e.body.queued
-	e.body.queued = true
+	e.body.queued = true // which keeps the move out of the queue
 	if err := cmp.Or(e.SetWorldPosition(pose.Position), e.SetWorldRotation(pose.Rotation)); err != nil {
 		p.world.run.store.warnOnce(diag.Warnf(diag.Place{}, "physics has lost entity %q", e.name))
 	}
-	e.placed()
+	e.placed() // so that it is not stale, and the next real move is noticed
 	e.body.queued = queued
 }

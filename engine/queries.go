@@ -43,7 +43,7 @@ func (p Physics) prepare(filter Filter, point mgl64.Vec3, lengths ...float64) (p
 		}
 	}
 	if filter.Layers != nil {
-		prepared.Layers, _ = p.link.layers(filter.Layers, false) // only adding can fail
+		prepared.Layers = p.link.layers(filter.Layers...)
 	}
 	err := p.link.ready()
 	for _, e := range filter.Exclude {
@@ -61,11 +61,16 @@ func unitDirection(direction mgl64.Vec3) (mgl64.Vec3, error) {
 	return direction, errNumber("the direction", "finite and not all zeros", direction)
 }
 
-func (p Physics) hit(hit physics.Hit, found bool) (*Hit, error) {
+func (p Physics) hit(hit physics.Hit) Hit {
+	return Hit{Entity: p.link.entity(hit.ID), Point: hit.Point, Normal: hit.Normal, Distance: hit.Distance}
+}
+
+// firstHit takes the results of a back end's query.
+func (p Physics) firstHit(hit physics.Hit, found bool) *Hit {
 	if !found {
-		return nil, nil
+		return nil
 	}
-	return &Hit{p.link.world.run.entities.byID[EntityID(hit.ID)], hit.Point, hit.Normal, hit.Distance}, nil
+	return new(p.hit(hit))
 }
 
 // Raycast gives the nearest hit along a ray, or nil.
@@ -77,12 +82,11 @@ func (p Physics) Raycast(origin, direction mgl64.Vec3, maxDistance float64, filt
 func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, filter Filter) (hits []Hit, err error) {
 	direction, badDirection := unitDirection(direction)
 	prepared, err := p.prepare(filter, origin, maxDistance)
-	if err = cmp.Or(badDirection, err); err != nil {
+	if err := cmp.Or(badDirection, err); err != nil {
 		return nil, err
 	}
 	for _, found := range p.link.backend.RaycastAll(origin, direction, maxDistance, prepared) {
-		hit, _ := p.hit(found, true)
-		hits = append(hits, *hit)
+		hits = append(hits, p.hit(found))
 	}
 	return hits, nil
 }
@@ -91,13 +95,13 @@ func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, f
 func (p Physics) Sweep(origin mgl64.Vec3, radius, halfHeight float64, direction mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
 	direction, badDirection := unitDirection(direction)
 	prepared, err := p.prepare(filter, origin, radius, halfHeight, maxDistance)
-	if err = cmp.Or(badDirection, err); err != nil {
+	if err := cmp.Or(badDirection, err); err != nil {
 		return nil, err
 	}
 	if radius == 0 && halfHeight == 0 {
-		return p.hit(p.link.backend.Raycast(origin, direction, maxDistance, prepared))
+		return p.firstHit(p.link.backend.Raycast(origin, direction, maxDistance, prepared)), nil
 	}
-	return p.hit(p.link.backend.Sweep(origin, max(radius, minExtent), halfHeight, direction, maxDistance, prepared))
+	return p.firstHit(p.link.backend.Sweep(origin, max(radius, minExtent), halfHeight, direction, maxDistance, prepared)), nil
 }
 
 // OverlapSphere gives the entities that a sphere touches, in scene order.
@@ -107,7 +111,7 @@ func (p Physics) OverlapSphere(center mgl64.Vec3, radius float64, filter Filter)
 		return nil, err
 	}
 	for _, id := range p.link.backend.OverlapSphere(center, max(radius, minExtent), prepared) {
-		entities = append(entities, p.link.world.run.entities.byID[EntityID(id)])
+		entities = append(entities, p.link.entity(id))
 	}
 	return entities, nil
 }
@@ -118,7 +122,7 @@ func (p Physics) ClosestPoint(point mgl64.Vec3, maxDistance float64, filter Filt
 	if err != nil {
 		return nil, err
 	}
-	return p.hit(p.link.backend.ClosestPoint(point, maxDistance, prepared))
+	return p.firstHit(p.link.backend.ClosestPoint(point, maxDistance, prepared)), nil
 }
 
 // MoveCharacter moves a kinematic body by as much of delta as fits, sliding and
@@ -164,7 +168,7 @@ func (p Physics) ApplyImpulse(e *Entity, linear, angular mgl64.Vec3) error {
 func (p Physics) ApplyForce(e *Entity, linear, angular mgl64.Vec3) error {
 	err := p.pushable(e, linear, angular)
 	if err == nil && p.link.world.run.clock.delta > 0 {
-		p.link.forces = append(p.link.forces, force{e, linear, angular})
+		p.link.forces = append(p.link.forces, force{entity: e, linear: linear, angular: angular})
 	}
 	return err
 }
@@ -177,7 +181,8 @@ func (p Physics) SetGravity(gravity mgl64.Vec3) error {
 	if !finiteVec(gravity) {
 		return errNumber("gravity", "finite", gravity)
 	}
-	if p.link.gravity = gravity; p.link.backend != nil {
+	p.link.gravity = gravity
+	if p.link.backend != nil {
 		p.link.backend.SetGravity(gravity)
 	}
 	return nil

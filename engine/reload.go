@@ -21,7 +21,7 @@ func (in *Instance) Retype(kind BehaviorType) {
 	if s.Type(in.stored.Type) != kind {
 		name := kind.Schema().Name
 		s.byType.Remove(in.stored.Type, in)
-		in.stored = in.stored.Without()
+		in.stored = in.stored.Without() // a copy
 		in.stored.Type = name
 		s.byType.Add(name, in)
 	}
@@ -101,7 +101,7 @@ func (s *BehaviorStore) callGainedHooks(retyped []*Instance) {
 	}
 }
 
-// Recreate makes instances anew with their present field values, and takes them
+// Recreate makes instances afresh with their present field values, and takes them
 // through the start-up hooks. The old behaviours get no hooks. If between is
 // not nil, it runs when the old ones are gone, to swap the runtime.
 func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
@@ -161,5 +161,5 @@ func (s *BehaviorStore) Paused() []*Instance {
 // CompareInstances orders instances as their hooks run.
 func CompareInstances(a, b *Instance) int { return a.compare(b) }
 
-// Predecessor gives, while Recreate is making an instance anew, the behaviour that it had. Otherwise it gives nil.
+// Predecessor gives, while Recreate is at work on an instance, the behaviour that it had. Otherwise it gives nil.
 func (in *Instance) Predecessor() Behavior { return in.store().predecessors[in] }

@@ -149,18 +149,20 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
 	}
 	for _, e := range r.entities.all.All() {
 		if e.spec.Origin.File != saved.Scene {
-			e.copy = spawnedRoot(e.key)
+			e.copyKey = spawnedRoot(e.key)
 		}
 	}
 	r.systems.load(saved.Systems, func(name string, err error) { w.Report(diag.Errorf(at, "%s: %v", name, err)) })
-	// Edits to the scene that the game was saved from still reach its entities.
+	// Edits to the scene that the game was saved from still reach its entities. A game
+	// holds all that it needs, so it is no error if that scene is gone or broken.
 	if name, err := scenefile.CleanPath(saved.Scene); err == nil {
 		if scene, err := w.files.Expand(name, scenefile.AsScene); err == nil && scene.Saved == nil {
 			r.scene = scene
 		}
 	}
 	r.store.makeBehaviors(instances)
-	// After the constructors, which drew their random numbers once already, before the save.
+	// The random state comes after the constructors. Any numbers that they draw were
+	// drawn before the save too, and must not be taken from the stream again.
 	if saved.Random != "" {
 		state, err := hex.DecodeString(saved.Random)
 		if err != nil || r.stream.UnmarshalBinary(state) != nil {

@@ -24,11 +24,13 @@ func (w *World) LoadScene(scenePath string) error {
 	return nil
 }
 
+// switchTo changes the scene within the run, unless the new one is a saved game.
 func (w *World) switchTo(scene *scenefile.Scene) {
 	if scene.Saved != nil {
 		w.enterSaved(scene)
 		return
 	}
+	// A persistent entity whose parent is about to go moves to the top, and stays where it is in the world.
 	for _, e := range w.Entities() {
 		if e.Valid() && e.persistent && e.parent != nil && !e.parent.outlivesScene() {
 			placed := *e.placed()

@@ -78,7 +78,7 @@ func (w *World) checkSpawn(prefab *scenefile.Scene, spawn Spawn) error {
 
 // QueueInstantiate does Instantiate at the next drain. If done is nil, an error is reported.
 func (w *World) QueueInstantiate(prefabPath string, spawn Spawn, done func(*Entity, error)) {
-	w.run.spawns = append(w.run.spawns, queuedSpawn{prefabPath, spawn, done})
+	w.run.spawns = append(w.run.spawns, queuedSpawn{prefab: prefabPath, spawn: spawn, done: done})
 }
 
 func (w *World) runQueuedSpawns() {
@@ -105,9 +105,11 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 		prefix = made.key
 	}
 	entities := make([]*Entity, len(scene.Entities))
-	var built []int
+	// All are made before any is filled in, since a parent or a reference may come later in the file.
+	var built []int // leaves out the survivors of the last scene
 	for i, spec := range scene.Entities {
-		if entities[i] = w.run.entities.survivor(prefix+spec.Key, spec); entities[i] == nil {
+		entities[i] = w.run.entities.survivor(prefix+spec.Key, spec)
+		if entities[i] == nil {
 			entities[i] = w.buildEntity(prefix, spec)
 			built = append(built, i)
 		}
@@ -136,9 +138,9 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 
 func (w *World) buildEntity(prefix string, spec *scenefile.Entity) *Entity {
 	e := w.newEntity(prefix+spec.Key, spec.Name)
-	e.spec, e.copy = spec, prefix
+	e.spec, e.copyKey = spec, prefix
 	e.active, e.persistent = spec.Active, spec.Persistent
-	e.local = placement{spec.Position, spec.Rotation, spec.Scale}
+	e.local = placement{position: spec.Position, rotation: spec.Rotation, scale: spec.Scale}
 	_ = e.SetTags(spec.Tags...) // fails only for a dead entity
 	return e
 }

@@ -55,7 +55,7 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 		}
 	case PhaseLate:
 		s.runList(OnLateUpdate, c.delta)
-		w.bury()
+		w.buryDoomed()
 		c.completed++
 		s.FlushFaults()
 	}
@@ -63,7 +63,7 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 
 // drain does what has been put off until no hook is running.
 func (w *World) drain() {
-	w.bury()
+	w.buryDoomed()
 	if change := w.run.nextScene; change != nil {
 		w.run.nextScene = nil
 		change()

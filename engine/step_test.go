@@ -56,12 +56,14 @@ func TestPressBetweenStepsIsSeenOnce(t *testing.T) {
 		level, want float64
 	}{{"GamepadLeftX", 0.1, 0}, {"KeyA", 1, -1}, {"KeyD", 1, 0}, {"KeyA", 0, 1}, {"GamepadLeftX", 0.5, 1}, {"KeyD", 0, 0.5}} {
 		f.Input().SetControl(input.control, input.level)
-		if f.Step(); f.Input().Sample().Action("Move").Value != input.want {
+		f.Step()
+		if f.Input().Sample().Action("Move").Value != input.want {
 			t.Errorf("after %+v, the axis is %v", input, f.Input().Sample().Action("Move").Value)
 		}
 	}
 	f.Input().ReleaseControls()
-	if f.Step(); !f.Input().Sample().Action("Jump").Released || !f.Input().Sample().Action("Move").Released {
+	f.Step()
+	if !f.Input().Sample().Action("Jump").Released || !f.Input().Sample().Action("Move").Released {
 		t.Errorf("after losing focus, the input is %+v", f.Input().Sample())
 	}
 }
@@ -89,10 +91,12 @@ func TestHooksCannotStepOrRestartTheWorld(t *testing.T) {
 		}
 	})).play()
 	f.spawn("A", "Hooked")
-	if f.Step(); f.Time().Step != 1 || !f.Playing() {
+	f.Step()
+	if f.Time().Step != 1 || !f.Playing() {
 		t.Fatal("the step must finish, once")
 	}
-	if f.Step(); f.Playing() {
+	f.Step()
+	if f.Playing() {
 		t.Error("the Stop must take effect before the next step")
 	}
 }
@@ -100,7 +104,8 @@ func TestHooksCannotStepOrRestartTheWorld(t *testing.T) {
 func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	var calls [engine.HookCount]int
 	f := newFixture(t, engine.Options{Physics: withArcade}, nil, hooks(func(hook engine.Hook, t engine.Tick) {
-		switch calls[hook]++; hook {
+		calls[hook]++
+		switch hook {
 		case engine.OnStart:
 			t.Every(0.05, func(engine.Tick) { calls[engine.NoHook]++ })
 		case engine.OnUpdate:

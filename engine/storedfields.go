@@ -12,10 +12,11 @@ func isScriptReference(kind storage.DataType) bool { return kind == storage.Scri
 
 // resolve points a stored value's references into the entity's own copy of its prefab.
 func (e *Entity) resolve(bound storage.BoundValue, t storage.Type) (value storage.Value, missing string) {
-	return scenefile.Resolve(bound, t, e.copy, e.world.run.entities.hasKey)
+	return scenefile.Resolve(bound, t, e.copyKey, e.world.run.entities.hasKey)
 }
 
-// applyStored sets the fields that have stored values, except those that before already held.
+// applyStored sets the fields that have stored values. After a reload, before is how
+// the old code took them, and those it took are skipped, since play may have changed them.
 func (in *Instance) applyStored(before *storage.Binding) {
 	if len(in.stored.Fields) == 0 {
 		return
@@ -53,7 +54,8 @@ func (s *BehaviorStore) resolveDangling() {
 	waiting := s.faults.dangling
 	s.faults.dangling = nil
 	for _, in := range waiting {
-		if in.dangling = false; in.behavior == nil {
+		in.dangling = false
+		if in.behavior == nil {
 			continue
 		}
 		for _, bound := range in.stored.Bind(in.kind.Schema()).Values {
@@ -83,18 +85,24 @@ func (in *Instance) Overridden(index int) bool {
 // Stash moves a field's value into storage, where it waits until a field fits it again.
 func (in *Instance) Stash(index int, value storage.Value) {
 	field := &in.kind.Schema().Fields[index]
-	stashed := storage.StoredField{Name: field.Name, Data: encodeField(field.Type, value), File: in.stored.Place.File, Played: !in.Overridden(index)}
-	bound, wasBound := in.stored.Bind(in.kind.Schema()).Value(index)
-	if wasBound && bound.Data.Equal(stashed.Data) || !wasBound && stashed.Data.Equal(encodeField(field.Type, field.Default)) {
-		return
+	data := encodeField(field.Type, value)
+	bound, wasStored := in.stored.Bind(in.kind.Schema()).Value(index)
+	usual := bound.Data
+	if !wasStored {
+		usual = encodeField(field.Type, field.Default)
 	}
-	in.stored = in.stored.Without()
-	in.stored.Fields = append(slices.DeleteFunc(in.stored.Fields, func(f storage.StoredField) bool { return f.Data == bound.Data }), stashed)
+	if data.Equal(usual) {
+		return // play has not changed it, so there is nothing to lose
+	}
+	stashed := storage.StoredField{Name: field.Name, Data: data, File: in.stored.Place.File, Played: !in.Overridden(index)}
+	in.stored = in.stored.Without() // a copy
+	in.stored.Fields = slices.DeleteFunc(in.stored.Fields, func(f storage.StoredField) bool { return f.Data == bound.Data })
+	in.stored.Fields = append(in.stored.Fields, stashed)
 }
 
 // capture gives the live values, beside every stored one that no field takes.
 func (in *Instance) capture() *storage.ScriptFields {
-	captured := in.stored.Without()
+	captured := in.stored.Without() // a copy
 	captured.Enabled = in.enabled
 	if in.behavior == nil {
 		return captured
@@ -106,6 +114,7 @@ func (in *Instance) capture() *storage.ScriptFields {
 	for i, field := range schema.Fields {
 		bound, stored := binding.Value(i)
 		value := in.behavior.Field(i)
+		// A reference to a script that is missing reads as null. What was stored is saved instead, for when it is back.
 		if stored && in.dangling && in.unresolved(i) {
 			value, _ = in.entity.resolve(bound, field.Type)
 		}
@@ -114,6 +123,7 @@ func (in *Instance) capture() *storage.ScriptFields {
 		})
 	}
 	for _, orphan := range binding.Orphans {
+		// A value of the wrong type has the same name as its field, so it goes in a list of its own.
 		orphan.Orphan = orphan.Orphan || schema.Index(orphan.Name) >= 0
 		captured.Fields = append(captured.Fields, orphan.StoredField)
 	}

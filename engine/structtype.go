@@ -27,7 +27,7 @@ const FieldTag = "field"
 type structType struct {
 	schema    *storage.Schema
 	prototype reflect.Value
-	slots     []int // each field's index in the struct
+	indexes   []int // each field's index in the struct
 }
 
 var exactTypes = map[reflect.Type]storage.DataType{
@@ -50,10 +50,11 @@ func newStructType(name string, prototype any) (*structType, error) {
 	t := &structType{schema: &storage.Schema{Name: name}, prototype: reflect.New(pointer.Elem().Type()).Elem()}
 	t.prototype.Set(pointer.Elem())
 	var err error
-	if t.schema.Fields, err = taggedFields(t.prototype.Type(), nil); err != nil {
+	t.schema.Fields, err = taggedFields(t.prototype.Type(), nil)
+	if err != nil {
 		return nil, err
 	}
-	t.slots = taggedSlots(t.prototype.Type())
+	t.indexes = taggedIndexes(t.prototype.Type())
 	for i := range t.schema.Fields {
 		field := &t.schema.Fields[i]
 		field.Default = t.get(t.prototype, i)
@@ -64,23 +65,23 @@ func newStructType(name string, prototype any) (*structType, error) {
 	return t, nil
 }
 
-func taggedSlots(t reflect.Type) (slots []int) {
+func taggedIndexes(t reflect.Type) (indexes []int) {
 	for i := range t.NumField() {
 		if _, tagged := t.Field(i).Tag.Lookup(FieldTag); tagged {
-			slots = append(slots, i)
+			indexes = append(indexes, i)
 		}
 	}
-	return slots
+	return indexes
 }
 
 func taggedFields(t reflect.Type, within []reflect.Type) (fields []storage.Field, err error) {
 	if slices.Contains(within, t) {
 		return nil, fmt.Errorf("%s contains itself", t)
 	}
-	for _, slot := range taggedSlots(t) {
-		field, err := taggedField(t.Field(slot), append(within, t))
+	for _, goIndex := range taggedIndexes(t) {
+		field, err := taggedField(t.Field(goIndex), append(within, t))
 		if err != nil {
-			return nil, fmt.Errorf("field %s: %w", t.Field(slot).Name, err)
+			return nil, fmt.Errorf("field %s: %w", t.Field(goIndex).Name, err)
 		}
 		fields = append(fields, field)
 	}
@@ -162,11 +163,11 @@ func (t *structType) make(w *World) reflect.Value {
 }
 
 func (t *structType) get(from reflect.Value, index int) storage.Value {
-	return valueOf(from.Field(t.slots[index]), t.schema.Fields[index].Type)
+	return valueOf(from.Field(t.indexes[index]), t.schema.Fields[index].Type)
 }
 
 func (t *structType) set(w *World, into reflect.Value, index int, value storage.Value) {
-	w.assign(into.Field(t.slots[index]), value)
+	w.assign(into.Field(t.indexes[index]), value)
 }
 
 func valueOf(v reflect.Value, t storage.Type) storage.Value {
@@ -191,8 +192,8 @@ func valueOf(v reflect.Value, t storage.Type) storage.Value {
 		return entries
 	case t.Kind == storage.Record:
 		entries := storage.Entries{}
-		for i, slot := range taggedSlots(v.Type()) {
-			entries = append(entries, storage.Entry{Key: t.Fields[i].Name, Value: valueOf(v.Field(slot), t.Fields[i].Type)})
+		for i, goIndex := range taggedIndexes(v.Type()) {
+			entries = append(entries, storage.Entry{Key: t.Fields[i].Name, Value: valueOf(v.Field(goIndex), t.Fields[i].Type)})
 		}
 		return entries
 	case v.CanInt():
@@ -221,8 +222,8 @@ func (w *World) assign(target reflect.Value, value storage.Value) {
 		}
 	case storage.Entries:
 		if target.Kind() == reflect.Struct {
-			for i, slot := range taggedSlots(target.Type()) {
-				w.assign(target.Field(slot), value[i].Value)
+			for i, goIndex := range taggedIndexes(target.Type()) {
+				w.assign(target.Field(goIndex), value[i].Value)
 			}
 			return
 		}

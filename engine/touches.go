@@ -15,6 +15,7 @@ const (
 )
 
 // announce compares this step's touches with the last step's, and calls enter, stay and exit.
+// Both lists are sorted by pair, so it walks them side by side.
 func (p *physicsLink) announce(current []physics.Touch) {
 	before := p.touches
 	// While the hooks run, p.touches holds only the pairs that have been announced.
@@ -23,16 +24,16 @@ func (p *physicsLink) announce(current []physics.Touch) {
 		for len(p.pending) > 0 && comparePairs(p.pending[0], touch) < 0 {
 			p.exitPending()
 		}
-		stage := touchEnters
+		moment := touchEnters
 		if len(p.pending) > 0 && comparePairs(p.pending[0], touch) == 0 {
 			if p.pending[0].Trigger == touch.Trigger {
-				stage, p.pending = touchStays, p.pending[1:]
+				moment, p.pending = touchStays, p.pending[1:]
 			} else {
 				p.exitPending()
 			}
 		}
-		a, b := p.world.run.entities.byID[EntityID(touch.A)], p.world.run.entities.byID[EntityID(touch.B)]
-		if stage == touchEnters {
+		a, b := p.entity(touch.A), p.entity(touch.B)
+		if moment == touchEnters {
 			if !a.Valid() || !b.Valid() {
 				continue // an earlier hook destroyed it
 			}
@@ -41,7 +42,7 @@ func (p *physicsLink) announce(current []physics.Touch) {
 		}
 		p.touches = append(p.touches, touch)
 		if a.Valid() && b.Valid() {
-			p.tell(a, b, touch, stage)
+			p.tell(a, b, touch, moment)
 		}
 	}
 	for len(p.pending) > 0 {
@@ -61,23 +62,24 @@ func (p *physicsLink) exitPending() {
 }
 
 func (p *physicsLink) exit(touch physics.Touch) {
-	if a, b := p.world.run.entities.byID[EntityID(touch.A)], p.world.run.entities.byID[EntityID(touch.B)]; a != nil && b != nil {
+	if a, b := p.entity(touch.A), p.entity(touch.B); a != nil && b != nil {
 		a.body.touches--
 		b.body.touches--
 		p.tell(a, b, touch, touchExits)
 	}
 }
 
-func (p *physicsLink) tell(a, b *Entity, touch physics.Touch, stage Hook) {
-	hook := OnCollisionEnter + stage
+// tell calls the hook on a, and then on b, for which the normal points the other way.
+func (p *physicsLink) tell(a, b *Entity, touch physics.Touch, moment Hook) {
+	hook := OnCollisionEnter + moment
 	if touch.Trigger {
-		hook = OnTriggerEnter + stage
+		hook = OnTriggerEnter + moment
 	}
 	normal := touch.Normal
 	for range 2 {
 		for _, in := range a.inHookOrder() {
 			if in.hooks.Has(hook) && in.Running() && b.state != dead {
-				p.args = HookArgs{Other: b, Contact: Contact{touch.Point, normal}}
+				p.args = HookArgs{Other: b, Contact: Contact{Point: touch.Point, Normal: normal}}
 				p.world.run.store.call(in, hook, &p.args)
 			}
 		}
@@ -85,14 +87,14 @@ func (p *physicsLink) tell(a, b *Entity, touch physics.Touch, stage Hook) {
 	}
 }
 
-// part ends the touches of entities that are about to die, while the other side can still ask who they were.
-func (p *physicsLink) part(entities []*Entity) {
+// endTouches ends the touches of entities that are about to die, while the other side can still ask who they were.
+func (p *physicsLink) endTouches(entities []*Entity) {
 	if !slices.ContainsFunc(entities, func(e *Entity) bool { return e.body != nil && e.body.touches > 0 }) {
 		return
 	}
 	var ended []physics.Touch
 	ends := func(touch physics.Touch) bool {
-		if p.world.Entity(EntityID(touch.A)) != nil && p.world.Entity(EntityID(touch.B)) != nil {
+		if p.entity(touch.A).Valid() && p.entity(touch.B).Valid() {
 			return false
 		}
 		ended = append(ended, touch)

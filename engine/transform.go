@@ -37,9 +37,7 @@ func (e *Entity) moved() {
 		return
 	}
 	e.stale = true
-	if e.body != nil {
-		e.world.run.physics.changed(e, false)
-	}
+	e.world.run.physics.moved(e)
 	for _, child := range e.children {
 		child.moved()
 	}

@@ -40,9 +40,9 @@ func (editor) Locate(in *Instance) authoring.Target {
 func (e *Entity) idOf(key storage.Ref) (storage.Ref, error) {
 	target := e.world.run.entities.byKey[string(key)]
 	switch {
-	case target == nil || target.spec == nil || target.copy != "" && target.copy != e.copy:
+	case target == nil || target.spec == nil || target.copyKey != "" && target.copyKey != e.copyKey:
 		return "", fmt.Errorf("it refers to %q, which exists only in this run", key)
-	case target.copy != "":
+	case target.copyKey != "":
 		return storage.Ref(strings.TrimSuffix(target.spec.Origin.ID+"/"+target.spec.Origin.Inner, "/")), nil
 	}
 	return key, nil

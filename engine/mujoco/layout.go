@@ -28,6 +28,14 @@ const (
 	dataBodyRotations = 160840 // xquat
 )
 
+// The members of mjtObj.
+const (
+	objectBody     = 1
+	objectJoint    = 3
+	objectActuator = 19
+	objectSensor   = 20
+)
+
 // integrationState is mjSTATE_INTEGRATION: all that the next step depends on.
 const integrationState = 1<<14 - 1
 

@@ -46,7 +46,8 @@ func (l *Library) Load(name string, read func(name string) ([]byte, error)) (*Si
 	}
 	s := &Simulation{library: l}
 	var problem string
-	if err = attempt(func() { problem = s.compile(name, files) }); problem != "" {
+	err = attempt(func() { problem = s.compile(name, files) })
+	if problem != "" {
 		err = errors.New(strings.Join(strings.Fields(strings.ReplaceAll(strings.TrimSpace(problem), "\n", "; ")), " "))
 	}
 	if err == nil {
@@ -57,9 +58,8 @@ func (l *Library) Load(name string, read func(name string) ([]byte, error)) (*Si
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	s.timestep = *field[float64](s.model, modelTimestep)
-	// The kinds are members of mjtObj.
-	s.bodies, s.joints = s.names("body", 1, modelBodies), s.names("joint", 3, modelJoints)
-	s.actuators, s.sensors = s.names("actuator", 19, modelActuators), s.names("sensor", 20, modelSensors)
+	s.bodies, s.joints = s.names("body", objectBody, modelBodies), s.names("joint", objectJoint, modelJoints)
+	s.actuators, s.sensors = s.names("actuator", objectActuator, modelActuators), s.names("sensor", objectSensor, modelSensors)
 	return s, nil
 }
 
@@ -76,7 +76,8 @@ func (s *Simulation) compile(name string, files map[string][]byte) (problem stri
 		return "cannot read the model: " + textOf(message)
 	}
 	defer l.deleteSpec(spec)
-	if s.model = l.compile(spec, vfs); s.model == nil {
+	s.model = l.compile(spec, vfs)
+	if s.model == nil {
 		return "cannot compile the model: " + l.specError(spec)
 	}
 	s.data = l.makeData(s.model)

@@ -2,24 +2,25 @@ package roster_test
 
 import (
 	"cmp"
-	"flag"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/filbert/filbert/engine/internal/property"
 	"github.com/filbert/filbert/engine/internal/roster"
 )
 
-var (
-	seed   = flag.Uint64("seed", 1, "the seed of the property test")
-	checks = flag.Int("checks", 5000, "the number of random changes in the property test")
-)
-
 func TestSetAgreesWithASortedMap(t *testing.T) {
-	random := rand.New(rand.NewPCG(*seed, 0))
+	for _, seed := range property.Seeds(20) {
+		changeAtRandom(t, seed)
+	}
+}
+
+func changeAtRandom(t *testing.T, seed uint64) {
+	random := rand.New(rand.NewPCG(seed, 0))
 	set, model := roster.NewSet(cmp.Compare[int]), map[int]bool{}
-	for change := range *checks {
+	for change := range 500 {
 		item := 1 + random.IntN(20)
 		if model[item] {
 			set.Remove(item)
@@ -40,7 +41,7 @@ func TestSetAgreesWithASortedMap(t *testing.T) {
 			agrees = agrees && slices.Equal(slices.Sorted(slices.Values(set.Some(100))), want) && len(set.Some(3)) <= 3
 		}
 		if !agrees {
-			t.Fatalf("with -seed %d, after change %d: want %v, got %v", *seed, change, want, set.All())
+			t.Fatalf("seed %d, change %d: want %v, got %v", seed, change, want, set.All())
 		}
 	}
 }

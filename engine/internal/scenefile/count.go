@@ -7,7 +7,8 @@ import "github.com/filbert/filbert/storage/jsonc"
 func (r *reader) fits(file string, root *jsonc.Node) bool {
 	total, counts := 0, map[string]int{file: 1}
 	for _, entry := range root.Get("entities").Items {
-		if total += r.count(entry, counts); total > r.limits.Entities {
+		total += r.count(entry, counts)
+		if total > r.limits.Entities {
 			r.fail(entry.Place(file), "the file makes more entities than the limit of %d in a world", r.limits.Entities)
 			return false
 		}
@@ -33,7 +34,8 @@ func (r *reader) count(entry *jsonc.Node, counts map[string]int) int {
 	}
 	total := 0
 	for _, inner := range root.Get("entities").Items {
-		if total += r.count(inner, counts); total > r.limits.Entities {
+		total += r.count(inner, counts)
+		if total > r.limits.Entities {
 			break
 		}
 	}

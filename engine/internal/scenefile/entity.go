@@ -13,7 +13,7 @@ import (
 )
 
 // apply lays an entry's values over an entity. Over a prefab, scripts merge by type.
-func (r *reader) apply(at place, node *jsonc.Node, entity *Entity, overPrefab bool) {
+func (r *reader) apply(at context, node *jsonc.Node, entity *Entity, overPrefab bool) {
 	if name := idOf(node.Get("name")); name != nil {
 		entity.Name = name.Text
 	} else if name := r.member(at.file, node, "name", jsonc.String); name != nil {
@@ -99,7 +99,7 @@ func finite(numbers ...float64) bool {
 	return !slices.ContainsFunc(numbers, func(n float64) bool { return n-n != 0 })
 }
 
-func (r *reader) components(at place, node *jsonc.Node, entity *Entity) {
+func (r *reader) components(at context, node *jsonc.Node, entity *Entity) {
 	for i, name := range node.Keys {
 		values := node.Items[i]
 		index := slices.IndexFunc(entity.Components, func(c Component) bool { return c.Name == name })
@@ -120,7 +120,7 @@ func (r *reader) components(at place, node *jsonc.Node, entity *Entity) {
 	}
 }
 
-func (r *reader) scripts(at place, list *jsonc.Node, into *storage.ScriptEntityStorage, overPrefab bool) {
+func (r *reader) scripts(at context, list *jsonc.Node, into *storage.ScriptEntityStorage, overPrefab bool) {
 	inherited := storage.ScriptEntityStorage{Scripts: into.Scripts}
 	for i, node := range list.Items {
 		if !r.is(at.file, node, jsonc.Object, `a script, as in { "type": "Door" },`) {
@@ -129,8 +129,8 @@ func (r *reader) scripts(at place, list *jsonc.Node, into *storage.ScriptEntityS
 		name := r.text(at.file, node, "type")
 		if name == "" {
 			problem := r.problem(node.Place(at.file), `a script needs a "type": the name of its class`)
-			if slip := diag.Nearest("type", node.Keys); slip != "" {
-				problem.Notes = []string{`it has "` + slip + `"; did you mean "type"?`}
+			if typo := diag.Nearest("type", node.Keys); typo != "" {
+				problem.Notes = []string{`it has "` + typo + `"; did you mean "type"?`}
 			}
 			continue
 		}
@@ -155,7 +155,7 @@ func countType(scripts []*jsonc.Node, name string) (count int) {
 	return count
 }
 
-func (r *reader) script(at place, node *jsonc.Node, script *storage.ScriptFields) {
+func (r *reader) script(at context, node *jsonc.Node, script *storage.ScriptFields) {
 	script.Place = node.Get("type").Place(at.file)
 	if enabled := r.member(at.file, node, "enabled", jsonc.Bool); enabled != nil {
 		script.Enabled = enabled.Text == "true"
@@ -173,7 +173,8 @@ func (r *reader) script(at place, node *jsonc.Node, script *storage.ScriptFields
 	}
 	if memory := r.member(at.file, node, "memory", jsonc.String); memory != nil {
 		var err error
-		if script.Memory, err = base64.StdEncoding.DecodeString(memory.Text); err != nil {
+		script.Memory, err = base64.StdEncoding.DecodeString(memory.Text)
+		if err != nil {
 			r.fail(memory.Place(at.file), `"memory" must be base64: %v`, err)
 		}
 	}
@@ -182,7 +183,7 @@ func (r *reader) script(at place, node *jsonc.Node, script *storage.ScriptFields
 	}
 }
 
-func (r *reader) fields(at place, values *jsonc.Node, into *storage.ScriptFields, mark func(*storage.StoredField)) {
+func (r *reader) fields(at context, values *jsonc.Node, into *storage.ScriptFields, mark func(*storage.StoredField)) {
 	if values == nil {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/filbert/filbert/storage/diag"
 )
 
+// parentLink waits until the whole file is read, since a parent may come after its child.
 type parentLink struct {
 	child        int
 	key, written string
@@ -24,7 +25,8 @@ func (r *reader) linkParents() {
 		}
 		entities[link.child].Parent = parent
 	}
-	const visiting = -1
+	// Each entity climbs until it meets one whose depth is known, so all of them cost one pass.
+	const visiting = -1 // on the present climb; 0 is not yet known
 	depths := make([]int, len(entities))
 	var path []int
 	for i := range entities {

@@ -12,7 +12,7 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// maxProblems keeps one slip, repeated over a large generated file, readable.
+// maxProblems keeps one mistake, repeated over a large generated file, readable.
 const maxProblems = 20
 
 // reader expands one file, and the prefabs under it, into a Scene.
@@ -26,8 +26,8 @@ type reader struct {
 	problems diag.List
 }
 
-// place is the file and prefab copy that a node is read in.
-type place struct {
+// context is the file and prefab copy that a node is read in.
+type context struct {
 	file  string
 	scope storage.Scope
 }
@@ -94,9 +94,9 @@ func (r *reader) checkHeader(file string, root *jsonc.Node) bool {
 	}
 	if root.Get("entities") == nil {
 		problem := r.problem(root.Place(file), `the file has no "entities" list`)
-		if slip := diag.Nearest("entities", root.Keys); slip != "" {
-			problem.Place = root.Get(slip).Place(file)
-			problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", slip), "entities"
+		if typo := diag.Nearest("entities", root.Keys); typo != "" {
+			problem.Place = root.Get(typo).Place(file)
+			problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", typo), "entities"
 		}
 		return false
 	}
@@ -124,7 +124,7 @@ func (r *reader) member(file string, object *jsonc.Node, key string, kind jsonc.
 	return node
 }
 
-// unknown collects the keys that are not known, and warns of those that look like slips.
+// unknown collects the keys that are not known, and warns of those that look like typos.
 func (r *reader) unknown(file string, object *jsonc.Node, known []string) *jsonc.Node {
 	var extra *jsonc.Node
 	for i, key := range object.Keys {
@@ -144,15 +144,17 @@ func (r *reader) unknown(file string, object *jsonc.Node, known []string) *jsonc
 	return extra
 }
 
-// expand adds a file's entities. For a prefab, prefix is the key of the copy's
-// root, and within is the origin of the outermost entry that asked for it.
+// expand adds a file's entities. For a prefab, prefix is the key of the copy's root,
+// and within is the outermost entry that asked for it, where an edit would be written.
+// If a scene's "cart" is a prefab whose "wheel" is a prefab too, then the wheel has the
+// prefix "cart/wheel" and is within "cart".
 func (r *reader) expand(file string, root *jsonc.Node, prefix string, kind Kind, within *Entity) {
 	r.open = append(r.open, file)
 	defer func() { r.open = r.open[:len(r.open)-1] }()
 
 	entries := root.Get("entities").Items
 	ids := r.ids(file, entries)
-	at := place{file: file}
+	at := context{file: file}
 	if kind == AsPrefab {
 		first := slices.IndexFunc(entries, func(n *jsonc.Node) bool { return parentOf(n) == nil })
 		if first < 0 {
@@ -172,7 +174,7 @@ func (r *reader) expand(file string, root *jsonc.Node, prefix string, kind Kind,
 	}
 }
 
-func (r *reader) entry(at place, node *jsonc.Node, id string, within *Entity) {
+func (r *reader) entry(at context, node *jsonc.Node, id string, within *Entity) {
 	key := at.scope.Resolve(id)
 	if other, taken := r.index[key]; taken {
 		r.fail(node.Place(at.file), "duplicate id %q: %s has it too", id, r.scene.Entities[other].Place)
@@ -209,16 +211,17 @@ func (r *reader) entry(at place, node *jsonc.Node, id string, within *Entity) {
 	r.overrides(at, node, key)
 
 	if parent := parentOf(node); parent != nil {
-		r.parents = append(r.parents, parentLink{index, at.scope.Resolve(parent.Text), parent.Text, parent.Place(at.file)})
+		r.parents = append(r.parents, parentLink{child: index, key: at.scope.Resolve(parent.Text), written: parent.Text, at: parent.Place(at.file)})
 	} else if at.scope.Root != "" && id != at.scope.Root {
-		r.parents = append(r.parents, parentLink{index, at.scope.Prefix, at.scope.Root, entity.Place})
+		// In a prefab, an entity with no parent is under the root.
+		r.parents = append(r.parents, parentLink{child: index, key: at.scope.Prefix, written: at.scope.Root, at: entity.Place})
 	}
 }
 
-func (r *reader) expandPrefab(at place, name *jsonc.Node, key string, within *Entity) {
+func (r *reader) expandPrefab(at context, name *jsonc.Node, key string, within *Entity) {
 	path, err := CleanPath(name.Text)
 	if len(r.problems) > 0 && slices.Contains(r.scene.Uses, path) && !slices.Contains(r.open, path) {
-		return // it has had its say
+		return // its problems have been noted for an earlier copy
 	}
 	if err == nil && slices.Contains(r.open, path) {
 		err = fmt.Errorf("a prefab cannot contain itself: %s -> %s", strings.Join(r.open, " -> "), path)
@@ -242,7 +245,7 @@ func (r *reader) expandPrefab(at place, name *jsonc.Node, key string, within *En
 	}
 }
 
-func (r *reader) overrides(at place, node *jsonc.Node, key string) {
+func (r *reader) overrides(at context, node *jsonc.Node, key string) {
 	overrides := r.member(at.file, node, "overrides", jsonc.Object)
 	if overrides == nil {
 		return
@@ -270,8 +273,8 @@ func (r *reader) ids(file string, entries []*jsonc.Node) []string {
 		}
 		if !HasOwnID(node) && idOf(node.Get("name")) == nil {
 			problem := r.problem(node.Place(file), `an entity needs an "id" or a "name"`)
-			if slip := diag.Nearest("name", node.Keys); slip != "" {
-				problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", slip), "name"
+			if typo := diag.Nearest("name", node.Keys); typo != "" {
+				problem.Message, problem.Suggestion = fmt.Sprintf("unknown key %q", typo), "name"
 			}
 		}
 	}

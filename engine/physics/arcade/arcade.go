@@ -22,6 +22,9 @@ const (
 	releaseGap = 1e-2
 )
 
+// world finds collisions in three stages. Each body is filed in a tree, under a box
+// with some room to move in. Two bodies whose boxes overlap are a pair. A pair that
+// would collide in this step is a contact, and contacts are solved island by island.
 type world struct {
 	bodies  map[physics.ID]*body
 	gravity vec
@@ -35,7 +38,9 @@ type world struct {
 	touches    touchList
 	moved      []physics.Motion
 	island     island
-	stamp      uint64
+	// stamp goes up for each pass over bodies or pairs. A pass marks what it has
+	// visited with the stamp, so no mark ever has to be cleared.
+	stamp uint64
 }
 
 // New makes an empty world with a gravity of (0, -9.81, 0).
@@ -43,9 +48,9 @@ func New() physics.Backend {
 	return &world{
 		bodies:  map[physics.ID]*body{},
 		gravity: vec{y: -9.81},
-		unfiled: roster{slot: unfiledRoster},
-		changed: roster{slot: changedRoster},
-		awake:   roster{slot: awakeRoster},
+		unfiled: roster{kind: unfiledRoster},
+		changed: roster{kind: changedRoster},
+		awake:   roster{kind: awakeRoster},
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/filbert/filbert/engine/internal/property"
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
 	"github.com/filbert/filbert/engine/physics/internal/sample"
@@ -70,7 +71,7 @@ func outside(random sample.Source, position vec) bool {
 }
 
 func TestFastBodiesStayInARoom(t *testing.T) {
-	for seed := range uint64(6) {
+	for _, seed := range property.Seeds(6) {
 		random := sample.New(seed, vec{1e7, 0, 0}.Mul(float64(seed%2)))
 		backend := room(random, 5)
 		for id := range physics.ID(20) {
@@ -91,7 +92,7 @@ func TestFastBodiesStayInARoom(t *testing.T) {
 
 func TestCharacterNeverEntersAnObstacle(t *testing.T) {
 	others := physics.Filter{Layers: physics.AllLayers, Exclude: []physics.ID{1}}
-	for seed := range uint64(30) {
+	for _, seed := range property.Seeds(30) {
 		random := sample.New(seed, vec{1e7, 0, 0}.Mul(float64(seed%2)))
 		backend, shape := room(random, 40), shapes[seed%3]
 		position := random.Point()

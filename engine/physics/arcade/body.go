@@ -14,12 +14,12 @@ type body struct {
 	inverseMass float64
 	stillFor    float64 // seconds
 
-	leaf   node
-	filed  bool // leaf is in the tree
-	pairs  []*pair
-	slots  [rosterCount]int // 1 + its index in each roster, or 0
-	seen   uint64           // the last search that found it already paired
-	island uint64           // the last island that it was part of
+	leaf      node
+	filed     bool // leaf is in the tree
+	pairs     []*pair
+	positions [rosterCount]int // 1 + its index in each roster, or 0
+	seen      uint64           // the last search that found it already paired
+	island    uint64           // the last island that it was part of
 }
 
 func (b *body) is(kind physics.BodyType) bool { return b.spec.Type == kind }
@@ -33,6 +33,7 @@ func (b *body) notices(other *body) bool {
 	return b != other && b.spec.Layer&other.spec.Mask != 0 && other.spec.Layer&b.spec.Mask != 0
 }
 
+// meets says whether two bodies can be a pair.
 func (b *body) meets(other *body) bool {
 	return b.notices(other) && (!b.is(physics.Static) || !other.is(physics.Static))
 }
@@ -64,16 +65,16 @@ const (
 
 // roster is a set of bodies in a repeatable order, changed in constant time.
 type roster struct {
-	slot   int
+	kind   int
 	bodies []*body
 }
 
-func (r *roster) has(b *body) bool { return b.slots[r.slot] != 0 }
+func (r *roster) has(b *body) bool { return b.positions[r.kind] != 0 }
 
 func (r *roster) add(b *body) {
 	if !r.has(b) {
 		r.bodies = append(r.bodies, b)
-		b.slots[r.slot] = len(r.bodies)
+		b.positions[r.kind] = len(r.bodies)
 	}
 }
 
@@ -81,16 +82,19 @@ func (r *roster) remove(b *body) {
 	if !r.has(b) {
 		return
 	}
-	place, end := b.slots[r.slot], len(r.bodies)-1
+	// The last body fills the gap.
+	position, end := b.positions[r.kind], len(r.bodies)-1
 	last := r.bodies[end]
-	r.bodies[place-1], last.slots[r.slot] = last, place
-	r.bodies[end], b.slots[r.slot] = nil, 0
+	r.bodies[position-1] = last
+	last.positions[r.kind] = position
+	b.positions[r.kind] = 0
+	r.bodies[end] = nil
 	r.bodies = r.bodies[:end]
 }
 
 func (r *roster) empty() {
 	for _, b := range r.bodies {
-		b.slots[r.slot] = 0
+		b.positions[r.kind] = 0
 	}
 	clear(r.bodies)
 	r.bodies = r.bodies[:0]

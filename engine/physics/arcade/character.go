@@ -55,17 +55,20 @@ func (c *character) move(delta vec) {
 		c.slide(vec{y: delta.y})
 	}
 	start := c.shape.center
-	if blocked := c.walk(delta.level()); blocked && standing && c.stepHeight > 0 {
+	blocked := c.walk(delta.level())
+	if blocked && standing && c.stepHeight > 0 {
 		c.climb(start, delta.level())
 	}
 	if delta.y >= 0 {
 		return
 	}
-	if landed := c.slide(vec{y: delta.y}); !landed && standing {
+	landed := c.slide(vec{y: delta.y})
+	if !landed && standing {
 		// Follow a slope down instead of skipping off it.
 		drop := delta.level().length() * min(math.Sqrt(1-c.minUp*c.minUp)/c.minUp, steepestFollowed)
 		before := c.shape.center
-		if _, hit, found := c.advance(vec{y: -drop}); !found || hit.gap.normal.y < c.minUp {
+		_, hit, found := c.advance(vec{y: -drop})
+		if !found || hit.gap.normal.y < c.minUp {
 			c.shape.center = before
 		}
 	}

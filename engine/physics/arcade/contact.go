@@ -135,7 +135,8 @@ func (s *island) rebound() {
 	for i := range s.contacts {
 		c := &s.contacts[i]
 		p := c.pair
-		p.pressed, p.normal, p.push, p.drag = c.push > 0 && c.target == 0, c.normal, c.push, c.drag
+		p.pressed = c.push > 0 && c.target == 0
+		p.normal, p.push, p.drag = c.normal, c.push, c.drag
 		if impact {
 			// A blow is no guide to the load in the next step.
 			p.push, p.drag = 0, vec{}

@@ -23,7 +23,7 @@ const (
 // stops fast bodies without the false hits that come from guessing contacts.
 type island struct {
 	stamp       uint64
-	firstOfStep uint64
+	firstOfStep uint64 // every island of this step has a later stamp
 	bodies      []*body
 	contacts    []contact
 }

@@ -4,15 +4,15 @@ import "github.com/filbert/filbert/engine/physics"
 
 // pair is two bodies whose boxes in the tree overlap, with a.id < b.id.
 type pair struct {
-	a, b         *body
-	slotA, slotB int // its index in each body's pairs
+	a, b           *body
+	indexA, indexB int // its index in each body's pairs
 
 	gap                gap
 	versionA, versionB uint64 // of the bodies when gap was measured
 
-	listed    bool // it is in the touch list
-	listedAt  int  // where it last was in that list
-	reviewed  uint64
+	listed    bool   // it is in the touch list
+	listedAt  int    // where it last was in that list
+	reviewed  uint64 // the last pass that checked whether it touches
 	inContact uint64 // the last island that solved it
 
 	// What the last step learnt, from which the next one starts.
@@ -111,7 +111,7 @@ func (w *world) link(a, b *body) {
 	last := len(w.sparePairs) - 1
 	p := w.sparePairs[last]
 	w.sparePairs = w.sparePairs[:last]
-	*p = pair{a: a, b: b, slotA: len(a.pairs), slotB: len(b.pairs)}
+	*p = pair{a: a, b: b, indexA: len(a.pairs), indexB: len(b.pairs)}
 	a.pairs, b.pairs = append(a.pairs, p), append(b.pairs, p)
 }
 
@@ -133,20 +133,20 @@ func (w *world) unlink(p *pair) {
 			w.wake(p.b)
 		}
 	}
-	p.a.forget(p.slotA)
-	p.b.forget(p.slotB)
+	p.a.forget(p.indexA)
+	p.b.forget(p.indexB)
 	*p = pair{}
 	w.sparePairs = append(w.sparePairs, p)
 }
 
-func (b *body) forget(slot int) {
+func (b *body) forget(index int) {
 	end := len(b.pairs) - 1
 	last := b.pairs[end]
 	if last.a == b {
-		last.slotA = slot
+		last.indexA = index
 	} else {
-		last.slotB = slot
+		last.indexB = index
 	}
-	b.pairs[slot] = last
+	b.pairs[index] = last
 	b.pairs = b.pairs[:end]
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/filbert/filbert/engine/internal/property"
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
 	"github.com/filbert/filbert/engine/physics/internal/sample"
@@ -100,7 +101,8 @@ func listed(hit physics.Hit, found bool) []physics.Hit {
 func TestQueriesAgreeWithBruteForce(t *testing.T) {
 	const tolerance = 1e-5
 	hitCount := 0
-	for seed := range uint64(8) {
+	seeds := property.Seeds(8)
+	for _, seed := range seeds {
 		random := sample.New(seed, vec{1e7, 0, -1e7}.Mul(float64(seed%2)))
 		scene, backend := sample.Scene{}, arcade.New()
 		for round := range 80 {
@@ -148,13 +150,19 @@ func TestQueriesAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if hitCount < 300 {
+	if hitCount*8 < 300*len(seeds) {
 		t.Errorf("only %d hits were compared", hitCount)
 	}
 }
 
 func TestTouchesAfterChangesMatchAFreshWorld(t *testing.T) {
-	random := sample.New(1, vec{})
+	for _, seed := range property.Seeds(2) {
+		compareTouches(t, seed)
+	}
+}
+
+func compareTouches(t *testing.T, seed uint64) {
+	random := sample.New(seed, vec{})
 	scene, backend := sample.Scene{}, arcade.New()
 	seen := 0
 	for round := range 400 {
@@ -167,7 +175,7 @@ func TestTouchesAfterChangesMatchAFreshWorld(t *testing.T) {
 		}
 		got, want := step(t, backend, 1).Touches, step(t, fresh, 1).Touches
 		if !slices.Equal(got, want) {
-			t.Fatalf("round %d:\ngot  %v\nwant %v", round, got, want)
+			t.Fatalf("seed %d, round %d:\ngot  %v\nwant %v", seed, round, got, want)
 		}
 		seen += len(got)
 	}

@@ -77,6 +77,7 @@ func (l *touchList) settle() []physics.Touch {
 		l.sorted = kept
 	}
 
+	// From the back, each new touch shifts those after it by the number still to be added.
 	end := len(l.sorted)
 	l.sorted = append(l.sorted, l.added...)
 	for before, touch := range slices.Backward(l.added) {

@@ -32,7 +32,7 @@ type body struct {
 
 func (b *body) hasShape() bool { return b.spec.Shape.Kind != physics.NoShape }
 
-func (b *body) driven() bool {
+func (b *body) hasVelocity() bool {
 	return b.spec.Velocity != (mgl64.Vec3{}) || b.spec.AngularVelocity != (mgl64.Vec3{})
 }
 

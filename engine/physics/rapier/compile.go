@@ -94,7 +94,8 @@ func build(wasm []byte, cache wazero.CompilationCache) (*Library, error) {
 	ctx := context.Background()
 	library := &Library{runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
 	var err error
-	if library.module, err = library.runtime.CompileModule(ctx, wasm); err == nil {
+	library.module, err = library.runtime.CompileModule(ctx, wasm)
+	if err == nil {
 		err = provideImports(ctx, library.runtime, library.module)
 	}
 	if err != nil {

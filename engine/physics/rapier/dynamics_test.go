@@ -60,7 +60,8 @@ func TestAStackSettlesWithTheSameDigestTwice(t *testing.T) {
 			var result physics.StepResult
 			for range 900 {
 				var err error
-				if result, err = w.Step(1.0 / 60); err != nil {
+				result, err = w.Step(1.0 / 60)
+				if err != nil {
 					t.Error(err)
 					return
 				}
@@ -242,8 +243,8 @@ func TestQueriesAndStepsFreeWhatTheyAllocate(t *testing.T) {
 		}
 		// The allocator reuses freed space, so a leak pushes a large block further up.
 		const size = 1 << 16
-		block := w.call("__wbindgen_export3", size, 8)
-		w.call("__wbindgen_export2", block, size, 8)
+		block := w.call(wasmMalloc, size, 8)
+		w.call(wasmFree, block, size, 8)
 		return uint32(block)
 	}
 	if before, after := use(100), use(1000); after > before+8000 {

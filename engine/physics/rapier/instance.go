@@ -18,6 +18,12 @@ type (
 	handle  = float64 // of a body, collider or joint; only its bits have meaning
 )
 
+// The wasm's allocator, which wasm-bindgen exports under numbered names.
+const (
+	wasmMalloc = "__wbindgen_export3"
+	wasmFree   = "__wbindgen_export2"
+)
+
 // absent stands for an optional integer that is not given.
 const absent = 1<<53 - 1
 
@@ -78,7 +84,8 @@ func (in *instance) lookUp(name string) (export, error) {
 	case known:
 		return e, nil
 	}
-	if e.function = in.module.ExportedFunction(name); e.function == nil {
+	e.function = in.module.ExportedFunction(name)
+	if e.function == nil {
 		return e, errors.New("the wasm has no such function")
 	}
 	e.params, e.results = e.function.Definition().ParamTypes(), e.function.Definition().ResultTypes()
@@ -134,11 +141,11 @@ func decode(kind api.ValueType, bits uint64) float64 {
 
 // callForHandle runs an export that writes an optional handle through its first parameter.
 func (in *instance) callForHandle(name string, args ...float64) handle {
-	const size = 16
-	result := in.call("__wbindgen_export3", size, 8) // malloc
+	const size, alignment, valueOffset = 16, 8, 8 // a flag, and then the handle
+	result := in.call(wasmMalloc, size, alignment)
 	in.call(name, append([]float64{result}, args...)...)
-	value, _ := in.module.Memory().ReadFloat64Le(uint32(result) + 8)
-	in.call("__wbindgen_export2", result, size, 8) // free
+	value, _ := in.module.Memory().ReadFloat64Le(uint32(result) + valueOffset)
+	in.call(wasmFree, result, size, alignment)
 	return value
 }
 

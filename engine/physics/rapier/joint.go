@@ -38,11 +38,13 @@ func (w *world) Join(id physics.ID, joint physics.Joint) error {
 	default:
 		return fmt.Errorf("joint kind %d: %w", joint.Kind, physics.ErrUnsupported)
 	}
-	if w.keep("__wbg_rawgenericjoint_free", raw) == 0 {
+	w.keep("__wbg_rawgenericjoint_free", raw)
+	if raw == 0 {
 		return cmp.Or(w.err, fmt.Errorf("the hinge axis %v has no direction", joint.Axis))
 	}
 	w.Unjoin(id)
-	a.joint, a.joinedTo = w.call("rawimpulsejointset_createJoint", w.rawJoints, raw, a.handle, b.handle, wakeUp), b
+	a.joint = w.call("rawimpulsejointset_createJoint", w.rawJoints, raw, a.handle, b.handle, wakeUp)
+	a.joinedTo = b
 	w.call("rawimpulsejointset_jointSetContactsEnabled", w.rawJoints, a.joint, 0)
 	return w.err
 }

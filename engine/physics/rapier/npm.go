@@ -60,7 +60,8 @@ func (p npmPackage) read(manifest []byte) (npmPackage, error) {
 		return p, fmt.Errorf("the Rapier package is version %q, but %s is needed; in %s run: %s",
 			found.Version, packageVersion, p.root, installCommand)
 	}
-	if p.wasm, err = os.ReadFile(filepath.Join(p.dir(), "dist", "rapier_wasm3d_bg.wasm")); err != nil {
+	p.wasm, err = os.ReadFile(filepath.Join(p.dir(), "dist", "rapier_wasm3d_bg.wasm"))
+	if err != nil {
 		return p, p.damaged(err)
 	}
 	return p, nil

@@ -158,7 +158,7 @@ func (w *world) Raycast(origin, direction mgl64.Vec3, maxDistance float64, filte
 func (w *world) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, filter physics.Filter) []physics.Hit {
 	w.call("rawbroadphase_castRay", w.rawBroadPhase, w.rawNarrowPhase, w.rawBodies, w.rawColliders,
 		w.vector(origin), w.vector(direction), maxDistance, 1, 0, absent, 0, 0, 0, 0, jsRecorder)
-	r := reach{origin, direction, maxDistance, 0}
+	r := reach{origin: origin, direction: direction, length: maxDistance}
 	return w.gather(w.candidates(r, filter), func(b *body) (physics.Hit, bool) { return w.castRay(b, r) })
 }
 
@@ -166,7 +166,7 @@ func (w *world) Sweep(origin mgl64.Vec3, radius, halfHeight float64, direction m
 	shape := w.shape(physics.Shape{Kind: physics.Capsule, Radius: radius, HalfHeight: halfHeight})
 	w.call("rawbroadphase_castShape", w.rawBroadPhase, w.rawNarrowPhase, w.rawBodies, w.rawColliders,
 		w.vector(origin), w.rotation(mgl64.QuatIdent()), w.vector(direction), shape, 0, maxDistance, 1, 0, absent, 0, 0, 0, 0, jsRecorder)
-	r := reach{origin, direction, maxDistance, radius + halfHeight}
+	r := reach{origin: origin, direction: direction, length: maxDistance, radius: radius + halfHeight}
 	return first(w.gather(w.candidates(r, filter), func(b *body) (physics.Hit, bool) { return w.castShape(b, shape, r) }))
 }
 

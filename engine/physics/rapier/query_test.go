@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/filbert/filbert/engine/internal/property"
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
 	"github.com/filbert/filbert/engine/physics/internal/sample"
@@ -54,7 +55,8 @@ var queries = []struct {
 
 func TestQueriesAgreeWithArcade(t *testing.T) {
 	compared := map[string]int{}
-	for seed := range uint64(15) {
+	seeds := property.Seeds(15)
+	for _, seed := range seeds {
 		random, scene := sample.New(seed, vec{}), sample.Scene{}
 		w, oracle := open(t), arcade.New()
 		for round := range 200 {
@@ -76,7 +78,7 @@ func TestQueriesAgreeWithArcade(t *testing.T) {
 		}
 	}
 	for name, count := range compared {
-		if count < 200 {
+		if count*15 < 200*len(seeds) {
 			t.Errorf("%s: only %d hits were compared", name, count)
 		}
 	}

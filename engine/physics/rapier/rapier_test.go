@@ -13,6 +13,9 @@ import (
 // projectDir gives a folder in which Rapier is installed, or skips the test.
 func projectDir(t *testing.T) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("compiling Rapier takes seconds")
+	}
 	modules := os.Getenv("FILBERT_NODE_MODULES")
 	if _, err := os.Stat(filepath.Join(modules, packageName)); modules == "" || err != nil {
 		stop := t.Skip

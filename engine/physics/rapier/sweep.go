@@ -8,6 +8,13 @@ import (
 	"github.com/filbert/filbert/engine/physics"
 )
 
+// Where a cast or a contact has its parts among the numbers that it writes to jsScratch.
+const (
+	distanceIndex = 0
+	pointIndex    = 1
+	normalIndex   = 7
+)
+
 // castShape sweeps an upright shape against one body.
 func (w *world) castShape(whole *body, shape pointer, r reach) (physics.Hit, bool) {
 	b, enter, near := whole.partNear(r)
@@ -24,8 +31,8 @@ func (w *world) castShape(whole *body, shape pointer, r reach) (physics.Hit, boo
 	}
 	w.call("rawshapecasthit_getComponents", cast, jsScratch)
 	hit := physics.Hit{
-		ID: b.id, Distance: enter + w.scratch[0],
-		Point: b.toWorld(w.scratchVector(1)), Normal: b.spec.Pose.Rotation.Rotate(w.scratchVector(7)),
+		ID: b.id, Distance: enter + w.scratch[distanceIndex],
+		Point: b.toWorld(w.scratchVector(pointIndex)), Normal: b.spec.Pose.Rotation.Rotate(w.scratchVector(normalIndex)),
 	}
 	if hit.Distance > 0 {
 		return hit, true
@@ -41,7 +48,7 @@ func (w *world) castShape(whole *body, shape pointer, r reach) (physics.Hit, boo
 		return hit, true
 	}
 	w.call("rawshapecontact_getComponents", contact, jsScratch)
-	hit.Distance, hit.Point, hit.Normal = w.scratch[0], b.spec.Pose.Position.Add(w.scratchVector(1)), w.scratchVector(7)
+	hit.Distance, hit.Point, hit.Normal = w.scratch[distanceIndex], b.spec.Pose.Position.Add(w.scratchVector(pointIndex)), w.scratchVector(normalIndex)
 	return atStart(hit, r.direction)
 }
 

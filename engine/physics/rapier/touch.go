@@ -21,7 +21,7 @@ type pair struct {
 	touch     physics.Touch
 	a, b      *body
 	colliders [2]handle
-	fresh     bool
+	fresh     bool // it began in this step, so its contact has not been read
 }
 
 func (w *world) readTouches() []physics.Touch {
@@ -39,6 +39,7 @@ func (w *world) readTouches() []physics.Touch {
 	return l.result
 }
 
+// stirred says whether a body may have moved since its contacts were last read.
 func (w *world) stirred(b *body) bool { return b.readAt == w.steps || w.unindexed[b.id] != nil }
 
 func (w *world) readEvents() {
@@ -50,6 +51,7 @@ func (w *world) readEvents() {
 	if l.stopped == nil {
 		l.stopped = map[[2]handle]bool{}
 	}
+	// An event is three numbers: two colliders, and whether they started or stopped touching.
 	for event := range slices.Chunk(w.recorded, 3) {
 		a, b, started := w.byCollider[event[0]], w.byCollider[event[1]], event[2] != 0
 		if a == nil || b == nil {
@@ -62,7 +64,7 @@ func (w *world) readEvents() {
 		l.stopped[colliders] = !started
 		if started {
 			touch := physics.Touch{A: a.id, B: b.id, Trigger: a.spec.Trigger || b.spec.Trigger}
-			l.pairs = append(l.pairs, pair{touch, a, b, colliders, true})
+			l.pairs = append(l.pairs, pair{touch: touch, a: a, b: b, colliders: colliders, fresh: true})
 		}
 	}
 	l.pairs = slices.DeleteFunc(l.pairs, func(p pair) bool {

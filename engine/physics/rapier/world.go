@@ -122,7 +122,7 @@ func (w *world) readMotions() {
 }
 
 func (w *world) readMotion(b *body) {
-	if b.spec.Type != physics.Dynamic && !b.driven() {
+	if b.spec.Type != physics.Dynamic && !b.hasVelocity() {
 		return
 	}
 	w.call("rawrigidbodyset_rbTranslation", w.rawBodies, b.handle, jsScratch)

@@ -128,7 +128,8 @@ func At(kind physics.BodyType, shape physics.Shape, position mgl64.Vec3) physics
 func Step(tb testing.TB, backend physics.Backend, count int) (result physics.StepResult) {
 	for range count {
 		var err error
-		if result, err = backend.Step(1.0 / 60); err != nil {
+		result, err = backend.Step(1.0 / 60)
+		if err != nil {
 			tb.Helper()
 			tb.Fatal(err)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
 	"github.com/filbert/filbert/scripting/internal/project"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // ScriptEngine builds one project and its mods for any number of worlds. Its
@@ -97,6 +98,11 @@ func (e *ScriptEngine) Rebuild() { e.project.Rebuild() }
 
 // Err gives the errors of the newest build, or nil.
 func (e *ScriptEngine) Err() error { return e.project.Err() }
+
+// Warnings lists what the project's sources ask for and do not get, such as a tsconfig option
+// that Filbert overrides. They never stop a build, and [ScriptEngine.Check] leaves them out.
+// Each world reports each of them once.
+func (e *ScriptEngine) Warnings() diag.List { return e.project.Warnings() }
 
 // Declarations gives the TypeScript typings of the "filbert" module, with the host's own calls and components.
 func (e *ScriptEngine) Declarations() string { return e.options.Calls.Declarations(e.options.Natives) }

@@ -24,6 +24,9 @@ func (c *buildCommand) Run(t *terminal, h *host) error {
 		return err
 	}
 	defer scripts.Close()
+	for _, warning := range scripts.Warnings() {
+		t.report(warning)
+	}
 	packed, err := scripts.Pack()
 	if err != nil {
 		return err

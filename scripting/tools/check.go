@@ -31,8 +31,10 @@ type checkCommand struct {
 }
 
 type findings struct {
-	Problems    diag.List `json:"problems"`
-	Pruned      diag.List `json:"pruned"`
+	Problems diag.List `json:"problems"`
+	Pruned   diag.List `json:"pruned"`
+	// Warnings are those of the build, which do not fail the check.
+	Warnings    diag.List `json:"warnings,omitempty"`
 	TypeChecked bool      `json:"typeChecked"`
 }
 
@@ -45,7 +47,7 @@ func (c *checkCommand) Run(t *terminal, h *host) error {
 			return err
 		}
 	} else {
-		for _, each := range slices.Concat(found.Pruned, found.Problems) {
+		for _, each := range slices.Concat(found.Pruned, found.Warnings, found.Problems) {
 			t.report(each)
 		}
 		t.print(found.summary())
@@ -65,6 +67,7 @@ func (c *checkCommand) find(t *terminal, h *host) findings {
 		return found
 	}
 	defer scripts.Close()
+	found.Warnings = scripts.Warnings()
 	if c.Prune {
 		pruned, err := scripts.Prune()
 		found.Pruned = append(found.Pruned, pruned...)

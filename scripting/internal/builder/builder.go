@@ -40,6 +40,8 @@ type Builder struct {
 	entries  map[string]bool
 	sources  map[string]*source
 	resolver *resolver
+	configs  tsconfigs
+	followed []string
 	code     *unit.Code
 	failure  error
 }
@@ -50,6 +52,7 @@ type source struct {
 	data     unit.Data
 	compiled *unit.Compiled
 	problems diag.List
+	warnings diag.List
 	linked   *unit.Unit // nil until its imports are resolved
 }
 
@@ -76,6 +79,7 @@ func (b *Builder) Build(hints []string) (code *unit.Code, fresh bool, err error)
 		return nil, true, err
 	}
 	changed := b.refresh(suspects)
+	defer b.checkConfigs(hints)
 	if b.resolver.refresh(hints, b.failure != nil) || layoutChanged {
 		changed, layoutChanged = true, true
 		for _, file := range b.sources {
@@ -103,20 +107,7 @@ func (b *Builder) Build(hints []string) (code *unit.Code, fresh bool, err error)
 // refresh reads files again, on every core, and reports whether any differs.
 func (b *Builder) refresh(names []string) (changed bool) {
 	results := make([]*source, len(names))
-	work := make(chan int)
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(names)) {
-		workers.Go(func() {
-			for i := range work {
-				results[i] = b.read(names[i], b.sources[names[i]])
-			}
-		})
-	}
-	for i := range names {
-		work <- i
-	}
-	close(work)
-	workers.Wait()
+	inParallel(len(names), func(i int) { results[i] = b.read(names[i], b.sources[names[i]]) })
 	for i, name := range names {
 		changed = changed || results[i] != b.sources[name]
 		if b.sources[name] = results[i]; results[i] == nil {
@@ -128,6 +119,24 @@ func (b *Builder) refresh(names []string) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// inParallel calls do with each number below count, on every core.
+func inParallel(count int, do func(i int)) {
+	work := make(chan int)
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count) {
+		workers.Go(func() {
+			for i := range work {
+				do(i)
+			}
+		})
+	}
+	for i := range count {
+		work <- i
+	}
+	close(work)
+	workers.Wait()
 }
 
 // read gives a file built, which is known itself if the content is the same, or nil if it is gone.
@@ -151,7 +160,7 @@ func (b *Builder) read(name string, known *source) *source {
 	file := &source{content: content}
 	if file.data, file.problems = transform(b.shown(name), content); len(file.problems) == 0 {
 		file.compiled, err = unit.Compile(&file.data)
-		file.problems = diag.From(err)
+		file.problems, file.warnings = diag.From(err), unit.MissingRegExpFlags(&file.data)
 	}
 	return file
 }
@@ -183,6 +192,21 @@ func (b *Builder) link() (*unit.Code, error) {
 	var problems diag.List
 	queue := slices.Sorted(maps.Keys(b.entries))
 	reached := maps.Clone(b.entries)
+	var follow func(u *unit.Unit)
+	follow = func(u *unit.Unit) {
+		units[u.Path] = u
+		for _, required := range u.Requires {
+			target := u.Imports[required.Specifier]
+			next := strings.TrimPrefix(target, b.options.Prefix)
+			if built := b.resolver.packages[next]; built != nil {
+				if units[target] == nil {
+					follow(built.unit)
+				}
+			} else if target != "" && !reached[next] {
+				reached[next], queue = true, append(queue, next)
+			}
+		}
+	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if b.sources[name] == nil {
@@ -195,19 +219,12 @@ func (b *Builder) link() (*unit.Code, error) {
 		if problems = append(problems, file.problems...); len(file.problems) == 0 && file.linked == nil {
 			problems = append(problems, b.resolve(name, file)...)
 		}
-		if file.linked == nil {
-			continue
-		}
-		units[file.linked.Path] = file.linked
-		for _, required := range file.linked.Requires {
-			target := file.linked.Imports[required.Specifier]
-			if bundled := b.resolver.packages[target]; bundled != nil {
-				units[target] = bundled.unit
-			} else if next := strings.TrimPrefix(target, b.options.Prefix); target != "" && !reached[next] {
-				reached[next], queue = true, append(queue, next)
-			}
+		if file.linked != nil {
+			follow(file.linked)
 		}
 	}
+	b.configs.stale = true
+	b.findFollowed(reached)
 	if len(b.sources) > len(reached) {
 		maps.DeleteFunc(b.sources, func(name string, _ *source) bool { return !reached[name] })
 	}

@@ -1,10 +1,7 @@
 package builder
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,21 +13,26 @@ import (
 	"github.com/filbert/filbert/storage/diag"
 )
 
-// resolver finds what a specifier means, and bundles the npm packages among those.
+// resolver finds what a specifier means, and builds the package files among those.
+// A file's name is its slash path from the project's real folder.
 type resolver struct {
-	builder  *Builder
-	realDir  string
-	found    map[[2]string]string // by folder and specifier, for those that esbuild had to find
-	packages map[string]*bundled
-}
+	builder *Builder
+	realDir string
+	found   map[[2]string]string // names by folder and specifier, for those that esbuild had to find
 
-type bundled struct {
-	unit   *unit.Unit
-	inputs map[string]string // each file's size and time
+	stores   []string          // the real places of the node_modules folders in and above the project
+	linked   map[string]string // the project's names for the folders that it has links to, by real place; nil until needed
+	scripts  map[string]script // what is known of JavaScript files outside node_modules
+	packages map[string]*packageFile
+	// entryPoints gives the file that was built for the one that a browser would get. See [resolver.entryPoint].
+	entryPoints map[string]string
 }
 
 func newResolver(b *Builder) *resolver {
-	r := &resolver{builder: b, found: map[[2]string]string{}, packages: map[string]*bundled{}}
+	r := &resolver{
+		builder: b, found: map[[2]string]string{}, scripts: map[string]script{},
+		packages: map[string]*packageFile{}, entryPoints: map[string]string{},
+	}
 	if b.options.Dir != "" {
 		// esbuild answers with real paths.
 		r.realDir, _ = filepath.Abs(b.options.Dir)
@@ -41,37 +43,36 @@ func newResolver(b *Builder) *resolver {
 	return r
 }
 
-func stamp(file string) string {
-	info, err := os.Stat(file)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+func (r *resolver) fullPath(name string) string {
+	return filepath.Join(r.realDir, filepath.FromSlash(name))
+}
+
+func isHinted(name string, hints []string) bool {
+	return hints == nil || slices.ContainsFunc(hints, func(hint string) bool { return under(name, hint) })
 }
 
 // refresh forgets what the hinted files may have made stale, and reports whether imports need resolving again.
 func (r *resolver) refresh(hints []string, failing bool) bool {
+	r.linked = nil
+	stale := r.reclassify(hints)
 	matters := func(hint string) bool {
 		base := path.Base(hint)
-		return strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "package") || strings.HasSuffix(base, "js") ||
-			failing && (path.Ext(base) == ".json" || path.Ext(base) == ".ts")
+		_, known := r.scripts[hint]
+		return strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "package") || strings.HasSuffix(base, "js") && !known || failing
 	}
-	if hints != nil && !slices.ContainsFunc(hints, matters) {
-		return false
+	stale = stale || hints == nil || slices.ContainsFunc(hints, matters)
+	for name, built := range r.packages {
+		stale = stale || !built.installed && isHinted(name, hints) && !built.isCurrent()
 	}
-	clear(r.found)
-	maps.DeleteFunc(r.packages, func(_ string, built *bundled) bool {
-		for file, was := range built.inputs {
-			if stamp(file) != was {
-				return true
-			}
-		}
-		return false
-	})
-	return true
+	if stale {
+		clear(r.found)
+		r.findStores()
+		maps.DeleteFunc(r.packages, func(name string, built *packageFile) bool { return !built.isCurrent() || r.isProjectCode(name) })
+	}
+	return stale
 }
 
-// resolve gives the path of the unit that a file in dir means by a specifier.
+// resolve gives the path of the unit that a project file in dir means by a specifier.
 func (r *resolver) resolve(dir, specifier string) (string, error) {
 	b := r.builder
 	if _, virtual := b.options.Modules[specifier]; virtual {
@@ -79,66 +80,99 @@ func (r *resolver) resolve(dir, specifier string) (string, error) {
 	}
 	relative := strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") || specifier == "." || specifier == ".."
 	if relative {
-		stem := path.Join(dir, specifier)
-		for _, name := range []string{stem + ".ts", stem, strings.TrimSuffix(stem, ".js") + ".ts", path.Join(stem, "index.ts"), stem + ".json"} {
-			if isProjectFile(name) && (b.entries[name] || b.exists(name)) {
-				return b.shown(name), nil
-			}
+		if name := r.nearby(path.Join(dir, specifier)); name != "" {
+			return b.shown(name), nil
 		}
 	}
 	key := [2]string{dir, specifier}
-	if target := r.found[key]; target != "" && (r.packages[target] != nil || b.exists(strings.TrimPrefix(target, b.options.Prefix))) {
-		return target, nil
+	if name := r.found[key]; name != "" && (r.packages[name] != nil || b.exists(name)) {
+		return b.shown(name), nil
 	}
-	full := r.ask(dir, specifier)
-	if full == "" {
+	name := r.ask(dir, specifier, forBrowser)
+	if name == "" {
+		name = r.ask(dir, specifier, forAnywhere) // the browser's file may be missing
+	}
+	if name == "" {
 		return "", r.notFound(dir, specifier, relative)
 	}
-	name, err := filepath.Rel(r.realDir, full)
-	if err != nil {
-		return "", err
-	}
-	name = filepath.ToSlash(name)
-	if !isProjectFile(name) || strings.Contains(name, "node_modules/") {
-		if r.packages[b.shown(name)] == nil {
-			if err := r.bundle(full, b.shown(name)); err != nil {
-				return "", err
-			}
+	if !r.isProjectCode(name) {
+		var err error
+		name, err = r.entryPoint(name, func() string { return r.ask(dir, specifier, forAnywhere) })
+		if err != nil {
+			return "", err
 		}
 	}
-	r.found[key] = b.shown(name)
+	r.found[key] = name
 	return b.shown(name), nil
 }
 
-func isProjectFile(name string) bool {
-	return strings.HasSuffix(name, ".ts") && !strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".json")
+// nearby finds project code by a relative path without the cost of asking esbuild. It gives "" for anything else.
+func (r *resolver) nearby(stem string) string {
+	names := []string{stem + ".ts", stem, strings.TrimSuffix(stem, ".js") + ".ts", path.Join(stem, "index.ts"), stem + ".json"}
+	if r.realDir == "" { // there is no folder for esbuild to look in
+		names = append(names, stem+".js", strings.TrimSuffix(stem, ".mjs")+".mts", path.Join(stem, "index.js"))
+	}
+	for _, name := range names {
+		if r.builder.entries[name] {
+			return name
+		}
+		if isJavaScript(name) && r.realDir != "" {
+			continue // a browser field may replace it
+		}
+		if r.builder.exists(name) {
+			name = r.realName(name)
+			if r.isProjectCode(name) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
-func (r *resolver) buildOptions() api.BuildOptions {
-	return api.BuildOptions{
+// flavour says which of a package's builds is wanted.
+type flavour bool
+
+const (
+	forBrowser  flavour = true
+	forAnywhere flavour = false
+)
+
+func (r *resolver) buildOptions(wanted flavour) api.BuildOptions {
+	options := api.BuildOptions{
 		AbsWorkingDir: r.realDir, Bundle: true, Platform: api.PlatformNeutral, MainFields: []string{"module", "main"},
 		Format: api.FormatCommonJS, Target: api.ES2022, Supported: beyondGoja, Define: defines, External: []string{unit.API},
+		Loader: map[string]api.Loader{".css": api.LoaderEmpty, ".module.css": api.LoaderEmpty},
 	}
+	if wanted == forBrowser {
+		// A worker is a browser with no DOM, as scripts are.
+		options.Platform, options.Conditions = api.PlatformBrowser, []string{"worker", "module"}
+		options.MainFields = []string{"browser", "module", "main"}
+	}
+	return options
 }
 
 // ask has esbuild resolve a specifier, with the project's tsconfig paths. It gives "" if nothing matches.
-func (r *resolver) ask(dir, specifier string) (full string) {
+func (r *resolver) ask(dir, specifier string, wanted flavour) (name string) {
 	if r.realDir == "" {
 		return ""
 	}
-	options := r.buildOptions()
+	options := r.buildOptions(wanted)
 	options.Stdin = &api.StdinOptions{}
 	options.Plugins = []api.Plugin{{Name: "resolve", Setup: func(build api.PluginBuild) {
 		build.OnStart(func() (api.OnStartResult, error) {
-			result := build.Resolve(specifier, api.ResolveOptions{ResolveDir: filepath.Join(r.realDir, filepath.FromSlash(dir)), Kind: api.ResolveJSImportStatement})
-			if len(result.Errors) == 0 && !result.External && result.Namespace == "file" {
-				full = result.Path
+			result := build.Resolve(specifier, api.ResolveOptions{ResolveDir: r.fullPath(dir), Kind: api.ResolveJSImportStatement})
+			switch {
+			case len(result.Errors) > 0 || result.External:
+			case result.Namespace == "file":
+				name = r.nameOf(result.Path)
+			case result.Namespace == "":
+				name = disabledPrefix + result.Path
 			}
 			return api.OnStartResult{}, nil
 		})
 	}}}
 	api.Build(options)
-	return full
+	return name
 }
 
 var nodeModules = strings.Fields(`assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https module net os
@@ -175,45 +209,4 @@ func (r *resolver) notFound(dir, specifier string, relative bool) error {
 		problem.Suggestion = strings.TrimSuffix(specifier, path.Base(specifier)) + nearest
 	}
 	return problem
-}
-
-// bundle makes one unit of a package's entry point and all that it imports.
-func (r *resolver) bundle(full, name string) error {
-	options := r.buildOptions()
-	options.EntryPoints, options.Outfile = []string{full}, "package.js"
-	options.TsconfigRaw, options.KeepNames, options.Metafile = pinnedConfig, true, true
-	options.Sourcemap, options.SourcesContent = api.SourceMapExternal, api.SourcesContentExclude
-	result := api.Build(options)
-	if len(result.Errors) > 0 {
-		problem := fromMessage(result.Errors[0])
-		if missing, ok := strings.CutPrefix(problem.Message, "Could not resolve "); ok {
-			if builtIn := nodeBuiltIn(strings.Trim(missing, `"`)); builtIn != nil {
-				problem.Message, problem.Notes = "the package cannot be used: "+builtIn.Message, builtIn.Notes
-			}
-		}
-		return problem
-	}
-	data := unit.Data{Path: name, Package: true}
-	for _, output := range result.OutputFiles {
-		if strings.HasSuffix(output.Path, ".js.map") {
-			data.Map = string(output.Contents)
-		} else if strings.HasSuffix(output.Path, ".js") {
-			data.Code = string(output.Contents)
-		}
-	}
-	compiled, err := unit.Compile(&data)
-	if err != nil {
-		return err
-	}
-	var meta struct{ Inputs map[string]json.RawMessage }
-	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
-		return err
-	}
-	built := &bundled{unit.New(data, compiled), map[string]string{}}
-	for input := range meta.Inputs {
-		file := filepath.Join(r.realDir, filepath.FromSlash(input))
-		built.inputs[file] = stamp(file)
-	}
-	r.packages[name] = built
-	return nil
 }

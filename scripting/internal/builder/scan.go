@@ -101,7 +101,7 @@ func (b *Builder) locate(name string) (fs.FS, string) {
 	if fs.ValidPath(name) || b.options.Dir == "" {
 		return b.options.Files, name
 	}
-	full := filepath.Join(b.options.Dir, filepath.FromSlash(name))
+	full := b.resolver.fullPath(name)
 	return os.DirFS(filepath.Dir(full)), filepath.Base(full)
 }
 

@@ -61,7 +61,7 @@ var (
 
 // transform builds one project file, with its imports left as they are written.
 func transform(name, content string) (unit.Data, diag.List) {
-	data := unit.Data{Path: name, Source: content}
+	data := unit.Data{Path: name, Dialect: unit.Dialect, Source: content}
 	if strings.HasSuffix(name, ".json") {
 		var err error
 		if content, err = jsonModule(name, content); err != nil {
@@ -76,7 +76,7 @@ func transform(name, content string) (unit.Data, diag.List) {
 		syntax = bigIntSyntax
 	}
 	result := api.Transform(content, api.TransformOptions{
-		Sourcefile: path.Base(name), Loader: api.LoaderTS, Format: api.FormatCommonJS, Target: api.ES2022,
+		Sourcefile: path.Base(name), Loader: loaderFor(name), Format: api.FormatCommonJS, Target: api.ES2022,
 		Supported: syntax, KeepNames: true, Define: defines, TsconfigRaw: pinnedConfig,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
 		LogOverride: map[string]api.LogLevel{"assign-to-constant": api.LogLevelError, "assign-to-import": api.LogLevelError},

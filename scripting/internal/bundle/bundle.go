@@ -19,7 +19,8 @@ import (
 )
 
 // Version is the newest format that this package reads, and the one that it writes.
-const Version = 1
+// Version 2 has units of dialect 2.
+const Version = 2
 
 const (
 	format       = "filbert bundle"

@@ -48,7 +48,7 @@ func TestBadBundles(t *testing.T) {
 		{"has no filbert.json", zipped(t, zip.Store, "a.txt", "")},
 		{"does not give the format", zipped(t, zip.Store, manifestName, "{}")},
 		{"damaged: filbert.json", zipped(t, zip.Store, manifestName, "{")},
-		{"format version 2", zipped(t, zip.Store, manifestName, `{"units":7,"format":"filbert bundle","version":2}`)},
+		{"format version 3", zipped(t, zip.Store, manifestName, `{"units":7,"format":"filbert bundle","version":3}`)},
 		{"cut short", good[:len(good)-30]},
 		{"damaged: files/a.txt", bytes.Replace(good, []byte("hello"), []byte("jello"), 1)},
 		{"leads outside", with("files/../../a", "")},

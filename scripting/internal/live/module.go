@@ -29,6 +29,8 @@ type module struct {
 	unloaders []*goja.Object
 	cycle     []*unit.Unit
 	seed      uint64
+	state     packageState
+	required  *goja.Object // a project file as package files see it
 }
 
 const (
@@ -120,41 +122,13 @@ func (t *reload) inModule(m *module, fn goja.Value, args ...goja.Value) (result 
 // runGroup runs one file, or the files of one import cycle. All their functions exist before any other code runs.
 func (t *reload) runGroup(group []*module) {
 	bodies := make([]goja.Value, len(group))
+	t.loadPackagesBefore(group[0].path)
 	for i, m := range group {
-		for _, required := range m.unit.Requires {
-			t.loadPackage(m.unit.Imports[required.Specifier])
-		}
 		bodies[i] = t.inModule(m, mustValue(t.VM.RunProgram(m.unit.Program)), m.scope, t.hooksFor(m), t.requireFor(m))
 	}
 	for i, m := range group {
 		t.inModule(m, bodies[i])
 	}
-}
-
-func (t *reload) loadPackage(path string) {
-	built := t.code.Units[path]
-	if known := t.root.modules[path]; built == nil || !built.Package || known != nil && known.unit != nil && known.unit.ID == built.ID {
-		return
-	}
-	m := t.newModule(t.root, path)
-	m.unit = built
-	put(t, t.root.modules, path, m)
-	holder := t.VM.NewObject()
-	must(holder.Set("exports", t.VM.NewObject()))
-	run, _ := goja.AssertFunction(mustValue(t.VM.RunProgram(built.Program)))
-	seal := t.topLevelSeal(m)
-	seal.Mode = seam.Silent // a package's start-up lines are not the author's
-	t.sealed(seal, func() {
-		must(t.Unhurried(func() {
-			mustValue(run(holder.Get("exports"), holder, holder.Get("exports"), t.requireFor(m)))
-			m.scope = holder.Get("exports").ToObject(t.VM)
-			if t.markForeign(m.scope); m.scope.Get("__esModule") != nil { // its exports are getters
-				for _, name := range m.scope.Keys() {
-					contents{items: []goja.Value{m.scope.Get(name)}}.each(t.markForeign)
-				}
-			}
-		}))
-	})
 }
 
 func (r *Runtime) imported(m *module, specifier string) *module {
@@ -194,7 +168,11 @@ func (t *reload) needs(modules ...*module) []*module {
 		for _, version := range []*unit.Unit{all[i].unit, t.code.Units[all[i].path]} {
 			if version != nil {
 				for _, required := range version.Requires {
-					add(t.root.modules[version.Imports[required.Specifier]])
+					target := version.Imports[required.Specifier]
+					add(t.root.modules[target])
+					for _, path := range t.code.Behind[target] {
+						add(t.root.modules[path])
+					}
 				}
 			}
 		}

@@ -24,7 +24,8 @@ type reload struct {
 	rerun, removed []*module
 	// oldFunctions and newFunctions are those of the rerun files, by text.
 	oldFunctions, newFunctions map[string]*unit.Function
-	relinked                   bool // some file's imports have changed
+	relinked                   bool      // some file's imports have changed
+	packagesRun                []*module // by the import that is being loaded
 
 	before      *snapshot
 	undo        []func()
@@ -125,11 +126,17 @@ func (t *reload) plan(everything bool) {
 			}
 		}
 	}
+	for _, path := range t.planPackages() {
+		spread(path)
+	}
 	for path, built := range t.code.Units {
 		if m := t.root.modules[path]; m == nil || m.unit == nil || m.unit.ID != built.ID || everything && !built.Package {
 			t.report.Files = append(t.report.Files, path)
 			spread(path)
 		}
+	}
+	if !everything {
+		t.noteCopies(stale)
 	}
 	for path, m := range t.root.modules {
 		if m.unit != nil && !m.unit.Package && t.code.Units[path] == nil {

@@ -51,6 +51,7 @@ type Loader struct {
 	project *project.Project
 	options Options
 	loaded  []project.Loaded // for each root
+	warned  diag.List        // the build's warnings that the world has heard
 	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
 	runtime *live.Runtime
 }
@@ -167,6 +168,7 @@ func (l *Loader) Runtime() *live.Runtime {
 	}
 	runtime := l.newRuntime()
 	l.runtime = runtime
+	l.reportNewWarnings()
 	builds := l.project.Newest()
 	if l.History != nil && l.World.Playing() {
 		builds = l.History.TakeStartingBuilds()

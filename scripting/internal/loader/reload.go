@@ -13,6 +13,7 @@ import (
 // takeUpSaves commits what the watcher has built, and then the edits to scenes and prefabs.
 func (l *Loader) takeUpSaves() {
 	hints := l.Inbox.Take()
+	l.reportNewWarnings()
 	for root, newest := range l.project.Newest() {
 		if warning := l.project.Roots[root].TakeWarning(); warning != nil {
 			l.World.Report(warning)
@@ -33,6 +34,7 @@ func (l *Loader) Reload(everything bool) error {
 	l.History.EndReplay()
 	l.project.Rebuild()
 	hints := l.Inbox.Take()
+	l.reportNewWarnings()
 	var problems diag.List
 	l.History.Save(func() {
 		for root, newest := range l.project.Newest() {
@@ -83,6 +85,7 @@ func (l *Loader) ReloadFull() error {
 	began := time.Now()
 	l.project.Rebuild()
 	hints := l.Inbox.Take()
+	l.reportNewWarnings()
 	defer l.World.Rescan(hints)
 	return l.reloadFull(l.project.Newest(), time.Since(began))
 }

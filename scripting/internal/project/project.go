@@ -60,6 +60,8 @@ type Root struct {
 	watcher  *watcher.Watcher
 	warning  atomic.Pointer[diag.Diagnostic]
 	newest   atomic.Pointer[Build]
+	// buildWarnings is apart from newest, since a tsconfig can change them and leave the code alone.
+	buildWarnings atomic.Pointer[diag.List]
 }
 
 // Build is one outcome of building a root. It never changes.
@@ -163,6 +165,10 @@ func (p *Project) rebuild(r *Root, hints []string) {
 	if code, fresh, err := r.builder.Build(hints); fresh {
 		r.newest.Store(&Build{Code: code, Err: err, Took: time.Since(began)})
 	}
+	r.buildWarnings.Store(new(r.builder.Warnings()))
+	if r.watcher != nil {
+		r.watcher.Follow(r.builder.Followed())
+	}
 	if r.Name != "" {
 		hints = []string{} // scenes and prefabs are the game's
 	}
@@ -185,6 +191,16 @@ func (p *Project) Err() error {
 		problems = append(problems, diag.From(build.Err)...)
 	}
 	return problems.Err()
+}
+
+// Warnings gives those of the newest builds.
+func (p *Project) Warnings() (warnings diag.List) {
+	for _, r := range p.Roots {
+		if found := r.buildWarnings.Load(); found != nil {
+			warnings = append(warnings, *found...)
+		}
+	}
+	return warnings
 }
 
 // TakeWarning gives the watcher's latest trouble, to one caller only, or nil.

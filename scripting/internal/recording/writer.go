@@ -13,8 +13,8 @@ import (
 )
 
 // Version is the newest format that this package reads, and the one that it writes.
-// Version 2 has the events Method, HostEvent and Message. The first line is written
-// before any of them is known to come, so every new recording claims it.
+// Version 2 has units of dialect 2, and the events Method, HostEvent and Message. The first
+// line is written before any of them is known to come, so every new recording claims it.
 const Version = 2
 
 const format = "filbert recording"

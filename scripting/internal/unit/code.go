@@ -19,12 +19,17 @@ type Code struct {
 	// files of an import cycle form one group.
 	Order     [][]string
 	Importers map[string][]string
+	// Behind lists the project files that a package file imports, itself or through other package files. Most have none.
+	Behind map[string][]string
+
+	packages       []string       // those that project files import, in the order that they run
+	packagesBefore map[string]int // how many of them come before each project file
 }
 
 // Link checks that every imported name exists, and orders the units. api lists the
 // engine's exports, and for those with fixed members, the members.
 func Link(units map[string]*Unit, api map[string][]string) (*Code, error) {
-	code := &Code{Units: units, Importers: map[string][]string{}}
+	code := &Code{Units: units, Importers: map[string][]string{}, Behind: map[string][]string{}, packagesBefore: map[string]int{}}
 	paths := slices.Sorted(maps.Keys(units))
 	var problems diag.List
 	for _, path := range paths {
@@ -40,6 +45,7 @@ func Link(units map[string]*Unit, api map[string][]string) (*Code, error) {
 	if len(problems) > 0 {
 		return nil, problems
 	}
+	code.findBehind(paths)
 	code.sort(paths)
 	return code, nil
 }
@@ -47,7 +53,8 @@ func Link(units map[string]*Unit, api map[string][]string) (*Code, error) {
 // Replace gives the code with some units edited, without linking it all again.
 // It gives nil if an edit reaches beyond its own file, or has a mistake in it.
 func (c *Code) Replace(edited []*Unit, api map[string][]string) *Code {
-	replaced := &Code{Units: maps.Clone(c.Units), Order: c.Order, Importers: c.Importers}
+	replaced := *c
+	replaced.Units = maps.Clone(c.Units)
 	for _, u := range edited {
 		old := c.Units[u.Path]
 		if old == nil || !maps.Equal(old.Exports, u.Exports) || !maps.Equal(old.Imports, u.Imports) || !slices.EqualFunc(old.Requires, u.Requires, sameLink) {
@@ -60,16 +67,12 @@ func (c *Code) Replace(edited []*Unit, api map[string][]string) *Code {
 		}
 		replaced.Units[u.Path] = u
 	}
-	return replaced
+	return &replaced
 }
 
 func sameLink(a, b Require) bool {
-	return a.Specifier == b.Specifier && a.Star == b.Star && a.ordersCycle() == b.ordersCycle()
+	return a.Specifier == b.Specifier && a.Star == b.Star && a.Eager == b.Eager && a.passesOn() == b.passesOn()
 }
-
-// ordersCycle reports whether the imported file must run first. One that is only
-// passed on counts, since whoever uses this file may mean that one.
-func (r Require) ordersCycle() bool { return r.Eager || r.Star || len(r.Uses) == 0 }
 
 // Restore compiles and links stored units.
 func Restore(stored []Data, api map[string][]string, known func(id string) *Unit) (*Code, error) {
@@ -77,6 +80,9 @@ func Restore(stored []Data, api map[string][]string, known func(id string) *Unit
 	for _, data := range stored {
 		if units[data.Path] = known(data.Digest()); units[data.Path] != nil {
 			continue
+		}
+		if data.Dialect != 0 && data.Dialect != Dialect {
+			return nil, diag.Errorf(diag.Place{File: data.Path}, "the file was built in dialect %d, which this Filbert does not know", data.Dialect)
 		}
 		compiled, err := Compile(&data)
 		if err != nil {
@@ -159,74 +165,4 @@ func (c *Code) Exports(u *Unit) (names []string, complete bool) {
 	gather(u)
 	slices.Sort(names)
 	return slices.Compact(names), complete
-}
-
-// imported lists the project files that a unit imports, in the order written.
-func (c *Code) imported(u *Unit, keep func(Require) bool) (units []*Unit) {
-	for _, required := range u.Requires {
-		if target := c.Units[u.Imports[required.Specifier]]; target != nil && !target.Package && keep(required) {
-			units = append(units, target)
-		}
-	}
-	return units
-}
-
-// sort finds the import cycles with Tarjan's algorithm, which gives them dependencies first.
-func (c *Code) sort(paths []string) {
-	const done = 1 << 30
-	rank := make(map[*Unit]int, len(paths))
-	var stack []*Unit
-	var visit func(u *Unit) int
-	visit = func(u *Unit) int {
-		if known := rank[u]; known != 0 {
-			return known
-		}
-		stack = append(stack, u)
-		own := len(stack)
-		lowest := own
-		rank[u] = own
-		for _, next := range c.imported(u, func(Require) bool { return true }) {
-			lowest = min(lowest, visit(next))
-		}
-		if lowest < own {
-			return lowest
-		}
-		group := slices.Clone(stack[own-1:])
-		for _, member := range group {
-			rank[member] = done
-		}
-		stack, c.Order = stack[:own-1], append(c.Order, c.sortCycle(group))
-		return done
-	}
-	for _, path := range paths {
-		if u := c.Units[path]; !u.Package {
-			visit(u)
-		}
-	}
-}
-
-// sortCycle puts what a file's top level uses before that file. No file is the
-// entry, so a cycle is harmful only if no order at all would work.
-func (c *Code) sortCycle(group []*Unit) (sorted []string) {
-	if len(group) == 1 {
-		return []string{group[0].Path}
-	}
-	waiting := map[*Unit]bool{}
-	for _, u := range group {
-		waiting[u] = true
-	}
-	var visit func(u *Unit)
-	visit = func(u *Unit) {
-		if waiting[u] {
-			waiting[u] = false
-			for _, next := range c.imported(u, Require.ordersCycle) {
-				visit(next)
-			}
-			sorted = append(sorted, u.Path)
-		}
-	}
-	for _, u := range slices.Backward(group) {
-		visit(u)
-	}
-	return sorted
 }

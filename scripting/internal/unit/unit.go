@@ -25,17 +25,25 @@ type Data struct {
 	Path string `json:"path"`
 	// Entry marks a file that is loaded for its own sake, and whose exported scripts count.
 	Entry bool `json:"entry,omitempty"`
-	// Package marks an npm entry point, bundled whole and run as it is.
-	Package bool   `json:"package,omitempty"`
-	Source  string `json:"source,omitempty"`
-	Code    string `json:"code"` // esbuild's CommonJS output
-	Map     string `json:"map,omitempty"`
+	// Dialect says what form Code has. It is 0 in version 1 recordings and bundles.
+	Dialect int `json:"dialect,omitempty"`
+	// Package marks a file that runs as it is: one of an npm package, or a project's CommonJS.
+	// In dialect 0 it is an entry point, bundled whole.
+	Package bool `json:"package,omitempty"`
+	// ESModule marks a package file that was written as an ES module.
+	ESModule bool   `json:"esModule,omitempty"`
+	Source   string `json:"source,omitempty"`
+	Code     string `json:"code"` // esbuild's CommonJS output
+	Map      string `json:"map,omitempty"`
 	// Own lists the #private names and the underscored variables that the author
 	// wrote, to tell them from those that esbuild makes up, and the abstract classes.
 	Own []string `json:"own,omitempty"`
 	// Imports gives the path of the unit that each specifier means.
 	Imports map[string]string `json:"imports,omitempty"`
 }
+
+// Dialect is that of the units that are built today.
+const Dialect = 2
 
 // AbstractPrefix goes before the name of an abstract class in Own.
 const AbstractPrefix = "abstract "
@@ -44,6 +52,9 @@ const AbstractPrefix = "abstract "
 func (d *Data) Digest() string {
 	sum := sha256.New()
 	_, _ = fmt.Fprintf(sum, "%q %t %q %q", d.Path, d.Entry, d.Code, d.Map) // a hash cannot fail
+	if d.Dialect != 0 {
+		_, _ = fmt.Fprintf(sum, " %d %t %t", d.Dialect, d.Package, d.ESModule)
+	}
 	for _, specifier := range slices.Sorted(maps.Keys(d.Imports)) {
 		_, _ = fmt.Fprintf(sum, " %q %q", specifier, d.Imports[specifier])
 	}
@@ -59,7 +70,7 @@ type Unit struct {
 
 // Compiled is what compiling learns of a file.
 type Compiled struct {
-	// Program gives a function. A package's takes (module, exports, require). A
+	// Program gives a function. package.go describes a package file's. A
 	// project file's takes (scope, hooks, require), does what hoisting would, and
 	// gives a function that runs the rest.
 	Program   *goja.Program
@@ -73,6 +84,8 @@ type Compiled struct {
 	AssignsHooks bool
 	// Functions gives each function's place, by its text.
 	Functions map[string]*Function
+	// FixedExports is for a package file that is an ES module.
+	FixedExports []FixedExport
 }
 
 // Require is one imported specifier.
@@ -134,12 +147,12 @@ func compile(data *Data, console bool) (compiled *Compiled, err error) {
 	compiled.AssignsHooks = mentionsHook(data.Code)
 	var wrapper *ast.FunctionLiteral
 	if data.Package {
-		wrapper = function([]string{"module", "exports", "require"}, program.Body, program.DeclarationList)
+		wrapper = packageFunction(data, program, compiled)
 	} else {
 		wrapper = newRewriter(data, program, compiled, console).module()
 	}
 	program.Body, program.DeclarationList = []ast.Statement{statement(wrapper)}, nil
-	if compiled.Program, err = goja.CompileAST(program, !data.Package); err != nil {
+	if compiled.Program, err = goja.CompileAST(program, !data.Package || data.ESModule); err != nil {
 		return nil, compileError(data, program.File, err)
 	}
 	return compiled, nil

@@ -95,13 +95,11 @@ func placeOfFrame(frame *goja.StackFrame) (place diag.Frame, own bool) {
 		place.Function = ""
 	}
 	place.Place = unit.PlaceOf(name, position)
-	if own = !strings.Contains(name, "node_modules/") && !strings.HasSuffix(name, "js"); !own {
-		// A package's map names its own files, which goja percent-encodes.
-		if mapped, err := url.PathUnescape(position.Filename); err == nil && strings.Contains(mapped, "node_modules/") {
-			place.File = mapped[strings.LastIndex(mapped, "node_modules/"):]
-		}
+	// A package's map names its own files, which goja percent-encodes.
+	if mapped, err := url.PathUnescape(position.Filename); err == nil && strings.Contains(mapped, "node_modules/") {
+		place.File = mapped[strings.LastIndex(mapped, "node_modules/"):]
 	}
-	return place, own
+	return place, !strings.Contains(place.File, "node_modules/")
 }
 
 type thrownValue struct {

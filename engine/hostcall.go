@@ -12,6 +12,7 @@ type argumentTape interface {
 	NoteEvent(to *Entity, name string, args []any)
 	// NoteMessage is for Send, and for Emit if to is nil.
 	NoteMessage(to *Entity, name string, payload any, sender *Entity)
+	NoteField(in *Instance, name string, value *jsonc.Node)
 }
 
 // hostTape gives the tape if the caller is the host, and otherwise nil. What

@@ -90,6 +90,12 @@ func (in *Instance) SetField(name string, value any) error {
 	if err != nil {
 		return fmt.Errorf("%s.%s: %w", in.TypeName(), name, err)
 	}
+	w := in.entity.world
+	if tape, ok := w.hostTape().(argumentTape); ok {
+		tape.NoteField(in, name, encodeField(in.kind.Schema().Fields[index].Type, value))
+		w.callBack(func() { err = in.behavior.SetField(index, value) }) // it may run a script's setter
+		return err
+	}
 	return in.behavior.SetField(index, value)
 }
 

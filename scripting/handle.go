@@ -61,11 +61,7 @@ func (h Handle) SetField(name string, value any) error {
 	if err := h.Err(); err != nil {
 		return err
 	}
-	err := h.instance.SetField(name, value)
-	if err == nil {
-		h.world.loader.History.NoteField(h.instance, name)
-	}
-	return err
+	return h.instance.SetField(name, value)
 }
 
 // Memory gives the bytes behind the script's `this.memory`, to read and write.

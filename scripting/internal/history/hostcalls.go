@@ -8,6 +8,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file notes what the host tells scripts between steps, and tells them again in a playback.
@@ -79,17 +80,12 @@ func (h *History) warnOnce(call hostCall, trouble string) {
 	}
 }
 
-// NoteField notes the value that the host has just given a field.
-func (h *History) NoteField(instance *engine.Instance, name string) {
-	if !h.notingHost() {
-		return
-	}
-	fields, _ := instance.Inspect()
-	for _, field := range fields {
-		if field.Name == name {
-			edit := &engine.Edit{Entity: instance.Entity().Key(), Script: instance.TypeName(), Field: name, Value: field.Value}
-			h.note(recording.Event{Kind: recording.Assign, Edit: edit})
-		}
+// NoteField notes a call of [engine.Instance.SetField].
+func (h *History) NoteField(instance *engine.Instance, name string, value *jsonc.Node) {
+	if h.notingHost() {
+		entity, script := instance.Entity().Key(), instance.TypeName()
+		nth := slices.Index(h.scriptsOn(entity, script), instance)
+		h.note(recording.Event{Kind: recording.Assign, Edit: &engine.Edit{Entity: entity, Script: script, Nth: nth, Field: name, Value: value}})
 	}
 }
 
@@ -105,7 +101,7 @@ func (h *History) repeatHostCall(kind recording.Kind, call *recording.HostCall) 
 	switch {
 	case to == nil && (call.Entity != "" || kind != recording.Message):
 	case kind == recording.Method:
-		h.repeatMethod(h.runningScript(call.Entity, call.Script), call.Name, args)
+		h.repeatMethod(call.Entity, call.Script, call.Name, args)
 	case kind == recording.HostEvent:
 		_, _, _ = to.Event(call.Name, args...)
 	default:
@@ -122,32 +118,35 @@ func (h *History) repeatHostCall(kind recording.Kind, call *recording.HostCall) 
 func (h *History) repeatJSONCall(edit *engine.Edit) {
 	var args []any
 	if json.Unmarshal([]byte(edit.Value.String()), &args) == nil {
-		h.repeatMethod(h.runningScript(edit.Entity, edit.Script), edit.Field, args)
+		h.repeatMethod(edit.Entity, edit.Script, edit.Field, args)
 	}
 }
 
-func (h *History) repeatMethod(instance *engine.Instance, method string, args []any) {
-	if instance != nil {
-		_, _ = h.scripts.Call(instance, method, args)
+// repeatMethod calls the script that a host's handle would hold.
+func (h *History) repeatMethod(entity, script, method string, args []any) {
+	instances := h.scriptsOn(entity, script)
+	if len(instances) > 0 && instances[0].Behavior() != nil && !instances[0].Parked() {
+		_, _ = h.scripts.Call(instances[0], method, args)
 	}
 }
 
 func (h *History) repeatAssign(edit *engine.Edit) {
-	instance := h.runningScript(edit.Entity, edit.Script)
-	if instance != nil && instance.SetField(edit.Field, edit.Value) == nil {
-		h.NoteField(instance, edit.Field)
+	instances := h.scriptsOn(edit.Entity, edit.Script)
+	if edit.Nth >= 0 && edit.Nth < len(instances) {
+		_ = instances[edit.Nth].SetField(edit.Field, edit.Value)
 	}
 }
 
-// runningScript finds what a host's handle would, or gives nil.
-func (h *History) runningScript(key, script string) *engine.Instance {
-	entity := h.world.ByKey(key)
-	if !entity.Valid() {
+// scriptsOn lists an entity's scripts of one type, which may go by a former name.
+func (h *History) scriptsOn(key, script string) (instances []*engine.Instance) {
+	entity, kind := h.world.ByKey(key), h.world.Behaviors().Type(script)
+	if !entity.Valid() || kind == nil {
 		return nil
 	}
-	instance := h.world.Behaviors().Get(entity, script)
-	if instance == nil || instance.Behavior() == nil || instance.Parked() || instance.Doomed() {
-		return nil
+	for _, instance := range h.world.Behaviors().On(entity) {
+		if instance.Type() == kind {
+			instances = append(instances, instance)
+		}
 	}
-	return instance
+	return instances
 }

@@ -116,6 +116,27 @@ func TestScriptsSeeTheSameArgumentsAgain(t *testing.T) {
 	}
 }
 
+func TestASetterIsGivenTheSameValueAgain(t *testing.T) {
+	p := playTaped(t, scripting.Options{}, map[string]string{
+		scripting.DefaultScene: `{ "entities": [{ "id": "E0", "scripts": [{ "type": "Dial" }, { "type": "Dial" }] }] }`,
+		"dial.ts": `export class Dial extends Script {
+			@field turns = 0;
+			onStart() {
+				let held = 0;
+				Object.defineProperty(this, "turns", { get: () => held, set: (value) => (held = value * 2) });
+			}
+		}`,
+	})
+	second := func() *engine.Instance { return p.world.Behaviors().On(p.world.ByKey("E0"))[1] }
+	p.advance(1)
+	p.check(second().SetField("turns", 3))
+	p.advance(2)
+	p.rewind(1)
+	if turns, err := second().Field("turns"); turns != 6.0 {
+		t.Errorf("it is %v; %v", turns, err)
+	}
+}
+
 func TestWhatCannotBeRecordedWarnsOnce(t *testing.T) {
 	elsewhere := playTaped(t, scripting.Options{}, listener)
 	var deep any

@@ -18,7 +18,7 @@ const (
 	Input   Kind = "input"   // Input, which holds from this step until the next such event
 	Edit    Kind = "edit"    // Edit, with its data in Data
 	Line    Kind = "line"    // Text, as typed in the console
-	Assign  Kind = "assign"  // Edit: Entity, Script, Field, Value
+	Assign  Kind = "assign"  // Edit: Entity, Script, Nth, Field, Value
 	Reload  Kind = "reload"  // Root, one Code, All
 	Full    Kind = "full"    // Code, for each root
 	Answer  Kind = "answer"  // Text is what was asked of a file, a slot or the host; Data or Error came back

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/filbert/filbert/storage"
 )
 
@@ -30,16 +28,25 @@ type structType struct {
 	indexes   []int // each field's index in the struct
 }
 
-var exactTypes = map[reflect.Type]storage.DataType{
-	reflect.TypeFor[mgl64.Vec2](): storage.Vec2, reflect.TypeFor[mgl64.Vec3](): storage.Vec3,
-	reflect.TypeFor[mgl64.Vec4](): storage.Vec4, reflect.TypeFor[mgl64.Quat](): storage.Quat,
-	reflect.TypeFor[storage.RGBA](): storage.Color, reflect.TypeFor[*Entity](): storage.Entity,
-}
-
-var basicKinds = map[reflect.Kind]storage.DataType{
-	reflect.Bool: storage.Bool, reflect.String: storage.String, reflect.Float32: storage.Float32, reflect.Float64: storage.Float64,
-	reflect.Int8: storage.Int8, reflect.Int16: storage.Int16, reflect.Int32: storage.Int32, reflect.Int: storage.Int32, reflect.Int64: storage.Int64,
-	reflect.Uint8: storage.Uint8, reflect.Uint16: storage.Uint16, reflect.Uint32: storage.Uint32, reflect.Uint: storage.Uint32, reflect.Uint64: storage.Uint64,
+// dataTypeFor finds the first row of storage's table for a Go type that is not made of others.
+func dataTypeFor(t reflect.Type) (storage.DataType, bool) {
+	switch {
+	case t == reflect.TypeFor[*Entity]():
+		return storage.Entity, true
+	case t.Kind() == reflect.Int: // the same on every machine
+		return storage.Int32, true
+	case t.Kind() == reflect.Uint:
+		return storage.Uint32, true
+	}
+	for i := range storage.DataTypeNames() {
+		traits := storage.DataType(i).Traits()
+		// `type Metres float64` is a float64, but a host's own [3]float64 is no vector.
+		sameKind := traits.GoType != nil && traits.Parts == "" && traits.GoType.Kind() == t.Kind()
+		if traits.GoType == t || sameKind {
+			return storage.DataType(i), true
+		}
+	}
+	return 0, false
 }
 
 func newStructType(name string, prototype any) (*structType, error) {
@@ -114,10 +121,12 @@ func taggedField(source reflect.StructField, within []reflect.Type) (field stora
 			for name := range strings.SplitSeq(value, "|") {
 				text.Members = append(text.Members, storage.EnumMember{Name: name, Value: name})
 			}
-		case "asset", "prefab":
-			text.Kind, _ = storage.ParseDataType(key)
-		default:
-			return field, fmt.Errorf("unknown option %q in its tag", key)
+		default: // another data type that is held as a string, such as asset
+			kind, known := storage.ParseDataType(key)
+			if !known || kind == storage.String || kind.Traits().GoType != reflect.TypeFor[string]() {
+				return field, fmt.Errorf("unknown option %q in its tag", key)
+			}
+			text.Kind = kind
 		}
 	}
 	field.Type, err = storedType(source.Type, text, within)
@@ -125,13 +134,10 @@ func taggedField(source reflect.StructField, within []reflect.Type) (field stora
 }
 
 func storedType(t reflect.Type, text storage.Type, within []reflect.Type) (storage.Type, error) {
-	if kind, exact := exactTypes[t]; exact {
-		return storage.Type{Kind: kind}, nil
-	}
-	switch kind, basic := basicKinds[t.Kind()]; {
+	switch kind, found := dataTypeFor(t); {
 	case t.Kind() == reflect.String:
 		return text, nil
-	case basic:
+	case found:
 		return storage.Type{Kind: kind}, nil
 	case t.Kind() == reflect.Slice:
 		elem, err := storedType(t.Elem(), text, within)

@@ -659,6 +659,28 @@ declare module "filbert" {
     readonly camera: CameraComponent | null;
     readonly light: LightComponent | null;
   }
+  /** The name of a type that needs no more said. 64-bit integers are held as bigint. */
+  export type FieldTypeName =
+    | "bool"
+    | "int8"
+    | "int16"
+    | "int32"
+    | "int64"
+    | "uint8"
+    | "uint16"
+    | "uint32"
+    | "uint64"
+    | "float32"
+    | "float64"
+    | "string"
+    | "vec2"
+    | "vec3"
+    | "vec4"
+    | "quat"
+    | "color"
+    | "entity"
+    | "prefab"
+    | "asset";
   /** Every call under its registered name, with the receiver as the first argument. */
   export const InternalCalls: {
     Script_GetEntity(self: Script): Entity;
@@ -980,19 +1002,6 @@ declare module "filbert" {
     enabled: boolean;
     [field: string]: unknown;
   }
-
-  /** The name of a type that needs no more said. 64-bit integers are held as bigint. */
-  export type FieldTypeName =
-    | "bool"
-    | `${"int" | "uint"}${8 | 16 | 32 | 64}`
-    | `float${32 | 64}`
-    | "string"
-    | `vec${2 | 3 | 4}`
-    | "quat"
-    | "color"
-    | "entity"
-    | "prefab"
-    | "asset";
 
   /**
    * A field's type: a name, a class such as Vec3, Entity or a script, `[T]` for an array, `{ map: T }` for a

@@ -15,7 +15,7 @@ func (t Type) check(v Value) *mismatch {
 	fits := false
 	switch v := v.(type) {
 	case bool:
-		fits = t.Kind == Bool
+		fits = t.Kind.isBool()
 	case int64, uint64, float64:
 		fits = t.Kind.holds(v)
 	case string:
@@ -38,8 +38,7 @@ func (t Type) check(v Value) *mismatch {
 			return t.checkEntries(v)
 		}
 	default:
-		kind, _, ok := vectorParts(v)
-		fits = ok && kind == t.Kind
+		_, fits = t.Kind.split(v)
 	}
 	if fits {
 		return nil

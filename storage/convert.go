@@ -21,8 +21,8 @@ func convert(v Value, from, to Type) (Value, bool) {
 	if from.Kind.isNumber() && to.Kind.isNumber() {
 		return convertNumber(v, to.Kind)
 	}
-	if kind, parts, ok := vectorParts(v); ok {
-		items := make([]Value, kind.size())
+	if parts, ok := from.Kind.split(v); ok {
+		items := make([]Value, from.Kind.size())
 		for i := range items {
 			items[i] = parts[i]
 		}
@@ -47,10 +47,11 @@ func convertItems(items []Value, from, to Type) (Value, bool) {
 	}
 	converted := make([]Value, len(items))
 	for i, item := range items {
-		var ok bool
-		if converted[i], ok = convert(item, from, elem); !ok {
+		value, ok := convert(item, from, elem)
+		if !ok {
 			return nil, false
 		}
+		converted[i] = value
 	}
 	if to.Kind == Array {
 		return converted, true
@@ -69,10 +70,11 @@ func convertEntries(entries Entries, from, to Type) (Value, bool) {
 		if !ok {
 			return nil, false
 		}
-		converted[i].Key = entry.Key
-		if converted[i].Value, ok = convert(entry.Value, oldType, newType); !ok {
+		value, ok := convert(entry.Value, oldType, newType)
+		if !ok {
 			return nil, false
 		}
+		converted[i] = Entry{entry.Key, value}
 	}
 	return to.complete(converted), true
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -10,7 +9,8 @@ import (
 // DataType is the kind of value that a field holds.
 type DataType uint8
 
-// The data types. [Value] lists the Go type that holds each.
+// The data types. [Value] lists the Go type that holds each, and [Traits] says the rest.
+// A new one goes at the end, since the numbers are released.
 const (
 	Bool DataType = iota
 	Int8
@@ -39,32 +39,36 @@ const (
 	Record
 )
 
-var dataTypeNames = []string{
-	"bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float32", "float64",
-	"string", "enum", "vec2", "vec3", "vec4", "quat", "color", "entity", "script", "prefab", "asset",
-	"array", "map", "record",
-}
-
 // DataTypeNames returns the name of every data type, in order.
-func DataTypeNames() []string { return slices.Clone(dataTypeNames) }
+func DataTypeNames() []string {
+	names := make([]string, len(table))
+	for i := range table {
+		names[i] = table[i].Name
+	}
+	return names
+}
 
 // ParseDataType returns the data type with a name, such as "int32".
 func ParseDataType(name string) (DataType, bool) {
-	i := slices.Index(dataTypeNames, name)
-	return DataType(max(i, 0)), i >= 0
+	for d := range noDataType {
+		if table[d].Name == name {
+			return d, true
+		}
+	}
+	return 0, false
 }
 
 // String gives the lower-case name.
 func (d DataType) String() string {
-	if d > Record {
+	if d >= noDataType {
 		return fmt.Sprintf("DataType(%d)", uint8(d))
 	}
-	return dataTypeNames[d]
+	return table[d].Name
 }
 
 // MarshalText implements encoding.TextMarshaler.
 func (d DataType) MarshalText() ([]byte, error) {
-	if d > Record {
+	if d >= noDataType {
 		return nil, fmt.Errorf("unknown data type %d", uint8(d))
 	}
 	return []byte(d.String()), nil
@@ -74,23 +78,30 @@ func (d DataType) MarshalText() ([]byte, error) {
 func (d *DataType) UnmarshalText(text []byte) error {
 	parsed, ok := ParseDataType(string(text))
 	if !ok {
-		return fmt.Errorf("unknown data type %q%s", text, diag.Hint(string(text), dataTypeNames))
+		return fmt.Errorf("unknown data type %q%s", text, diag.Hint(string(text), DataTypeNames()))
 	}
 	*d = parsed
 	return nil
 }
 
-func (d DataType) isSigned() bool   { return Int8 <= d && d <= Int64 }
-func (d DataType) isUnsigned() bool { return Uint8 <= d && d <= Uint64 }
-func (d DataType) isFloat() bool    { return d == Float32 || d == Float64 }
-func (d DataType) isNumber() bool   { return Int8 <= d && d <= Float64 }
-func (d DataType) isVector() bool   { return Vec2 <= d && d <= Color }
-func (d DataType) isRef() bool      { return d == Entity || d == Script }
-func (d DataType) isText() bool     { return d == String || d == Enum || d == Prefab || d == Asset }
-func (d DataType) isKeyed() bool    { return d == Map || d == Record }
+// heldAs reports whether the values of a data type have the Go type T.
+func heldAs[T any](d DataType) bool {
+	_, ok := d.row().Zero.(T)
+	return ok
+}
+
+func (d DataType) isBool() bool     { return heldAs[bool](d) }
+func (d DataType) isSigned() bool   { return heldAs[int64](d) }
+func (d DataType) isUnsigned() bool { return heldAs[uint64](d) }
+func (d DataType) isFloat() bool    { return heldAs[float64](d) }
+func (d DataType) isText() bool     { return heldAs[string](d) }
+func (d DataType) isRef() bool      { return heldAs[Ref](d) }
+func (d DataType) isKeyed() bool    { return heldAs[Entries](d) }
+func (d DataType) isNumber() bool   { return d.row().Bits != 0 }
+func (d DataType) isVector() bool   { return d.size() != 0 }
 
 // size returns how many numbers a vector type holds.
-func (d DataType) size() int { return min(2+int(d-Vec2), 4) }
+func (d DataType) size() int { return len(d.row().Parts) }
 
 // takesParts reports whether d is a vector type that so many numbers make.
 func (d DataType) takesParts(count int) bool {

@@ -25,7 +25,7 @@ func (t Type) decode(n *jsonc.Node) (Value, *mismatch) {
 		n = jsonc.NewNull()
 	}
 	switch kind := t.Kind; {
-	case kind == Bool && n.Kind == jsonc.Bool:
+	case kind.isBool() && n.Kind == jsonc.Bool:
 		return n.Text == "true", nil
 	case kind.isNumber():
 		if v, ok := decodeNumber(n, kind); ok {
@@ -39,7 +39,7 @@ func (t Type) decode(n *jsonc.Node) (Value, *mismatch) {
 			return nil, t.unknownMember(n.Place(""), n.Text)
 		}
 		return n.Text, nil
-	case (kind.isRef() || kind == Prefab || kind == Asset) && n.Kind == jsonc.Null:
+	case (kind.isRef() || kind.row().Path) && n.Kind == jsonc.Null:
 		return t.Zero(), nil
 	case kind.isRef() && n.Kind == jsonc.String:
 		return Ref(n.Text), nil
@@ -84,10 +84,11 @@ func parseHexColor(text string) (RGBA, bool) {
 func (t Type) decodeEach(nodes []*jsonc.Node) ([]Value, *mismatch) {
 	items := make([]Value, len(nodes))
 	for i, item := range nodes {
-		var m *mismatch
-		if items[i], m = t.decode(item); m != nil {
+		v, m := t.decode(item)
+		if m != nil {
 			return nil, m.atIndex(i)
 		}
+		items[i] = v
 	}
 	return items, nil
 }

@@ -48,8 +48,8 @@ func (t Type) encode(v Value) *jsonc.Node {
 		}
 		return object
 	}
-	kind, parts, _ := vectorParts(v)
-	items := make([]*jsonc.Node, kind.size())
+	parts, _ := t.Kind.split(v)
+	items := make([]*jsonc.Node, t.Kind.size())
 	for i := range items {
 		items[i] = jsonc.NewNumber(parts[i])
 	}
@@ -58,7 +58,7 @@ func (t Type) encode(v Value) *jsonc.Node {
 
 // encodeInteger writes 64-bit integers as strings, which no JSON reader rounds.
 func (t Type) encodeInteger(digits string) *jsonc.Node {
-	if t.Kind == Int64 || t.Kind == Uint64 {
+	if t.Kind.row().Bits > safeBits {
 		return jsonc.NewString(digits)
 	}
 	return &jsonc.Node{Kind: jsonc.Number, Text: digits}

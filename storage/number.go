@@ -15,23 +15,16 @@ const (
 	maxNumberBytes  = 400             // exact arithmetic on longer text is slow
 )
 
-// largest returns the greatest value of an integer type.
-func (d DataType) largest() uint64 {
-	if d.isSigned() {
-		return math.MaxInt64 >> (64 - 8<<(d-Int8))
-	}
-	return math.MaxUint64 >> (64 - 8<<(d-Uint8))
-}
-
 // holds reports whether v has the Go type of a number type and is in its range.
 func (d DataType) holds(v Value) bool {
+	bits := d.row().Bits
 	switch v := v.(type) {
 	case int64:
-		return d.isSigned() && -int64(d.largest())-1 <= v && v <= int64(d.largest())
+		return d.isSigned() && -largestSigned(bits)-1 <= v && v <= largestSigned(bits)
 	case uint64:
-		return d.isUnsigned() && v <= d.largest()
+		return d.isUnsigned() && v <= largestUnsigned(bits)
 	case float64:
-		return d == Float64 || d == Float32 && (math.Abs(v) < float32Overflow || math.IsInf(v, 0) || math.IsNaN(v))
+		return d.isFloat() && (bits == 64 || math.Abs(v) < float32Overflow || math.IsInf(v, 0) || math.IsNaN(v))
 	}
 	return false
 }

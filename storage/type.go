@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,31 +58,13 @@ func (t Type) Equal(other Type) bool {
 // Zero returns a fresh empty value: for an enum its first member, for a quat no
 // rotation, and for a color opaque black.
 func (t Type) Zero() Value {
-	switch kind := t.Kind; {
-	case kind == Bool:
-		return false
-	case kind.isSigned():
-		return int64(0)
-	case kind.isUnsigned():
-		return uint64(0)
-	case kind.isFloat():
-		return 0.0
-	case kind == Enum && len(t.Members) > 0:
+	switch {
+	case t.Kind == Enum && len(t.Members) > 0:
 		return t.Members[0].Name
-	case kind.isText():
-		return ""
-	case kind == Quat || kind == Color:
-		return newVector(kind, [4]float64{3: 1})
-	case kind.isVector():
-		return newVector(kind, [4]float64{})
-	case kind.isRef():
-		return Ref("")
-	case kind == Array:
-		return []Value{}
-	case kind.isKeyed():
+	case t.Kind == Record:
 		return t.complete(Entries{})
 	}
-	return nil
+	return t.Kind.row().Zero
 }
 
 // Contains reports whether match holds for t's kind or for any kind inside it.
@@ -93,7 +76,7 @@ func (t Type) Contains(match func(DataType) bool) bool {
 // elem returns the element type, or one that nothing fits if it was left out.
 func (t Type) elem() Type {
 	if t.Elem == nil {
-		return Type{Kind: Record + 1}
+		return Type{Kind: noDataType}
 	}
 	return *t.Elem
 }
@@ -146,33 +129,15 @@ func (t Type) names() []string {
 
 // wanted says in words what fits the type.
 func (t Type) wanted() string {
-	switch kind := t.Kind; {
-	case kind == Bool:
-		return "a bool (true or false)"
-	case kind.isSigned():
-		return fmt.Sprintf("an %s (a whole number from %d to %d)", kind, -int64(kind.largest())-1, kind.largest())
-	case kind.isUnsigned():
-		return fmt.Sprintf("a %s (a whole number from 0 to %d)", kind, kind.largest())
-	case kind.isFloat():
-		return fmt.Sprintf("a %s (a number)", kind)
-	case kind == Enum:
+	switch t.Kind {
+	case Enum:
 		return "the name of an enum member (" + strings.Join(t.names(), ", ") + ")"
-	case kind == Color:
-		return `a color (an array of 3 or 4 numbers, or "#rrggbb")`
-	case kind.isVector():
-		return fmt.Sprintf("a %s (an array of %d numbers)", kind, kind.size())
-	case kind == Entity:
-		return "an entity (its id, or null)"
-	case kind == Script:
+	case Script:
 		return fmt.Sprintf("a %s (its entity's id, or null)", t)
-	case kind == Prefab:
-		return "a prefab (its path)"
-	case kind == Asset:
-		return "an asset (its path)"
-	case kind == Array:
+	case Array:
 		return "an " + t.String()
-	case kind.isKeyed():
+	case Map, Record:
 		return fmt.Sprintf("a %s (an object)", t)
 	}
-	return "a " + t.String()
+	return cmp.Or(t.Kind.row().wanted, "a "+t.String())
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -64,9 +62,13 @@ func Equal(a, b Value) bool {
 		b, ok := b.(Entries)
 		return ok && slices.EqualFunc(a, b, func(x, y Entry) bool { return x.Key == y.Key && Equal(x.Value, y.Value) })
 	}
-	aKind, aParts, aOK := vectorParts(a)
-	bKind, bParts, bOK := vectorParts(b)
-	return aOK && bOK && aKind == bKind && slices.EqualFunc(aParts[:], bParts[:], sameFloat)
+	for d := range noDataType {
+		if aParts, ok := d.split(a); ok {
+			bParts, ok := d.split(b)
+			return ok && slices.EqualFunc(aParts[:], bParts[:], sameFloat)
+		}
+	}
+	return false
 }
 
 func sameFloat(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
@@ -107,43 +109,19 @@ func Depth(n *jsonc.Node) int {
 	return deepest + 1
 }
 
-// newVector makes a value of a vector kind from numbers in the order of its JSON.
-func newVector(kind DataType, p [4]float64) Value {
-	switch kind {
-	case Vec2:
-		return mgl64.Vec2{p[0], p[1]}
-	case Vec3:
-		return mgl64.Vec3{p[0], p[1], p[2]}
-	case Vec4:
-		return mgl64.Vec4(p)
-	case Quat:
-		return mgl64.Quat{V: mgl64.Vec3{p[0], p[1], p[2]}, W: p[3]}
-	}
-	return RGBA(p)
-}
-
-// vectorOf is newVector for float64 values. A color without alpha is opaque.
+// vectorOf makes a value of a vector type from float64 values. A color without alpha is opaque.
 func vectorOf(kind DataType, numbers []Value) Value {
 	parts := [4]float64{3: 1}
 	for i, number := range numbers {
 		parts[i] = number.(float64)
 	}
-	return newVector(kind, parts)
+	return kind.row().join(parts)
 }
 
-// vectorParts is the reverse of newVector.
-func vectorParts(v Value) (kind DataType, parts [4]float64, ok bool) {
-	switch v := v.(type) {
-	case mgl64.Vec2:
-		return Vec2, v.Vec4(0, 0), true
-	case mgl64.Vec3:
-		return Vec3, v.Vec4(0), true
-	case mgl64.Vec4:
-		return Vec4, v, true
-	case mgl64.Quat:
-		return Quat, v.V.Vec4(v.W), true
-	case RGBA:
-		return Color, v, true
+// split gives the numbers of v, if d is a vector type and v is a value of it.
+func (d DataType) split(v Value) (parts [4]float64, ok bool) {
+	if !d.isVector() {
+		return parts, false
 	}
-	return kind, parts, false
+	return d.row().split(v)
 }

@@ -118,7 +118,7 @@ func (f fileChecker) checkTargets(t storage.Type, value storage.Value, at site) 
 			}
 		}
 	case string:
-		if value != "" && (t.Kind == storage.Prefab || t.Kind == storage.Asset) {
+		if value != "" && t.Kind.Traits().Path {
 			if err := f.findFile(value); err != nil {
 				f.add(diag.Warnf(at.place, "%s: %v", at.label, err))
 			}

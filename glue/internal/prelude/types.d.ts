@@ -9,19 +9,6 @@ declare module "filbert" {
     [field: string]: unknown;
   }
 
-  /** The name of a type that needs no more said. 64-bit integers are held as bigint. */
-  export type FieldTypeName =
-    | "bool"
-    | `${"int" | "uint"}${8 | 16 | 32 | 64}`
-    | `float${32 | 64}`
-    | "string"
-    | `vec${2 | 3 | 4}`
-    | "quat"
-    | "color"
-    | "entity"
-    | "prefab"
-    | "asset";
-
   /**
    * A field's type: a name, a class such as Vec3, Entity or a script, `[T]` for an array, `{ map: T }` for a
    * string-keyed map, `{ enum: E }`, or an object of types for a record. `() => Door` names a class that is not defined yet.

@@ -10,7 +10,6 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/calls"
 	"github.com/filbert/filbert/glue/internal/prelude"
-	"github.com/filbert/filbert/glue/internal/vectors"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -29,18 +28,9 @@ func hookSignature(hook engine.Hook) string {
 
 // TypeOf gives the TypeScript type that scripts hold a stored type as.
 func TypeOf(t storage.Type) string {
-	if kind, isVector := vectors.KindOf(t.Kind); isVector {
-		return kind.String()
-	}
 	var parts []string
 	switch t.Kind {
-	case storage.Bool:
-		return "boolean"
-	case storage.Int64, storage.Uint64:
-		return "bigint"
-	case storage.String, storage.Prefab, storage.Asset:
-		return "string"
-	case storage.Entity, storage.Script:
+	case storage.Script:
 		return "Entity | null"
 	case storage.Array:
 		return "Array<" + TypeOf(*t.Elem) + ">"
@@ -57,7 +47,18 @@ func TypeOf(t storage.Type) string {
 		}
 		return "{ " + strings.Join(parts, "; ") + " }"
 	}
-	return "number"
+	return t.Kind.Traits().TypeScript
+}
+
+// fieldTypeNames writes the names that @field's `type` takes.
+func (w *declarationWriter) fieldTypeNames() {
+	union := "export type FieldTypeName ="
+	for _, name := range storage.DataTypeNames() {
+		if kind, _ := storage.ParseDataType(name); !kind.Traits().Composite {
+			union += "\n  | " + strconv.Quote(name)
+		}
+	}
+	w.line("The name of a type that needs no more said. 64-bit integers are held as bigint.", union+";")
 }
 
 var plainKey = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
@@ -103,6 +104,7 @@ func Declarations(categories []*calls.Category, components []*storage.Schema) st
 			}
 		}
 		w.components(components)
+		w.fieldTypeNames()
 		w.block("Every call under its registered name, with the receiver as the first argument.", "export const InternalCalls:", func() {
 			for _, c := range categories {
 				w.internalCalls(c)

@@ -87,7 +87,7 @@ func namedType(name string) (storage.Type, error) {
 		kind = storage.Bool
 	case !known:
 		return storage.Type{}, fmt.Errorf("there is no type %q%s", name, diag.Hint(name, storage.DataTypeNames()))
-	case slices.Contains([]storage.DataType{storage.Enum, storage.Script, storage.Array, storage.Map, storage.Record}, kind):
+	case kind.Traits().Composite:
 		return storage.Type{}, fmt.Errorf(`%q is not a whole type; write enum: Mode, type: Door, type: [Vec3], type: { map: "int32" } or type: { hp: "int32" }`, name)
 	}
 	return storage.Type{Kind: kind}, nil

@@ -30,32 +30,39 @@ func (c *Converter) read(t storage.Type, value goja.Value) (read storage.Value, 
 		parts, ok := c.Vectors.Read(value, kind)
 		return parts.Stored(kind), ok, nil
 	}
-	switch t.Kind {
-	case storage.Bool:
+	traits := t.Kind.Traits()
+	switch traits.Zero.(type) {
+	case bool:
 		read, ok = objects.AsBool(value)
-	case storage.String, storage.Prefab, storage.Asset:
-		if goja.IsString(value) {
-			return value.String(), true, nil
+	case int64, uint64, float64:
+		read, ok = readNumber(t, value)
+	case string:
+		switch {
+		case t.Kind == storage.Enum:
+			read, ok = c.readEnum(t, value)
+		case goja.IsString(value):
+			read, ok = value.String(), true
+		case traits.Path && objects.IsAbsent(value):
+			read, ok = "", true
 		}
-		if t.Kind != storage.String && objects.IsAbsent(value) {
-			return "", true, nil
-		}
-	case storage.Enum:
-		for _, member := range t.Members {
-			if c.Realm.VM.ToValue(member.Value).StrictEquals(value) {
-				return member.Name, true, nil
-			}
-		}
-	case storage.Entity, storage.Script:
+	case storage.Ref:
 		read, ok = c.readReference(t, value)
-	case storage.Array, storage.Map, storage.Record:
+	case []storage.Value, storage.Entries:
 		if object, isObject := value.(*goja.Object); isObject {
 			return c.readContainer(t, object)
 		}
-	default:
-		read, ok = readNumber(t, value)
 	}
 	return read, ok, nil
+}
+
+// readEnum gives the name of the member with a value.
+func (c *Converter) readEnum(t storage.Type, value goja.Value) (storage.Value, bool) {
+	for _, member := range t.Members {
+		if c.Realm.VM.ToValue(member.Value).StrictEquals(value) {
+			return member.Name, true
+		}
+	}
+	return nil, false
 }
 
 func readNumber(t storage.Type, value goja.Value) (storage.Value, bool) {
@@ -67,7 +74,7 @@ func readNumber(t storage.Type, value goja.Value) (storage.Value, bool) {
 		if t.Kind == storage.Float64 {
 			return read, true
 		}
-		if t.Kind != storage.Float32 && value.ToFloat() == 0 {
+		if _, isFloat := t.Zero().(float64); !isFloat && value.ToFloat() == 0 {
 			read = 0.0 // integer arithmetic in a script gives -0 freely
 		}
 	case !goja.IsBigInt(value):

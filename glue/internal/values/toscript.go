@@ -22,11 +22,10 @@ func (c *Converter) ToScript(t storage.Type, value storage.Value, like goja.Valu
 	if kind, isVector := vectors.KindOf(t.Kind); isVector {
 		return c.Vectors.New(kind, vectors.FromStored(value)), nil
 	}
+	if t.Kind.Traits().TypeScript == "bigint" {
+		return c.Realm.VM.ToValue(bigInteger(value)), nil
+	}
 	switch t.Kind {
-	case storage.Int64:
-		return c.Realm.VM.ToValue(big.NewInt(value.(int64))), nil
-	case storage.Uint64:
-		return c.Realm.VM.ToValue(new(big.Int).SetUint64(value.(uint64))), nil
 	case storage.Enum:
 		return c.Realm.VM.ToValue(t.Members[slices.IndexFunc(t.Members, func(m storage.EnumMember) bool { return m.Name == value })].Value), nil
 	case storage.Entity, storage.Script:
@@ -47,6 +46,13 @@ func (c *Converter) ToScript(t storage.Type, value storage.Value, like goja.Valu
 		return c.keyed(t, value.(storage.Entries), model)
 	}
 	return c.Realm.VM.ToValue(value), nil
+}
+
+func bigInteger(value storage.Value) *big.Int {
+	if signed, ok := value.(int64); ok {
+		return big.NewInt(signed)
+	}
+	return new(big.Int).SetUint64(value.(uint64))
 }
 
 // sample gives one element of an array or a map, to show what class the others have, or nil.

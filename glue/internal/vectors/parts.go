@@ -3,6 +3,7 @@ package vectors
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -22,11 +23,15 @@ const (
 	Kinds
 )
 
-var (
-	classNames = [Kinds]string{"Vec2", "Vec3", "Vec4", "Quat", "Color"}
-	partNames  = [Kinds][]string{{"x", "y"}, {"x", "y", "z"}, {"x", "y", "z", "w"}, {"x", "y", "z", "w"}, {"r", "g", "b", "a"}}
-	dataTypes  = [Kinds]storage.DataType{storage.Vec2, storage.Vec3, storage.Vec4, storage.Quat, storage.Color}
-)
+var dataTypes = [Kinds]storage.DataType{Vec2: storage.Vec2, Vec3: storage.Vec3, Vec4: storage.Vec4, Quat: storage.Quat, Color: storage.Color}
+
+// partNames is worked out once, since every read of `v.x` looks at it.
+var partNames = func() (names [Kinds][]string) {
+	for kind, dataType := range dataTypes {
+		names[kind] = strings.Split(dataType.Traits().Parts, "")
+	}
+	return names
+}()
 
 // KindOf gives the class that scripts hold a data type as, if it is a vector.
 func KindOf(t storage.DataType) (Kind, bool) {
@@ -35,7 +40,7 @@ func KindOf(t storage.DataType) (Kind, bool) {
 }
 
 // String gives the name of the class.
-func (k Kind) String() string { return classNames[k] }
+func (k Kind) String() string { return dataTypes[k].Traits().TypeScript }
 
 // Keys gives the names of the parts, which the caller must not change.
 func (k Kind) Keys() []string { return partNames[k] }

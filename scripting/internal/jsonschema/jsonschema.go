@@ -94,44 +94,10 @@ func ofFields(schema *storage.Schema) object {
 	return object{"type": "object", "properties": properties, "additionalProperties": false}
 }
 
-var integerRanges = map[storage.DataType][2]int64{
-	storage.Int8: {-1 << 7, 1<<7 - 1}, storage.Int16: {-1 << 15, 1<<15 - 1}, storage.Int32: {-1 << 31, 1<<31 - 1},
-	storage.Uint8: {0, 1<<8 - 1}, storage.Uint16: {0, 1<<16 - 1}, storage.Uint32: {0, 1<<32 - 1},
-}
-
-func float() object {
-	return object{"type": []string{"number", "string"}, "pattern": "^(NaN|-?Infinity)$"}
-}
-
-func numbers(least, most int) object {
-	return object{"type": "array", "items": float(), "minItems": least, "maxItems": most}
-}
-
 func ofType(t storage.Type) object {
-	if bounds, small := integerRanges[t.Kind]; small {
-		return object{"type": "integer", "minimum": bounds[0], "maximum": bounds[1]}
-	}
 	switch t.Kind {
-	case storage.Bool:
-		return object{"type": "boolean"}
-	case storage.Int64:
-		return object{"type": []string{"string", "integer"}, "pattern": "^-?[0-9]+$"}
-	case storage.Uint64:
-		return object{"type": []string{"string", "integer"}, "pattern": "^[0-9]+$", "minimum": 0}
-	case storage.Float32, storage.Float64:
-		return float()
-	case storage.String:
-		return object{"type": "string"}
-	case storage.Vec2:
-		return numbers(2, 2)
-	case storage.Vec3:
-		return numbers(3, 3)
-	case storage.Vec4, storage.Quat:
-		return numbers(4, 4)
-	case storage.Color:
-		color := numbers(3, 4)
-		color["type"], color["pattern"] = []string{"array", "string"}, "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"
-		return color
+	case storage.Script:
+		return ofType(storage.Type{Kind: storage.Entity})
 	case storage.Array:
 		return object{"type": "array", "items": ofType(*t.Elem)}
 	case storage.Map:
@@ -149,7 +115,11 @@ func ofType(t storage.Type) object {
 		}
 		return object{"type": "object", "properties": properties, "additionalProperties": false}
 	}
-	return object{"type": []string{"string", "null"}} // an entity's id, or a path
+	var schema object
+	if err := json.Unmarshal([]byte(t.Kind.Traits().JSONSchema), &schema); err != nil {
+		panic(err) // storage tests that each row parses
+	}
+	return schema
 }
 
 // parse and node are given only this package's own data.

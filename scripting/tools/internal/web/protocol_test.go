@@ -21,11 +21,14 @@ import (
 	"github.com/filbert/filbert/storage/diag"
 )
 
-var update = flag.Bool("update", false, "write page/protocol.ts from protocol.go")
+var update = flag.Bool("update", false, "write the page's generated files")
 
 func TestThePagesProtocolIsUpToDate(t *testing.T) {
-	const path = "page/protocol.ts"
-	want := generateProtocol(t, reflect.TypeFor[Request](), reflect.TypeFor[Update]())
+	requireGenerated(t, "page/protocol.ts", generateProtocol(t, reflect.TypeFor[Request](), reflect.TypeFor[Update]()))
+}
+
+func requireGenerated(t *testing.T, path, want string) {
+	t.Helper()
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

@@ -1,5 +1,6 @@
 // Chooses a control for each type of field.
 
+import { dataTypes } from "../datatypes";
 import type { Editor } from "../editor";
 import { element, plural, setText } from "../element";
 import { icon, iconButton } from "../icons";
@@ -17,16 +18,8 @@ const pageSize = 25;
 
 export function controlFor(editor: Editor, type: FieldType, limits: Limits, commit: Commit): Control {
   switch (type.kind) {
-    case "bool":
-      return checkControl(commit);
-    case "string":
-      return stringControl(commit);
     case "enum":
       return enumControl(type, commit);
-    case "vec2":
-    case "vec3":
-    case "vec4":
-      return vectorControl(Number(type.kind[3]), commit);
     case "quat":
       return rotationControl(commit);
     case "color":
@@ -43,6 +36,17 @@ export function controlFor(editor: Editor, type: FieldType, limits: Limits, comm
       return listControl(editor, type, limits, commit);
     case "record":
       return recordControl(editor, type, commit);
+  }
+  // A type with no control of its own gets the plain one for how it is held.
+  const { held, size } = dataTypes[type.kind];
+  switch (held) {
+    case "bool":
+      return checkControl(commit);
+    case "text":
+    case "reference":
+      return stringControl(commit);
+    case "vector":
+      return vectorControl(size, commit);
     default:
       return numberControl(type.kind, limits, commit);
   }
@@ -51,12 +55,12 @@ export function controlFor(editor: Editor, type: FieldType, limits: Limits, comm
 /** The value that a new item starts with. */
 function zeroOf(type: FieldType): Json {
   const zeros: Record<string, Json> = {
-    bool: false, string: "", prefab: "", asset: "", entity: null, script: null, array: [], map: {},
-    vec2: [0, 0], vec3: [0, 0, 0], vec4: [0, 0, 0, 0], quat: [0, 0, 0, 1], color: [1, 1, 1, 1],
+    script: null, array: [], map: {},
+    color: [1, 1, 1, 1],
     enum: type.members?.[0]?.name ?? "",
     record: Object.fromEntries((type.fields ?? []).map((field) => [field.name, zeroOf(field.type)])),
   };
-  return type.kind in zeros ? zeros[type.kind] : 0;
+  return type.kind in zeros ? zeros[type.kind] : dataTypes[type.kind].zero;
 }
 
 export function checkControl(commit: Commit): Control {

@@ -1,5 +1,6 @@
 // The controls for numbers and for what is made of them.
 
+import { dataTypes } from "../datatypes";
 import { drag, element } from "../element";
 import type { Field, Json } from "../protocol";
 import { clamp, degree, fromEuler, type Quat, toEuler, type Vec3 } from "../view/math";
@@ -14,21 +15,22 @@ function short(value: Json): string {
 }
 
 /** Text that is no number goes as it is: 64-bit integers and "Infinity" are strings, and the engine explains the rest. */
-function parse(text: string, kind: string): Json {
+function parse(text: string, wide: boolean): Json {
   const trimmed = text.trim();
-  return kind.endsWith("int64") || trimmed === "" || !Number.isFinite(Number(trimmed)) ? trimmed : Number(trimmed);
+  return wide || trimmed === "" || !Number.isFinite(Number(trimmed)) ? trimmed : Number(trimmed);
 }
 
 export function numberControl(kind: string, limits: Limits, commit: Commit): Control {
-  const whole = kind.includes("int");
-  const { min = kind.startsWith("uint") ? 0 : -Infinity, max = Infinity } = limits;
-  const box = textControl(short, (text) => commit(parse(text, kind)));
+  const { held, wide } = dataTypes[kind];
+  const whole = held !== "float";
+  const { min = held === "unsigned" ? 0 : -Infinity, max = Infinity } = limits;
+  const box = textControl(short, (text) => commit(parse(text, wide)));
   box.root.inputMode = "decimal";
   box.root.classList.add("number");
   let current: Json = 0;
   const slide = (value: number): void => {
     box.show(value);
-    commit(kind.endsWith("int64") ? BigInt(value).toString() : value);
+    commit(wide ? BigInt(value).toString() : value);
   };
 
   const ranged = Number.isFinite(max - min) && max > min;

@@ -21,7 +21,9 @@ func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, 
 	}
 	if was.Type.Kind == now.Type.Kind && !was.Type.Contains(byValue) && !now.Type.Contains(byValue) && !overridden {
 		merged := tr.merger.merge(current, change.old, change.next, fresh)
-		if _, err := t.b.Values.FromScript(now.Type, merged); err == nil {
+		var misfit error
+		// A value with a dead view in it throws, and so cannot be checked. It is play's, and stays.
+		if thrown := t.VM.Try(func() { _, misfit = t.b.Values.FromScript(now.Type, merged) }); thrown != nil || misfit == nil {
 			return merged
 		}
 	}

@@ -112,7 +112,7 @@ func (m *merger) sameMembers(old, next *shape) bool {
 		return false
 	}
 	for i, was := range m.pairMembers(old, next) {
-		if was != i || old.members[i].name != next.members[i].name {
+		if was != i || !m.sameKey(old.members[i], next.members[i]) {
 			return false
 		}
 	}

@@ -84,6 +84,9 @@ func (r *reader) isTable(s *shape) bool {
 	if s.kind != keyed || s.made == seam.MapObject {
 		return true
 	}
+	if len(s.members) < 2 {
+		return false
+	}
 	var first []string
 	for _, m := range s.members {
 		object, isObject := m.value.(*goja.Object)

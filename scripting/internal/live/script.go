@@ -171,7 +171,10 @@ func (k *scriptType) stored(index int, value goja.Value) storage.Value {
 	} else if absent {
 		value = goja.Null()
 	}
-	if stored, err := k.runtime.b.Values.FromScript(field.Type, value); err == nil {
+	var stored storage.Value
+	var misfit error
+	// Reading a view of a destroyed entity throws. That must not cost the rest of the record that holds it.
+	if thrown := k.runtime.VM.Try(func() { stored, misfit = k.runtime.b.Values.FromScript(field.Type, value) }); thrown == nil && misfit == nil {
 		return stored
 	}
 	return k.runtime.b.Values.ToJSON(value)

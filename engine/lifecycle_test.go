@@ -266,3 +266,39 @@ func TestStopEndsThoughEveryDeathSpawnsTwo(t *testing.T) {
 		t.Errorf("%d entities were made, and %d are left", made, f.EntityCount())
 	}
 }
+
+func TestHoldsComeAndGoEachByItself(t *testing.T) {
+	var j journal
+	f := newFixture(t, engine.Options{}, nil, j.hooks()).play()
+	store, in := f.Behaviors(), f.spawn("A", "Hooked")
+	f.Step()
+	j.lines = nil
+
+	in.Fail(engine.OnUpdate, errors.New("oops"))
+	in.Park()
+	f.must(in.SetEnabled(false))
+	store.Resume(nil, func() {})
+	f.Step()
+	j.expect(t, "")
+	if in.Faulted() || !in.Parked() || in.Running() {
+		t.Errorf("faulted: %v, parked: %v, running: %v", in.Faulted(), in.Parked(), in.Running())
+	}
+
+	in.Retype(in.Type())
+	store.Resume([]*engine.Instance{in}, func() {})
+	j.expect(t, "onDisable") // owed since it was disabled
+
+	f.must(in.SetEnabled(true))
+	in.Fail(engine.OnEnable, errors.New("oops"))
+	store.Resume(nil, func() {})
+	j.expect(t, "onEnable onEnable") // the one that failed is tried again
+
+	in.Fail(engine.OnUpdate, errors.New("oops"))
+	store.Destroy(in)
+	j.expect(t, "")
+	f.Step()
+	j.expect(t, "onDisable onDestroy") // a fault does not excuse these
+	if in.Valid() || !in.Doomed() {
+		t.Errorf("valid: %v, doomed: %v", in.Valid(), in.Doomed())
+	}
+}

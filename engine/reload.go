@@ -101,8 +101,8 @@ func (s *BehaviorStore) callGainedHooks(retyped []*Instance) {
 	}
 }
 
-// Recreate makes instances afresh with their present field values, and takes them
-// through the start-up hooks. The old behaviours get no hooks. If between is
+// Recreate gives instances new behaviours with their present field values, and takes
+// them through the start-up hooks. The old behaviours get no hooks. If between is
 // not nil, it runs when the old ones are gone, to swap the runtime.
 func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	instances = slices.DeleteFunc(slices.Clone(instances), (*Instance).ended)

@@ -29,13 +29,13 @@ func (v tunedValue) isFor(field storage.Field) bool {
 // Set notes a field's value, in place of any earlier one. No data means a reset to the default.
 func (t *Tuning[Owner]) Set(owner Owner, field storage.Field, data *jsonc.Node) {
 	t.Forget(owner, field)
-	values := append(t.values[owner], tunedValue{field: field.Name, data: data})
-	t.forgetOwner(owner)
+	others := t.values[owner]
+	t.forgetOwner(owner) // to move it to the end
 	if t.values == nil {
 		t.values = map[Owner][]tunedValue{}
 	}
 	t.owners = append(t.owners, owner)
-	t.values[owner] = values
+	t.values[owner] = slices.Concat(others, []tunedValue{{field: field.Name, data: data}})
 }
 
 // Has reports whether a field is tuned, under its present or a former name.

@@ -1,7 +1,5 @@
 package schedule
 
-import "container/heap"
-
 // state is where a job stands. Drop leads from any state to done.
 //
 //	a timer:     queued ─► due ─► running ─► done
@@ -94,7 +92,7 @@ func (j *Job[T]) left() float64 { return j.due - j.now() }
 
 func (j *Job[T]) enqueue() {
 	j.state = queued
-	heap.Push(&j.scheduler.queues[j.clock], j)
+	j.scheduler.queues[j.clock].add(j)
 }
 
-func (j *Job[T]) dequeue() { heap.Remove(&j.scheduler.queues[j.clock], int(j.position)) }
+func (j *Job[T]) dequeue() { j.scheduler.queues[j.clock].remove(j) }

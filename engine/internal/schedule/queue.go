@@ -1,32 +1,52 @@
 package schedule
 
-// queue is a container/heap of the timers on one clock, with the soonest first.
+// queue is a binary heap of the timers on one clock, with the soonest first.
+// It does without container/heap, whose calls through an interface double what a timer costs.
 type queue[T any] []*Job[T]
 
-func (q queue[T]) Len() int { return len(q) }
+func (j *Job[T]) before(other *Job[T]) bool {
+	return j.due < other.due || j.due == other.due && j.serial < other.serial
+}
 
-func (q queue[T]) Less(i, j int) bool {
-	if q[i].due != q[j].due {
-		return q[i].due < q[j].due
+func (q *queue[T]) add(job *Job[T]) {
+	*q = append(*q, nil)
+	q.fill(len(*q)-1, job)
+}
+
+func (q *queue[T]) remove(job *Job[T]) {
+	end := len(*q) - 1
+	last := (*q)[end]
+	(*q)[end] = nil
+	*q = (*q)[:end]
+	if last != job {
+		q.fill(int(job.position), last)
 	}
-	return q[i].serial < q[j].serial
 }
 
-func (q queue[T]) Swap(i, j int) {
-	q[i], q[j] = q[j], q[i]
-	q[i].position, q[j].position = int32(i), int32(j)
+// fill moves a gap up or down until job belongs in it, and puts job there.
+func (q queue[T]) fill(gap int, job *Job[T]) {
+	for gap > 0 {
+		parent := (gap - 1) / 2
+		if !job.before(q[parent]) {
+			break
+		}
+		q.put(gap, q[parent])
+		gap = parent
+	}
+	for child := 2*gap + 1; child < len(q); child = 2*gap + 1 {
+		if child+1 < len(q) && q[child+1].before(q[child]) {
+			child++
+		}
+		if !q[child].before(job) {
+			break
+		}
+		q.put(gap, q[child])
+		gap = child
+	}
+	q.put(gap, job)
 }
 
-func (q *queue[T]) Push(item any) {
-	job := item.(*Job[T])
-	job.position = int32(len(*q))
-	*q = append(*q, job)
-}
-
-func (q *queue[T]) Pop() any {
-	last := len(*q) - 1
-	job := (*q)[last]
-	(*q)[last] = nil
-	*q = (*q)[:last]
-	return job
+func (q queue[T]) put(position int, job *Job[T]) {
+	q[position] = job
+	job.position = int32(position)
 }

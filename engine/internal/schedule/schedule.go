@@ -5,7 +5,6 @@ package schedule
 
 import (
 	"cmp"
-	"container/heap"
 	"slices"
 
 	"github.com/filbert/filbert/engine/internal/roster"
@@ -74,18 +73,26 @@ func (s *Scheduler[T]) adopt(job *Job[T], group *Group[T]) {
 // With frozen, scaled time is standing still, and its timers do not run even with no delay left.
 func (s *Scheduler[T]) RunDue(frozen bool, run func(T)) {
 	batch := s.due[:0]
+	var now [clockCount]float64
 	for clock := range clockCount {
 		if clock == Scaled && frozen {
 			continue
 		}
-		queue, now := &s.queues[clock], s.clocks.Now(clock)
-		for len(*queue) > 0 && (*queue)[0].due <= now+Tolerance {
-			job := heap.Pop(queue).(*Job[T])
+		now[clock] = s.clocks.Now(clock)
+		queue := &s.queues[clock]
+		for len(*queue) > 0 && (*queue)[0].due <= now[clock]+Tolerance {
+			job := (*queue)[0]
+			queue.remove(job)
 			job.state = due
 			batch = append(batch, job)
 		}
 	}
-	slices.SortFunc(batch, compareDue[T])
+	slices.SortFunc(batch, func(a, b *Job[T]) int {
+		if gap := (a.due - now[a.clock]) - (b.due - now[b.clock]); gap < -Tolerance || gap > Tolerance {
+			return cmp.Compare(gap, 0)
+		}
+		return compareAge(a, b)
+	})
 	for _, job := range batch {
 		if job.state != due {
 			continue // an earlier one has dropped or paused it
@@ -98,13 +105,6 @@ func (s *Scheduler[T]) RunDue(frozen bool, run func(T)) {
 	}
 	clear(batch)
 	s.due = batch
-}
-
-func compareDue[T any](a, b *Job[T]) int {
-	if gap := a.left() - b.left(); gap < -Tolerance || gap > Tolerance {
-		return cmp.Compare(gap, 0)
-	}
-	return compareAge(a, b)
 }
 
 // Emit calls run for each listener to an event, oldest first. It leaves out those that run adds or drops.

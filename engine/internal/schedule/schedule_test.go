@@ -2,10 +2,12 @@ package schedule_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/filbert/filbert/engine/internal/property"
 	"github.com/filbert/filbert/engine/internal/schedule"
 )
 
@@ -162,4 +164,31 @@ func TestDroppingAGroupLeavesOtherGroups(t *testing.T) {
 		t.Errorf("%q are active", active)
 	}
 	b.expect(1, "other@1")
+}
+
+func TestEachTimerRunsInItsStepWhateverIsDropped(t *testing.T) {
+	const steps = 40
+	for _, seed := range property.Seeds(20) {
+		random, b := rand.New(rand.NewPCG(seed, 0)), newBench(t)
+		var timers [steps + 1][]*job // by the step that they are due in
+		for step := 1; step <= steps; step++ {
+			for i := range 10 {
+				due := step + random.IntN(steps-step+1)
+				timers[due] = append(timers[due], b.timer(fmt.Sprint(step, ".", i), schedule.Steps, float64(due-step+1)))
+				if others := timers[step+random.IntN(steps-step+1)]; len(others) > 0 && random.IntN(2) == 0 {
+					others[random.IntN(len(others))].Drop()
+				}
+			}
+			var want []string
+			for _, timer := range timers[step] {
+				if timer.Pending() {
+					want = append(want, fmt.Sprint(timer.Value, "@", step))
+				}
+			}
+			b.expect(1, strings.Join(want, " "))
+			if t.Failed() {
+				t.Fatalf("seed %d, step %d", seed, step)
+			}
+		}
+	}
 }

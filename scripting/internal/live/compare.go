@@ -91,21 +91,6 @@ func (m *merger) sameTarget(old, next *shape) bool {
 	return m.successors[old] == next
 }
 
-// editedOnlyInside reports whether a container needs no change itself: its members are the same
-// ones in the same order, and each that was edited can take the edit in the same object.
-func (m *merger) editedOnlyInside(old, next *shape) bool {
-	if !byMember(old, next) || !m.sameMembers(old, next) {
-		return false
-	}
-	for i, now := range next.members {
-		was := old.members[i].shape
-		if m.edited(was, now.shape) && (!pairable(was, now.shape) || !m.takesEdits(was)) {
-			return false
-		}
-	}
-	return true
-}
-
 // sameMembers reports whether an edit has neither added, deleted, moved nor renamed any member of a container.
 func (m *merger) sameMembers(old, next *shape) bool {
 	if len(old.members) != len(next.members) {

@@ -31,9 +31,9 @@ type contents struct {
 
 // collections holds the built-ins as they were before any script could replace them.
 type collections struct {
-	mapSet, mapClear, setAdd, setClear, ownSymbols, describe, define goja.Callable
+	mapSet, mapClear, setAdd, setClear, ownSymbols, describe, define, freeze goja.Callable
 	// These cannot throw, and are called for every object or property, so they are called directly.
-	isExtensible, isEnumerable, lookUpGetter func(goja.FunctionCall) goja.Value
+	isExtensible, isFrozen, isEnumerable, lookUpGetter func(goja.FunctionCall) goja.Value
 }
 
 func (c *collections) capture(vm *goja.Runtime) {
@@ -52,6 +52,7 @@ func (c *collections) capture(vm *goja.Runtime) {
 		return find(path).Export().(func(goja.FunctionCall) goja.Value)
 	}
 	c.isExtensible, c.isEnumerable = direct("Object.isExtensible"), direct("Object.prototype.propertyIsEnumerable")
+	c.isFrozen, c.freeze = direct("Object.isFrozen"), method("Object.freeze")
 	c.lookUpGetter = direct("Object.prototype.__lookupGetter__")
 	c.mapSet, c.mapClear = method("Map.prototype.set"), method("Map.prototype.clear")
 	c.setAdd, c.setClear = method("Set.prototype.add"), method("Set.prototype.clear")
@@ -260,10 +261,6 @@ func (r *Runtime) writeProperties(object *goja.Object, now, wanted []entry) (ref
 		}
 	}
 	return refusal
-}
-
-func (r *Runtime) extensible(object *goja.Object) bool {
-	return r.collections.isExtensible(goja.FunctionCall{Arguments: []goja.Value{object}}).ToBoolean()
 }
 
 func define(object *goja.Object, p seam.Property) error {

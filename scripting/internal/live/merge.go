@@ -30,6 +30,7 @@ func (m *merger) merge(live goja.Value, old, next *shape, fresh goja.Value) goja
 		}
 	}
 	m.opened = m.opened[:0]
+	m.freezeCopies()
 	return merged
 }
 
@@ -49,6 +50,8 @@ func (m *merger) decide(v versions) goja.Value {
 		m.keep(v)
 		m.opened = append(m.opened, v)
 		return v.live
+	case m.canCopy(v):
+		return m.openCopy(v)
 	case !m.untouched(v.live, v.old):
 		m.conflict(v)
 		return v.live
@@ -68,10 +71,9 @@ func byMember(old, next *shape) bool {
 }
 
 // canOpen reports whether the edit can be merged into the live object member by member.
-// A frozen or sealed object takes no new values, so it opens only if the edit lies wholly inside its members.
 func (m *merger) canOpen(v versions) bool {
 	object, ok := m.stillLike(v.live, v.old)
-	return ok && byMember(v.old, v.next) && (m.extensible(object) || m.editedOnlyInside(v.old, v.next))
+	return ok && byMember(v.old, v.next) && (m.extensible(object) || m.fitsInside(object, v.old, v.next))
 }
 
 // refill gives an untouched vector, list or Set its new contents in the same object, for whoever holds it.

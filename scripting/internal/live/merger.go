@@ -27,7 +27,8 @@ type merger struct {
 	rowPairs   map[[2]*shape][]int
 	successors map[*shape]*shape
 
-	opened  []versions // containers whose members are still to be merged
+	opened  []versions     // containers whose members are still to be merged
+	copies  []*goja.Object // of frozen objects, to be frozen once they are merged
 	adopted []adoption
 	// linked is true if unedited parts need pairing too: one part refers to another, or is a function that has moved.
 	linked bool

@@ -56,7 +56,7 @@ func (m *merger) pairShapes(old, next *shape) {
 	})
 	var replaced [][2]*shape
 	for _, pair := range doubtful {
-		if m.edited(pair[0], pair[1]) && !m.editedOnlyInside(pair[0], pair[1]) {
+		if m.edited(pair[0], pair[1]) && !m.fitsInside(pair[0].value.(*goja.Object), pair[0], pair[1]) {
 			replaced = append(replaced, pair)
 		}
 	}
@@ -102,7 +102,7 @@ func (m *merger) pairLive(field versions) {
 		if !pairable(v.old, v.next) {
 			return
 		}
-		if _, ok := m.stillLike(v.live, v.old); ok && (!m.edited(v.old, v.next) || m.canOpen(v)) {
+		if _, ok := m.stillLike(v.live, v.old); ok && (!m.edited(v.old, v.next) || m.canOpen(v) || m.canCopy(v)) {
 			m.keep(v)
 			queue = append(queue, v)
 		}

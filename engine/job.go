@@ -7,9 +7,9 @@ type Clock uint8
 
 // The clocks.
 const (
-	ScaledTime   = Clock(schedule.Scaled)   // seconds that follow Time.Scale
-	UnscaledTime = Clock(schedule.Unscaled) // seconds that do not
-	Steps        = Clock(schedule.Steps)    // whole steps; 1 is the next one to begin
+	ScaledTime   Clock = Clock(schedule.Scaled)   // seconds that follow Time.Scale
+	UnscaledTime Clock = Clock(schedule.Unscaled) // seconds that do not
+	Steps        Clock = Clock(schedule.Steps)    // whole steps; 1 is the next one to begin
 )
 
 // Work is the code behind a Job.

@@ -78,7 +78,10 @@ func TestTheNewestSaveWins(t *testing.T) {
 		p.write(fmt.Sprintf("extra/%d.ts", save), "export const n = 1;") // so that builds are under way
 		p.world.Step()
 	}
-	p.syncUntil(func() bool { return p.eval(`$("E0")?.tag()`) == fmt.Sprint(saves) })
+	p.syncUntil(func() bool {
+		tag, _, err := p.world.Eval(`$("E0").tag()`) // there is no script while a half-written save is the newest build
+		return err == nil && tag == fmt.Sprint(saves)
+	})
 }
 
 func TestTheEnginesOwnWriteIsNotAnEdit(t *testing.T) {

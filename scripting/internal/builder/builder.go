@@ -80,6 +80,7 @@ func (b *Builder) Build(hints []string) (code *unit.Code, fresh bool, err error)
 	}
 	changed := b.refresh(suspects)
 	defer b.checkConfigs(hints)
+	defer b.resolver.closeExplorers()
 	if b.resolver.refresh(hints, b.failure != nil) || layoutChanged {
 		changed, layoutChanged = true, true
 		for _, file := range b.sources {

@@ -54,12 +54,38 @@ func (r *resolver) explore(entry string, wanted flavour) (graph, error) {
 	if strings.HasPrefix(entry, disabledPrefix) {
 		return graph{entry: {}}, nil
 	}
+	if r.explorers[wanted] == nil {
+		explorer, err := api.Context(r.exploreOptions(wanted))
+		if err != nil {
+			return nil, err
+		}
+		r.explorers[wanted] = explorer
+	}
+	r.exploring = entry
+	result := r.explorers[wanted].Rebuild()
+	if len(result.Errors) > 0 {
+		return nil, r.packageError(result.Errors[0])
+	}
+	var meta metafile
+	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
+		return nil, err
+	}
+	return r.graphOf(meta), nil
+}
+
+func (r *resolver) exploreOptions(wanted flavour) api.BuildOptions {
+	const start = "filbert-start"
 	options := r.buildOptions(wanted)
-	// A bare import uses nothing, which leaves esbuild little to print.
-	options.Stdin = &api.StdinOptions{Contents: "import " + strconv.Quote(r.fullPath(entry)), ResolveDir: r.realDir}
-	options.TsconfigRaw, options.Metafile = pinnedConfig, true
+	options.EntryPoints, options.TsconfigRaw, options.Metafile = []string{start}, pinnedConfig, true
 	var lock sync.Mutex
-	options.Plugins = []api.Plugin{{Name: "stop at project code", Setup: func(build api.PluginBuild) {
+	options.Plugins = []api.Plugin{{Name: "explore", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^" + start + "$"}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: start, Namespace: start}, nil
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: start}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+			// A bare import uses nothing, which leaves esbuild little to print.
+			return api.OnLoadResult{Contents: new("import " + strconv.Quote(r.fullPath(r.exploring))), ResolveDir: r.realDir}, nil
+		})
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, func(file api.OnLoadArgs) (api.OnLoadResult, error) {
 			lock.Lock()
 			defer lock.Unlock()
@@ -69,15 +95,15 @@ func (r *resolver) explore(entry string, wanted flavour) (graph, error) {
 			return api.OnLoadResult{}, nil
 		})
 	}}}
-	result := api.Build(options)
-	if len(result.Errors) > 0 {
-		return nil, r.packageError(result.Errors[0])
+	return options
+}
+
+// closeExplorers frees the syntax trees that spared each entry point from parsing its package again.
+func (r *resolver) closeExplorers() {
+	for _, explorer := range r.explorers {
+		explorer.Dispose()
 	}
-	var meta metafile
-	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
-		return nil, err
-	}
-	return r.graphOf(meta), nil
+	clear(r.explorers)
 }
 
 func (r *resolver) graphOf(meta metafile) graph {

@@ -26,12 +26,15 @@ type resolver struct {
 	packages map[string]*packageFile
 	// entryPoints gives the file that was built for the one that a browser would get. See [resolver.entryPoint].
 	entryPoints map[string]string
+
+	explorers map[flavour]api.BuildContext // during one build
+	exploring string                       // the name of the entry point that one of them is to read
 }
 
 func newResolver(b *Builder) *resolver {
 	r := &resolver{
 		builder: b, found: map[[2]string]string{}, scripts: map[string]script{},
-		packages: map[string]*packageFile{}, entryPoints: map[string]string{},
+		packages: map[string]*packageFile{}, entryPoints: map[string]string{}, explorers: map[flavour]api.BuildContext{},
 	}
 	if b.options.Dir != "" {
 		// esbuild answers with real paths.
@@ -58,7 +61,8 @@ func (r *resolver) refresh(hints []string, failing bool) bool {
 	matters := func(hint string) bool {
 		base := path.Base(hint)
 		_, known := r.scripts[hint]
-		return strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "package") || strings.HasSuffix(base, "js") && !known || failing
+		return strings.HasPrefix(base, "tsconfig") || strings.HasPrefix(base, "package") || strings.HasSuffix(base, "js") && !known ||
+			failing && slices.Contains([]string{".json", ".ts", ".mts", ".cts", ".tsx", ".jsx", ""}, path.Ext(base)) // it may be what was missing
 	}
 	stale = stale || hints == nil || slices.ContainsFunc(hints, matters)
 	for name, built := range r.packages {

@@ -47,7 +47,8 @@ func replaceFile(path string, data []byte) error {
 	mode := fs.FileMode(0o666)
 	if old != nil {
 		// A rename asks only for the folder's permission, so check the file's.
-		switch mode = old.Mode(); {
+		mode = old.Mode()
+		switch {
 		case !mode.IsRegular():
 			return errNotAFile
 		case mode&0o200 == 0:
@@ -63,7 +64,8 @@ func replaceFile(path string, data []byte) error {
 		// This undoes the umask. It fails only on disks that keep no modes.
 		_ = temp.Chmod(mode)
 	}
-	if _, err = temp.Write(data); err == nil {
+	_, err = temp.Write(data)
+	if err == nil {
 		err = temp.Sync()
 	}
 	if closeErr := temp.Close(); err == nil {
@@ -96,7 +98,8 @@ func followLinks(path string) (string, fs.FileInfo, error) {
 		if err != nil || info.Mode()&fs.ModeSymlink == 0 {
 			return path, info, err
 		}
-		if path, err = os.Readlink(path); err != nil {
+		path, err = os.Readlink(path)
+		if err != nil {
 			return "", nil, err
 		}
 		if !filepath.IsAbs(path) {
@@ -116,7 +119,8 @@ func syncFolder(path string) error {
 		return err
 	}
 	defer func() { _ = folder.Close() }()
-	if err = folder.Sync(); errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+	err = folder.Sync()
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
 		return nil
 	}
 	return err

@@ -82,7 +82,11 @@ func TestWriterProcess(t *testing.T) {
 }
 
 func TestKilledWriterLeavesAWholeFile(t *testing.T) {
-	const kills, writesEach = 50, 4
+	const writesEach = 4
+	kills := 50
+	if testing.Short() {
+		kills = 5
+	}
 	path, random := oldFile(t), rand.New(rand.NewPCG(1, 2))
 	for range kills {
 		cmd := writerProcess(t, "endless", path)
@@ -98,6 +102,7 @@ func TestKilledWriterLeavesAWholeFile(t *testing.T) {
 				started = time.Now()
 			}
 		}
+		// Not a wait for anything: it puts the kill at a random point of the next write.
 		time.Sleep(time.Duration(random.Float64() * float64(time.Since(started)) / writesEach))
 		mustDo(t, cmd.Process.Kill())
 		_ = cmd.Wait() // it reports the kill

@@ -14,16 +14,15 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// checkSeeded runs the same cases every time, unless -rapid.seed asks for others.
-func checkSeeded(t *testing.T, property func(*rapid.T)) {
+// TestMain makes the property tests try the same cases every time, unless -rapid.seed or
+// -rapid.checks asks for others. The flags are parsed later, in Run. With -short, rapid tries a fifth.
+func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			if err := f.Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
 		}
 	}
-	rapid.Check(t, property)
+	m.Run()
 }
 
 func drawNames(t *rapid.T, least int) []string {
@@ -114,7 +113,7 @@ func drawValue(t *rapid.T, typ storage.Type) storage.Value {
 func exactly(v storage.Value) string { return fmt.Sprintf("%T %#[1]v", v) }
 
 func TestValuesSurviveAFile(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		typ := drawType(t, 3)
 		for _, v := range []storage.Value{drawValue(t, typ), typ.Zero()} {
 			n, err := typ.Encode(v)
@@ -122,7 +121,8 @@ func TestValuesSurviveAFile(t *testing.T) {
 				t.Fatal(err)
 			}
 			file := jsonc.Format(n)
-			if n, err = jsonc.Parse("f.json", file); err != nil || !json.Valid(file) {
+			n, err = jsonc.Parse("f.json", file)
+			if err != nil || !json.Valid(file) {
 				t.Fatalf("%v in\n%s", err, file)
 			}
 			got, err := typ.Decode(n)
@@ -137,7 +137,7 @@ func TestValuesSurviveAFile(t *testing.T) {
 }
 
 func TestTypesSurviveJSON(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		typ := drawType(t, 3)
 		var got storage.Type
 		data, err := json.Marshal(typ)
@@ -157,7 +157,7 @@ func TestNumberConversionsCanBeUndone(t *testing.T) {
 	numberType := rapid.Map(rapid.IntRange(int(storage.Int8), int(storage.Float64)), func(kind int) storage.Type {
 		return storage.Type{Kind: storage.DataType(kind)}
 	})
-	checkSeeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		from, to := numberType.Draw(t, "from"), numberType.Draw(t, "to")
 		v := drawValue(t, from)
 		if converted, ok := storage.Convert(v, from, to); ok {

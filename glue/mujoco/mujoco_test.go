@@ -71,7 +71,8 @@ func TestAModelIsFreedWithItsEntity(t *testing.T) {
 		t.Fatal(problems)
 	}
 	entity.Destroy()
-	if world.Step(); len(rigs) != 0 || r.simulation != nil {
+	world.Step()
+	if len(rigs) != 0 || r.simulation != nil {
 		t.Error("the model is still held")
 	}
 }

@@ -41,10 +41,12 @@ func (r *rig) load() error {
 	if err == nil {
 		r.simulation, err = library.Load(r.model, r.system.world.ReadAsset)
 	}
-	if r.failure = err; err != nil || r.saved == nil {
+	r.failure = err
+	if err != nil || r.saved == nil {
 		return err
 	}
-	err, r.saved = r.simulation.SetState(r.saved), nil
+	err = r.simulation.SetState(r.saved)
+	r.saved = nil
 	if err != nil {
 		r.failure = r.simulation.Reset()
 		return fmt.Errorf("%s starts afresh: %w", r.model, err)
@@ -125,5 +127,5 @@ func (r *rig) pose(body string) (mgl64.Vec3, mgl64.Quat, error) {
 	return r.entity.WorldPosition().Add(outer.Rotate(mgl64.Diag3(scale).Mul3x1(position))), outer.Mul(rotation), err
 }
 
-// yUp turns MuJoCo's frame a quarter about X.
+// yUp turns MuJoCo's frame a quarter about X. Subtracting from 0 gives 0 where negating would give -0.
 func yUp(v mgl64.Vec3) mgl64.Vec3 { return mgl64.Vec3{v[0], v[2], 0 - v[1]} }

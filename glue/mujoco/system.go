@@ -3,6 +3,7 @@ package mujoco
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/engine/mujoco"
@@ -81,7 +82,8 @@ func (s *system) LoadState(saved *jsonc.Node) error {
 	for _, entity := range s.world.WithComponent(name) {
 		r, err := s.rigOf(entity)
 		if numbers := saved.Get(entity.Key()); err == nil && numbers != nil {
-			if r.saved, err = readNumbers(numbers); err == nil {
+			r.saved, err = readNumbers(numbers)
+			if err == nil {
 				err = r.load()
 			}
 		}
@@ -94,7 +96,7 @@ func (s *system) LoadState(saved *jsonc.Node) error {
 
 func readNumbers(array *jsonc.Node) (numbers []float64, err error) {
 	for _, item := range array.Items {
-		if number, ok := item.Float(); ok && number-number == 0 {
+		if number, ok := item.Float(); ok && !math.IsNaN(number) && !math.IsInf(number, 0) {
 			numbers = append(numbers, number)
 		}
 	}

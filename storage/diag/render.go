@@ -70,7 +70,8 @@ func (d *Diagnostic) renderSource(b *strings.Builder) {
 // LineOf returns one line of a text, counting from 1, or "" if there is none.
 func LineOf(text string, line int) string {
 	for content := range strings.Lines(text) {
-		if line--; line == 0 {
+		line--
+		if line == 0 {
 			return strings.TrimRight(content, "\r\n")
 		}
 	}

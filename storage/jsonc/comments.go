@@ -54,7 +54,8 @@ func commentSize(data []byte) int {
 	case bytes.HasPrefix(data, []byte("//")):
 		end = bytes.IndexByte(data, '\n')
 	case bytes.HasPrefix(data, []byte("/*")):
-		if end = bytes.Index(data[2:], []byte("*/")); end >= 0 {
+		end = bytes.Index(data[2:], []byte("*/"))
+		if end >= 0 {
 			end += len("/**/")
 		}
 	default:
@@ -131,7 +132,8 @@ func (n *Node) DeleteLeavingComments(key string) {
 		return
 	}
 	left := n.Items[i].allComments()
-	if n.Delete(key); len(left) == 0 {
+	n.Delete(key)
+	if len(left) == 0 {
 		return
 	}
 	if i < len(n.Items) {

@@ -77,7 +77,8 @@ func openBrackets(data []byte, blankDepth int) []int {
 		case '/':
 			i += commentSize(data[i:]) - 1
 		case '"':
-			for i++; i < len(data) && data[i] != '"'; i++ {
+			i++
+			for ; i < len(data) && data[i] != '"'; i++ {
 				if data[i] == '\\' {
 					i++
 				}

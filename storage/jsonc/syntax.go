@@ -35,7 +35,8 @@ func (p *parser) syntaxError() *diag.Diagnostic {
 	for range line - 1 {
 		at += strings.IndexByte(p.content[at:], '\n') + 1
 	}
-	if at += column - 1; line > p.lineAt(len(p.content)) || at >= len(p.content) {
+	at += column - 1
+	if line > p.lineAt(len(p.content)) || at >= len(p.content) {
 		return p.explainEnd(err)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {

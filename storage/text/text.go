@@ -94,7 +94,8 @@ func fromUTF16(file string, data []byte, order binary.ByteOrder) (string, error)
 				data = data[2:]
 				low = rune(order.Uint16(data))
 			}
-			if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+			r = utf16.DecodeRune(r, low)
+			if r == utf8.RuneError {
 				return "", failAfter(file, out.String(), "the UTF-16 text is damaged: half of a character is missing")
 			}
 		}

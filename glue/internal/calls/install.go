@@ -9,6 +9,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/console"
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/handles"
+	"github.com/filbert/filbert/glue/internal/numbers"
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/prelude"
 	"github.com/filbert/filbert/glue/internal/printing"
@@ -47,6 +48,7 @@ func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Cat
 		r.Vectors.Prototypes[kind] = r.Objects.Prototypes[kind.String()]
 	}
 	r.installComponents()
+	numbers.Install(r.Objects)
 	r.installPrelude()
 	return r
 }

@@ -32,6 +32,26 @@ linters:
           files: ["${base-path}/storage/**", "${base-path}/engine/**", "${base-path}/glue/**"]
           deny:
             - { pkg: github.com/filbert/filbert/scripting, desc: scripting is a higher layer }
+        scripting:
+          files: ["${base-path}/scripting/**", "!${base-path}/scripting/tools/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/scripting/tools, desc: tools is a higher layer }
+        seam:
+          files: ["${base-path}/scripting/tools/**", "${base-path}/cmd/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/glue/seam, desc: only scripting reaches the goja machinery }
+        # A host links a back end only by importing it.
+        rapier:
+          files: ["$all", "!$test", "!${base-path}/cmd/sandbox/**", "!${base-path}/engine/physics/rapier/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/engine/physics/rapier, desc: only cmd/sandbox plugs Rapier in }
+            - { pkg: github.com/tetratelabs/wazero, desc: it is Rapier's runtime }
+        mujoco:
+          files: ["$all", "!$test", "!${base-path}/cmd/sandbox/**", "!${base-path}/engine/mujoco/**", "!${base-path}/glue/mujoco/**"]
+          deny:
+            - { pkg: github.com/filbert/filbert/engine/mujoco, desc: only cmd/sandbox plugs MuJoCo in }
+            - { pkg: github.com/filbert/filbert/glue/mujoco, desc: only cmd/sandbox plugs MuJoCo in }
+            - { pkg: github.com/ebitengine/purego, desc: it is MuJoCo's loader }
         library:
           files: ["$all", "!${base-path}/cmd/**"]
           deny:

@@ -65,9 +65,11 @@ func (c *Converter) toGo(value goja.Value, within []*goja.Object, budget *int) a
 			return entity
 		}
 	case objects.ArrayObject, objects.SetObject:
-		items, _ := objects.Elements(object) // an absurd array gives an empty one
+		var items []goja.Value
 		if c.Realm.Kind(object) == objects.SetObject {
 			c.Realm.Each(object, func(_, item goja.Value) { items = append(items, item) })
+		} else {
+			items, _ = objects.Elements(object) // an absurd array gives an empty one
 		}
 		list := make([]any, len(items))
 		for i, item := range items {

@@ -6,4 +6,6 @@
 //
 //	var calls glue.Registry
 //	err := calls.Add(glue.Call{Name: "Weather_WindAt", Params: []string{"at"}, Func: weather.WindAt})
+//
+// [Registry], [Call], [Caller], [Access] and [Epoch] are the whole API. Every other name is deprecated.
 package glue

@@ -58,14 +58,18 @@ func newHostCall(call Call) (*hostCall, error) {
 	return h, nil
 }
 
+func (h *hostCall) paramNames() []string {
+	names := slices.Clone(h.Params)
+	for i := len(names); i < len(h.params); i++ {
+		names = append(names, fmt.Sprint("argument", i+1))
+	}
+	return names
+}
+
 func (h *hostCall) signature() string {
-	params := make([]string, len(h.params))
-	for i, param := range h.params {
-		name := fmt.Sprint("argument", i+1)
-		if len(h.Params) > 0 {
-			name = h.Params[i]
-		}
-		params[i] = name + ": " + typings.TypeOf(param.Stored)
+	var params []string
+	for i, name := range h.paramNames() {
+		params = append(params, name+": "+typings.TypeOf(h.params[i].Stored))
 	}
 	result := "void"
 	if h.result != nil {

@@ -95,7 +95,7 @@ func (r *Registry) add(call Call) error {
 		r.added = append(r.added, &category{Name: class, Exported: class, Form: calls.NamespaceForm, Doc: "Calls that the host provides."})
 	}
 	signature := strings.ToLower(method[:1]) + method[1:] + bound.signature()
-	r.added[slices.IndexFunc(r.added, named)].Method(signature, gate.Access(call.Access), call.Doc, calls.Indexed(bound.run))
+	r.added[slices.IndexFunc(r.added, named)].HostMethod(signature, bound.paramNames(), gate.Access(call.Access), call.Doc, bound.run)
 	return nil
 }
 

@@ -71,11 +71,11 @@ type Body any
 // Indexed is a Body whose parameters are not known when it is written. It reads them with [Call.Arg].
 type Indexed func(c Call) goja.Value
 
-// Getter and Setter are the Go functions of a property.
-type (
-	Getter func(c Call) goja.Value
-	Setter func(c Call, value Arg)
-)
+// Getter is the Go function that reads a property.
+type Getter func(c Call) goja.Value
+
+// Setter is the Go function that assigns a property.
+type Setter func(c Call, value Arg)
 
 // Method registers ClassName_MethodName, where MethodName is the member's name with a capital.
 // It panics if the body does not fit the signature, so that any test finds the mistake.
@@ -87,6 +87,14 @@ func (c *Category) Method(signature string, access gate.Access, doc string, body
 	if _, indexed := body.(Indexed); !indexed && arity != len(m.Run.params) {
 		panic(fmt.Sprintf("%s: a %T does not fit %s", m.Run.Name, body, signature))
 	}
+}
+
+// HostMethod is Method for a host's call. Its signature holds the host's own names, which
+// may have brackets and commas in them, so the parameters are given and not read from it.
+func (c *Category) HostMethod(signature string, params []string, access gate.Access, doc string, run Indexed) {
+	m := c.add(signature, doc)
+	m.Run = c.define(m, UpperFirst(m.Name), access, run)
+	m.Run.params = params
 }
 
 // adapt gives a body in the one form that is run, and how many arguments it names. That is -1 if it is no Body.

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/glue/internal/calls"
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/handles"
@@ -40,6 +41,12 @@ type Rig struct {
 // New makes a rig with the built-in calls.
 func New(t *testing.T) *Rig {
 	t.Helper()
+	return NewWith(t, nil)
+}
+
+// NewWith makes a rig with a host's calls too.
+func NewWith(t *testing.T, registry *glue.Registry) *Rig {
+	t.Helper()
 	r, natives := &Rig{t: t}, &engine.Registry{}
 	r.Must(natives.AddBehavior("Probe", &Probe{Speed: 2}))
 	world := engine.NewWorld(engine.Options{
@@ -51,7 +58,7 @@ func New(t *testing.T) *Rig {
 
 	vm := goja.New()
 	vm.SetAsyncContextTracker(&tracker{rig: r})
-	r.Runtime = seam.Install(vm, world, r, nil)
+	r.Runtime = seam.Install(vm, world, r, registry)
 	for _, name := range r.Module.GetOwnPropertyNames() {
 		r.Must(vm.Set(name, r.Module.Get(name)))
 	}

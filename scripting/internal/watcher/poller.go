@@ -4,10 +4,14 @@ import (
 	"hash/maphash"
 	"os"
 	"path"
+	"slices"
 )
 
 // maxDigestBytes keeps large data files from being read at every poll.
 const maxDigestBytes = 1 << 20
+
+// sourceExtensions are those of the files that a build reads as code or data.
+var sourceExtensions = []string{".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx", ".json"}
 
 // poller finds changes by comparing one scan with the next.
 type poller struct {
@@ -26,7 +30,7 @@ func (p *poller) digest(n *node) {
 	if n.info == nil || !n.info.Mode().IsRegular() || n.info.Size() > maxDigestBytes {
 		return
 	}
-	if extension := path.Ext(n.rel); extension != ".ts" && extension != ".json" {
+	if !slices.Contains(sourceExtensions, path.Ext(n.rel)) {
 		return
 	}
 	if content, err := os.ReadFile(n.target); err == nil {

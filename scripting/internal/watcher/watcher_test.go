@@ -485,9 +485,10 @@ func TestOutOfWatchesFallsBackToPolling(t *testing.T) {
 }
 
 func TestEditThatKeepsSizeAndTime(t *testing.T) {
-	bothWays(t, []string{"a.ts", "b.json"}, func(p *project, options Options) {
+	names := []string{"a.ts", "b.json", "c.js", "d.mjs", "e.mts", "f.cjs", "g.cts", "h.jsx", "i.tsx"}
+	bothWays(t, names, func(p *project, options Options) {
 		p.watch(options)
-		for _, name := range []string{"a.ts", "b.json"} {
+		for _, name := range names {
 			info, err := os.Stat(p.path(name))
 			p.must(err)
 			p.write(".next", "FIRST")

@@ -1,7 +1,6 @@
 package values
 
 import (
-	"fmt"
 	"maps"
 	"math/big"
 	"reflect"
@@ -13,7 +12,9 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/internal/nesting"
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -104,30 +105,57 @@ func (c *Converter) vectorToGo(v *vectors.Vector) (copied any) {
 }
 
 // FromGo copies a Go value for a script. It takes what ToGo gives, and any type that a native behaviour's field may have.
+// A value that holds itself, or is too deep, is reported and gives undefined.
 func (c *Converter) FromGo(value any) goja.Value {
+	converted, err := c.fromGo(value, 0)
+	if err != nil {
+		c.World.Report(diag.Errorf(diag.Place{}, "the host's %T reaches the script as undefined: %v", value, err))
+		return goja.Undefined()
+	}
+	return converted
+}
+
+// fromGo stops at the first error. Going on through a list that holds itself twice would take for ever.
+func (c *Converter) fromGo(value any, depth int) (goja.Value, error) {
+	if depth > nesting.Limit {
+		return nil, nesting.ErrTooDeep
+	}
 	switch v := value.(type) {
 	case nil:
-		return goja.Undefined()
+		return goja.Undefined(), nil
 	case payload:
-		return v.value
+		return v.value, nil
 	case *engine.Entity:
-		return c.Handles.Entity(v)
+		return c.Handles.Entity(v), nil
 	case *big.Int, int, int64, uint64, float64, bool, string:
-		return c.Realm.VM.ToValue(v)
+		return c.Realm.VM.ToValue(v), nil
 	case []any:
-		return objects.ArrayOf(c.Realm, v, c.FromGo)
+		items := make([]any, len(v))
+		for i, item := range v {
+			converted, err := c.fromGo(item, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			items[i] = converted
+		}
+		return c.Realm.VM.NewArray(items...), nil
 	case map[string]any:
 		object := c.Realm.VM.NewObject()
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			objects.Define(object, key, c.FromGo(v[key]))
+			converted, err := c.fromGo(v[key], depth+1)
+			if err != nil {
+				return nil, err
+			}
+			objects.Define(object, key, converted)
 		}
-		return object
+		return object, nil
 	}
 	if t, err := engine.NewGoType(reflect.TypeOf(value)); err == nil {
 		converted, _ := c.ToScript(t.Stored, t.Read(reflect.ValueOf(value)), c.Realm.VM.NewObject()) // only script references can fail
-		return converted
+		return converted, nil
 	}
-	return c.Realm.VM.ToValue(fmt.Sprint(value))
+	text, err := nesting.Sprint(value)
+	return c.Realm.VM.ToValue(text), err
 }
 
 // ToJSON gives any value as nearly as JSON can hold it.

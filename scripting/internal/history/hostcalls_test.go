@@ -203,3 +203,27 @@ func TestAHostsOwnTypeWarnsIfANativeBehaviorCouldTell(t *testing.T) {
 		t.Error(p.problems)
 	}
 }
+
+func TestAnArgumentThatHoldsItselfIsReported(t *testing.T) {
+	type ownList []any
+	list, table, own := make([]any, 2), map[string]any{}, make(ownList, 1)
+	list[0], list[1], table["self"], own[0] = list, list, table, own
+	for name, value := range map[string]any{
+		"a list": list, "a map": table, "a named list": own, "a struct": []any{&struct{ inner any }{list}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := playTaped(t, scripting.Options{}, listener)
+			p.advance(1)
+			_, _, err := p.world.ByKey("E0").Event("onHit", value, 1)
+			p.check(err)
+			if got := p.eval(`$("E0").heard.join()`); got != "undefined undefined and number 1" {
+				t.Errorf("the script heard %s", got)
+			}
+			for _, want := range []string{"reaches the script as undefined", "cannot be recorded"} {
+				if !strings.Contains(p.problems.Error(), want) {
+					t.Errorf("no report has %q: %v", want, p.problems)
+				}
+			}
+		})
+	}
+}

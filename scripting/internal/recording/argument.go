@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/internal/nesting"
 )
 
 // This file stores the Go values that a host gives to scripts. Plain JSON would not
@@ -82,7 +83,9 @@ func (e *encoder) asScriptsSee(value any) any {
 	switch _, err := engine.NewGoType(v.Type()); {
 	case err != nil: // a pointer, a function and the like reach a script as text
 		e.noteChanged(v.Type())
-		return fmt.Sprint(value)
+		var text string
+		text, e.err = nesting.Sprint(value)
+		return text
 	case v.Kind() == reflect.Int64: // a time.Duration reaches it as a bigint, and a bare int64 as a number
 		e.noteChanged(v.Type())
 		return big.NewInt(v.Int())

@@ -92,12 +92,14 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 	outer := in.inHook
 	in.inHook, in.ran = hook, in.ran.With(hook)
 	s.depth++
+	outermost := s.world.posts.enterPlay()
 	var err error
 	if s.world.profile == nil {
 		err = in.behavior.Call(hook, args)
 	} else {
 		s.world.profile.measure(in, hook, func() { err = in.behavior.Call(hook, args) })
 	}
+	s.world.posts.leavePlay(outermost)
 	s.depth--
 	in.inHook = outer
 	if err != nil {
@@ -109,6 +111,7 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 func (s *BehaviorStore) Guard(do func()) {
 	s.depth++
 	defer func() { s.depth-- }()
+	defer s.world.posts.leavePlay(s.world.posts.enterPlay())
 	do()
 }
 

@@ -29,6 +29,7 @@ func (w *World) callBack(do func()) {
 	outer := w.run.store.callingBack
 	w.run.store.callingBack = true
 	defer func() { w.run.store.callingBack = outer }()
+	defer w.posts.leavePlay(w.posts.enterPlay())
 	do()
 }
 

@@ -117,12 +117,14 @@ func (j *Job) runTimer() { j.run(nil, nil) }
 func (j *Job) run(payload any, sender *Entity) {
 	s := &j.world.run.store
 	s.depth++
+	outermost := s.world.posts.enterPlay()
 	var err error
 	if s.world.profile == nil || j.owner == nil {
 		err = j.Work.Run(j, payload, sender)
 	} else {
 		s.world.profile.measure(j.owner, NoHook, func() { err = j.Work.Run(j, payload, sender) })
 	}
+	s.world.posts.leavePlay(outermost)
 	s.depth--
 	switch {
 	case err == nil:

@@ -35,6 +35,7 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 	if !w.run.playing || s.Busy() {
 		return
 	}
+	defer w.posts.leavePlay(w.posts.enterPlay())
 	c := &w.run.clock
 	switch phase {
 	case PhaseInput:
@@ -103,7 +104,9 @@ func (w *World) Render(seconds float64) {
 	}
 	w.run.drawing.frame = append(w.run.drawing.frame[:0], w.run.drawing.step...)
 	w.run.clock.frameDelta, w.run.rendering = seconds, true
+	outermost := w.posts.enterPlay()
 	w.run.store.runList(OnRender, seconds)
+	w.posts.leavePlay(outermost)
 	w.run.rendering = false
 	w.run.store.FlushFaults()
 	if w.options.Canvas != nil && !w.muted {

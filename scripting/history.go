@@ -96,6 +96,9 @@ type Difference struct {
 	Recorded, Replayed string
 	// Matched is the last step whose digest matched, when only digests are known.
 	Matched int
+	// OlderVersion is true if an older version of Filbert made the recording. A result
+	// that was wrong then, and has since been corrected, may be the cause.
+	OlderVersion bool
 }
 
 // Error says what differs.

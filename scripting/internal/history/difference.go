@@ -15,10 +15,18 @@ type Difference struct {
 	Entity, Field      string
 	Recorded, Replayed string
 	Matched            int
+	OlderVersion       bool
 }
 
 // Error says what differs.
 func (d *Difference) Error() string {
+	if d.OlderVersion {
+		return d.describe() + "; an older version of Filbert made the recording, and a result that has since been corrected may be the cause"
+	}
+	return d.describe()
+}
+
+func (d *Difference) describe() string {
 	if d.Entity == "" && d.Field == "" {
 		return fmt.Sprintf("the replay differs from the recording at step %d; its digest last matched at step %d", d.Step, d.Matched)
 	}

@@ -16,6 +16,7 @@ type replay struct {
 	history  *History
 	playback *playback // nil once it is over
 	keepCode bool
+	version  int // the recording's format
 
 	played, steps int // so far, and in all
 	seen          int // the history's steps at the last sync
@@ -74,7 +75,7 @@ func (h *History) beginReplay(file *recording.File, keepCode bool) *replay {
 	if h.replay != nil {
 		h.replay.dropWitness()
 	}
-	r := &replay{history: h, playback: h.newPlayback(file.Events), keepCode: keepCode, steps: file.Steps, seen: h.steps}
+	r := &replay{history: h, playback: h.newPlayback(file.Events), keepCode: keepCode, version: file.Version, steps: file.Steps, seen: h.steps}
 	r.playback.digest = r.checkDigest
 	h.mode, h.replay, h.playback = replaying, r, r.playback
 	return r
@@ -126,6 +127,10 @@ func (r *replay) sync() {
 		r.differ(r.witness.afterEvents())
 	}
 	r.seen = h.steps
+	// The events just played hold what the hooks' posts did, but version 1 left out their messages.
+	if r.playback != nil && r.version > 1 {
+		h.world.DropHookPosts()
+	}
 	// A recorded scene that does not open leaves nothing to step.
 	if r.playback != nil && (p.done() || !h.world.Playing()) {
 		r.finish()
@@ -166,6 +171,7 @@ func (r *replay) checkDigest(want string) {
 // differ reports the first difference. It does nothing for nil.
 func (r *replay) differ(difference *Difference) {
 	if difference != nil && r.difference == nil {
+		difference.OlderVersion = r.version < recording.Version
 		r.difference = difference
 		r.dropWitness()
 		r.history.world.Report(difference)

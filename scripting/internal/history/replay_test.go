@@ -197,3 +197,27 @@ func TestVersion1HostCalls(t *testing.T) {
 		t.Errorf("logged %q; %v", p.logs, p.problems)
 	}
 }
+
+func TestADifferenceSaysIfAnOlderVersionMadeTheRecording(t *testing.T) {
+	for dir, older := range map[string]bool{"../../testdata/v1/modules": true, version2: false} {
+		bundle, err := scripting.OpenBundle(os.DirFS(dir), "game.filbert")
+		if err != nil {
+			t.Fatal(err)
+		}
+		// With an edited project, it is the world that runs the recorded code which checks the digests.
+		for _, options := range []scripting.Options{{Bundle: bundle}, {}} {
+			p := openTaped(t, options, map[string]string{"edited.ts": "export {};"})
+			tape, err := os.ReadFile(dir + "/run.jsonl")
+			p.check(err)
+			p.replay(bytes.ReplaceAll(tape, []byte(`"digest","text":"`), []byte(`"digest","text":"0`)), scripting.ReplayOptions{KeepCode: true})
+			if p.world.Difference() == nil {
+				t.Fatalf("%s: no difference; %v", dir, p.problems)
+			}
+			for _, text := range []string{p.world.Difference().Error(), p.problems.Error()} {
+				if strings.Contains(text, "an older version of Filbert made") != older || strings.Contains(text, "corrected") != older {
+					t.Errorf("%s: %s", dir, text)
+				}
+			}
+		}
+	}
+}

@@ -56,6 +56,7 @@ func (h *History) goBack(step int) {
 	h.world.SetMuted(true)
 	releasePosts := h.world.HoldPosts()
 	h.simulateUntil(step)
+	h.world.DropHookPosts() // what they did is among the events, or belongs to a step that is undone
 	releasePosts()
 	h.world.SetMuted(muted)
 	h.mode, h.playback = outerMode, outerPlayback

@@ -20,7 +20,9 @@ import (
 // File is a recording, read and checked. Its first event is a Play.
 type File struct {
 	Header
-	Events []*Event
+	// Version is that of the format it was written in.
+	Version int
+	Events  []*Event
 	// Steps counts every step that it plays, those that a rewind undid included.
 	Steps int
 	// Whole is false if the run was cut short.
@@ -92,7 +94,7 @@ func (r *reader) header(line []byte) error {
 	case err != nil || first.Version < 1 || first.StepRate <= 0:
 		return errors.New("the recording's first line is damaged")
 	}
-	r.Header = first.Header
+	r.Header, r.Version = first.Header, first.Version
 	return nil
 }
 

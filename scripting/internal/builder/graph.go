@@ -74,17 +74,22 @@ func (r *resolver) explore(entry string, wanted flavour) (graph, error) {
 }
 
 func (r *resolver) exploreOptions(wanted flavour) api.BuildOptions {
-	const start = "filbert-start"
+	// start imports unused, which imports the entry point. As unused claims to have no
+	// side effects, esbuild reads and checks all that lies behind it, and prints none of that.
+	const start, unused = "filbert-start", "filbert-unused"
 	options := r.buildOptions(wanted)
 	options.EntryPoints, options.TsconfigRaw, options.Metafile = []string{start}, pinnedConfig, true
 	var lock sync.Mutex
 	options.Plugins = []api.Plugin{{Name: "explore", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: "^" + start + "$"}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
-			return api.OnResolveResult{Path: start, Namespace: start}, nil
+		build.OnResolve(api.OnResolveOptions{Filter: "^(" + start + "|" + unused + ")$"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return api.OnResolveResult{Path: args.Path, Namespace: start, SideEffects: api.SideEffectsFalse}, nil
 		})
-		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: start}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
-			// A bare import uses nothing, which leaves esbuild little to print.
-			return api.OnLoadResult{Contents: new("import " + strconv.Quote(r.fullPath(r.exploring))), ResolveDir: r.realDir}, nil
+		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: start}, func(file api.OnLoadArgs) (api.OnLoadResult, error) {
+			next := unused
+			if file.Path == unused {
+				next = r.fullPath(r.exploring)
+			}
+			return api.OnLoadResult{Contents: new("import " + strconv.Quote(next)), ResolveDir: r.realDir}, nil
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, func(file api.OnLoadArgs) (api.OnLoadResult, error) {
 			lock.Lock()

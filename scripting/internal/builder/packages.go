@@ -101,12 +101,31 @@ func (r *resolver) buildPackages(files graph) error {
 	return nil
 }
 
+// batchSize bounds the files of one esbuild build. It links each entry point with tables as long
+// as the whole build, so one build of hundreds of files takes time by the square of their number.
+const batchSize = 96
+
 // convert has esbuild turn each of some files into CommonJS, with each specifier replaced by the path of the unit that it means.
 func (r *resolver) convert(names []string, files graph) ([]unit.Data, error) {
+	targets := map[string]bool{}
+	for _, file := range files {
+		for _, name := range file.links {
+			targets[r.builder.shown(name)] = true
+		}
+	}
+	links := r.linkPlugin(files)
+	batches := slices.Collect(slices.Chunk(names, batchSize))
+	units, failures := make([][]unit.Data, len(batches)), make([]error, len(batches))
+	inParallel(len(batches), func(i int) { units[i], failures[i] = r.convertBatch(batches[i], files, links, targets) })
+	return slices.Concat(units...), cmp.Or(failures...)
+}
+
+// convertBatch is one esbuild build. targets holds the path of every unit that a file may import.
+func (r *resolver) convertBatch(names []string, files graph, links api.Plugin, targets map[string]bool) ([]unit.Data, error) {
 	options := r.buildOptions(forBrowser)
 	options.TsconfigRaw, options.KeepNames, options.Metafile = pinnedConfig, true, true
 	options.Outdir, options.Sourcemap, options.SourcesContent = r.realDir, api.SourceMapExternal, api.SourcesContentExclude
-	options.Plugins = []api.Plugin{r.linkPlugin(files), dataPlugin}
+	options.Plugins = []api.Plugin{links, dataPlugin}
 	units := make([]unit.Data, len(names))
 	for i, name := range names {
 		units[i] = unit.Data{Path: r.builder.shown(name), Dialect: unit.Dialect, Package: true, ESModule: files[name].isModule}
@@ -130,12 +149,6 @@ func (r *resolver) convert(names []string, files graph) ([]unit.Data, error) {
 	outputs := map[string]string{}
 	for _, output := range result.OutputFiles {
 		outputs[filepath.Base(output.Path)] = string(output.Contents)
-	}
-	targets := map[string]bool{}
-	for _, file := range files {
-		for _, name := range file.links {
-			targets[r.builder.shown(name)] = true
-		}
 	}
 	for i := range units {
 		output := outputName(i) + ".js"

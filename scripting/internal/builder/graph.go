@@ -14,6 +14,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file finds all the package files that an entry point leads to.
@@ -46,7 +47,7 @@ type node struct {
 	links    map[link]string // the name of each file that it imports
 }
 
-// graph holds nodes by name. The project code that they import is not in it.
+// graph holds nodes by name. The project code that they import is not in it, nor are files that were read as outlines.
 type graph map[string]node
 
 // explore has esbuild bundle an entry point, for its account of what it read and for its errors.
@@ -61,8 +62,12 @@ func (r *resolver) explore(entry string, wanted flavour) (graph, error) {
 		}
 		r.explorers[wanted] = explorer
 	}
-	r.exploring = entry
+	r.exploring, r.outlined = entry, map[string]bool{}
 	result := r.explorers[wanted].Rebuild()
+	if len(result.Errors) > 0 && len(r.outlined) > 0 { // an outline may lack an export that its file has
+		r.outlined = nil
+		result = r.explorers[wanted].Rebuild()
+	}
 	if len(result.Errors) > 0 {
 		return nil, r.packageError(result.Errors[0])
 	}
@@ -94,13 +99,30 @@ func (r *resolver) exploreOptions(wanted flavour) api.BuildOptions {
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, func(file api.OnLoadArgs) (api.OnLoadResult, error) {
 			lock.Lock()
 			defer lock.Unlock()
-			if r.isProjectCode(r.nameOf(file.Path)) && filepath.Ext(file.Path) != ".json" {
+			name := r.nameOf(file.Path)
+			if r.isProjectCode(name) && filepath.Ext(file.Path) != ".json" {
 				return api.OnLoadResult{Contents: new("module.exports = {}"), Loader: api.LoaderJS}, nil
+			}
+			if built := r.packages[name]; r.outlined != nil && built != nil && built.settled && built.isModule && r.isWhole(name, map[string]bool{}) {
+				r.outlined[name] = true
+				return api.OnLoadResult{Contents: new(built.outline()), Loader: api.LoaderJS}, nil
 			}
 			return api.OnLoadResult{}, nil
 		})
 	}}}
 	return options
+}
+
+// outline stands in for an ES module that is built already, with enough to check the names that others
+// import from it. esbuild's own cache misses every file of a package whose package.json has a "type",
+// so without this each add-on of three would parse all of three again.
+func (p *packageFile) outline() string {
+	var text strings.Builder
+	text.WriteString("var value; export {")
+	for _, export := range p.unit.FixedExports {
+		text.WriteString("value as " + jsonc.NewString(export.Name).String() + ",")
+	}
+	return text.String() + "}"
 }
 
 // closeExplorers frees the syntax trees that spared each entry point from parsing its package again.
@@ -123,7 +145,7 @@ func (r *resolver) graphOf(meta metafile) graph {
 	}
 	found := graph{}
 	for input, name := range names {
-		if r.isProjectCode(name) && filepath.Ext(name) != ".json" {
+		if r.outlined[name] || r.isProjectCode(name) && filepath.Ext(name) != ".json" {
 			continue
 		}
 		file := node{isModule: meta.Inputs[input].Format == "esm" && !isData(name), links: map[link]string{}}
@@ -168,7 +190,8 @@ func (r *resolver) entryPoint(name string, plain func() string) (string, error) 
 	}
 	chosen := name
 	files, err := r.explore(name, forBrowser)
-	if err != nil || r.mayDifferInBrowser(files) {
+	settled := err == nil && !r.mayDifferInBrowser(files)
+	if !settled {
 		if other := plain(); other != "" && !r.isProjectCode(other) {
 			others, otherErr := r.explore(other, forAnywhere)
 			if otherErr == nil && (err != nil || r.addsNeedOfDOM(files, others)) {
@@ -177,7 +200,7 @@ func (r *resolver) entryPoint(name string, plain func() string) (string, error) 
 		}
 	}
 	if err == nil {
-		err = r.buildPackages(files)
+		err = r.buildPackages(files, settled)
 	}
 	if err != nil {
 		return "", err

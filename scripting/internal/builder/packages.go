@@ -27,7 +27,9 @@ type packageFile struct {
 	unit      *unit.Unit
 	warnings  diag.List
 	installed bool
-	stamps    map[string]string // of the file, and of the package.json that says how to read it
+	// settled is true if neither the file nor any that it leads to has a browser build to choose or refuse.
+	settled bool
+	stamps  map[string]string // of the file, and of the package.json that says how to read it
 }
 
 // stamp changes when a file does. An author's file goes by its content, since an edit may keep its size and time.
@@ -58,7 +60,7 @@ func (r *resolver) sourceOf(name string) string {
 }
 
 // buildPackages builds the files of a graph that are new, or whose imports no longer lead where they did.
-func (r *resolver) buildPackages(files graph) error {
+func (r *resolver) buildPackages(files graph, settled bool) error {
 	var names []string
 	var fresh []*packageFile
 	manifests := map[string]string{}
@@ -66,7 +68,7 @@ func (r *resolver) buildPackages(files graph) error {
 		if known := r.packages[name]; known != nil && (maps.Equal(known.links, files[name].links) || r.isWhole(name, map[string]bool{})) {
 			continue
 		}
-		built := &packageFile{node: files[name], installed: r.isInstalled(name)}
+		built := &packageFile{node: files[name], installed: r.isInstalled(name), settled: settled}
 		if strings.HasPrefix(name, disabledPrefix) {
 			built.installed = true
 		} else {

@@ -43,3 +43,25 @@ func TestAMissingExportDeepInAPackageFailsTheBuild(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnAddOnIsCheckedAgainstFilesThatAreBuilt(t *testing.T) {
+	for imported, exists := range map[string]bool{"fixed": true, "changing": true, "passedOn": true, "missing": false} {
+		dir := t.TempDir()
+		for name, content := range map[string]string{
+			"main.ts":                        `import "core"; import "core/addon.js";`,
+			"node_modules/core/package.json": `{ "type": "module" }`,
+			"node_modules/core/index.js":     `export * from "./inner.js"; export let changing = 0; export function fixed() { changing++; }`,
+			"node_modules/core/inner.js":     `export const passedOn = 1;`,
+			"node_modules/core/addon.js":     `import { ` + imported + ` as value } from "./index.js"; globalThis.value = value;`,
+		} {
+			scripttest.Write(t, dir, name, content)
+		}
+		code, _, err := builder.New(builder.Options{Files: os.DirFS(dir), Dir: dir, MaxSourceBytes: 1 << 20}).Build(nil)
+		switch {
+		case exists && (err != nil || len(code.Units) != 4):
+			t.Errorf("%s: want four units; %v", imported, err)
+		case !exists && (err == nil || !strings.Contains(err.Error(), "No matching export")):
+			t.Errorf("%s: got %v", imported, err)
+		}
+	}
+}

@@ -29,6 +29,8 @@ type resolver struct {
 
 	explorers map[flavour]api.BuildContext // during one build
 	exploring string                       // the name of the entry point that one of them is to read
+	// outlined holds the files that the exploration read as outlines. It is nil if it must read all in full.
+	outlined map[string]bool
 }
 
 func newResolver(b *Builder) *resolver {

@@ -94,6 +94,9 @@ type Variable struct {
 	Require *Require // of an Import
 }
 
+// HoldsClass reports whether a variable is the one by which the compiler knows a class.
+func (v *Variable) HoldsClass() bool { return v.Class != nil && v.Class.Self == v }
+
 // row gives the other tables a Row under a name that leaves the method free.
 type row = Row
 

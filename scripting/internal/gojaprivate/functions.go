@@ -1,0 +1,74 @@
+package gojaprivate
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/dop251/goja"
+)
+
+// SourceID identifies where a function was written. Two functions with the same text have different ones.
+type SourceID *byte
+
+// IDOf gives the SourceID of the Source of one of goja's syntax nodes, which is a slice of its file.
+func IDOf(source string) SourceID { return unsafe.StringData(source) }
+
+// Origin says where a function or class came from: its source, and the first of
+// the values that it closes over to pass a test, looking from the outermost
+// scope inwards. Both are nil for any other object, and for a native function.
+func Origin(function *goja.Object, test func(goja.Value) bool) (SourceID, goja.Value) {
+	implementation := field(function, "self")
+	scope, isScript := find(implementation, "stash")
+	if !isScript {
+		return nil, nil
+	}
+	id := IDOf(field(implementation, "src").String())
+	var chain []reflect.Value
+	for ; !scope.IsNil(); scope = field(scope, "outer") {
+		chain = append(chain, scope)
+	}
+	for i := len(chain) - 1; i >= 0; i-- {
+		for _, value := range field(chain[i], "values").Interface().([]goja.Value) {
+			if test(value) {
+				return id, value
+			}
+		}
+	}
+	return id, nil
+}
+
+// Caller is for a native function that the first statement of a script function has called.
+// It gives that function, and the arguments that it was given after those that it declares.
+// An arrow has no way to name either.
+func Caller(vm *goja.Runtime, declared int) (function *goja.Object, extra []goja.Value) {
+	calls := field(vm, "vm", "callStack")
+	call := calls.Index(calls.Len() - 1)
+	stack := field(vm, "vm", "stack").Convert(reflect.TypeFor[[]goja.Value]()).Interface().([]goja.Value)
+	base, given := int(field(call, "sb").Int()), int(field(call, "args").Int())
+	function = stack[base-1].(*goja.Object)
+	if given <= declared {
+		return function, nil
+	}
+	if scope, moved := argumentScope(call); moved {
+		return function, field(scope, "extraArgs").Interface().([]goja.Value)
+	}
+	return function, append(extra, stack[base+1+declared:base+1+given]...)
+}
+
+// argumentScope gives the scope that a call has moved its arguments to, as it does if a closure captures one.
+func argumentScope(call reflect.Value) (scope reflect.Value, moved bool) {
+	scope, code := field(call, "stash"), field(call, "prg", "code")
+	for i := range int(field(call, "pc").Int()) {
+		switch instruction := code.Index(i).Elem(); instruction.Type().String() {
+		case "*goja.enterFunc":
+			moved = field(instruction, "argsToStash").Bool()
+		case "*goja.enterFunc1":
+			moved = true
+		case "*goja.enterFuncBody":
+			if field(instruction, "stashSize").Uint() > 0 || field(instruction, "extensible").Bool() {
+				scope = field(scope, "outer")
+			}
+		}
+	}
+	return scope, moved
+}

@@ -1,0 +1,238 @@
+package match
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/dop251/goja/ast"
+)
+
+// This file pairs the children of two nodes that are a pair.
+
+// maxComparisons bounds the work of comparing each of one list with each of another.
+const maxComparisons = 40_000
+
+func (p *Pairs) pair(old, next *node) {
+	if p.forward[old] != nil || p.back[next] != nil {
+		return
+	}
+	p.forward[old], p.back[next] = next, old
+	if old.hash == next.hash && len(old.children) == len(next.children) {
+		for i, child := range old.children {
+			p.pair(child, next.children[i])
+		}
+		return
+	}
+	p.align(old.children, next.children)
+}
+
+func (p *Pairs) unpaired(olds, news []*node) ([]*node, []*node) {
+	return slices.DeleteFunc(slices.Clone(olds), func(n *node) bool { return p.forward[n] != nil }),
+		slices.DeleteFunc(slices.Clone(news), func(n *node) bool { return p.back[n] != nil })
+}
+
+// align takes the strongest evidence first: a name, equal content, likeness, and only then place.
+func (p *Pairs) align(olds, news []*node) {
+	pairUnique(p, olds, news, func(n *node) (string, bool) { return n.key(), n.key() != "" })
+	// Waits are often equal by chance, as when one delay is edited to what the next one is. They keep their order.
+	pairUnique(p, olds, news, func(n *node) (uint64, bool) { return n.hash, len(n.children) > 0 && (!n.waits || n.makes) })
+	p.pairAlike(olds, news, func(n *node) bool { return n.makes })
+	fromOld, fromNew := 0, 0
+	for _, anchor := range append(p.inOrder(olds, news), [2]int{len(olds), len(news)}) {
+		p.fillGap(p.unpaired(olds[fromOld:anchor[0]], news[fromNew:anchor[1]]))
+		fromOld, fromNew = anchor[0]+1, anchor[1]+1
+	}
+}
+
+// pairUnique pairs the nodes that have a key which no other on either side has.
+func pairUnique[K comparable](p *Pairs, olds, news []*node, keyOf func(*node) (K, bool)) {
+	olds, news = p.unpaired(olds, news)
+	if len(olds) == 0 || len(news) == 0 {
+		return
+	}
+	index := func(nodes []*node) map[K]*node {
+		byKey := make(map[K]*node, len(nodes))
+		for _, n := range nodes {
+			if key, has := keyOf(n); has {
+				if _, taken := byKey[key]; taken {
+					n = nil
+				}
+				byKey[key] = n
+			}
+		}
+		return byKey
+	}
+	oldByKey, newByKey := index(olds), index(news)
+	for _, old := range olds {
+		if key, has := keyOf(old); has && oldByKey[key] == old && newByKey[key] != nil {
+			p.pair(old, newByKey[key])
+		}
+	}
+}
+
+// pairAlike pairs the chosen nodes that are each the other's best match.
+func (p *Pairs) pairAlike(olds, news []*node, chosen func(*node) bool) {
+	olds, news = p.unpaired(olds, news)
+	others := func(n *node) bool { return !chosen(n) }
+	olds, news = slices.DeleteFunc(olds, others), slices.DeleteFunc(news, others)
+	if len(olds)*len(news) > maxComparisons {
+		return
+	}
+	for _, old := range olds {
+		if p.forward[old] != nil {
+			continue
+		}
+		next := best(news, func(n *node) float64 { return p.score(old, n) })
+		if next != nil && best(olds, func(n *node) float64 { return p.score(n, next) }) == old {
+			p.pair(old, next)
+		}
+	}
+}
+
+func (p *Pairs) score(old, next *node) float64 {
+	if p.forward[old] != nil || p.back[next] != nil {
+		return 0
+	}
+	return similarity(old, next)
+}
+
+// inOrder gives the indices of the most pairs that have kept their order.
+func (p *Pairs) inOrder(olds, news []*node) (anchors [][2]int) {
+	place := make(map[*node]int, len(news))
+	for j, n := range news {
+		place[n] = j
+	}
+	type link struct {
+		at   [2]int
+		prev *link
+	}
+	var tails []*link // tails[k] ends the best run of k+1 pairs
+	for i, old := range olds {
+		j, paired := place[p.forward[old]]
+		if !paired {
+			continue
+		}
+		k := sort.Search(len(tails), func(k int) bool { return tails[k].at[1] > j })
+		end := &link{at: [2]int{i, j}}
+		if k > 0 {
+			end.prev = tails[k-1]
+		}
+		if k == len(tails) {
+			tails = append(tails, nil)
+		}
+		tails[k] = end
+	}
+	if len(tails) > 0 {
+		for end := tails[len(tails)-1]; end != nil; end = end.prev {
+			anchors = append(anchors, end.at)
+		}
+	}
+	slices.Reverse(anchors)
+	return anchors
+}
+
+// fillGap pairs, in order, what is left between two pairs. Of equal statements the first is
+// the old one: a fresh run would be in the first of two waits when the old code is in its only one.
+func (p *Pairs) fillGap(olds, news []*node) {
+	if len(olds)*len(news) > maxComparisons {
+		for len(olds) > 0 && len(news) > 0 && (olds[0].hash == news[0].hash || len(olds) == len(news)) {
+			if worth(olds[0], news[0], true) > 0 {
+				p.pair(olds[0], news[0])
+			}
+			olds, news = olds[1:], news[1:]
+		}
+		return
+	}
+	if len(olds) == 0 || len(news) == 0 {
+		return
+	}
+	// total[i][j] is the most that olds[i:] and news[j:] can be worth.
+	even := len(olds) == len(news)
+	total := make([][]float64, len(olds)+1)
+	for i := range total {
+		total[i] = make([]float64, len(news)+1)
+	}
+	for i, old := range slices.Backward(olds) {
+		for j, next := range slices.Backward(news) {
+			total[i][j] = max(total[i+1][j], total[i][j+1], total[i+1][j+1]+worth(old, next, even && i == j))
+		}
+	}
+	for i, j := 0, 0; i < len(olds) && j < len(news); {
+		switch value := worth(olds[i], news[j], even && i == j); {
+		case value > 0 && total[i][j] == total[i+1][j+1]+value:
+			if even && i == j || !doubtful(olds[i], news[j], olds, news) {
+				p.pair(olds[i], news[j])
+			}
+			i, j = i+1, j+1
+		case total[i][j] == total[i+1][j]:
+			i++
+		default:
+			j++
+		}
+	}
+}
+
+// worth is how good a pair two nodes of one gap would be, or 0. samePlace says that nothing was added to the gap or taken from it.
+func worth(old, next *node, samePlace bool) float64 {
+	const placeAlone = 0.01
+	alike := similarity(old, next)
+	_, isStatement := old.syntax.(ast.Statement)
+	_, isBlock := old.syntax.(*ast.BlockStatement)
+	_, isPlain := old.syntax.(*ast.ExpressionStatement)
+	switch {
+	case old.kind != next.kind || rivals(old, next):
+		return 0
+	case old.makes && old.key() != next.key() || old.declaresClass():
+		// Under another name, it is a rename or it is something else.
+		if alike < likely {
+			return 0
+		}
+	case alike >= plausible:
+	case samePlace && (!isStatement || isBlock), isPlain && old.waits && next.waits && !old.makes:
+		return alike + placeAlone
+	default:
+		return 0
+	}
+	return alike
+}
+
+// doubtful reports whether an edited function could as well be another of its gap.
+func doubtful(old, next *node, olds, news []*node) bool {
+	alike := similarity(old, next)
+	return old.makes && alike < 1 &&
+		(slices.ContainsFunc(news, func(other *node) bool { return other != next && other.makes && similarity(old, other) >= alike }) ||
+			slices.ContainsFunc(olds, func(other *node) bool { return other != old && other.makes && similarity(other, next) >= alike }))
+}
+
+// recover pairs what has moved to another depth of its function, as when lines are put in an if or a try.
+func (p *Pairs) recover(old, next *Tree) {
+	movable := func(n *node) bool {
+		switch n.syntax.(type) {
+		case *ast.BlockStatement:
+			return false
+		case ast.Statement, *ast.AwaitExpression, *ast.YieldExpression:
+			return n.makes || n.waits || n.kind == declarationKind
+		}
+		return n.kind == functionKind
+	}
+	var owners []*node
+	left := func(tree *Tree, partners map[*node]*node) (all []*node, byOwner map[*node][]*node) {
+		byOwner = map[*node][]*node{}
+		tree.root.walk(func(n *node) {
+			if partners[n] == nil && movable(n) {
+				if tree == old && byOwner[n.owner()] == nil {
+					owners = append(owners, n.owner())
+				}
+				all, byOwner[n.owner()] = append(all, n), append(byOwner[n.owner()], n)
+			}
+		})
+		return all, byOwner
+	}
+	olds, oldByOwner := left(old, p.forward)
+	news, newByOwner := left(next, p.back)
+	for _, owner := range owners {
+		p.pairAlike(oldByOwner[owner], newByOwner[p.forward[owner]], movable)
+	}
+	// A function that is just the same is the same one, even in another function.
+	pairUnique(p, olds, news, func(n *node) (uint64, bool) { return n.hash, n.kind == functionKind && len(n.bag()) > 1 })
+}

@@ -1,0 +1,230 @@
+// Package match pairs the parts of one version of some files with those of the
+// next: two trees in, pairs out. It knows nothing of a running game.
+//
+// Names, text and place are evidence for a pair, and never an identity. A wrong
+// pair is worse than none, so a doubtful part is left unpaired.
+package match
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+)
+
+// Edit is one file before and after. Either may be nil, for a file that was added or deleted.
+type Edit struct{ Old, New *Tree }
+
+// Pairs is the outcome of matching.
+type Pairs struct {
+	// Renames lists the members that were renamed together with their uses.
+	Renames []Rename
+	// Records lists the pairs of object literals whose keys differ.
+	Records []Record
+	// SameImport says whether two imported names mean one thing. By default they do if they are spelled alike.
+	SameImport func(old, next Imported) bool
+
+	edits         []Edit
+	forward, back map[*node]*node
+	oldNodes      map[ast.Node]*node
+	newNodes      map[ast.Node]*node
+	// variables gives each new variable's predecessor, and successors the reverse.
+	variables, successors map[*resolve.Variable]*resolve.Variable
+	renamed               map[[2]string]bool
+}
+
+// Imported is a name that a file imports. Member is "" for the whole of an import.
+type Imported struct {
+	File    *resolve.File
+	Require *resolve.Require
+	Member  string
+}
+
+// Match pairs all the files of one save, since a rename or a move may span them.
+func Match(edits ...Edit) *Pairs {
+	p := &Pairs{
+		edits: edits, forward: map[*node]*node{}, back: map[*node]*node{}, oldNodes: map[ast.Node]*node{}, newNodes: map[ast.Node]*node{},
+		variables: map[*resolve.Variable]*resolve.Variable{}, successors: map[*resolve.Variable]*resolve.Variable{}, renamed: map[[2]string]bool{},
+		SameImport: func(old, next Imported) bool {
+			return old.Member == next.Member && old.Require.Specifier == next.Require.Specifier
+		},
+	}
+	for _, edit := range edits {
+		if edit.Old != nil {
+			maps.Copy(p.oldNodes, edit.Old.nodes)
+		}
+		if edit.New != nil {
+			maps.Copy(p.newNodes, edit.New.nodes)
+		}
+	}
+	p.pairMovedDeclarations()
+	for _, edit := range edits {
+		if edit.Old != nil && edit.New != nil {
+			p.pair(edit.Old.root, edit.New.root)
+			p.recover(edit.Old, edit.New)
+		}
+	}
+	p.pairVariables()
+	p.findRenames()
+	return p
+}
+
+// pairMovedDeclarations pairs what one file has stopped declaring with what another has begun to, under the same name.
+func (p *Pairs) pairMovedDeclarations() {
+	if len(p.edits) < 2 {
+		return
+	}
+	only := func(tree, other *Tree) (nodes []*node) {
+		if tree == nil {
+			return nil
+		}
+		stays := map[string]bool{}
+		if other != nil {
+			for _, statement := range other.root.children {
+				stays[statement.key()] = true
+			}
+		}
+		return slices.DeleteFunc(slices.Clone(tree.root.children), func(n *node) bool { return stays[n.key()] })
+	}
+	var olds, news []*node
+	for _, edit := range p.edits {
+		olds, news = append(olds, only(edit.Old, edit.New)...), append(news, only(edit.New, edit.Old)...)
+	}
+	pairUnique(p, olds, news, func(n *node) (string, bool) { return n.key(), n.key() != "" })
+}
+
+// OldNode gives a node's predecessor and its file, or nil.
+func (p *Pairs) OldNode(next ast.Node) (ast.Node, *resolve.File) {
+	if old := p.back[p.newNodes[syntaxOf(next)]]; old != nil {
+		return old.syntax, old.tree.File
+	}
+	return nil, nil
+}
+
+func syntaxOf(source ast.Node) ast.Node {
+	if named, ok := source.(*syntax.Named); ok {
+		return named.Function
+	}
+	return source
+}
+
+// Old gives the predecessor of an entry of a new file's tables, and the file that it was in. It gives nil for what was added.
+func (p *Pairs) Old(next resolve.Entry) (resolve.Entry, *resolve.File) {
+	switch entry := next.(type) {
+	case *resolve.Variable:
+		if old := p.variables[entry]; old != nil {
+			return old, p.fileOf(old)
+		}
+		return nil, nil
+	case *resolve.Point:
+		return p.oldPoint(entry)
+	}
+	source, file := p.OldNode(next.Row().Node)
+	if source == nil {
+		return nil, nil
+	}
+	for _, old := range file.Rows(source) {
+		oldScope, isScope := old.(*resolve.Scope)
+		if reflect.TypeOf(old) == reflect.TypeOf(next) && (!isScope || oldScope.Kind == next.(*resolve.Scope).Kind) {
+			return old, file
+		}
+	}
+	return nil, nil
+}
+
+func (p *Pairs) fileOf(old *resolve.Variable) *resolve.File {
+	scope := old.Scope
+	for scope.Parent != nil {
+		scope = scope.Parent
+	}
+	return p.oldNodes[scope.Node].tree.File
+}
+
+// oldPoint goes by the wait itself where it can, so that `await ask()` may become `const answer = await ask()`.
+func (p *Pairs) oldPoint(next *resolve.Point) (resolve.Entry, *resolve.File) {
+	statement := p.newNodes[next.Node]
+	old := p.back[statement]
+	if old == nil {
+		p.newNodes[syntaxOf(resolve.Head(next.Node))].walk(func(n *node) {
+			if n.waits && n.owner() == statement.owner() && old == nil {
+				old = p.back[n]
+			}
+		})
+	}
+	for ; old != nil; old = old.parent {
+		if _, isStatement := old.syntax.(ast.Statement); !isStatement {
+			continue
+		}
+		point := resolve.Find[*resolve.Point](old.tree.File, old.syntax)
+		taken := p.forward[old] != nil && p.forward[old] != statement && p.forward[old].waits
+		if point == nil || taken || p.forward[old.owner()] != statement.owner() {
+			break
+		}
+		return point, old.tree.File
+	}
+	return nil, nil
+}
+
+// Edited reports whether a new node does anything other than its predecessor did. A rename is no
+// edit, and nor is what happens inside a function that the node only makes. An added node is edited.
+func (p *Pairs) Edited(next ast.Node) bool {
+	now := p.newNodes[syntaxOf(next)]
+	old := p.back[now]
+	return old == nil || !p.same(old, now, true)
+}
+
+// Differs is Edited for two nodes that need not be a pair.
+func (p *Pairs) Differs(old, next ast.Node) bool {
+	if old == nil || next == nil {
+		return old != nil || next != nil
+	}
+	return !p.same(p.oldNodes[syntaxOf(old)], p.newNodes[syntaxOf(next)], false)
+}
+
+func (p *Pairs) same(old, next *node, inside bool) bool {
+	if old.kind != next.kind {
+		return false
+	}
+	if old.kind == functionKind && !inside {
+		return p.forward[old] == next
+	}
+	if old.detail != next.detail || len(old.children) != len(next.children) {
+		return false
+	}
+	was, wasImported := old.imported()
+	now, isImported := next.imported()
+	if wasImported && isImported {
+		return p.SameImport(was, now)
+	}
+	if !p.sameName(old, next) {
+		return false
+	}
+	for i, child := range old.children {
+		if !p.same(child, next.children[i], false) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Pairs) sameName(old, next *node) bool {
+	if old.variable == nil || next.variable == nil || old.variable.Kind == resolve.Slot {
+		return old.variable == nil == (next.variable == nil) && (old.name == next.name || p.renamed[[2]string{old.name, next.name}])
+	}
+	return p.variables[next.variable] == old.variable || old.name == "" && next.name == "" && !old.variable.HoldsClass()
+}
+
+func (n *node) imported() (Imported, bool) {
+	variable, member := n.variable, ""
+	if _, isDot := n.syntax.(*ast.DotExpression); isDot {
+		variable, member = n.children[0].variable, n.name
+	}
+	if variable == nil || variable.Kind != resolve.Import {
+		return Imported{}, false
+	}
+	return Imported{n.tree.File, variable.Require, member}, true
+}

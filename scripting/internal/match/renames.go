@@ -1,0 +1,282 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+)
+
+// A name has been renamed if it is gone, another has come with the same initializer, and
+// its uses have become uses of that one. Without the uses, this is a deletion and an addition:
+//
+//	let kills = 0;   becomes   let deaths = 0;
+
+// votes counts how often each old thing has become each new one.
+type votes[T comparable] map[[2]T]int
+
+// winners gives the pairs of a gone thing and a come one that are each the other's clear favourite.
+func (v votes[T]) winners(gone, come []T, fits func(old, next T) bool) (pairs [][2]T) {
+	favourite := func(candidates []T, count func(T) int) (found T, ok bool) {
+		most := 0
+		for _, candidate := range candidates {
+			if n := count(candidate); n > most {
+				found, ok, most = candidate, true, n
+			} else if n == most {
+				ok = false
+			}
+		}
+		return found, ok
+	}
+	for _, old := range gone {
+		next, ok := favourite(come, func(next T) int { return v[[2]T{old, next}] })
+		if !ok || !fits(old, next) {
+			continue
+		}
+		if back, ok := favourite(gone, func(old T) int { return v[[2]T{old, next}] }); ok && back == old {
+			pairs = append(pairs, [2]T{old, next})
+		}
+	}
+	return pairs
+}
+
+func (p *Pairs) pairVariable(old, next *resolve.Variable) {
+	if p.successors[old] == nil && p.variables[next] == nil {
+		p.successors[old], p.variables[next] = next, old
+	}
+}
+
+func (p *Pairs) eachEntry(side func(Edit) *Tree, visit func(resolve.Entry)) {
+	for _, edit := range p.edits {
+		if tree := side(edit); tree != nil {
+			for _, entry := range tree.File.Entries {
+				visit(entry)
+			}
+		}
+	}
+}
+
+func oldSide(edit Edit) *Tree { return edit.Old }
+func newSide(edit Edit) *Tree { return edit.New }
+
+func (p *Pairs) pairVariables() {
+	p.eachEntry(newSide, func(entry resolve.Entry) {
+		scope, isScope := entry.(*resolve.Scope)
+		if !isScope || len(scope.Variables) == 0 {
+			return
+		}
+		old, _ := p.Old(scope)
+		if old == nil {
+			return
+		}
+		// A class may have two temporaries of one name, which then pair in order.
+		byName := map[string][]*resolve.Variable{}
+		for _, was := range old.(*resolve.Scope).Variables {
+			byName[was.Name] = append(byName[was.Name], was)
+		}
+		for _, variable := range scope.Variables {
+			if olds := byName[variable.Name]; len(olds) > 0 {
+				p.pairVariable(olds[0], variable)
+				byName[variable.Name] = olds[1:]
+			}
+		}
+	})
+	var gone, come []*resolve.Variable
+	left := func(list *[]*resolve.Variable, partners map[*resolve.Variable]*resolve.Variable) func(resolve.Entry) {
+		return func(entry resolve.Entry) {
+			if variable, ok := entry.(*resolve.Variable); ok && partners[variable] == nil && variable.Kind != resolve.Import {
+				*list = append(*list, variable)
+			}
+		}
+	}
+	p.eachEntry(oldSide, left(&gone, p.successors))
+	p.eachEntry(newSide, left(&come, p.variables))
+	if len(gone) > 0 && len(come) > 0 {
+		p.pairByUses(gone, come)
+	}
+}
+
+// pairByUses pairs the variables that were renamed, or that moved to another block or file.
+func (p *Pairs) pairByUses(gone, come []*resolve.Variable) {
+	cast, mentions := votes[*resolve.Variable]{}, map[*resolve.Variable]int{}
+	for _, old := range p.oldNodes {
+		if old.variable == nil {
+			continue
+		}
+		mentions[old.variable]++
+		if next := p.forward[old]; next != nil && next.variable != nil {
+			cast[[2]*resolve.Variable{old.variable, next.variable}]++
+		}
+	}
+	voted := map[*resolve.Variable]bool{}
+	for pair := range cast {
+		voted[pair[0]], voted[pair[1]] = true, true
+	}
+	unvoted := func(variable *resolve.Variable) bool { return !voted[variable] }
+	fits := func(old, next *resolve.Variable) bool {
+		declaration := p.newNodes[next.Node]
+		switch {
+		case (old.Key == "") != (next.Key == "") || old.Hidden != next.Hidden:
+			return false
+		case old.Key == "" && (declaration == nil || p.oldNodes[old.Node] == nil || p.forward[p.oldNodes[old.Node].owner()] != declaration.owner()):
+			return old.Hidden // part of a class, or else a variable of some other function
+		case old.Name == next.Name:
+			return true
+		case old.HoldsClass() || old.Kind == resolve.Parameter:
+			return p.back[declaration] == p.oldNodes[old.Node]
+		}
+		used := cast[[2]*resolve.Variable{old, next}] > 1 || mentions[old] == 1 && p.back[declaration] == p.oldNodes[old.Node]
+		return old.Hidden || used && p.startsAlike(old.Initializer, next.Initializer)
+	}
+	for _, pair := range cast.winners(slices.DeleteFunc(gone, unvoted), slices.DeleteFunc(come, unvoted), fits) {
+		p.pairVariable(pair[0], pair[1])
+	}
+}
+
+// startsAlike reports whether two initializers differ in nothing but names, or are the same function.
+func (p *Pairs) startsAlike(old, next ast.Expression) bool {
+	if old == nil || next == nil {
+		return old == nil && next == nil
+	}
+	was, now := p.oldNodes[syntaxOf(old)], p.newNodes[syntaxOf(next)]
+	return was.shape == now.shape || p.forward[was] == now && (was.makes || similarity(was, now) >= likely)
+}
+
+// Rename is a member that was renamed.
+type Rename struct {
+	From, To string
+	// Class is the new version of the class that has it. It is nil for a member of an object literal.
+	Class          *resolve.Class
+	Static, Method bool
+}
+
+// Record is an object literal that has gained or renamed a key.
+type Record struct {
+	File    *resolve.File
+	Literal *ast.ObjectLiteral
+	OldKeys []string
+	Renames []Rename
+	Added   []*ast.PropertyKeyed
+}
+
+// member is a field, a method or a key. value is its initializer or its function, and may be nil.
+type member struct {
+	value          ast.Expression
+	static, method bool
+}
+
+type members struct {
+	names  []string
+	byName map[string]member
+}
+
+func (m *members) add(name string, added member) {
+	if m.byName == nil {
+		m.byName = map[string]member{}
+	}
+	if known, found := m.byName[name]; name != "" && !found {
+		m.names, m.byName[name] = append(m.names, name), added
+	} else if found && known.value == nil {
+		m.byName[name] = added
+	}
+}
+
+func (m *members) without(other members) []string {
+	return slices.DeleteFunc(slices.Clone(m.names), func(name string) bool {
+		_, found := other.byName[name]
+		return found
+	})
+}
+
+func classMembers(class *resolve.Class) (all members) {
+	for _, field := range class.Fields {
+		all.add(field.Name, member{value: field.Value})
+	}
+	for _, field := range class.Statics {
+		all.add(field.Name, member{value: field.Value, static: true})
+	}
+	for _, method := range class.Methods {
+		all.add(method.OwnName, member{method.Method.Body, method.Method.Static, true})
+	}
+	return all
+}
+
+// literalMembers gives none for a literal with a spread or a computed key, whose keys are not known.
+func literalMembers(literal *ast.ObjectLiteral) (all members) {
+	for _, property := range literal.Value {
+		keyed, ok := property.(*ast.PropertyKeyed)
+		if !ok || keyed.Computed {
+			return members{}
+		}
+		name, _ := syntax.KeyOf(keyed.Key)
+		all.add(name, member{value: keyed.Value})
+	}
+	return all
+}
+
+func (p *Pairs) findRenames() {
+	cast := votes[string]{}
+	for old, next := range p.forward {
+		_, isDot := old.syntax.(*ast.DotExpression)
+		isUse := isDot || old.variable != nil && old.variable.Kind == resolve.Slot && !old.isKey() || old.inPattern()
+		if isUse && old.name != next.name {
+			cast[[2]string{old.name, next.name}]++
+		}
+	}
+	renames := func(old, next members, class *resolve.Class) (found []Rename) {
+		for _, pair := range cast.winners(old.without(next), next.without(old), func(from, to string) bool {
+			was, now := old.byName[from], next.byName[to]
+			return was.static == now.static && was.method == now.method && p.startsAlike(was.value, now.value)
+		}) {
+			p.renamed[pair] = true
+			found = append(found, Rename{pair[0], pair[1], class, next.byName[pair[1]].static, next.byName[pair[1]].method})
+		}
+		return found
+	}
+	p.eachEntry(newSide, func(entry resolve.Entry) {
+		if class, ok := entry.(*resolve.Class); ok {
+			if old, _ := p.Old(class); old != nil {
+				p.Renames = append(p.Renames, renames(classMembers(old.(*resolve.Class)), classMembers(class), class)...)
+			}
+		}
+	})
+	for _, edit := range p.edits {
+		if edit.New != nil {
+			edit.New.root.walk(func(n *node) { p.compareLiterals(n, renames) })
+		}
+	}
+}
+
+func (n *node) inPattern() bool {
+	if _, isText := n.syntax.(*ast.StringLiteral); !isText || n.name == "" {
+		return false
+	}
+	_, inPattern := n.parent.parent.syntax.(*ast.ObjectPattern)
+	return inPattern
+}
+
+func (p *Pairs) compareLiterals(next *node, renames func(old, next members, class *resolve.Class) []Rename) {
+	literal, isLiteral := next.syntax.(*ast.ObjectLiteral)
+	old := p.back[next]
+	if !isLiteral || old == nil || old.hash == next.hash {
+		return
+	}
+	oldLiteral, wasLiteral := old.syntax.(*ast.ObjectLiteral)
+	if !wasLiteral {
+		return
+	}
+	was, now := literalMembers(oldLiteral), literalMembers(literal)
+	if len(was.names) == 0 || len(now.without(was)) == 0 {
+		return
+	}
+	record := Record{File: next.tree.File, Literal: literal, OldKeys: was.names, Renames: renames(was, now, nil)}
+	for _, property := range literal.Value {
+		name, _ := syntax.KeyOf(property.(*ast.PropertyKeyed).Key)
+		if _, had := was.byName[name]; !had && !slices.ContainsFunc(record.Renames, func(rename Rename) bool { return rename.To == name }) {
+			record.Added = append(record.Added, property.(*ast.PropertyKeyed))
+		}
+	}
+	p.Records = append(p.Records, record)
+}

@@ -28,7 +28,7 @@ const (
 	EditCreate          EditOp = "create"  // Value: the name; Entity: the parent, if any; File: a prefab, if any
 	EditEvent           EditOp = "event"   // Field: its name; Value: its arguments
 	EditDrive           EditOp = "drive"   // make Entity, if any, the driven one
-	EditRestart         EditOp = "restart" // Script: recreate its instances
+	EditRestart         EditOp = "restart" // Script: recreate its instances. With Field, a method: restart only its tasks
 	EditFile            EditOp = "file"    // File, Data: the new content of a scene, prefab or input file
 	EditKept            EditOp = "kept"    // as EditFile, for a write of the world's own
 	EditLoad            EditOp = "load"    // File, Data: a saved game
@@ -66,7 +66,7 @@ func (w *World) Apply(edit Edit) error {
 	case EditLoad:
 		return w.load(edit.File, edit.Data)
 	case EditRestart:
-		return w.run.store.recreateType(edit.Script)
+		return w.run.store.restart(edit.Script, edit.Field)
 	}
 	e, err := w.editedEntity(edit)
 	switch {

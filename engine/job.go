@@ -88,6 +88,11 @@ func (j *Job) Repeat(interval float64) {
 	}
 }
 
+// Postpone makes a waiting timer due later, or with a negative delay sooner. One that is then overdue runs at its next chance.
+func (j *Job) Postpone(delay float64) {
+	j.scheduled.Postpone(j.inSteps(Clock(j.scheduled.Clock()), delay))
+}
+
 // Cancel ends the job. It is safe on one that is done.
 func (j *Job) Cancel() {
 	if j.Pending() {

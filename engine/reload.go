@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/filbert/filbert/storage"
@@ -140,8 +141,8 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 	s.FlushFaults()
 }
 
-// recreateType applies an EditRestart.
-func (s *BehaviorStore) recreateType(name string) error {
+// restart applies an EditRestart.
+func (s *BehaviorStore) restart(name, method string) error {
 	wanted := s.Type(name)
 	if !s.world.run.playing {
 		return ErrNotPlaying
@@ -149,8 +150,28 @@ func (s *BehaviorStore) recreateType(name string) error {
 	if wanted == nil {
 		return s.errUnknownType(name)
 	}
-	s.Recreate(s.ofType(wanted), nil)
+	if method == "" {
+		s.Recreate(s.ofType(wanted), nil)
+		return nil
+	}
+	count := 0
+	s.Guard(func() {
+		for _, in := range s.ofType(wanted) {
+			if owner, ok := in.behavior.(taskOwner); ok && in.Valid() {
+				count += owner.RestartTasks(method)
+			}
+		}
+	})
+	s.FlushFaults()
+	if count == 0 {
+		return fmt.Errorf("no task of %s.%s is running; a task is a method given to this.start", name, method)
+	}
 	return nil
+}
+
+// taskOwner is a behaviour that can begin the running tasks of one method again. It gives how many there were.
+type taskOwner interface {
+	RestartTasks(method string) int
 }
 
 // Paused lists the instances that faults have paused.

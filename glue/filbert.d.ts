@@ -30,7 +30,7 @@ declare module "filbert" {
     after(seconds: number, callback: (this: this) => unknown, options?: TimerOptions): Timer;
     /** Calls a function again and again, at most once a step. A function for the interval is asked each time. */
     every(seconds: number | (() => number), callback: (this: this) => unknown, options?: TimerOptions): Timer;
-    /** Runs an async function now, as a task that can be cancelled. Given a method, it restarts when that method is edited. */
+    /** Runs an async function now, as a task that can be cancelled. When the function is edited, the task carries on in the new code. */
     start<A extends unknown[]>(task: (this: this, ...args: A) => unknown, ...args: A): Timer;
     /** Resumes after a time. */
     wait(seconds: number, options?: TimerOptions): Promise<void>;

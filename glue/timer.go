@@ -70,7 +70,7 @@ func schedulerCalls(s *category) {
 // coroutineCalls adds tasks and waits to Script.
 func coroutineCalls(s *category) {
 	s.Method("start<A extends unknown[]>(task: (this: this, ...args: A) => unknown, ...args: A): Timer", gate.Writes,
-		"Runs an async function now, as a task that can be cancelled. Given a method, it restarts when that method is edited.",
+		"Runs an async function now, as a task that can be cancelled. When the function is edited, the task carries on in the new code.",
 		func(c call, task arg) goja.Value {
 			owner, function := c.ThisScript(), c.Function(task)
 			if c.Objects.ClassName(function) == "GeneratorFunction" {

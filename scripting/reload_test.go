@@ -125,13 +125,13 @@ func TestAThousandReloadsLeaveNothingBehind(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return stats.HeapObjects, runtime.NumGoroutine(), inotifyWatches()
 	}
-	objects, goroutines, watches := reload(1, 100)
-	objectsAfter, goroutinesAfter, watchesAfter := reload(100, 1100)
+	objects, goroutines, watches := reload(1, 400)
+	objectsAfter, goroutinesAfter, watchesAfter := reload(400, 1400)
 	// One version of the file is thousands of objects. The slack is for a build in flight.
 	if objectsAfter > objects+5000 || goroutinesAfter > goroutines+8 || watchesAfter != watches {
 		t.Errorf("objects %d to %d, goroutines %d to %d, watches %d to %d", objects, objectsAfter, goroutines, goroutinesAfter, watches, watchesAfter)
 	}
-	if got := p.eval(`$("E0").tag() + " " + $("E0").hops()`); got != "1099 1" {
+	if got := p.eval(`$("E0").tag() + " " + $("E0").hops()`); got != "1399 0" {
 		t.Errorf("the first helper object's method and its distance are %q", got)
 	}
 }

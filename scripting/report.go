@@ -32,11 +32,12 @@ type Changes = live.Report
 //	Count  int    // of the instances that kept it
 type KeptValue = live.Kept
 
-// OldCode is an edited function that a timer, a listener or a suspended call still runs as it was. Its fields are:
+// OldCode is an edited or deleted function that a closure or a suspended call still runs as it was. Its fields are:
 //
 //	Function string     // its name
 //	Place    diag.Place // where it was written
-//	Count    int        // of the timers, listeners and calls that hold it
+//	Count    int        // of the closures and calls
+//	Why      string     // why it could not take the new code, and what to do
 type OldCode = live.OldCode
 
 // StateEntry is one value of a script that is not a @field. Its fields are:
@@ -111,7 +112,7 @@ func (r *ReloadReport) String() string {
 		line("restarted the task %s", task)
 	}
 	for _, old := range r.OldCode {
-		line("still running old code: %s at %s (%s)", old.Function, old.Place, counted(old.Count, "call"))
+		line("still running old code: %s at %s (%s): %s", old.Function, old.Place, counted(old.Count, "call"), old.Why)
 	}
 	if r.Parked > 0 {
 		line("parked %s of %s, whose class is gone; the state is kept until it is back", counted(r.Parked, "instance"), listed(r.Gone))

@@ -37,6 +37,8 @@ type (
 	Property = objects.Property
 	// Kind sorts objects by how they can be read without running script code.
 	Kind = objects.Kind
+	// Started is a pending timer, listener, wait or task.
+	Started = tasks.Started
 )
 
 // The modes of a Seal, besides its zero mode, in which the code shares the world's clock and random stream.

@@ -55,6 +55,18 @@ func (j *Job[T]) Repeat(steps float64, startPaused bool) {
 	j.enqueue()
 }
 
+// Postpone adds steps to the wait of a timer that is queued or paused. It does nothing to any other job.
+func (j *Job[T]) Postpone(steps float64) {
+	switch j.state {
+	case queued:
+		j.dequeue()
+		j.due = max(j.due+steps, j.now())
+		j.enqueue()
+	case paused:
+		j.due = max(j.due+steps, 0)
+	}
+}
+
 // Drop ends the job, if it is pending.
 func (j *Job[T]) Drop() {
 	switch j.state {

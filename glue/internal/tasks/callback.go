@@ -15,6 +15,7 @@ import (
 // callback is the work of a timer or a listener.
 type callback struct {
 	held
+	site     any // see NoteSite
 	s        *Scheduler
 	context  Context
 	args     []goja.Value

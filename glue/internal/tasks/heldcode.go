@@ -10,7 +10,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/objects"
 )
 
-// This file is the scheduler's side of a live reload.
+// This file serves the released glue.Bindings, which knows code by its text. Live reload uses reload.go.
 
 // held is a function that the engine will call, and what it knows of it for reloads.
 type held struct {

@@ -13,6 +13,7 @@ import (
 // task is one run of a function given to start.
 type task struct {
 	held
+	site      any // see NoteSite
 	s         *Scheduler
 	context   Context
 	args      []goja.Value
@@ -75,6 +76,7 @@ func (t *task) restart() {
 	t.unwind()
 	owner := t.context.Script
 	next := t.s.newTask(owner, t.function, t.args, t.context.Origin)
+	next.site = t.site
 	next.method, next.handle, t.handle.current = t.method, t.handle, next
 	if owner.Instance.Running() {
 		next.begin()

@@ -13,6 +13,9 @@ type wait struct {
 	s               *Scheduler
 	context         Context
 	resolve, reject func(any) error
+	promise         *goja.Promise
+	seconds         float64
+	site            any      // see NoteSite
 	test            held     // of until
 	sites           []string // the async functions that are suspended on it
 }
@@ -28,12 +31,12 @@ func (s *Scheduler) Wait(owner *handles.Script, clock engine.Clock, delay float6
 	if context.Script == nil {
 		context.Script = owner
 	}
-	s.lastWait = &wait{s: s, context: context, resolve: resolve, reject: reject, test: held{function: test}}
+	s.lastWait = &wait{s: s, context: context, promise: promise, seconds: delay, resolve: resolve, reject: reject, test: held{function: test}}
 	s.track(s.world.Schedule(owner.Instance, clock, delay, s.lastWait))
 	return promise
 }
 
-// Run resumes one coroutine in one outermost call, because a runaway drops every queued promise job.
+// Run resumes one coroutine in a call of its own, so that each has a whole time budget.
 func (w *wait) Run(job *engine.Job, _ any, _ *engine.Entity) error {
 	if w.test.function != nil {
 		context := w.context

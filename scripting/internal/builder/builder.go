@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -160,7 +161,7 @@ func (b *Builder) read(name string, known *source) *source {
 	}
 	file := &source{content: content}
 	if file.data, file.problems = transform(b.shown(name), content); len(file.problems) == 0 {
-		file.compiled, err = unit.Compile(&file.data)
+		file.compiled, err = unit.Compile(&file.data, rewrite.Live)
 		file.problems, file.warnings = diag.From(err), unit.MissingRegExpFlags(&file.data)
 	}
 	return file

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -88,7 +89,7 @@ func (r *resolver) buildPackages(files graph, settled bool) error {
 	failures := make([]error, len(units))
 	inParallel(len(units), func(i int) {
 		var compiled *unit.Compiled
-		compiled, failures[i] = unit.Compile(&units[i])
+		compiled, failures[i] = unit.Compile(&units[i], rewrite.Live)
 		fresh[i].unit = unit.New(units[i], compiled)
 		if !fresh[i].installed {
 			fresh[i].warnings = unit.MissingRegExpFlags(&units[i])

@@ -12,6 +12,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -51,10 +52,7 @@ var defines = map[string]string{"process.env.NODE_ENV": `"production"`}
 const pinnedConfig = `{"compilerOptions":{"useDefineForClassFields":true,"experimentalDecorators":false}}`
 
 var (
-	privateNames    = regexp.MustCompile(`#[\pL_$][\pL\pN_$]*`)
-	declaredNames   = regexp.MustCompile(`\b(?:var|enum|namespace)\s[^;=\n{]*`)
 	abstractClasses = regexp.MustCompile(`\babstract\s+class\s+([\pL_$][\pL\pN_$]*)`)
-	oddNames        = regexp.MustCompile(`\b(?:_[\w$]*|[\w$]*_exports)`)
 	bigInts         = regexp.MustCompile(`\b(?:\d\w*n|BigInt|bigint)\b`)
 	words           = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
 )
@@ -87,10 +85,6 @@ func transform(name, content string) (unit.Data, diag.List) {
 		return data, diag.List{problem}
 	}
 	data.Code, data.Map = strings.Replace(string(result.Code), plainPower, checkedPower, 1), string(result.Map)
-	data.Own = privateNames.FindAllString(content, -1)
-	for _, declaration := range declaredNames.FindAllString(content, -1) {
-		data.Own = append(data.Own, oddNames.FindAllString(declaration, -1)...)
-	}
 	for _, match := range abstractClasses.FindAllStringSubmatch(content, -1) {
 		data.Own = append(data.Own, unit.AbstractPrefix+match[1])
 	}
@@ -192,5 +186,5 @@ func buildLine(line string, provided []string) (*unit.Compiled, error) {
 		}
 		return nil, diag.Errorf(diag.Place{}, "%s", problems[0].Message)
 	}
-	return unit.CompileLine(&data)
+	return unit.Compile(&data, rewrite.Console)
 }

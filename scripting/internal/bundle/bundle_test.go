@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -83,7 +84,7 @@ func FuzzOpen(f *testing.F) {
 			if err != nil {
 				continue
 			}
-			_, _ = unit.Restore(opened.Units, nil, func(string) *unit.Unit { return nil })
+			_, _ = unit.Restore(opened.Units, rewrite.Shipped, nil, func(string) *unit.Unit { return nil })
 			_ = fs.WalkDir(opened.Files, ".", func(name string, _ fs.DirEntry, err error) error {
 				if !fs.ValidPath(name) {
 					t.Errorf("it holds %q", name)

@@ -34,7 +34,7 @@ func init() {
 	commands = []command{
 		{name: "step", args: "[N]", help: "run N steps, one frame each", run: (*Console).step, press: (*Console).pauseAndStep},
 		{name: "reload", args: "[full]", help: "rescan and reload now; with full, in a fresh runtime", run: (*Console).reload},
-		{name: "restart", args: "SCRIPT", help: "create one script's instances anew", run: (*Console).restart},
+		{name: "restart", args: "SCRIPT[.METHOD]", help: "create one script's instances anew, or start its tasks of one method over", run: (*Console).restart},
 		{name: "set", args: "ENTITY.SCRIPT.FIELD JSON", help: "tune a field", run: (*Console).set},
 		{name: "keep", help: "write the tuned values to the scene or prefab", run: (*Console).keep, enabled: (*Console).hasTuned},
 		{name: "save", args: "FILE", help: "write a saved game", run: (*Console).save},

@@ -29,7 +29,12 @@ func (c *Console) restart(script string) error {
 	if script == "" {
 		return ErrUsage
 	}
-	return c.World.Apply(engine.Edit{Op: engine.EditRestart, Script: script})
+	edit := engine.Edit{Op: engine.EditRestart, Script: script}
+	// A mod's name may have a dot in it, and a class's cannot.
+	if dot := strings.LastIndex(script, "."); dot > strings.LastIndex(script, "/") {
+		edit.Script, edit.Field = script[:dot], script[dot+1:]
+	}
+	return c.World.Apply(edit)
 }
 
 // setArgs matches ENTITY.SCRIPT.FIELD JSON. An entity's name may hold spaces and dots, and so may the value.

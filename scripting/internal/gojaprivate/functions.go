@@ -13,28 +13,25 @@ type SourceID *byte
 // IDOf gives the SourceID of the Source of one of goja's syntax nodes, which is a slice of its file.
 func IDOf(source string) SourceID { return unsafe.StringData(source) }
 
-// Origin says where a function or class came from: its source, and the first of
-// the values that it closes over to pass a test, looking from the outermost
-// scope inwards. Both are nil for any other object, and for a native function.
-func Origin(function *goja.Object, test func(goja.Value) bool) (SourceID, goja.Value) {
+// Closure is what goja keeps with a function or a class that a script made.
+type Closure struct {
+	Source SourceID
+	// Scopes holds the variables that it closes over, innermost first. They are goja's own slices, so writing to one assigns.
+	Scopes [][]goja.Value
+}
+
+// ClosureOf gives false for a native function, and for any other object.
+func ClosureOf(function *goja.Object) (closure Closure, ok bool) {
 	implementation := field(function, "self")
 	scope, isScript := find(implementation, "stash")
 	if !isScript {
-		return nil, nil
+		return closure, false
 	}
-	id := IDOf(field(implementation, "src").String())
-	var chain []reflect.Value
+	closure.Source = IDOf(field(implementation, "src").String())
 	for ; !scope.IsNil(); scope = field(scope, "outer") {
-		chain = append(chain, scope)
+		closure.Scopes = append(closure.Scopes, *field(scope, "values").Addr().Interface().(*[]goja.Value))
 	}
-	for i := len(chain) - 1; i >= 0; i-- {
-		for _, value := range field(chain[i], "values").Interface().([]goja.Value) {
-			if test(value) {
-				return id, value
-			}
-		}
-	}
-	return id, nil
+	return closure, true
 }
 
 // Caller is for a native function that the first statement of a script function has called.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/scripting/internal/unit"
@@ -75,7 +76,7 @@ func (p *playback) compile(code *recording.Code) *project.Build {
 	for i, data := range code.Units {
 		stored[i] = *data
 	}
-	linked, err := unit.Restore(stored, p.history.options.Project.API, func(id string) *unit.Unit { return p.units[id] })
+	linked, err := unit.Restore(stored, rewrite.Live, p.history.options.Project.API, func(id string) *unit.Unit { return p.units[id] })
 	p.learn(linked)
 	return &project.Build{Code: linked, Err: err}
 }

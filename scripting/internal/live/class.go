@@ -1,33 +1,49 @@
 package live
 
 import (
+	"fmt"
+	"maps"
 	"slices"
-	"weak"
+	"strings"
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 )
 
-// class is a top-level class across all its edits. Its constructor is always the same object.
+// class is a class that a file's top level made, across all its edits. Its constructor,
+// its prototype and each of its methods are always the same objects, with new bodies.
 type class struct {
-	name        string
-	constructor *goja.Object
-	statics     *shape
-	// former holds the earlier prototypes that objects may still have. Each is
-	// empty and chained straight to the newest, so a call costs one hop however many reloads there were.
-	former []weak.Pointer[goja.Object]
-	// late names the fields that older objects may lack.
-	late []string
+	identity *identity
+	// maker is the statement that had a function make it. It is nil for a class that a file declares.
+	maker                  *identity
+	constructor, prototype *goja.Object
+	// suffix ends the keys of its #private members.
+	suffix string
+	// written holds the methods and accessors as its literal last made them, before any decorator or other file wrapped one.
+	written map[*goja.Object]map[slotKey]slot
+	methods map[*identity]*goja.Object
+	statics *shape
+	// late gives the fields that objects which no search could find may lack.
+	late map[string]bool
 }
 
-// succession is one class being replaced by its edit.
-type succession struct {
-	*class
-	oldPrototype, prototype *goja.Object
-	liveStatics             contents
-	oldInitializers         map[string]string
+func (c *class) newest() *resolve.Class { return c.identity.entry.(*resolve.Class) }
+
+// method gives one that the class itself declares for its instances. c may be nil.
+func (c *class) method(name string) (method *goja.Object, ok bool) {
+	if c != nil {
+		method, ok = c.written[c.prototype][slotKey{name: name}].Value.(*goja.Object)
+	}
+	return method, ok
+}
+
+// keyOf gives the property of one of its fields.
+func (c *class) keyOf(name string) string {
+	if name != "" && name[0] == '#' {
+		return name + c.suffix
+	}
+	return name
 }
 
 func prototypeOf(constructor *goja.Object) *goja.Object {
@@ -35,124 +51,199 @@ func prototypeOf(constructor *goja.Object) *goja.Object {
 	return prototype
 }
 
-// defineClass is given each top-level class as it is made, and gives the object that stands for it.
-func (t *reload) defineClass(m *module, name string, fresh *goja.Object) *goja.Object {
-	if slices.ContainsFunc(t.defined[m], func(s *succession) bool { return s.name == name }) {
-		return fresh // it is in a loop
+// ancestry lists the project's classes from one up through its bases.
+func (r *Runtime) ancestry(constructor *goja.Object) (classes []*class) {
+	for ; constructor != nil; constructor = constructor.Prototype() {
+		if known := r.classes[constructor]; known != nil {
+			classes = append(classes, known)
+		}
 	}
-	known := m.classes[name]
-	if known == nil {
-		known = t.movedClass(append([]string{name}, m.unit.Formerly[name]...))
-	}
-	if known == nil {
-		known = &class{name: name, constructor: fresh}
-		put(t, t.classes, fresh, known)
-		t.defined[m] = append(t.defined[m], &succession{class: known})
-	} else {
-		t.defined[m] = append(t.defined[m], t.succeed(known, fresh))
-	}
-	m.classes[name], known.name = known, name
-	return known.constructor
+	return classes
 }
 
-// movedClass finds a class, under any of its names, that a file of this reload has stopped declaring.
-func (t *reload) movedClass(names []string) *class {
-	if t.root.code == nil {
-		return nil
+func (r *Runtime) newClass(id *identity) *class {
+	r.serials++
+	return &class{identity: id, suffix: keySuffix(r.serials), late: map[string]bool{}}
+}
+
+// openClass gives the suffix for a class that is about to be made. One that a mixin makes while a file
+// loads lasts too: it is the first, second or third that its statement makes at that place.
+func (r *Runtime) openClass(c hookCall) goja.Value {
+	v, entry := named[*resolve.Class](c, 0)
+	id := v.identity(entry)
+	switch {
+	case entry.Syntax.Hoisted:
+		return r.VM.ToValue(r.hoistedClass(id).suffix)
+	case r.reloading != nil && r.reloading.running != nil:
+		return r.VM.ToValue(r.reloading.running.openClass(id).suffix)
 	}
-	for _, m := range slices.Concat(t.rerun, t.removed) {
-		for _, name := range names {
-			if known := m.classes[name]; known != nil && (m.unit == nil || !slices.Contains(m.unit.Classes, name)) {
-				delete(m.classes, name)
-				return known
-			}
-		}
+	id.madeInPlay = id.madeInPlay || r.reloading == nil
+	r.serials++
+	return r.VM.ToValue(keySuffix(r.serials))
+}
+
+func (r *Runtime) hoistedClass(id *identity) *class {
+	if id.class == nil {
+		id.class = r.newClass(id)
+	}
+	return id.class
+}
+
+// definesWhole reports whether a top-level class's base and decorators are to be worked out, or only its methods made anew.
+func (r *Runtime) definesWhole(hookCall) goja.Value {
+	t := r.reloading
+	return r.VM.ToValue(t == nil || t.running == nil || t.running.why != refreshed)
+}
+
+func (r *Runtime) presentBase(c hookCall) goja.Value {
+	v, entry := named[*resolve.Class](c, 0)
+	known := v.identity(entry).class
+	if known.prototype.Prototype() == nil {
+		return goja.Null()
+	}
+	return known.constructor.Prototype()
+}
+
+func (r *Runtime) defineClass(c hookCall) goja.Value {
+	v, entry := named[*resolve.Class](c, 0)
+	constructor, whole := c.Argument(1).(*goja.Object), r.definesWhole(c).ToBoolean()
+	if r.reloading != nil { // and not the console
+		constructor = r.reloading.succeed(r.hoistedClass(v.identity(entry)), constructor, whole)
+	}
+	if whole {
+		must(declare(v.module.scope, entry.Self.Key, constructor))
 	}
 	return nil
 }
 
-func (t *reload) succeed(known *class, fresh *goja.Object) *succession {
-	s := &succession{class: known, oldPrototype: prototypeOf(known.constructor), prototype: prototypeOf(fresh), liveStatics: t.read(known.constructor)}
-	_, s.oldInitializers = t.initializerTexts(s.oldPrototype)
+func (r *Runtime) adoptClass(c hookCall) goja.Value {
+	t, fresh := r.reloading, c.Argument(2).(*goja.Object)
+	if t == nil || t.running == nil {
+		return fresh
+	}
+	v, entry := named[*resolve.Class](c, 0)
+	if entry.Constructor != nil { // an edit to its fields must make it anew
+		t.running.record.entered[v.identity(entry.Constructor)] = true
+	}
+	known := t.running.opened[c.Argument(1).String()]
+	t.resetStatics(known)
+	return t.succeed(known, fresh, true)
+}
+
+// succeed gives a class the code of a fresh copy, and gives the constructor that stands for both.
+func (t *reload) succeed(known *class, fresh *goja.Object, whole bool) *goja.Object {
 	was := *known
 	t.onFailure(func() { *known = was })
-	t.become(known.constructor, fresh)
-	must(s.prototype.DefineDataProperty("constructor", known.constructor, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	return s
-}
-
-// link gives the class's old objects the new methods. A method stays the same
-// function object, so timers, listeners and bound copies follow the edit.
-func (s *succession) link(t *reload) {
-	old := t.read(s.oldPrototype)
-	for _, e := range old.entries {
-		method, isObject := e.Value.(*goja.Object)
-		now, found := t.b.Objects.Property(s.prototype, e.Name)
-		if fresh, ok := now.Value.(*goja.Object); ok && isObject && t.ownMethod(method, e.Name) && t.ownMethod(fresh, e.Name) && method != fresh {
-			t.become(method, fresh)
-			t.variables.kept[fresh], now.Value = method, method
-			must(define(s.prototype, now))
-		} else if !found && e.Enumerable {
-			must(define(s.prototype, e.Property)) // play put it there
+	known.methods = map[*identity]*goja.Object{}
+	freshPrototype := prototypeOf(fresh)
+	statics, members := t.keepMethods(known, was.methods, fresh), t.keepMethods(known, was.methods, freshPrototype)
+	for id, method := range was.methods {
+		if known.methods[id] == nil {
+			put(t, t.lasting, method, false)
 		}
 	}
-	t.rewrite(s.oldPrototype, old, contents{kind: old.kind})
-	for _, symbol := range t.symbolsOf(s.oldPrototype) {
-		t.dropSymbol(s.oldPrototype, symbol)
+	if known.constructor == nil {
+		known.constructor, known.prototype = fresh, freshPrototype
+		put(t, t.classes, fresh, known)
+		put(t, t.lasting, freshPrototype, true)
+	} else {
+		t.noteAncestry(known)
+		for key := range statics { // patch decides which of them change
+			must(key.remove(fresh))
+		}
+		t.become(known.constructor, fresh)
+		// Decorators are about to wrap the methods again.
+		reset := whole && known.newest().Syntax.Decorated
+		t.patch(known, known.constructor, was.written[known.constructor], statics, reset)
+		t.patch(known, known.prototype, was.written[known.prototype], members, reset)
+		t.setBase(known, freshPrototype.Prototype())
+		if whole {
+			t.dropMetadata(known.constructor)
+		}
 	}
-	s.former = append(slices.DeleteFunc(slices.Clone(s.former), func(p weak.Pointer[goja.Object]) bool { return p.Value() == nil }), weak.Make(s.oldPrototype))
-	for _, pointer := range s.former {
-		if prototype := pointer.Value(); prototype != nil {
-			parent := prototype.Prototype()
-			if prototype.SetPrototype(s.prototype) == nil { // a frozen prototype keeps its old methods
-				t.onFailure(func() { must(prototype.SetPrototype(parent)) })
+	known.written = map[*goja.Object]map[slotKey]slot{known.constructor: statics, known.prototype: members}
+	return known.constructor
+}
+
+// keepMethods reads what a class literal has put on an object. Each method that there was before takes its
+// new body and stays in its place, so timers, listeners, bound copies and wrappers all follow the edit.
+func (t *reload) keepMethods(known *class, before map[*identity]*goja.Object, holder *goja.Object) map[slotKey]slot {
+	slots := map[slotKey]slot{}
+	for _, each := range t.slotsOf(holder) {
+		isMethod := false
+		for _, part := range []*goja.Value{&each.Value, &each.Get, &each.Set} {
+			method, ok := (*part).(*goja.Object)
+			if !ok || each.name == "constructor" && !each.Enumerable && prototypeOf(method) == holder {
+				continue
 			}
+			id := identityOf(method)
+			if id == nil {
+				continue
+			}
+			if old := before[id]; old != nil {
+				t.become(old, method)
+				method = old
+			} else {
+				put(t, t.lasting, method, true)
+			}
+			*part, known.methods[id], isMethod = method, method, true
+		}
+		if isMethod {
+			slots[each.slotKey] = each
 		}
 	}
+	return slots
 }
 
-// ownMethod tells a method that the class body made from a function that was only assigned to it.
-func (t *reload) ownMethod(method *goja.Object, name string) bool {
-	return name != "constructor" && t.b.Objects.Kind(method) == seam.FunctionObject && !t.foreign[method] && t.owned[method] == nil &&
-		t.classes[method] == nil && !isNative(t.b.Objects.FunctionText(method))
-}
-
-func (t *reload) symbolsOf(object *goja.Object) (symbols []*goja.Symbol) {
-	list := mustValue(t.collections.ownSymbols(goja.Undefined(), object)).(*goja.Object)
-	for _, item := range t.read(list).items {
-		symbols = append(symbols, item.(*goja.Symbol))
+// patch changes only the members that the edit did, so that a wrapper which another file put round a method stays.
+func (t *reload) patch(known *class, holder *goja.Object, old, next map[slotKey]slot, reset bool) {
+	present := map[slotKey]slot{}
+	for _, each := range t.slotsOf(holder) {
+		present[each.slotKey] = each
 	}
-	return symbols
-}
-
-func (t *reload) dropSymbol(object *goja.Object, symbol *goja.Symbol) {
-	descriptor := mustValue(t.collections.describe(goja.Undefined(), object, symbol))
-	if object.DeleteSymbol(symbol) == nil {
-		t.onFailure(func() { mustValue(t.collections.define(goja.Undefined(), object, symbol, descriptor)) })
+	change := func(key slotKey, do func() error) {
+		if err := do(); err != nil {
+			t.note("%s: %s is frozen, so it cannot gain or lose the member %s; `.reload full` applies the edit", known.identity.place(), known.newest().Name, key.name)
+			return
+		}
+		t.onFailure(func() {
+			if was, had := present[key]; had {
+				must(was.install(holder))
+			} else {
+				must(key.remove(holder))
+			}
+		})
 	}
-}
-
-// initializer gives the hidden method that makes a class's own fields, or nil if it has none.
-func (r *Runtime) initializer(prototype *goja.Object) goja.Callable {
-	property, _ := r.b.Objects.Property(prototype, unit.FieldsMethod)
-	method, _ := goja.AssertFunction(property.Value)
-	return method
-}
-
-// initializerTexts gives a class's own fields in order, and the text of each one's initializer.
-func (r *Runtime) initializerTexts(prototype *goja.Object) (keys []string, texts map[string]string) {
-	method := r.initializer(prototype)
-	if method == nil {
-		return nil, nil
+	for _, key := range sortedKeys(old) {
+		if _, stays := next[key]; !stays {
+			change(key, func() error { return key.remove(holder) })
+		}
 	}
-	table := mustValue(method(goja.Undefined())).(*goja.Object)
-	keys, texts = table.Keys(), map[string]string{}
-	for _, key := range keys {
-		texts[key] = table.Get(key).String()
+	for _, key := range sortedKeys(next) {
+		was, now := old[key], next[key]
+		if reset || !sameEntry(entry{Property: was.Property}, entry{Property: now.Property}) {
+			change(key, func() error { return now.install(holder) })
+		}
 	}
-	return keys, texts
+	t.guard.accept(holder)
 }
 
-func (r *Runtime) initialValue(initializer goja.Callable, object *goja.Object, key string) goja.Value {
-	return mustValue(r.Call(r.Context(), initializer, object, r.VM.ToValue(key)))
+func sortedKeys(slots map[slotKey]slot) []slotKey {
+	return slices.SortedFunc(maps.Keys(slots), func(a, b slotKey) int { return strings.Compare(a.name, b.name) })
+}
+
+func (t *reload) setBase(known *class, base *goja.Object) {
+	was := known.prototype.Prototype()
+	if was == base {
+		return
+	}
+	if err := known.prototype.SetPrototype(base); err != nil {
+		panic(fmt.Errorf("%s: the base class of %s cannot change, as its prototype is frozen or would be its own ancestor", known.identity.place(), known.newest().Name))
+	}
+	t.onFailure(func() { must(known.prototype.SetPrototype(was)) })
+}
+
+// dropMetadata forgets what a class's decorators noted, in case it no longer has any.
+func (t *reload) dropMetadata(constructor *goja.Object) {
+	must(constructor.DeleteSymbol(t.VM.Get("Symbol").(*goja.Object).Get("metadata").(*goja.Symbol)))
 }

@@ -4,13 +4,11 @@ import (
 	"slices"
 
 	"github.com/dop251/goja"
-
-	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 // This file answers the merge rule's two questions: was the default edited, and has play changed the value?
 
-// edited compares two defaults: data by structure, functions by text, and references by what they name.
+// edited compares two defaults: data by structure, functions by where they were written and what they captured, and references by what they name.
 // Each answer is remembered, so asking again at every level of a default costs one pass in all.
 func (m *merger) edited(old, next *shape) bool {
 	if edited, known := m.editedItself(old, next); known {
@@ -59,8 +57,7 @@ func (m *merger) editedItself(old, next *shape) (edited, known bool) {
 	case !alike(old, next) || old.text != next.text || len(old.members) != len(next.members):
 		return true, true
 	case len(old.members) == 0:
-		// What a function has closed over cannot be seen, but the call that made it can.
-		return old.kind == function && old.written != next.written || !slices.EqualFunc(old.values, next.values, same), true
+		return !slices.EqualFunc(old.values, next.values, same), true
 	}
 	edited, known = m.edits[[2]*shape{old, next}]
 	return edited, known
@@ -80,11 +77,7 @@ func (m *merger) sameTarget(old, next *shape) bool {
 		oldRoot, nextRoot := old.root(), next.root()
 		m.successors = map[*shape]*shape{oldRoot: nextRoot}
 		for _, now := range nextRoot.members {
-			// A #private's key changes with the name of its class.
-			was := oldRoot.member(now.name)
-			if i := slices.IndexFunc(oldRoot.members, func(field member) bool { return unit.PrivateName(field.name) == unit.PrivateName(now.name) }); was == nil && i >= 0 {
-				was = oldRoot.members[i].shape
-			}
+			was := m.predecessors[now.shape]
 			m.walkPairs(was, now.shape, func(old, next *shape) { m.successors[old] = next })
 		}
 	}
@@ -164,7 +157,7 @@ func (m *merger) untouched(live goja.Value, old *shape) bool {
 // untouchedItself compares one value with its default, and adds their members to pending.
 func (m *merger) untouchedItself(part livePart, pending *[]livePart) bool {
 	old := part.old
-	if old.kind == primitive || old.kind == reference || old.value == nil || old.kind == function && m.holders == nil {
+	if old.kind == primitive || old.kind == reference || old.value == nil || old.kind == function && m.holders == nil && !same(part.live, old.value) {
 		return same(part.live, old.value)
 	}
 	object, ok := m.stillLike(part.live, old)
@@ -175,10 +168,10 @@ func (m *merger) untouchedItself(part livePart, pending *[]livePart) bool {
 		m.holders[old] = object
 	}
 	held := m.read(object)
-	if _, text := m.classify(object, held); text != "" || old.text != "" {
+	if _, text := m.classify(object, held); text != old.text || text != "" && old.kind != function {
 		return text == old.text
 	}
-	if old.kind == keyed {
+	if old.kind == keyed || old.kind == function {
 		for _, e := range held.entries {
 			was := old.member(e.id())
 			if was == nil {

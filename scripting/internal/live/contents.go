@@ -11,7 +11,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 // This file reads and writes any container in one way, one level deep, without running script.
@@ -31,9 +30,10 @@ type contents struct {
 
 // collections holds the built-ins as they were before any script could replace them.
 type collections struct {
+	arrayValues                                                              goja.Value
 	mapSet, mapClear, setAdd, setClear, ownSymbols, describe, define, freeze goja.Callable
 	// These cannot throw, and are called for every object or property, so they are called directly.
-	isExtensible, isFrozen, isEnumerable, lookUpGetter func(goja.FunctionCall) goja.Value
+	hasOwn, preventExtensions, isExtensible, isFrozen, isEnumerable, lookUpGetter func(goja.FunctionCall) goja.Value
 }
 
 func (c *collections) capture(vm *goja.Runtime) {
@@ -53,6 +53,8 @@ func (c *collections) capture(vm *goja.Runtime) {
 	}
 	c.isExtensible, c.isEnumerable = direct("Object.isExtensible"), direct("Object.prototype.propertyIsEnumerable")
 	c.isFrozen, c.freeze = direct("Object.isFrozen"), method("Object.freeze")
+	c.hasOwn, c.preventExtensions = direct("Object.prototype.hasOwnProperty"), direct("Object.preventExtensions")
+	c.arrayValues = find("Array.prototype").GetSymbol(goja.SymIterator)
 	c.lookUpGetter = direct("Object.prototype.__lookupGetter__")
 	c.mapSet, c.mapClear = method("Map.prototype.set"), method("Map.prototype.clear")
 	c.setAdd, c.setClear = method("Set.prototype.add"), method("Set.prototype.clear")
@@ -271,11 +273,6 @@ func define(object *goja.Object, p seam.Property) error {
 		return nil
 	}
 	return object.Set(p.Name, p.Value) // a sealed object still takes values
-}
-
-// defineField defines a field as a class would. A #private one is hidden.
-func defineField(object *goja.Object, key string, value goja.Value) error {
-	return object.DefineDataProperty(key, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(unit.PrivateName(key) == key))
 }
 
 // mapKey gives a value as a Go map key, with a Map's idea of equality.

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -39,43 +40,51 @@ func (r *Runtime) restartProbeStream() {
 	}
 }
 
-func (t *reload) shapeOfProbe(probe *goja.Object, existing *snapshot) *shape {
-	reader, defaults := t.newReader(existing), &shape{kind: keyed, value: probe}
+func (t *reload) shapeOfProbe(probe *goja.Object) *shape {
+	reader, defaults := t.newReader(), &shape{kind: keyed, value: probe}
 	reader.seen[probe] = defaults
 	reader.noteMethods(probe.Prototype())
-	reader.fillEntries(defaults, t.read(probe).entries)
+	reader.fillEntries(defaults, slices.DeleteFunc(t.read(probe).entries, func(e entry) bool { return isMark(e.Name) }))
 	return defaults
+}
+
+// mayDiffer reports whether the edit can have changed a script's fields, defaults or hooks. If not, it need not be probed.
+func (t *reload) mayDiffer(k *scriptType) bool {
+	return k.made == nil || len(k.transient) > 0 || t.outdated(k.made, nil)
 }
 
 // probeOldScripts reads the old defaults against the module variables as they are
 // now, so that only the edit, and not play, can make the new ones differ.
 func (t *reload) probeOldScripts() {
-	for _, m := range slices.Concat(t.rerun, t.removed) {
-		t.replaced = append(t.replaced, m.scripts...)
+	replaced := map[*scriptType]bool{}
+	for _, m := range slices.Concat(t.stale, t.removed) {
+		for _, k := range m.scripts {
+			t.replaced, replaced[k] = append(t.replaced, k), true
+		}
 	}
-	t.inUse = map[*scriptType]bool{}
-	for _, s := range t.scripts(func(name string) bool { return slices.Contains(t.replaced, t.typeNamed(name)) }) {
-		t.inUse[s.kind] = true
-		t.b.Tasks.NoteHeld(&s.script)
+	inUse := map[*scriptType]bool{}
+	for _, s := range t.scripts(func(name string) bool { return replaced[t.typeNamed(name)] }) {
+		inUse[s.kind] = true
 	}
 	for _, k := range t.replaced {
-		if !t.inUse[k] {
+		if !inUse[k] || !t.mayDiffer(k) {
 			continue
 		}
-		state := t.snapshot(t.needs(k.module))
-		if probe, err := t.probe(k); err == nil { // otherwise the defaults from its own load must do
-			k.copySharedDefaults(probe)
-			k.defaults = t.shapeOfProbe(probe, state)
-		}
-		state.restore()
+		t.trial(k.module, func() {
+			if probe, err := t.probe(k); err == nil { // otherwise the defaults from its own load must do
+				k.copySharedDefaults(probe)
+				set(t, &k.defaults, t.shapeOfProbe(probe))
+			}
+		})
 	}
+	t.guard.settle()
 }
 
-// findScripts replaces the script types of the files that ran.
+// findScripts replaces the script types of the stale files.
 func (t *reload) findScripts() {
-	types := map[string]*scriptType{}
+	byClass, byName := map[*goja.Object]*scriptType{}, map[string]*scriptType{}
 	for _, k := range t.replaced {
-		types[k.schema.Name] = k
+		byClass[k.class], byName[k.schema.Name] = k, k
 		put(t, t.types, k.schema.Name, nil)
 		put(t, t.byClass, k.class, nil)
 		for _, name := range k.schema.Formerly {
@@ -86,28 +95,28 @@ func (t *reload) findScripts() {
 		m.scripts = nil
 	}
 	var found []*scriptType
-	for _, m := range t.rerun {
+	for _, m := range t.stale {
 		m.scripts = t.exportedScripts(m)
 		found = append(found, m.scripts...)
 	}
-	// A class with instances must be probed from the very state that its old version was.
-	// For the rest, one snapshot and one undoing serve them all.
-	var unused []*scriptType
 	for _, k := range found {
-		if len(t.inUse) == 0 || !t.inUse[types[k.schema.Name]] && types[k.schema.Name] != nil {
-			unused = append(unused, k)
-			continue
+		if old := byClass[k.class]; old != nil && old.schema.Name == k.schema.Name && !t.mayDiffer(old) {
+			t.carryOn(old, k)
+		} else {
+			k.made = t.trial(k.module, func() { t.describe(k) })
+			t.carryNames(cmp.Or(old, byName[k.schema.Name]), k)
 		}
-		state := t.snapshot(t.needs(k.module))
-		t.describe(k, state)
-		state.restore()
+		t.warnOfMistypedHooks(k)
 	}
-	if len(unused) > 0 {
-		state := t.snapshot(t.needs(t.rerun...))
-		for _, k := range unused {
-			t.describe(k, state)
-		}
-		state.restore()
+}
+
+// carryOn makes a type the same as its predecessor.
+func (t *reload) carryOn(old, k *scriptType) {
+	m, construct := k.module, k.construct
+	*k = *old
+	k.module, k.construct = m, construct
+	for _, name := range k.schema.Formerly {
+		put(t, t.renamed, name, k)
 	}
 }
 
@@ -143,7 +152,14 @@ func (t *reload) exportedScripts(m *module) (found []*scriptType) {
 }
 
 // describe fills in a type's schema, hooks and defaults from a probe.
-func (t *reload) describe(k *scriptType, existing *snapshot) {
+func (t *reload) describe(k *scriptType) {
+	for _, known := range t.ancestry(k.class) {
+		if class := known.newest(); class.Syntax.Hoisted {
+			t.tracing.touch(known.identity.version.identity(class.Self))
+		} else {
+			t.tracing.touchAll(known.maker)
+		}
+	}
 	fail := func(format string, args ...any) {
 		panic(k.module.unit.Explain(diag.Errorf(k.place(), "%s: %s", k.schema.Name, fmt.Sprintf(format, args...))))
 	}
@@ -162,10 +178,10 @@ func (t *reload) describe(k *scriptType, existing *snapshot) {
 	if err := t.readStatics(k); err != nil {
 		fail("%v", err)
 	}
-	k.defaults = t.shapeOfProbe(probe, existing)
+	k.defaults = t.shapeOfProbe(probe)
 	for _, decorated := range t.b.Decorations(k.class) {
 		key := decorated.Name
-		if i := slices.IndexFunc(keys, func(own string) bool { return unit.PrivateName(own) == key }); i >= 0 {
+		if i := slices.IndexFunc(keys, func(own string) bool { return displayName(own) == key }); i >= 0 {
 			key = keys[i]
 		}
 		if decorated.Transient {
@@ -174,34 +190,20 @@ func (t *reload) describe(k *scriptType, existing *snapshot) {
 		}
 		field, err := t.b.DescribeField(strings.TrimPrefix(decorated.Name, "#"), decorated.Options, probe.Get(key), t.options.ValueDepth)
 		if err != nil {
-			at := k.fieldPlace(decorated.Name)
+			at := k.fieldPlace(key)
 			panic(k.module.unit.Explain(diag.Errorf(at, "@field %s.%s: %v", k.schema.Name, decorated.Name, err)))
 		}
 		k.addField(field, key)
 	}
 	if slices.ContainsFunc(k.fields, func(slot fieldSlot) bool { return slot.shared }) {
 		k.copySharedDefaults(probe)
-		k.defaults = t.shapeOfProbe(probe, existing)
+		k.defaults = t.shapeOfProbe(probe)
 	}
 	for hook := engine.OnCreate; hook < engine.HookCount; hook++ {
 		if method, ok := probe.Get(hook.String()).(*goja.Object); ok && t.b.Objects.Kind(method) == seam.FunctionObject {
-			k.hooks, k.methods[hook], k.hookTexts[hook] = k.hooks.With(hook), method, t.b.Objects.FunctionText(method)
-			k.callables[hook] = t.Direct(method)
+			k.hooks, k.methods[hook] = k.hooks.With(hook), method
 		}
 	}
-	t.warnOfMistypedHooks(k, keys)
-}
-
-func (k *scriptType) fieldPlace(name string) diag.Place {
-	at := k.place()
-	lines := strings.Split(k.module.unit.Source, "\n")
-	for i := max(at.Line-1, 0); i < len(lines); i++ {
-		if slices.Contains(strings.FieldsFunc(lines[i], func(r rune) bool { return strings.ContainsRune(" \t:=;!?)", r) }), name) {
-			at.Line = i + 1
-			break
-		}
-	}
-	return at
 }
 
 func (t *reload) readStatics(k *scriptType) (err error) {

@@ -5,12 +5,14 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/builder"
+	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 // consoleNames stands behind the console's own variables, with the API and the script classes.
 type consoleNames struct {
-	unset
-	first goja.Value
+	noProperties
+	runtime *Runtime
+	first   goja.Value
 }
 
 func (c consoleNames) Get(key string) goja.Value {
@@ -26,7 +28,7 @@ func (c consoleNames) Get(key string) goja.Value {
 // Eval runs a line of TypeScript. shown is false if its value is undefined.
 func (r *Runtime) Eval(line string) (text string, shown bool, err error) {
 	if r.console == nil {
-		names := r.VM.NewDynamicObject(consoleNames{unset{runtime: r}, r.VM.ToValue(r.b.FirstScript)})
+		names := r.VM.NewDynamicObject(consoleNames{noProperties{}, r, r.VM.ToValue(r.b.FirstScript)})
 		if err := names.SetPrototype(nil); err != nil {
 			return "", false, err
 		}
@@ -39,13 +41,11 @@ func (r *Runtime) Eval(line string) (text string, shown bool, err error) {
 	r.assignsHooks = r.assignsHooks || compiled.AssignsHooks
 	r.b.Console.ResetLimit()
 	err = r.Do(seam.Context{}, func() {
-		call := func(fn goja.Value, args ...goja.Value) goja.Value {
-			callable, _ := goja.AssertFunction(fn)
-			return mustValue(callable(goja.Undefined(), args...))
-		}
-		none := &module{root: &root{}}
-		result := call(call(mustValue(r.VM.RunProgram(compiled.Program)), r.console, r.hooksFor(none), r.requireFor(none)))
-		if shown = !goja.IsUndefined(result); shown {
+		line := r.newVersion(&module{root: &root{}, scope: r.console}, &unit.Unit{Compiled: compiled})
+		body, _ := goja.AssertFunction(line.instantiate(compiled.Program))
+		result := mustValue(r.Call(seam.Context{}, body, goja.Undefined()))
+		shown = !goja.IsUndefined(result)
+		if shown {
 			text = r.b.Printer.Format(result)
 		}
 	})

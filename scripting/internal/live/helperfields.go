@@ -1,168 +1,267 @@
 package live
 
 import (
-	"maps"
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
 
-	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
 
-// upgrade is what existing objects of a helper class need after its edit.
-type upgrade struct {
-	*succession
-	initializer goja.Callable
-	added       []string
-	transient   []string
-	// rewritten gives the old text of each field whose initializer was edited.
-	rewritten map[string]string
-}
+// This file gives the live objects of an edited helper class the fields that it has gained. No constructor runs again.
 
-// upgradeHelpers gives existing helper objects their new fields and the new bodies of their function fields.
-func (t *reload) upgradeHelpers() {
-	upgrades := map[*goja.Object]*upgrade{}
-	for _, m := range t.rerun {
-		for _, s := range t.defined[m] {
-			if s.prototype != nil && !t.b.Handles.ExtendsScript(s.prototype) {
-				if u := t.planUpgrade(s); len(u.added)+len(u.transient)+len(u.rewritten) > 0 {
-					upgrades[s.prototype] = u
-				}
-			}
+// fieldOf gives the last thing that a class's constructor does to a field, or nil.
+func fieldOf(class *resolve.Class, name string) *resolve.Field {
+	for _, field := range slices.Backward(class.Fields) {
+		if field.Name == name {
+			return field
 		}
 	}
-	if len(upgrades) == 0 {
+	return nil
+}
+
+// fieldsOf lists each named field once.
+func fieldsOf(class *resolve.Class) (fields []*resolve.Field) {
+	for _, field := range class.Fields {
+		if field.Name != "" && !slices.ContainsFunc(fields, func(known *resolve.Field) bool { return known.Name == field.Name }) {
+			fields = append(fields, fieldOf(class, field.Name))
+		}
+	}
+	return fields
+}
+
+// fieldMaker gives a function that works out one field for an object, or nil if only the constructor can.
+// A parameter stands for its default if isNew says that no call could have given it.
+func (r *Runtime) fieldMaker(v *version, field *resolve.Field, isNew func(*resolve.Variable) bool) func(*goja.Object) goja.Value {
+	if field.Value == nil {
+		return func(*goja.Object) goja.Value { return goja.Undefined() }
+	}
+	constructor := field.Class.Constructor
+	part := v.valueFragment(constructor.Body, field.Value)
+	bind := func(object goja.Value) *binding {
+		b := v.bind(constructor.Body, nil, object, constructor)
+		b.admits = func(variable *resolve.Variable) bool {
+			return !variable.Assigned && (variable.Kind != resolve.Parameter || variable.Scope.Function == constructor && isNew(variable))
+		}
+		return b
+	}
+	if b := bind(nil); field.Set && !v.file.Effectless(field.Value) || b.lacking(part, b.has) != nil {
+		return nil
+	}
+	return func(object *goja.Object) goja.Value {
+		if t := r.reloading; t != nil && t.tracing != nil {
+			t.tracing.enter(v.identity(constructor), site{v, constructor})
+		}
+		return bind(object).make(part)
+	}
+}
+
+// noteAncestry is called before a class is given a new base.
+func (t *reload) noteAncestry(known *class) {
+	if t.ancestries[known] == nil {
+		t.ancestries[known] = t.ancestry(known.constructor)
+	}
+}
+
+// helperClasses lists the lasting classes of the stale files that are not scripts, bases first.
+func (t *reload) helperClasses() (helpers []*class) {
+	stale := t.staleModules()
+	for _, known := range t.classes {
+		if !known.identity.gone && stale[known.identity.version.module] && !t.b.Handles.ExtendsScript(known.prototype) {
+			helpers = append(helpers, known)
+		}
+	}
+	slices.SortFunc(helpers, func(a, b *class) int {
+		return cmp.Or(len(t.ancestry(a.constructor))-len(t.ancestry(b.constructor)), strings.Compare(a.suffix, b.suffix))
+	})
+	return helpers
+}
+
+// gain is a field that the objects of a class need.
+type gain struct {
+	from  *class // itself, or a base that it has gained
+	field *resolve.Field
+	make  func(*goja.Object) goja.Value // nil if it cannot be worked out
+	// resets is true for a @transient, which is made again even where it is there.
+	resets bool
+}
+
+func (t *reload) upgradeHelpers() {
+	if t.first {
 		return
 	}
-	objects, undo := t.reachableHelpers(), t.snapshot(t.needs(t.rerun...))
-	var changes []func()
-	t.sealed(rerunSeal(t.reloadRandom()), func() {
-		for _, object := range objects {
-			var chain []*upgrade
-			for prototype := object.Prototype(); prototype != nil; prototype = prototype.Prototype() {
-				if u := upgrades[prototype]; u != nil {
-					chain = append(chain, u)
+	for _, known := range t.helperClasses() {
+		t.dropLate(known)
+		t.followConstants(known)
+		if gains := t.gainsOf(known); len(gains) > 0 {
+			t.upgradeObjects(known, gains)
+		}
+		if old, inherited := t.previous[known.identity]; inherited && old.entry.(*resolve.Class).Brand == nil && known.newest().Brand != nil {
+			t.giveBrand(known, known, t.instancesOf(known))
+		}
+	}
+}
+
+func (t *reload) gainsOf(known *class) (gains []gain) {
+	always := func(*resolve.Variable) bool { return true }
+	if was := t.ancestries[known]; was != nil {
+		for _, base := range slices.Backward(t.ancestry(known.constructor)) {
+			if slices.Contains(was, base) {
+				continue
+			}
+			// The base's defaults stand only if this class gives it no arguments.
+			isNew := always
+			if givesArguments(known.newest()) {
+				isNew = func(*resolve.Variable) bool { return false }
+			}
+			for _, field := range fieldsOf(base.newest()) {
+				if fieldOf(known.newest(), field.Name) == nil || isHidden(base.keyOf(field.Name)) {
+					gains = append(gains, gain{from: base, field: field, make: t.fieldMaker(base.identity.version, field, isNew)})
 				}
 			}
-			for _, u := range slices.Backward(chain) {
-				changes = append(changes, t.upgradeObject(object, u)...)
-			}
 		}
+	}
+	v, transient := known.identity.version, map[string]bool{}
+	for _, decorated := range t.b.Decorations(known.constructor) {
+		transient[decorated.Name] = decorated.Transient && !decorated.Static
+	}
+	old, wasEdited := t.previous[known.identity]
+	isNew := func(variable *resolve.Variable) bool {
+		_, inherited := t.previous[v.identity(variable)]
+		return wasEdited && !inherited
+	}
+	for _, field := range fieldsOf(known.newest()) {
+		added := wasEdited && fieldOf(old.entry.(*resolve.Class), field.Name) == nil && t.renamedFields[renamedField{known, known.keyOf(field.Name)}] == ""
+		if added || transient[field.Name] {
+			gains = append(gains, gain{known, field, t.fieldMaker(v, field, isNew), !added})
+		}
+	}
+	return gains
+}
+
+// givesArguments reports whether a class's own constructor passes any to super.
+func givesArguments(class *resolve.Class) (gives bool) {
+	if class.Constructor == nil {
+		return false
+	}
+	syntax.Walk(class.Constructor.Node, func(node ast.Node) bool {
+		if call, ok := node.(*ast.CallExpression); ok && len(call.ArgumentList) > 0 {
+			_, isSuper := call.Callee.(*ast.SuperExpression)
+			spread, _ := call.ArgumentList[0].(*ast.SpreadElement)
+			gives = gives || isSuper && (spread == nil || syntax.NameOf(spread.Expression) != "arguments")
+		}
+		return !gives
 	})
-	// The initializers' side effects go, and then the fields come back.
-	undo.restore()
-	for _, change := range changes {
-		change()
-	}
+	return gives
 }
 
-func (t *reload) planUpgrade(s *succession) *upgrade {
-	u := &upgrade{succession: s, initializer: t.initializer(s.prototype), rewritten: map[string]string{}}
-	keys, texts := t.initializerTexts(s.prototype)
-	for _, key := range keys {
-		old, known := s.oldInitializers[key]
-		if !known {
-			u.added = append(u.added, key)
-		} else if old != texts[key] && t.oldFunctions[old] != nil {
-			u.rewritten[key] = old
-		}
-		for _, decorated := range t.b.Decorations(s.constructor) {
-			if decorated.Transient && decorated.Name == unit.PrivateName(key) {
-				u.transient = append(u.transient, key)
-				break
-			}
-		}
+func (t *reload) upgradeObjects(known *class, gains []gain) {
+	type change struct {
+		object *goja.Object
+		key    string
+		value  goja.Value
 	}
-	s.late = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.late, u.added))))
-	for _, key := range s.late {
-		if slices.Contains(keys, key) {
-			t.defineLate(s, key)
-		}
-	}
-	return u
-}
-
-// defineLate covers the objects that only a closure holds, which no search can
-// find: the field is made when it is first used.
-func (t *reload) defineLate(s *succession, key string) {
-	r, prototype := t.Runtime, s.prototype
-	get := func(call goja.FunctionCall) goja.Value {
-		object, ok := call.This.(*goja.Object)
-		if _, isPrototype := r.b.Objects.Property(object, "constructor"); !ok || isPrototype {
-			return goja.Undefined()
-		}
-		value := r.initialValue(r.initializer(prototype), object, key)
-		_ = defineField(object, key, value) // a frozen object gets a new one each time
-		return value
-	}
-	set := func(call goja.FunctionCall) goja.Value {
-		must(defineField(call.This.ToObject(r.VM), key, call.Argument(0)))
-		return goja.Undefined()
-	}
-	if _, taken := r.b.Objects.Property(prototype, key); !taken {
-		must(prototype.DefineAccessorProperty(key, r.VM.ToValue(get), r.VM.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
-	}
-}
-
-func (t *reload) upgradeObject(object *goja.Object, u *upgrade) (changes []func()) {
-	for _, key := range slices.Concat(u.added, u.transient) {
-		was, present := t.b.Objects.Property(object, key)
-		if present && !slices.Contains(u.transient, key) {
-			continue
-		}
-		value := t.initialValue(u.initializer, object, key)
-		change := func() { _ = defineField(object, key, value) } // a frozen object has the late getter
-		change()                                                 // now too, for the next initializer to read
-		changes = append(changes, change)
-		t.onFailure(func() {
-			if _ = object.Delete(key); present {
-				must(define(object, was))
+	var changes []change
+	objects := t.instancesOf(known)
+	lacking := make([]int, len(gains))
+	t.sealed(rerunSeal(t.reloadRandom()), func() {
+		t.trial(known.identity.version.module, func() {
+			for _, object := range objects {
+				t.preserve(object)
+				for i, each := range gains {
+					key := each.from.keyOf(each.field.Name)
+					if _, present := t.b.Objects.Property(object, key); present && !each.resets {
+						continue
+					}
+					if each.make == nil {
+						lacking[i]++
+						continue
+					}
+					changes = append(changes, change{object, key, each.make(object)})
+					_ = defineField(object, key, changes[len(changes)-1].value) // for the next initializer to read; a frozen object has the late field
+				}
 			}
 		})
+	})
+	// The trial has undone the initializers' effects, and perhaps the fields with them.
+	t.guard.settle()
+	for _, each := range changes {
+		_ = defineField(each.object, each.key, each.value) // see above
+		t.guard.accept(each.object)
 	}
-	for _, key := range slices.Sorted(maps.Keys(u.rewritten)) {
-		property, _ := t.b.Objects.Property(object, key)
-		live, ok := property.Value.(*goja.Object)
-		if !ok || t.b.Objects.Kind(live) != seam.FunctionObject || t.b.Objects.FunctionText(live) != u.rewritten[key] {
+	for i, each := range gains {
+		if each.from != known {
+			t.giveBrand(known, each.from, objects)
+		}
+		if each.make != nil && !each.resets {
+			t.addLate(known, each.from.keyOf(each.field.Name), each.make)
+		}
+		if lacking[i] > 0 {
+			t.note("%s: %s of %s from before the edit will lack %s, which only the constructor can work out; give it a default, or use `.reload full`",
+				each.from.identity.version.file.PlaceOf(each.field), counted(lacking[i], "object"), known.newest().Name, each.field.Name)
+		}
+	}
+}
+
+// lookAtConstants notes the value of each constant initializer of a helper class that the edit may change.
+func (t *reload) lookAtConstants() map[*identity]goja.Value {
+	values := map[*identity]goja.Value{}
+	for _, known := range t.helperClasses() {
+		v, constructor := known.identity.version, known.newest().Constructor
+		if constructor == nil || !t.edited[v.identity(constructor)] && !t.usesSuspect(v, constructor.Code) {
 			continue
 		}
-		if fresh, ok := t.initialValue(u.initializer, object, key).(*goja.Object); ok && t.newFunctions[t.functionTextOf(fresh)] != nil {
-			t.become(live, fresh)
+		for _, field := range fieldsOf(known.newest()) {
+			if field.Value != nil && !syntax.IsFunction(syntax.Unnamed(field.Value)) {
+				values[v.identity(field)] = t.constantValue(v, constructor.Body, field.Value)
+			}
 		}
 	}
-	return changes
+	return values
 }
 
-func (r *Runtime) functionTextOf(object *goja.Object) string {
-	if r.b.Objects.Kind(object) != seam.FunctionObject {
-		return ""
-	}
-	return r.b.Objects.FunctionText(object)
+func (t *reload) usesSuspect(v *version, code resolve.Code) bool {
+	return slices.ContainsFunc(code.Uses, func(use resolve.Use) bool {
+		return slices.ContainsFunc(v.meaningOf(use, present).variables, func(variable *identity) bool { return t.suspect[variable] })
+	})
 }
 
-// reachableHelpers finds the class instances that scripts and modules hold.
-func (t *reload) reachableHelpers() (helpers []*goja.Object) {
-	seen := map[*goja.Object]bool{}
-	var queue []*goja.Object
-	add := func(object *goja.Object) {
-		if !seen[object] && !t.foreign[object] {
-			seen[object], queue = true, append(queue, object)
+// followConstants applies the merge rule to `speed = 5` in objects that play made, as far as that can be done with no constructor.
+func (t *reload) followConstants(known *class) {
+	v := known.identity.version
+	for _, field := range fieldsOf(known.newest()) {
+		was := t.before.constants[v.identity(field)]
+		if was == nil || isAnObject(was) || field.Value == nil {
+			continue
+		}
+		now, key := t.constantValue(v, field.Class.Constructor.Body, field.Value), known.keyOf(field.Name)
+		if now == nil || isAnObject(now) || same(was, now) {
+			continue
+		}
+		for _, object := range t.instancesOf(known) {
+			held := t.read(object)
+			index := slices.IndexFunc(held.entries, func(e entry) bool { return e.Name == key })
+			if index < 0 || same(held.entries[index].Value, now) || t.owned[object] != nil || t.overrides(object, known, field.Name) {
+				continue
+			}
+			wanted := contents{kind: held.kind, entries: slices.Clone(held.entries)}
+			wanted.entries[index].Value = now
+			if !same(held.entries[index].Value, was) {
+				t.noteKept(&shape{name: known.newest().Name + "." + field.Name}, ChangedByPlay)
+			} else if !t.rewrite(object, held, wanted) {
+				t.noteKept(&shape{name: known.newest().Name + "." + field.Name}, ReadOnly)
+			}
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(t.root.modules)) {
-		add(t.root.modules[path].scope)
-	}
-	for _, s := range t.scripts(nil) {
-		for _, property := range t.b.Objects.Properties(s.script.Object) {
-			contents{items: []goja.Value{property.Value}}.each(add)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		held := t.read(queue[0])
-		if held.each(add); held.kind == seam.ClassInstance {
-			helpers = append(helpers, queue[0])
-		}
-	}
-	return helpers
+}
+
+// overrides reports whether an object's own class, or one between it and a base, gives a field a value of its own.
+func (t *reload) overrides(object *goja.Object, base *class, name string) bool {
+	constructor, _ := t.constructorOf(object).(*goja.Object)
+	classes := t.ancestry(constructor)
+	return name[0] != '#' && slices.ContainsFunc(classes[:max(slices.Index(classes, base), 0)], func(sub *class) bool { return fieldOf(sub.newest(), name) != nil })
 }

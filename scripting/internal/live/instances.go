@@ -19,20 +19,21 @@ type renewal struct {
 }
 
 func isEngineKey(key string) bool {
-	return key == "entity" || key == "transform" || strings.HasPrefix(key, seam.BackingName("")) || strings.Contains(key, "_instances@")
+	return key == "entity" || key == "transform" || strings.HasPrefix(key, seam.BackingName("")) || isMark(key)
 }
 
-// renewInstances gives the scripts of the rerun files their new classes, in place.
+// renewInstances gives the scripts of the stale files their new classes, in place.
 func (t *reload) renewInstances() {
 	stale := map[*scriptType]bool{}
 	for _, k := range t.replaced {
 		stale[k] = true
 	}
+	staleModules := t.staleModules()
 	transitions := map[*scriptType]*transition{}
 	var order []*transition
 	scripts := map[*transition][]*script{}
 	// A stored name that finds no type may be that of a class that has just gone.
-	for _, s := range t.scripts(func(name string) bool { return t.typeNamed(name) == nil || t.ran(t.typeNamed(name).module) }) {
+	for _, s := range t.scripts(func(name string) bool { return t.typeNamed(name) == nil || staleModules[t.typeNamed(name).module] }) {
 		to := t.typeNamed(s.kind.schema.Name)
 		switch {
 		case to == nil && stale[s.kind]:
@@ -57,23 +58,22 @@ func (t *reload) renewAll(tr *transition, scripts []*script) {
 	for i, s := range scripts {
 		lives[i] = t.save(s, tr)
 	}
-	var state *snapshot
 	if tr.construct || tr.initialise {
-		state = t.snapshot(t.needs(tr.to.module))
 		t.sealed(rerunSeal(t.reloadRandom()), func() {
-			for _, s := range scripts {
-				if tr.construct {
-					reconstruct(tr.to, s.script.Object)
-				} else {
-					t.reinitialise(tr, s.script.Object)
+			t.trial(tr.to.module, func() {
+				for _, s := range scripts {
+					if tr.construct {
+						reconstruct(tr.to, s.script.Object)
+					} else {
+						reinitialise(tr, s.script.Object)
+					}
 				}
-			}
+			})
 		})
-		state.restore()
 	}
 	for i, s := range scripts {
 		must(s.script.Object.SetPrototype(tr.to.prototype))
-		t.renewed = append(t.renewed, t.renew(s, tr, lives[i], state))
+		t.renewed = append(t.renewed, t.renew(s, tr, lives[i]))
 	}
 	t.noteTransition(tr, len(scripts))
 }
@@ -88,10 +88,10 @@ func reconstruct(k *scriptType, object *goja.Object) {
 }
 
 // reinitialise does for a few fields what reconstruct does for all.
-func (t *reload) reinitialise(tr *transition, object *goja.Object) {
+func reinitialise(tr *transition, object *goja.Object) {
 	for _, change := range tr.fields {
 		if change.needsFresh {
-			must(defineField(object, change.next.name, t.initialValue(change.initializer, object, change.next.name)))
+			must(defineField(object, change.next.name, change.initializer(object)))
 		}
 	}
 }
@@ -158,7 +158,7 @@ func (t *reload) save(s *script, tr *transition) (live savedValues) {
 	return live
 }
 
-func (t *reload) renew(s *script, tr *transition, live savedValues, existing *snapshot) *renewal {
+func (t *reload) renew(s *script, tr *transition, live savedValues) *renewal {
 	object, m, done := s.script.Object, tr.merger, &renewal{script: s, to: tr.to}
 	clear(m.kept)
 	clear(m.holders)
@@ -189,8 +189,7 @@ func (t *reload) renew(s *script, tr *transition, live savedValues, existing *sn
 			}
 		}
 		if m.linked {
-			m.refreshBodies()
-			m.repoint(existing)
+			m.repoint()
 		}
 		tr.to.guardVectors(object)
 	}

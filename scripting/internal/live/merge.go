@@ -23,10 +23,10 @@ func (m *merger) merge(live goja.Value, old, next *shape, fresh goja.Value) goja
 	merged := m.decide(versions{live, old, next, fresh})
 	// A queue takes the place of recursion, since a default may be a chain of a million objects.
 	for i := 0; i < len(m.opened); i++ {
-		if v := m.opened[i]; v.old.kind == keyed {
-			m.mergeKeyed(v)
-		} else {
+		if v := m.opened[i]; v.old.kind == list {
 			m.mergeRows(v)
+		} else {
+			m.mergeKeyed(v)
 		}
 	}
 	m.opened = m.opened[:0]
@@ -55,7 +55,7 @@ func (m *merger) decide(v versions) goja.Value {
 	case !m.untouched(v.live, v.old):
 		m.conflict(v)
 		return v.live
-	case m.takeBody(v.live, v.old, v.next, v.fresh) || m.refill(v):
+	case m.takeBody(v) || m.refill(v):
 		return v.live
 	}
 	return m.adopt(v.next, v.fresh)
@@ -67,7 +67,7 @@ func (m *merger) decide(v versions) goja.Value {
 //	tint = new Color(0, 0, 1); // blue, and play has made it green
 //	tint = new Color(1, 0, 0); // red: merged part by part, it would be yellow, which no one chose
 func byMember(old, next *shape) bool {
-	return alike(old, next) && (old.kind == keyed || old.kind == list && len(old.values)+len(next.values) == 0)
+	return alike(old, next) && (old.kind == keyed || old.kind == function && old.text == next.text || old.kind == list && len(old.values)+len(next.values) == 0)
 }
 
 // canOpen reports whether the edit can be merged into the live object member by member.

@@ -140,6 +140,9 @@ func (m *merger) mergeRows(v versions) {
 	for i, row := range table {
 		merged.items[i] = row.value
 	}
+	if !slices.EqualFunc(held.items, merged.items, same) && m.holders == nil {
+		m.rearranged[object] = m.reloads
+	}
 	m.rewriteOrReport(object, held, merged, v.next)
 }
 

@@ -2,7 +2,6 @@ package live
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja"
 
@@ -26,11 +25,13 @@ type merger struct {
 	edits      map[[2]*shape]bool
 	rowPairs   map[[2]*shape][]int
 	successors map[*shape]*shape
+	// predecessors gives the old default of each field of a script.
+	predecessors map[*shape]*shape
 
 	opened  []versions     // containers whose members are still to be merged
 	copies  []*goja.Object // of frozen objects, to be frozen once they are merged
 	adopted []adoption
-	// linked is true if unedited parts need pairing too: one part refers to another, or is a function that has moved.
+	// linked is true if unedited parts need pairing too: one part refers to another.
 	linked bool
 }
 
@@ -82,24 +83,6 @@ func (c contents) byID(canonical func(goja.Value) goja.Value) map[any]entry {
 	return entries
 }
 
-func isNative(text string) bool { return strings.HasSuffix(text, "{ [native code] }") }
-
-// takeBody gives a function its new body, so that whoever holds it calls the new code.
-func (m *merger) takeBody(live goja.Value, old, next *shape, fresh goja.Value) bool {
-	made, isObject := fresh.(*goja.Object)
-	if old.kind != function || next.kind != function || !isObject || !alike(old, next) || isNative(old.text) || isNative(next.text) {
-		return false
-	}
-	object := live.(*goja.Object)
-	m.keep(versions{live, old, next, fresh})
-	if strings.HasPrefix(next.text, "class") { // one that a function made
-		m.succeed(&class{constructor: object}, made).link(m.reload)
-		return true
-	}
-	m.swapBody(object, made)
-	return true
-}
-
 // adopt takes a fresh value into the live state. With none, the default is a primitive or a reference.
 func (m *merger) adopt(next *shape, fresh goja.Value) goja.Value {
 	if fresh == nil {
@@ -131,11 +114,11 @@ func (m *merger) adoptPart(partOf *shape, fresh goja.Value) goja.Value {
 }
 
 // repoint makes the adopted values refer to the objects that stayed, not to their fresh twins.
-func (m *merger) repoint(existing *snapshot) {
+func (m *merger) repoint() {
 	seen := map[*goja.Object]bool{}
 	for len(m.adopted) > 0 {
 		each := pop(&m.adopted)
-		if !seen[each.object] && !existing.has(each.object) && !m.foreign[each.object] {
+		if !seen[each.object] && !m.guard.existed(each.object) && m.owned[each.object] == nil && !m.lasting[each.object] && m.classes[each.object] == nil && !m.foreign[each.object] {
 			seen[each.object] = true
 			m.repointPart(each, m.read(each.object))
 		}
@@ -183,7 +166,7 @@ func (m *merger) conflict(v versions) {
 	old, next := v.old, v.next
 	alreadyThere := (next.kind == primitive || len(next.values) > 0) && m.untouched(v.live, next)
 	// A package's objects often differ from run to run with no edit at all.
-	unstable := old.made == seam.ClassInstance && old.kind == whole && alike(old, next) && old.written == next.written
+	unstable := old.made == seam.ClassInstance && old.kind == whole && alike(old, next) && !next.root().rewritten
 	if !alreadyThere && !unstable {
 		m.noteKept(next, ChangedByPlay)
 	}

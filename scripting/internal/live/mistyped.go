@@ -49,20 +49,22 @@ func swapped(a, b string) bool {
 	return false
 }
 
-func (t *reload) warnOfMistypedHooks(k *scriptType, fields []string) {
-	for _, name := range append(k.prototype.GetOwnPropertyNames(), fields...) {
+func (t *reload) warnOfMistypedHooks(k *scriptType) {
+	names := k.prototype.GetOwnPropertyNames()
+	for _, field := range k.defaults.members {
+		if field.kind == function {
+			names = append(names, field.name)
+		}
+	}
+	for _, name := range names {
 		hook := intendedHook(name)
 		// One that the file uses by name is there on purpose.
-		if hook == engine.NoHook || strings.Contains(k.module.unit.Code, "."+name) {
+		if hook == engine.NoHook || k.module.unit.File.Members[name] {
 			continue
 		}
 		at := k.fieldPlace(name)
-		if method := k.prototype.Get(name); method != nil {
-			if known := t.newFunctions[t.functionTextOf(method.ToObject(t.VM))]; known != nil {
-				at = known.Place
-			}
-		} else if k.defaults.member(name) == nil || k.defaults.member(name).kind != function {
-			continue
+		if method, ok := t.classes[k.class].method(name); ok {
+			at = identityOf(method).place()
 		}
 		warning := diag.Warnf(at, "%s.%s is not a hook, so the engine never calls it", k.schema.Name, name)
 		warning.Suggestion = hook.String()

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -22,12 +22,16 @@ type module struct {
 	scope     *goja.Object
 	namespace *goja.Object
 	aliases   []string
-	defaults  *shape
-	classes   map[string]*class
-	symbols   map[string]goja.Value
+	// version is a project file's newest, and nil while it is gone.
+	version *version
+	// former holds the last few versions from which something was deleted, in case that is undone.
+	former []*version
+	ran    uint64 // the last reload that ran any of it
+	// stream is where its top level's random numbers have got to.
+	stream    rand.PCG
 	scripts   []*scriptType
 	unloaders []*goja.Object
-	cycle     []*unit.Unit
+	cycle     []*module
 	seed      uint64
 	state     packageState
 	required  *goja.Object // a project file as package files see it
@@ -51,7 +55,7 @@ func rerunSeal(random *rand.Rand) seam.Seal {
 	return seam.Seal{Where: inConstructor, Mode: seam.Silent, Random: random}
 }
 
-// topLevelSeal gives a file its own random stream, from the start.
+// topLevelSeal gives a package file its own random stream, from the start.
 func (r *Runtime) topLevelSeal(m *module) seam.Seal {
 	return seam.Seal{Where: atTopLevel, Mode: seam.Loading, Random: rand.New(rand.NewPCG(r.options.Seed, m.seed))}
 }
@@ -59,97 +63,81 @@ func (r *Runtime) topLevelSeal(m *module) seam.Seal {
 func (r *Runtime) newModule(in *root, path string) *module {
 	sum := fnv.New64a()
 	_, _ = sum.Write([]byte(path)) // a hash cannot fail
-	m := &module{root: in, path: path, classes: map[string]*class{}, symbols: map[string]goja.Value{}, seed: sum.Sum64()}
-	m.scope = r.VM.CreateObject(nil)
+	m := &module{root: in, path: path, seed: sum.Sum64()}
+	m.scope, m.stream = r.VM.CreateObject(nil), *rand.NewPCG(r.options.Seed, m.seed)
 	return m
 }
 
-// unset stands behind a scope while its file runs, to explain a read of what is not there yet.
-type unset struct {
-	runtime *Runtime
-	module  *module
+// valueOf gives a variable's value, or nil if it has none yet.
+func (r *Runtime) valueOf(variable *identity) goja.Value {
+	property, _ := r.b.Objects.Property(variable.version.module.scope, variable.entry.(*resolve.Variable).Key)
+	return property.Value
 }
 
-func (u unset) Get(key string) goja.Value {
-	if !slices.ContainsFunc(u.module.unit.Variables, func(v unit.Variable) bool { return v.Key == key }) {
+// undeclare leaves a variable as it is before its declaration has run: a var is undefined, and any other throws.
+func (r *Runtime) undeclare(m *module, variable *resolve.Variable) {
+	if variable.Kind == resolve.Var || variable.Kind == resolve.ClassPart {
+		must(declare(m.scope, variable.Key, goja.Undefined()))
+		return
+	}
+	refuse := r.VM.ToValue(func(goja.FunctionCall) goja.Value { panic(r.referenceError(r.tooEarly(m, variable))) })
+	must(m.scope.DefineAccessorProperty(variable.Key, refuse, refuse, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+func (r *Runtime) tooEarly(m *module, variable *resolve.Variable) string {
+	message := strings.Trim(variable.Name, "<>") + " is used before its declaration has run"
+	if r.loading == nil || r.loading == m {
+		return message
+	}
+	paths := []string{r.loading.path}
+	for _, member := range m.cycle {
+		if member != r.loading {
+			paths = append(paths, member.path)
+		}
+	}
+	return message + fmt.Sprintf(", because of an import cycle: %s -> %s; move what both need into a file of its own", strings.Join(paths, " -> "), r.loading.path)
+}
+
+func (r *Runtime) addSwitch(c hookCall) goja.Value {
+	v := c.version()
+	v.switches = append(v.switches, direct(c.Argument(0)))
+	v.turn(v.switches[len(v.switches)-1])
+	return nil
+}
+
+// declareFunction is given each of a file's own functions. One that there was before stays the same object.
+func (r *Runtime) declareFunction(c hookCall) goja.Value {
+	v, variable := named[*resolve.Variable](c, 0)
+	t, id, fresh := r.reloading, v.identity(variable), c.Argument(1).(*goja.Object)
+	if t == nil { // the console
+		must(declare(v.module.scope, variable.Key, fresh))
 		return nil
 	}
-	message := fmt.Sprintf("%s is used before its declaration has run", strings.TrimPrefix(key, "_"))
-	if loading := u.runtime.loading; loading != nil && loading != u.module {
-		paths := []string{loading.path}
-		for _, member := range u.module.cycle {
-			if member.Path != loading.path {
-				paths = append(paths, member.Path)
-			}
-		}
-		message += fmt.Sprintf(", because of an import cycle: %s -> %s; move what both need into a file of its own", strings.Join(paths, " -> "), loading.path)
+	lasting := id.function
+	if old := id.defaults; lasting == nil && old != nil && old.kind == function && swappable(old.value) { // it was an arrow in a const
+		lasting = old.value.(*goja.Object)
 	}
-	panic(mustValue(u.runtime.VM.New(u.runtime.VM.Get("ReferenceError"), u.runtime.VM.ToValue(message))))
+	if lasting == nil {
+		lasting = fresh
+	} else {
+		r.become(lasting, fresh)
+	}
+	if id.function == nil || !variable.Assigned {
+		t.storeDefault(id, nil)
+		set(t, &id.function, lasting)
+		put(t, t.lasting, lasting, true)
+		must(declare(v.module.scope, variable.Key, lasting))
+	}
+	return nil
 }
 
-func (unset) Has(string) bool             { return false }
-func (unset) Set(string, goja.Value) bool { return false }
-func (unset) Delete(string) bool          { return true }
-func (unset) Keys() []string              { return nil }
-
-// clear takes away what the file is about to declare, so that the run sees only its own defaults.
-func (t *reload) clear(m *module) {
-	for _, name := range m.aliases {
-		must(m.scope.Delete(name))
+func (r *Runtime) lastingSymbol(c hookCall) goja.Value {
+	v, symbol := named[*resolve.Symbol](c, 0)
+	id := v.identity(symbol)
+	if id.symbol == nil {
+		id.symbol = c.Argument(1)
 	}
-	for _, variable := range slices.Backward(m.unit.Variables) {
-		must(m.scope.Delete(variable.Key))
-	}
-	m.aliases, m.unloaders = nil, nil
-	guard := t.VM.NewDynamicObject(unset{t.Runtime, m})
-	must(guard.SetPrototype(nil))
-	must(m.scope.SetPrototype(guard))
-}
-
-// inModule calls part of a file. Each file has its own random stream, which starts
-// afresh for each run, so a random default is not mistaken for an edit.
-func (t *reload) inModule(m *module, fn goja.Value, args ...goja.Value) (result goja.Value) {
-	call, _ := goja.AssertFunction(fn)
-	outer := t.loading
-	t.loading = m
-	defer func() { t.loading = outer }()
-	t.sealed(t.topLevelSeal(m), func() {
-		result = mustValue(t.Call(seam.Context{}, call, goja.Undefined(), args...))
-	})
-	return result
-}
-
-// runGroup runs one file, or the files of one import cycle. All their functions exist before any other code runs.
-func (t *reload) runGroup(group []*module) {
-	bodies := make([]goja.Value, len(group))
-	t.loadPackagesBefore(group[0].path)
-	for i, m := range group {
-		bodies[i] = t.inModule(m, mustValue(t.VM.RunProgram(m.unit.Program)), m.scope, t.hooksFor(m), t.requireFor(m))
-	}
-	for i, m := range group {
-		t.inModule(m, bodies[i])
-	}
-}
-
-func (r *Runtime) imported(m *module, specifier string) *module {
-	if m.unit == nil {
-		return nil
-	}
-	return m.root.modules[m.unit.Imports[specifier]]
-}
-
-func (r *Runtime) requireFor(m *module) goja.Value {
-	return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
-		specifier := call.Argument(0).String()
-		if specifier == unit.API {
-			return r.b.Module
-		}
-		target := r.imported(m, specifier)
-		if target == nil {
-			panic(r.VM.NewTypeError("cannot find %q: only what a file names in an import can be loaded", specifier))
-		}
-		return target.scope
-	})
+	return id.symbol
 }
 
 // needs lists some modules and all that they import.

@@ -41,7 +41,6 @@ func (t *reload) planPackages() (fresh []string) {
 			edited = append(edited, path)
 		}
 	}
-	t.relinked = t.relinked || len(edited) > 0 // an unedited function must reach the new copy
 	for _, path := range t.withPackageImporters(edited) {
 		if m := t.root.modules[path]; m.isPackage() {
 			unloaders := m.unloaders

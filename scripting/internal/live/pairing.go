@@ -37,7 +37,7 @@ func (m *merger) takesEdits(old *shape) bool {
 	switch {
 	case old.kind == whole:
 		return refillable(old)
-	case old.kind == function && isNative(old.text):
+	case old.kind == function && !swappable(old.value) && len(old.members) == 0:
 		return false
 	}
 	return m.extensible(old.value.(*goja.Object))
@@ -124,7 +124,7 @@ func (m *merger) pairLive(field versions) {
 				continue
 			}
 			was, now := v.old.members[predecessor], v.next.members[i]
-			if v.old.kind == keyed {
+			if v.old.kind != list {
 				find(versions{lives[was.id(unchanged)].Value, was.shape, now.shape, freshes[now.id(unchanged)].Value})
 			} else {
 				find(versions{held.item(places[predecessor]), was.shape, now.shape, fresh.item(i)})

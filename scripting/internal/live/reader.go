@@ -28,14 +28,14 @@ type reader struct {
 	deepest uint8
 }
 
-func (r *Runtime) newReader(existing *snapshot) *reader { return r.newReaderOutside(existing.has) }
+func (t *reload) newReader() *reader { return t.newReaderOutside(t.guard.existed) }
 
 func (r *Runtime) newReaderOutside(existing func(*goja.Object) bool) *reader {
 	return &reader{Runtime: r, existing: existing, seen: map[*goja.Object]*shape{}, classParts: map[*goja.Object]bool{}}
 }
 
 func (r *reader) noteMethods(prototype *goja.Object) {
-	for ; prototype != nil && !r.classParts[prototype] && !r.foreign[prototype]; prototype = prototype.Prototype() {
+	for ; prototype != nil && !r.classParts[prototype] && !r.lasting[prototype] && !r.foreign[prototype]; prototype = prototype.Prototype() {
 		r.classParts[prototype] = true
 		r.read(prototype).each(func(method *goja.Object) { r.classParts[method] = r.b.Objects.Kind(method) == seam.FunctionObject })
 	}
@@ -81,7 +81,7 @@ func (r *reader) grow(root *shape) {
 
 // isTable reports whether s is an array, a Map, or a record of rows: one whose objects all begin with the same key.
 func (r *reader) isTable(s *shape) bool {
-	if s.kind != keyed || s.made == seam.MapObject {
+	if s.kind != keyed && s.kind != function || s.made == seam.MapObject {
 		return true
 	}
 	if len(s.members) < 2 {
@@ -112,10 +112,10 @@ func (r *reader) fill(s *shape) {
 		return
 	}
 	s.target = r.seen[object]
-	if s.target != nil || r.existing(object) || r.classParts[object] || r.foreign[object] || r.owned[object] != nil || r.classes[object] != nil {
+	if s.target != nil || r.existing(object) || r.classParts[object] || r.lasting[object] || r.foreign[object] || r.owned[object] != nil || r.classes[object] != nil {
 		return
 	}
-	held := r.read(object)
+	held := r.readDefault(object)
 	if held.kind == seam.EngineObject {
 		return
 	}
@@ -126,7 +126,7 @@ func (r *reader) fill(s *shape) {
 		r.noteMethods(object.Prototype())
 	}
 	switch {
-	case s.kind == keyed:
+	case s.kind == keyed || s.kind == function:
 		r.addEntries(s, held.entries)
 	case s.text != "":
 	case held.kind == seam.VectorObject || s.kind == list && !slices.ContainsFunc(held.items, isAnObject):
@@ -168,7 +168,7 @@ func (r *reader) addEntries(s *shape, entries []entry) {
 			added.kind = whole
 			for _, half := range []goja.Value{e.Get, e.Set} {
 				if code, ok := half.(*goja.Object); ok {
-					added.text += r.b.Objects.FunctionText(code)
+					added.text += codeOf(code) + " "
 				}
 			}
 		}
@@ -180,7 +180,7 @@ func (r *reader) addEntries(s *shape, entries []entry) {
 func (r *Runtime) classify(object *goja.Object, held contents) (shapeKind, string) {
 	switch held.kind {
 	case seam.FunctionObject:
-		return function, r.b.Objects.FunctionText(object)
+		return function, codeOf(object)
 	case seam.ArrayObject:
 		return list, ""
 	case seam.PlainObject, seam.MapObject:

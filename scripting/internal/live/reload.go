@@ -10,54 +10,80 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/match"
 	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // reload is one change of code, which takes effect whole or not at all. The first load is one too.
 type reload struct {
 	*Runtime
+	journal
 	root   *root
 	code   *unit.Code
 	report *Report
+	first  bool // nothing of this root has loaded before
 
-	groups         [][]*module // to run again, in order
-	rerun, removed []*module
-	// oldFunctions and newFunctions are those of the rerun files, by text.
-	oldFunctions, newFunctions map[string]*unit.Function
-	relinked                   bool      // some file's imports have changed
-	packagesRun                []*module // by the import that is being loaded
+	// The files that changed, and those that import them, in the order that they run.
+	groups         [][]*module
+	stale, removed []*module
+	packagesRun    []*module // by the import that is being loaded
 
-	before      *snapshot
-	undo        []func()
-	defined     map[*module][]*succession
-	variables   *merger
-	replaced    []*scriptType
-	inUse       map[*scriptType]bool
-	renewed     []*renewal
-	parked      []*script
-	editedHooks []editedHook
-	subject     string // the script whose instances are being merged
+	// What the edit did; see succession.go.
+	next     map[*module]*version
+	pairs    *match.Pairs
+	previous map[*identity]site
+	edited   map[*identity]bool // functions and statements
+	deleted  []*identity
+
+	// What must run because of it; see plan.go.
+	steps            map[*identity]reason
+	rebuilt, suspect map[*identity]bool
+	unrepeated       []*identity
+	changed          map[*identity]bool // the variables whose defaults turned out to differ
+
+	// What is running.
+	guard   *guard
+	tracing *trace
+	running *statementRun
+	file    *fileRun
+
+	ancestries    map[*class][]*class // as they were
+	objects       []*goja.Object      // see heap
+	before        before
+	renamedFields map[renamedField]string // gives the old key
+	retimed       map[*identity]bool      // the calls whose edited delay has been applied
+
+	replaced []*scriptType
+	renewed  []*renewal
+	parked   []*script
+	subject  string // the script whose instances are being merged
+	// These hold what cannot be undone, and so waits until the reload has succeeded: first what ends or moves timers, and later what starts new ones.
+	afterwards, later []func()
 }
 
-// Load brings a root's code in. With everything, each file runs again, changed or not.
+// Load brings a root's code in. With everything, each file is taken up as if it had been saved, changed or not.
 // If it fails, the runtime and the world are as they were.
 func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Report, error) {
 	if r.roots[rootName] == nil {
-		r.roots[rootName] = &root{name: rootName, modules: map[string]*module{}}
+		r.roots[rootName] = &root{name: rootName, modules: map[string]*module{}, retired: map[retiredKey]*identity{}}
 	}
 	t := &reload{
-		Runtime: r, root: r.roots[rootName], code: code, report: &Report{}, defined: map[*module][]*succession{},
-		oldFunctions: map[string]*unit.Function{}, newFunctions: map[string]*unit.Function{},
+		Runtime: r, journal: journal{failAt: r.failNext}, root: r.roots[rootName], code: code, report: &Report{}, first: r.roots[rootName].code == nil,
+		next: map[*module]*version{}, previous: map[*identity]site{}, edited: map[*identity]bool{},
+		steps: map[*identity]reason{}, rebuilt: map[*identity]bool{}, suspect: map[*identity]bool{}, changed: map[*identity]bool{}, ancestries: map[*class][]*class{},
+		renamedFields: map[renamedField]string{}, retimed: map[*identity]bool{},
 	}
-	t.variables = t.newMerger()
-	r.reloading = t
+	t.guard = t.newGuard()
 	r.reloads++
 	r.b.Console.ResetLimit()
+	t.setReloading(t)
 	err := r.Unhurried(func() { t.swap(everything) })
 	if err != nil {
-		t.rollBack()
+		err = t.fail(err)
 	}
-	if r.reloading = nil; err != nil {
+	t.setReloading(nil)
+	if err != nil {
 		return nil, err
 	}
 	t.root.code = code
@@ -65,57 +91,78 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 	return t.report, nil
 }
 
+// setReloading also has every function tell the runtime when it is called, for as long as a reload lasts.
+func (t *reload) setReloading(now *reload) {
+	t.reloading = now
+	for _, in := range t.roots {
+		for _, m := range in.modules {
+			if m.version != nil {
+				m.version.updateWatch()
+			}
+		}
+	}
+}
+
 // swap does all that can fail.
 func (t *reload) swap(everything bool) {
-	if t.plan(everything); len(t.rerun)+len(t.removed) == 0 {
+	t.findStale(everything)
+	if len(t.stale)+len(t.removed) == 0 {
 		return
 	}
+	t.matchVersions()
+	t.planStatements()
+	// The old code is still in force.
 	t.probeOldScripts()
-	t.before = t.snapshot(t.needs(slices.Concat(t.rerun, t.removed)...))
-	t.unload(slices.Concat(t.rerun, t.removed))
-	live := t.runFiles()
-	t.mergeVariables(live)
+	t.lookBefore()
+	t.unload(slices.Concat(t.stale, t.removed))
+
+	t.switchVersions()
+	t.applyRenames()
+	for _, group := range t.groups {
+		t.runGroup(group)
+	}
+	t.noteUnrepeated()
 	t.findScripts()
 	t.renewInstances()
 	t.upgradeHelpers()
+	t.upgradeRecords()
+	t.guard.settle()
+	t.followTimers()
+	t.followStartUp()
+	t.findOldClosures()
+	t.findOldCoroutines()
 }
 
-// ran reports whether this reload has begun to run a file again.
-func (t *reload) ran(m *module) bool {
-	_, begun := t.defined[m]
-	return begun
-}
-
-func (t *reload) onFailure(undo func()) { t.undo = append(t.undo, undo) }
-
-// rewrite changes an object's contents, undoably. It reports whether the object took all of the change.
-func (t *reload) rewrite(object *goja.Object, now, wanted contents) bool {
-	if now.equal(wanted) {
-		return true
-	}
-	t.onFailure(func() { must(t.write(object, t.read(object), now)) })
-	return t.write(object, now, wanted) == nil
-}
-
-func (t *reload) rollBack() {
+// fail puts everything back, and gives the reload's error with any that this meets.
+func (t *reload) fail(cause error) error {
+	t.failAt, t.tracing, t.running, t.file, t.loading = 0, nil, nil, nil, nil
+	problems := diag.From(cause)
 	// Each step is on its own, so that one that fails cannot stop the rest.
-	attempt := func(step func()) { _ = t.Unhurried(step) }
-	for _, m := range slices.Backward(t.rerun) {
-		if t.ran(m) {
+	attempt := func(step func()) {
+		for _, problem := range diag.From(t.Unhurried(step)) {
+			problem.Message = "undoing the failed reload went wrong too: " + problem.Message
+			problems = append(problems, problem)
+		}
+	}
+	for _, m := range slices.Backward(t.stale) {
+		if m.ran == t.reloads {
 			attempt(func() { t.unload([]*module{m}) })
 		}
-		attempt(func() { must(m.scope.SetPrototype(nil)) })
 	}
-	for _, undo := range slices.Backward(t.undo) {
-		attempt(undo)
+	attempt(t.guard.restoreAll)
+	t.rollBack(attempt)
+	for _, v := range t.next { // whatever of it is left anywhere goes back to the code that runs
+		v.stale = true
+		v.updateWatch()
 	}
-	if t.before != nil {
-		attempt(t.before.restore)
+	if len(problems) == len(diag.From(cause)) {
+		return cause
 	}
+	return problems
 }
 
-// plan finds the changed files and all that import them.
-func (t *reload) plan(everything bool) {
+// findStale finds the changed files and all that import them.
+func (t *reload) findStale(everything bool) {
 	stale := map[string]bool{}
 	var spread func(path string)
 	spread = func(path string) {
@@ -129,9 +176,10 @@ func (t *reload) plan(everything bool) {
 	for _, path := range t.planPackages() {
 		spread(path)
 	}
+	changed := map[string]bool{}
 	for path, built := range t.code.Units {
-		if m := t.root.modules[path]; m == nil || m.unit == nil || m.unit.ID != built.ID || everything && !built.Package {
-			t.report.Files = append(t.report.Files, path)
+		if m := t.root.modules[path]; !built.Package && (m == nil || m.unit == nil || m.unit.ID != built.ID || everything) {
+			changed[path], t.report.Files = true, append(t.report.Files, path)
 			spread(path)
 		}
 	}
@@ -145,62 +193,58 @@ func (t *reload) plan(everything bool) {
 	}
 	slices.Sort(t.report.Files)
 	slices.SortFunc(t.removed, func(a, b *module) int { return strings.Compare(a.path, b.path) })
+	for _, m := range t.removed {
+		t.remember(m)
+	}
+	t.followMoves(slices.Sorted(maps.Keys(changed)))
 	for _, paths := range t.code.Order {
 		if stale[paths[0]] {
 			group := make([]*module, len(paths))
 			for i, path := range paths {
-				group[i] = t.moduleFor(t.code.Units[path])
+				group[i] = t.moduleFor(path)
 			}
-			t.groups, t.rerun = append(t.groups, group), append(t.rerun, group...)
+			t.groups, t.stale = append(t.groups, group), append(t.stale, group...)
 		}
 	}
-	for _, m := range slices.Concat(t.rerun, t.removed) {
-		was := *m
-		was.classes = maps.Clone(m.classes)
-		t.onFailure(func() { *m = was })
-		if m.unit != nil {
-			maps.Copy(t.oldFunctions, m.unit.Functions)
+	for _, m := range t.stale {
+		if changed[m.path] || t.relinks(m) {
+			t.next[m] = t.newVersion(m, t.code.Units[m.path])
 		}
 	}
 }
 
-// put sets a key, or with nil deletes it, undoably.
-func put[K comparable, V any](t *reload, table map[K]*V, key K, value *V) {
-	set := func(value *V) {
-		if table[key] = value; value == nil {
-			delete(table, key)
-		}
+func (t *reload) staleModules() map[*module]bool {
+	stale := make(map[*module]bool, len(t.stale))
+	for _, m := range t.stale {
+		stale[m] = true
 	}
-	was := table[key]
-	t.onFailure(func() { set(was) })
-	set(value)
+	return stale
 }
 
-// moduleFor gives a file's module. A new file that declares much what a vanished
-// one did is that file moved, and carries on with its variables.
-func (t *reload) moduleFor(built *unit.Unit) *module {
-	if known := t.root.modules[built.Path]; known != nil {
-		return known
+// remember notes a module's own fields, which a reload then changes freely.
+func (t *reload) remember(m *module) {
+	was := *m
+	t.onFailure(func() { *m = was })
+}
+
+func (t *reload) moduleFor(path string) *module {
+	m := t.root.modules[path]
+	if m == nil {
+		m = t.newModule(t.root, path)
+		put(t, t.root.modules, path, m)
 	}
-	m := t.newModule(t.root, built.Path)
-	for i, gone := range t.removed {
-		shared := 0
-		for _, variable := range built.Variables {
-			if gone.defaults.member(variable.Key) != nil {
-				shared++
-			}
-		}
-		if 2*shared > max(len(built.Variables), len(gone.unit.Variables)) {
-			m, t.removed = gone, slices.Delete(t.removed, i, i+1)
-			oldPath := m.path
-			put(t, t.root.modules, oldPath, nil)
-			m.path = built.Path
-			t.onFailure(func() { m.path = oldPath })
-			break
-		}
-	}
-	put(t, t.root.modules, built.Path, m)
+	t.remember(m)
 	return m
+}
+
+// relinks reports whether an unedited file now imports another copy of something, as when a package was updated.
+func (t *reload) relinks(m *module) bool {
+	for specifier, target := range m.version.targets {
+		if t.root.modules[m.unit.Imports[specifier]] != target {
+			return true
+		}
+	}
+	return false
 }
 
 // unload runs the onUnload functions, newest first. One that fails is reported, and must not block the edit that mends it.
@@ -211,9 +255,11 @@ func (t *reload) unload(modules []*module) {
 			outer := t.loading
 			t.loading = &module{}
 			t.sealed(seam.Seal{Where: "onUnload", Mode: seam.Loading, Random: t.reloadRandom()}, func() {
-				if _, err := t.Call(seam.Context{}, call, goja.Undefined()); err != nil {
-					t.warn(err)
-				}
+				t.acting(func() {
+					if _, err := t.Call(seam.Context{}, call, goja.Undefined()); err != nil {
+						t.warn(err)
+					}
+				})
 			})
 			t.loading = outer
 		}
@@ -221,44 +267,24 @@ func (t *reload) unload(modules []*module) {
 	}
 }
 
-// runFiles runs the stale files, and gives what their scopes held before.
-func (t *reload) runFiles() map[*module]contents {
-	live := map[*module]contents{}
-	for _, m := range t.removed {
-		m.unit = nil
-	}
-	for _, group := range t.groups {
-		var cycle []*unit.Unit
-		for _, m := range group {
-			t.relinked = t.relinked || m.unit != nil && !maps.Equal(m.unit.Imports, t.code.Units[m.path].Imports)
-			live[m], m.unit = t.read(m.scope), t.code.Units[m.path]
-			cycle = append(cycle, m.unit)
-			maps.Copy(t.newFunctions, m.unit.Functions)
-			t.clear(m)
-			t.assignsHooks = t.assignsHooks || m.unit.AssignsHooks
-		}
-		for _, m := range group {
-			m.cycle, t.defined[m] = cycle, nil
-		}
-	}
-	for _, group := range t.groups {
-		t.runGroup(group)
-	}
-	for _, m := range t.rerun {
-		must(m.scope.SetPrototype(nil))
-	}
-	return live
-}
-
 // reloadRandom is the stream for initializers that a reload runs, which must leave the world's alone.
 func (t *reload) reloadRandom() *rand.Rand { return rand.New(rand.NewPCG(t.options.Seed, t.reloads)) }
 
 // scripts lists the running scripts whose type passes test, or all of them if test is nil.
-func (t *reload) scripts(test func(storedName string) bool) (scripts []*script) {
-	for _, instance := range t.options.World.Behaviors().All(func(name string, _ engine.BehaviorType) bool { return test == nil || test(name) }) {
-		if s, ok := instance.Behavior().(*script); ok && s.kind.runtime == t.Runtime {
+func (r *Runtime) scripts(test func(storedName string) bool) (scripts []*script) {
+	for _, instance := range r.options.World.Behaviors().All(func(name string, _ engine.BehaviorType) bool { return test == nil || test(name) }) {
+		if s, ok := instance.Behavior().(*script); ok && s.kind.runtime == r {
 			scripts = append(scripts, s)
 		}
 	}
 	return scripts
+}
+
+// pending lists the timers, listeners, waits and tasks of some scripts, and those that belong to none.
+func (r *Runtime) pending(scripts []*script) []seam.Started {
+	owners := make([]*seam.Script, len(scripts))
+	for i, s := range scripts {
+		owners[i] = &s.script
+	}
+	return r.b.Tasks.Pending(owners)
 }

@@ -1,14 +1,12 @@
 package live
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -46,11 +44,24 @@ type Kept struct {
 	Count  int    `json:"count"`
 }
 
-// OldCode is an edited function that a timer, a listener or a suspended call still runs as it was.
+// OldCode is an edited or deleted function that a closure or a suspended call still runs as it was.
 type OldCode struct {
 	Function string     `json:"function"`
 	Place    diag.Place `json:"place"`
 	Count    int        `json:"count"`
+	Why      string     `json:"why,omitempty"`
+}
+
+// note adds a line to the report, once.
+func (t *reload) note(format string, args ...any) {
+	t.report.Notes = appendOnce(t.report.Notes, fmt.Sprintf(format, args...))
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (t *reload) warn(err error) {
@@ -82,19 +93,10 @@ func (t *reload) noteKept(next *shape, reason Reason) {
 
 func (t *reload) noteTransition(tr *transition, instances int) {
 	name := tr.to.schema.Name
-	if t.report.Instances += instances; !slices.Contains(t.report.Scripts, name) {
+	t.report.Instances += instances
+	if !slices.Contains(t.report.Scripts, name) {
 		t.report.Scripts = append(t.report.Scripts, name)
 	}
-	for hook := engine.OnCreate; hook.IsStartUp(); hook++ {
-		if was, now := tr.from.hookTexts[hook], tr.to.hookTexts[hook]; was != "" && now != "" && was != now {
-			t.editedHooks = append(t.editedHooks, editedHook{tr.to, hook})
-		}
-	}
-}
-
-type editedHook struct {
-	kind *scriptType
-	hook engine.Hook
 }
 
 // announce tells the world of a reload that has succeeded.
@@ -103,22 +105,17 @@ func (t *reload) announce() {
 	if !t.Started {
 		return
 	}
-	for _, edited := range t.editedHooks {
-		// One that failed is about to be tried again.
-		if slices.ContainsFunc(t.renewed, func(done *renewal) bool { return done.to == edited.kind && !done.script.script.Instance.Faulted() }) {
-			name := edited.kind.schema.Name
-			t.report.Notes = append(t.report.Notes, fmt.Sprintf("%s.%s was edited, and start-up hooks do not repeat; `.restart %s` runs it", name, edited.hook, name))
-		}
-	}
 	for _, s := range t.parked {
-		if s.script.Instance.Park(); !slices.Contains(t.report.Gone, s.kind.schema.Name) {
+		s.script.Instance.Park()
+		if !slices.Contains(t.report.Gone, s.kind.schema.Name) {
 			t.report.Gone = append(t.report.Gone, s.kind.schema.Name)
 		}
 	}
 	t.report.Parked = len(t.parked)
 	instances := make([]*engine.Instance, len(t.renewed))
 	for i, done := range t.renewed {
-		if instances[i] = done.script.script.Instance; instances[i].Parked() {
+		instances[i] = done.script.script.Instance
+		if instances[i].Parked() {
 			t.report.Revived++
 		}
 		for _, field := range slices.Sorted(maps.Keys(done.stashed)) {
@@ -137,47 +134,30 @@ func (t *reload) announce() {
 	})
 	slices.SortFunc(instances, engine.CompareInstances)
 	faulted := world.Behaviors().Paused()
-	t.report.Revived += world.Behaviors().Resume(instances, func() { t.followEdits(slices.Concat(instances, faulted)) })
-	t.findOldCode()
+	world.Behaviors().Guard(func() { runAll(t.afterwards) })
+	t.report.Revived += world.Behaviors().Resume(instances, func() {
+		t.restartFailed(slices.Concat(instances, faulted))
+		runAll(t.later)
+	})
 }
 
-// followEdits restarts the tasks that were edited or had failed.
-func (t *reload) followEdits(instances []*engine.Instance) {
+func runAll(steps []func()) {
+	for _, step := range steps {
+		step()
+	}
+}
+
+// restartFailed begins again the tasks that had ended with an error, which the edit may have mended.
+func (t *reload) restartFailed(instances []*engine.Instance) {
 	for _, instance := range instances {
-		if s, ok := instance.Behavior().(*script); ok && !instance.Parked() {
-			for _, task := range t.b.Tasks.FollowHeld(&s.script) {
-				if name := s.kind.schema.Name + "." + task; !slices.Contains(t.report.Restarted, name) {
-					t.report.Restarted = append(t.report.Restarted, name)
-				}
+		s, ok := instance.Behavior().(*script)
+		if !ok || instance.Parked() {
+			continue
+		}
+		for _, function := range t.b.Tasks.RestartFailed(&s.script) {
+			if name := s.kind.schema.Name + "." + t.b.Objects.FunctionName(function); !slices.Contains(t.report.Restarted, name) {
+				t.report.Restarted = append(t.report.Restarted, name)
 			}
 		}
 	}
-}
-
-// findOldCode names the edited functions that the engine itself still holds.
-func (t *reload) findOldCode() {
-	byText, bySite := map[string]*unit.Function{}, map[string]*unit.Function{}
-	for text, function := range t.oldFunctions {
-		if t.newFunctions[text] == nil {
-			byText[text], bySite[function.Site] = function, function
-		}
-	}
-	if len(byText) == 0 {
-		return
-	}
-	texts, sites := t.b.Tasks.HeldCode(t.options.World.Jobs())
-	counts := map[*unit.Function]int{}
-	for _, text := range texts {
-		counts[byText[text]]++
-	}
-	for _, site := range sites {
-		counts[bySite[site]]++
-	}
-	delete(counts, nil)
-	for function, count := range counts {
-		t.report.OldCode = append(t.report.OldCode, OldCode{function.Name, function.Place, count})
-	}
-	slices.SortFunc(t.report.OldCode, func(a, b OldCode) int {
-		return cmp.Or(cmp.Compare(a.Place.File, b.Place.File), a.Place.Line-b.Place.Line, a.Place.Column-b.Place.Column)
-	})
 }

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"weak"
 
 	"github.com/dop251/goja"
 
@@ -45,6 +46,8 @@ type Runtime struct {
 	renamed map[string]*scriptType
 	byClass map[*goja.Object]*scriptType
 	classes map[*goja.Object]*class
+	// lasting holds the prototypes and methods of those classes, and the functions that files declare.
+	lasting map[*goja.Object]bool
 	// owned holds the objects that make up the defaults of module variables and
 	// statics, and foreign those of the language, the engine and packages. A
 	// default that names one of either does not own it.
@@ -53,7 +56,7 @@ type Runtime struct {
 	converted map[*goja.Object]*goja.Object // each package as a namespace
 
 	collections collections
-	hooks       *goja.Object
+	hooks       map[string]goja.Value
 	seal        seam.Seal
 	reloading   *reload
 	loading     *module
@@ -61,6 +64,20 @@ type Runtime struct {
 	probing     *rand.PCG // the random stream of the probe that is being made
 	console     *goja.Object
 
+	serials int // the last number given to an identity, a class or a coroutine
+	// bodies counts the times that a function has taken a new body, which outdates any callable made of it.
+	bodies int
+	// inspecting is set while a closure is being asked for its variables, and newer between a hand-over and its call.
+	inspecting *loan
+	newer      newerCall
+	coroutines map[weak.Pointer[coroutine]]bool
+	sweepAt    int          // the number of coroutines at which dead ones are next looked for
+	iterators  *goja.Object // the prototype of those in iterators.go
+	// rearranged gives the last reload that moved the rows of each table.
+	rearranged map[*goja.Object]uint64
+	failNext   int // for the failAt of the next reload
+
+	hasPrivates  bool
 	assignsHooks bool
 	delta        float64
 	deltaValue   []goja.Value
@@ -71,6 +88,7 @@ type root struct {
 	name    string
 	code    *unit.Code
 	modules map[string]*module
+	retired map[retiredKey]*identity
 }
 
 // New makes a runtime with no code in it. Close frees it.
@@ -79,14 +97,16 @@ func New(options Options) *Runtime {
 		Machine: vm.New(options.Limits), options: options, roots: map[string]*root{},
 		types: map[string]*scriptType{}, renamed: map[string]*scriptType{}, byClass: map[*goja.Object]*scriptType{},
 		classes: map[*goja.Object]*class{}, owned: map[*goja.Object]*shape{}, foreign: map[*goja.Object]bool{},
-		converted: map[*goja.Object]*goja.Object{},
+		converted: map[*goja.Object]*goja.Object{}, lasting: map[*goja.Object]bool{},
+		coroutines: map[weak.Pointer[coroutine]]bool{}, rearranged: map[*goja.Object]uint64{},
 	}
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
 	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)
 	r.Bindings = r.b
 	r.collections.capture(r.VM)
-	r.hooks = r.sharedHooks()
+	r.hooks = r.makeHooks()
 	r.bindLate()
+	r.hidePrivates()
 	r.markForeign(r.VM.GlobalObject())
 	r.markForeign(r.b.Module)
 	return r

@@ -8,7 +8,6 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -18,6 +17,9 @@ import (
 type script struct {
 	script seam.Script
 	kind   *scriptType
+	// called holds the start-up hooks that it has been through.
+	called      engine.HookSet
+	lastStartUp engine.Hook
 	// shelved holds play's values of fields that an edit removed, in case the edit is undone.
 	shelved  map[string]goja.Value
 	released releasedScript
@@ -70,7 +72,10 @@ func (s *script) Call(hook engine.Hook, args *engine.HookArgs) error {
 		s.event(args)
 		return nil
 	}
-	call := s.kind.callables[hook]
+	call := s.kind.callable(hook)
+	if hook.IsStartUp() {
+		s.called, s.lastStartUp = s.called.With(hook), hook
+	}
 	// A hook may be a field, or play may have put another function there. For the
 	// hooks of every step, looking is skipped unless some code could have done that.
 	if r.assignsHooks || hook.Signature() != engine.TakesDelta {
@@ -113,7 +118,7 @@ func (r *Runtime) arguments(hook engine.Hook, args *engine.HookArgs) []goja.Valu
 func (s *script) method(name string) (call goja.Callable) {
 	r := s.kind.runtime
 	_ = r.Do(s.context(), func() { // a getter that throws is no method
-		if method, ok := s.script.Object.Get(name).(*goja.Object); ok && name != "constructor" && r.b.Objects.Kind(method) == seam.FunctionObject && !isNative(r.b.Objects.FunctionText(method)) {
+		if method, ok := s.script.Object.Get(name).(*goja.Object); ok && name != "constructor" && r.b.Objects.Kind(method) == seam.FunctionObject && (codeOf(method) != "" || method.Get(boundTarget) != nil) {
 			call, _ = goja.AssertFunction(method)
 		}
 	})
@@ -194,6 +199,18 @@ func (s *script) SetField(index int, value storage.Value) (err error) {
 	return errors.Join(err, failure)
 }
 
+// RestartTasks begins each running task of a method again, for the engine's EditRestart. It gives how many there were.
+func (s *script) RestartTasks(method string) (count int) {
+	r := s.kind.runtime
+	for _, started := range r.pending([]*script{s}) {
+		if started.IsTask() && r.b.Objects.FunctionName(started.Functions[0]) == method {
+			started.Restart()
+			count++
+		}
+	}
+	return count
+}
+
 // StateEntry is one value of a script that is not a @field.
 type StateEntry struct {
 	Name string `json:"name"`
@@ -215,7 +232,7 @@ func PrivateState(instance *engine.Instance) (state []StateEntry) {
 				continue
 			}
 			text := []rune(r.b.Printer.Format(property.Value))
-			state = append(state, StateEntry{unit.PrivateName(property.Name), string(text[:min(len(text), longest)])})
+			state = append(state, StateEntry{displayName(property.Name), string(text[:min(len(text), longest)])})
 		}
 	})
 	return state

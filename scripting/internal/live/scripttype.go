@@ -1,13 +1,11 @@
 package live
 
 import (
-	"strings"
-
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -24,11 +22,15 @@ type scriptType struct {
 	transient []string
 	// defaults is the shape of an instance that play has not touched.
 	defaults *shape
+	// made is what making that instance called and read.
+	made *record
+	// carried holds the names that it had earlier in this run, under "", and those that each field had.
+	carried map[string][]string
 
 	hooks     engine.HookSet
 	methods   [engine.HookCount]*goja.Object
 	callables [engine.HookCount]goja.Callable
-	hookTexts [engine.HookCount]string
+	bodies    int // the runtime's count when callables were made
 }
 
 // fieldSlot is where a @field lives on an instance.
@@ -58,17 +60,38 @@ func (k *scriptType) make(context seam.Context, existing *goja.Object) (*goja.Ob
 }
 
 func (k *scriptType) place() diag.Place {
-	at := diag.Place{File: k.module.path}
-	if k.module.unit != nil {
-		_, name, _ := strings.Cut("/"+k.schema.Name, "/"+k.module.root.qualified(""))
-		for i, line := range strings.Split(k.module.unit.Source, "\n") {
-			if strings.Contains(line+" ", "class "+name+" ") {
-				at.Line = i + 1
-				break
-			}
+	if id := identityOf(k.class); id != nil {
+		return id.place()
+	}
+	return diag.Place{File: k.module.path}
+}
+
+// declaration finds where a class or one of its bases declares a field, or gives nil.
+func (k *scriptType) declaration(key string) (*class, *resolve.Field) {
+	for _, known := range k.runtime.ancestry(k.class) {
+		if field := fieldOf(known.newest(), displayName(key)); field != nil && known.keyOf(field.Name) == key {
+			return known, field
 		}
 	}
-	return at
+	return nil, nil
+}
+
+func (k *scriptType) fieldPlace(key string) diag.Place {
+	if known, field := k.declaration(key); field != nil {
+		return known.identity.version.file.PlaceOf(field)
+	}
+	return k.place()
+}
+
+// callable gives the way to call one of its hooks, which is made again once any function has taken a new body.
+func (k *scriptType) callable(hook engine.Hook) goja.Callable {
+	if k.bodies != k.runtime.bodies {
+		k.bodies, k.callables = k.runtime.bodies, [engine.HookCount]goja.Callable{}
+	}
+	if k.callables[hook] == nil && k.methods[hook] != nil {
+		k.callables[hook], _ = goja.AssertFunction(k.methods[hook])
+	}
+	return k.callables[hook]
 }
 
 func (k *scriptType) addField(field storage.Field, key string) {
@@ -118,7 +141,7 @@ func (k *scriptType) guardVectors(object *goja.Object) {
 	for _, slot := range k.fields {
 		if slot.get != nil {
 			must(object.DefineDataProperty(seam.BackingName(slot.key), object.Get(slot.key), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-			must(object.DefineAccessorProperty(slot.key, slot.get, slot.set, goja.FLAG_TRUE, goja.ToFlag(unit.PrivateName(slot.key) == slot.key)))
+			must(object.DefineAccessorProperty(slot.key, slot.get, slot.set, goja.FLAG_TRUE, goja.ToFlag(!isHidden(slot.key))))
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/rows"
-	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 type shapeKind uint8
@@ -30,7 +29,7 @@ type shape struct {
 	// value is the primitive, or the object that the shape was read from.
 	value   goja.Value
 	class   goja.Value // the constructor
-	text    string     // a function's source, or a digest of what cannot be looked into
+	text    string     // a function's codeOf, or a digest of what cannot be looked into
 	members []member
 	// values stands in for the members of a vector or a list of primitives, whose shapes would dwarf it.
 	values []goja.Value
@@ -39,8 +38,8 @@ type shape struct {
 	target *shape
 	parent *shape
 	name   string
-	// written is the initializer's text, for a top-level variable.
-	written string
+	// rewritten is true for a top-level variable whose own statement was edited.
+	rewritten bool
 }
 
 type member struct {
@@ -114,7 +113,7 @@ func (s *shape) path() string {
 	var names []string
 	for ; s != nil; s = s.parent {
 		if s.name != "" {
-			names = append(names, unit.PrivateName(s.name))
+			names = append(names, displayName(s.name))
 		}
 		if s.depth == maxDepth {
 			names = append(names, "…")

@@ -1,76 +1,122 @@
 package live
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 )
 
-// snapshot is the state that some modules can reach, so that what a failed load
-// or a constructor does to it can be undone. It stops at scripts and entities.
+// snapshot is the state that some values can reach, so that what code does to it can be seen and undone.
+// It goes into the project's closures, and stops at scripts, entities and what packages made for themselves.
 type snapshot struct {
 	runtime *Runtime
+	// variable, which may be nil, held value.
+	variable *identity
+	value    goja.Value
+
 	objects []*goja.Object
 	held    []contents // of each of the objects
-	known   map[*goja.Object]bool
+	index   map[*goja.Object]int
+	scopes  []scopeCopy
+	size    int // how many values it holds
 }
 
-func (r *Runtime) snapshot(modules []*module) *snapshot {
-	s := &snapshot{runtime: r, known: map[*goja.Object]bool{}}
+// scopeCopy is the variables that some closures share.
+type scopeCopy struct{ live, was []goja.Value }
+
+// scan takes a snapshot. It leaves out each object for which skip, which may be nil, is true.
+func (r *Runtime) scan(roots []goja.Value, skip func(*snapshot, *goja.Object) bool) *snapshot {
+	s := &snapshot{runtime: r, index: map[*goja.Object]int{}}
+	scopes := map[*goja.Value]bool{}
 	add := func(object *goja.Object) {
-		if !s.known[object] && !r.foreign[object] {
-			s.known[object] = true
-			s.objects = append(s.objects, object)
+		if !s.has(object) && !r.foreign[object] && (skip == nil || !skip(s, object)) {
+			s.index[object], s.objects = len(s.objects), append(s.objects, object)
 		}
 	}
-	for _, m := range modules {
-		add(m.scope)
-	}
-	for _, name := range r.VM.GlobalObject().Keys() {
-		if property, _ := r.b.Objects.Property(r.VM.GlobalObject(), name); property.Value != nil {
-			contents{items: []goja.Value{property.Value}}.each(add)
-		}
-	}
+	contents{items: roots}.each(add)
 	for i := 0; i < len(s.objects); i++ {
 		held := r.read(s.objects[i])
-		s.held = append(s.held, held)
+		s.held, s.size = append(s.held, held), s.size+1+len(held.entries)+len(held.items)
 		held.each(add)
+		if held.kind != seam.FunctionObject {
+			continue
+		}
+		if known := r.classes[s.objects[i]]; known != nil {
+			add(known.prototype)
+		}
+		from, _ := originOf(s.objects[i])
+		for _, scope := range from.Scopes {
+			if len(scope) > 0 && !scopes[&scope[0]] {
+				scopes[&scope[0]], s.scopes = true, append(s.scopes, scopeCopy{scope, slices.Clone(scope)})
+				contents{items: scope}.each(add)
+			}
+		}
 	}
 	return s
 }
 
-func (s *snapshot) has(object *goja.Object) bool { return s.known[object] }
-
-// changed visits each object that differs from the snapshot, with what it holds now.
-func (s *snapshot) changed(visit func(object *goja.Object, now contents)) {
-	s.compare(func(object *goja.Object, _, now contents) { visit(object, now) })
+// scanVariable gives nil if the variable reaches more than limit objects.
+func (r *Runtime) scanVariable(variable *identity, limit int) *snapshot {
+	value := r.valueOf(variable)
+	s := r.scan([]goja.Value{value}, func(s *snapshot, _ *goja.Object) bool { return len(s.objects) > limit })
+	if len(s.objects) > limit {
+		return nil
+	}
+	s.variable, s.value = variable, value
+	return s
 }
 
-func (s *snapshot) compare(visit func(object *goja.Object, was, now contents)) {
-	var now contents
-	for i, object := range s.objects {
-		now = s.runtime.readOver(now, object)
-		if was := s.held[i]; was.kind != seam.EngineObject && !now.equal(was) {
-			visit(object, was, now)
-			now = contents{} // visit may keep it
+func (r *Runtime) snapshot(modules []*module) *snapshot {
+	var scopes []goja.Value
+	for _, m := range modules {
+		scopes = append(scopes, m.scope)
+	}
+	return r.scan(scopes, nil)
+}
+
+func (s *snapshot) has(object *goja.Object) bool {
+	_, found := s.index[object]
+	return found
+}
+
+// write is one difference between a snapshot and the present.
+type write struct {
+	object *goja.Object // nil for a variable
+	undo   func() error
+	keep   func() // makes the present the snapshot's
+}
+
+func (s *snapshot) writes() (found []write) {
+	r := s.runtime
+	if s.value != nil {
+		if was, now := s.value, r.valueOf(s.variable); !same(was, now) {
+			scope, key := s.variable.version.module.scope, s.variable.entry.(*resolve.Variable).Key
+			found = append(found, write{undo: func() error { return declare(scope, key, was) }, keep: func() { s.value = now }})
 		}
 	}
+	var spare contents
+	for i, object := range s.objects {
+		spare = r.readOver(spare, object)
+		if was, now := s.held[i], spare; was.kind != seam.EngineObject && !now.equal(was) {
+			found = append(found, write{object, func() error { return r.write(object, r.read(object), was) }, func() { s.held[i] = now }})
+			spare = contents{}
+		}
+	}
+	for _, scope := range s.scopes {
+		for i, was := range scope.was {
+			// A frame appears when a closure is looked at, and is no change of the script's.
+			if now := scope.live[i]; was != nil && !same(was, now) && hidden[*view](now) == nil {
+				found = append(found, write{undo: func() error { scope.live[i] = was; return nil }, keep: func() { scope.was[i] = now }})
+			}
+		}
+	}
+	return found
 }
 
-// restore puts back what has changed. An object that was changed and then frozen cannot be put back, and the report says so.
-func (s *snapshot) restore() {
-	r := s.runtime
-	s.compare(func(object *goja.Object, was, now contents) {
-		if err := r.write(object, now, was); err != nil && r.reloading != nil {
-			name := "an object"
-			if part := r.owned[object]; part != nil {
-				name = part.path()
-			}
-			notes := &r.reloading.report.Notes
-			*notes = appendOnce(*notes, name+" was changed and then frozen or sealed by code that the reload ran, so that change could not be undone")
-		}
-	})
-}
+func (s *snapshot) differs() bool { return len(s.writes()) > 0 }
 
 // markForeign notes all that can be reached from an object as not the project's.
 func (r *Runtime) markForeign(start *goja.Object) {

@@ -3,13 +3,13 @@ package live
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/state"
-	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 // State copies the private fields of some instances, and the project's module variables and statics.
@@ -26,7 +26,7 @@ func (r *Runtime) State(instances []*engine.Instance) *state.Snapshot {
 			roots = append(roots, modules[path].stateRoots()...)
 		}
 	}
-	source := state.Source{Glue: r.b, Name: unit.PrivateName, Foreign: func(object *goja.Object) bool { return r.foreign[object] }}
+	source := state.Source{Glue: r.b, Name: displayName, Foreign: func(object *goja.Object) bool { return r.foreign[object] }}
 	var snapshot *state.Snapshot
 	if err := r.Unhurried(func() { snapshot = state.Read(source, roots) }); err != nil {
 		return &state.Snapshot{} // a comparison then says that it was not whole
@@ -45,10 +45,15 @@ func (m *module) stateRoots() []state.Root {
 	if m.unit == nil || m.unit.Package {
 		return nil
 	}
-	isStatic := func(property seam.Property) bool { return !slices.Contains(functionOwn, property.Name) }
-	roots := []state.Root{{Prefix: m.path + ":", Object: m.scope}}
-	for _, name := range slices.Sorted(maps.Keys(m.classes)) {
-		roots = append(roots, state.Root{Prefix: m.path + ":" + name + ".", Object: m.classes[name].constructor, Keep: isStatic})
+	isStatic := func(property seam.Property) bool {
+		return !slices.Contains(functionOwn, property.Name) && !isMark(property.Name)
+	}
+	// The keys that start with < are the compiler's.
+	roots := []state.Root{{Prefix: m.path + ":", Object: m.scope, Keep: func(property seam.Property) bool { return !strings.HasPrefix(property.Name, "<") }}}
+	for _, class := range m.version.file.Classes {
+		if known := m.version.identity(class).class; known != nil && known.constructor != nil {
+			roots = append(roots, state.Root{Prefix: m.path + ":" + class.Name + ".", Object: known.constructor, Keep: isStatic})
+		}
 	}
 	return roots
 }

@@ -6,7 +6,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
 
 // transition is how the instances of one type get to another, worked out once for them all.
@@ -30,26 +31,37 @@ type fieldChange struct {
 	transient       bool
 	retyped         bool
 	edited          bool
-	needsFresh      bool          // each instance needs a value of its own from the new class
-	initializer     goja.Callable // of the class that declares it
+	needsFresh      bool // each instance needs a value of its own from the new class
+	initializer     func(*goja.Object) goja.Value
 }
 
 func (k *scriptType) fieldAt(key string) int {
 	return slices.IndexFunc(k.fields, func(slot fieldSlot) bool { return slot.key == key })
 }
 
-// predecessor finds the old field that a new one carries on from.
-func (tr *transition) predecessor(key string) *shape {
-	if old := tr.from.defaults.member(key); old != nil {
+// predecessor finds the old field that a new one carries on from, or gives nil.
+func (t *reload) predecessor(from, to *scriptType, key string) *shape {
+	if old := from.defaults.member(key); old != nil {
 		return old
 	}
-	var formerly []string
-	if i := tr.to.fieldAt(key); i >= 0 {
-		formerly = tr.to.schema.Fields[i].Formerly
+	for _, known := range t.ancestry(to.class) {
+		if old := t.renamedFields[renamedField{known, key}]; old != "" {
+			return from.defaults.member(old)
+		}
 	}
-	for _, old := range tr.from.defaults.members {
-		// A #private's key changes with the name of its class.
-		if name := unit.PrivateName(old.name); tr.to.defaults.member(old.name) == nil && (name == unit.PrivateName(key) || slices.Contains(formerly, name)) {
+	var name string
+	var formerly []string
+	if i := to.fieldAt(key); i >= 0 {
+		name, formerly = to.schema.Fields[i].Name, to.schema.Fields[i].Formerly
+	}
+	for _, old := range from.defaults.members {
+		if to.defaults.member(old.name) != nil {
+			continue
+		}
+		i := from.fieldAt(old.name)
+		undone := i >= 0 && slices.Contains(from.schema.Fields[i].Formerly, name) // a rename, taken back
+		// A #private's key is another if its class could not be matched.
+		if was := displayName(old.name); undone || was == displayName(key) || slices.Contains(formerly, strings.TrimPrefix(was, "#")) {
 			return old.shape
 		}
 	}
@@ -58,23 +70,27 @@ func (tr *transition) predecessor(key string) *shape {
 
 func (t *reload) newTransition(from, to *scriptType) *transition {
 	tr := &transition{from: from, to: to, merger: t.newMerger(), declared: map[string]bool{}}
+	tr.merger.holders, tr.merger.predecessors = map[*shape]*goja.Object{}, map[*shape]*shape{}
+	if from.defaults == to.defaults { // only the bodies of functions were edited
+		return tr
+	}
 	for _, each := range slices.Concat(from.defaults.members, to.defaults.members) {
 		tr.declared[each.name] = true
 	}
-	tr.merger.holders = map[*shape]*goja.Object{}
 	for _, now := range to.defaults.members {
-		change := fieldChange{old: tr.predecessor(now.name), next: now.shape, oldField: -1, field: to.fieldAt(now.name)}
-		if change.transient = slices.Contains(to.transient, now.name); change.old != nil {
+		tr.merger.predecessors[now.shape] = t.predecessor(from, to, now.name)
+	}
+	for _, now := range to.defaults.members {
+		change := fieldChange{old: tr.merger.predecessors[now.shape], next: now.shape, oldField: -1, field: to.fieldAt(now.name)}
+		change.transient = slices.Contains(to.transient, now.name)
+		if change.old != nil {
 			change.oldField = from.fieldAt(change.old.name)
 		}
 		change.retyped = change.oldField >= 0 && change.field >= 0 && !from.schema.Fields[change.oldField].Type.Equal(to.schema.Fields[change.field].Type)
 		change.edited = tr.merger.edited(change.old, change.next)
 		change.needsFresh = change.transient || change.old == nil || change.edited && !tr.merger.onlyPrimitivesDiffer(change.old, change.next)
 		tr.construct = tr.construct || change.retyped || change.old != nil && (change.old.name != now.name || (change.oldField < 0) != (change.field < 0))
-		now.walk(func(part *shape) {
-			stale := part.kind == function && t.isStale(part.text)
-			tr.construct, tr.merger.linked = tr.construct || stale, tr.merger.linked || stale || part.target != nil
-		})
+		now.walk(func(part *shape) { tr.merger.linked = tr.merger.linked || part.target != nil && !isMark(part.name) })
 		tr.fields = append(tr.fields, change)
 	}
 	for _, was := range from.defaults.members {
@@ -82,6 +98,7 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 			tr.removed = append(tr.removed, was.shape)
 		}
 	}
+	tr.construct = tr.construct || brands(from) != brands(to)
 	if !tr.construct && slices.ContainsFunc(tr.fields, func(change fieldChange) bool { return change.needsFresh }) {
 		tr.construct = tr.merger.linked || !t.findInitializers(tr)
 		tr.initialise = !tr.construct
@@ -90,11 +107,21 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 	return tr
 }
 
+// brands counts the classes with #private members that a type's instances belong to. Only a constructor can add one.
+func brands(k *scriptType) (count int) {
+	if probe, ok := k.defaults.value.(*goja.Object); ok {
+		for _, key := range probe.GetOwnPropertyNames() {
+			if isMark(key) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // findInitializers reports whether each field that needs a fresh value gets, from its
 // initializer alone, just what the whole constructor would give it.
 func (t *reload) findInitializers(tr *transition) bool {
-	state := t.snapshot(t.needs(tr.to.module))
-	defer state.restore()
 	probe := tr.to.defaults.value.(*goja.Object)
 	for i := range tr.fields {
 		change := &tr.fields[i]
@@ -104,18 +131,20 @@ func (t *reload) findInitializers(tr *transition) bool {
 		if change.field >= 0 && (tr.to.fields[change.field].shared || tr.to.fields[change.field].get != nil) {
 			return false
 		}
-		var text string
-		for prototype := tr.to.prototype; prototype != nil && text == ""; prototype = prototype.Prototype() {
-			_, texts := t.initializerTexts(prototype)
-			change.initializer, text = t.initializer(prototype), texts[change.next.name]
-		}
+		known, field := tr.to.declaration(change.next.name)
 		// One that reads other fields must see their defaults, and not what play has made of them.
-		if text == "" || (strings.Contains(text, "this") || strings.Contains(text, "super")) && text != change.next.text {
+		if field == nil || field.Value != nil && resolve.UsesThis(field.Value) && !syntax.IsFunction(syntax.Unnamed(field.Value)) {
 			return false
 		}
-		var value goja.Value
-		t.asProbe(func() { value = t.initialValue(change.initializer, probe, change.next.name) })
-		if tr.merger.edited(t.newReader(state).shape(value, nil, ""), change.next) {
+		change.initializer = t.fieldMaker(known.identity.version, field, func(*resolve.Variable) bool { return false })
+		if change.initializer == nil {
+			return false
+		}
+		var alone *shape
+		t.trial(tr.to.module, func() {
+			t.asProbe(func() { alone = t.newReader().shape(change.initializer(probe), nil, "") })
+		})
+		if tr.merger.edited(alone, change.next) {
 			return false
 		}
 	}

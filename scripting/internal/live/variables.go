@@ -1,134 +1,227 @@
 package live
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 )
 
-// holder is a module's scope or a class's statics, with the values that it had before the file ran again.
-type holder struct {
-	object    *goja.Object
-	live      map[any]entry
-	old, next *shape
-	transient []string
-	store     func(*shape)
+// This file applies the merge rule to the module variables and statics that a file has rebuilt.
+
+// liveStatics is what a class's statics were before they were made again.
+type liveStatics struct {
+	class   *class
+	entries []entry
 }
 
-// mergeVariables applies the merge rule to module variables and statics. Their
-// defaults are their values now that the whole load has ended.
-func (t *reload) mergeVariables(live map[*module]contents) {
-	m := t.variables
-	for _, module := range t.rerun {
-		for _, s := range t.defined[module] {
-			if s.prototype != nil {
-				s.link(t)
-			}
+// clearRebuilt takes away what the file is about to make again, so that the run sees only its own defaults.
+func (t *reload) clearRebuilt(v *version) {
+	for _, variable := range v.file.Variables {
+		id := v.identity(variable)
+		if !t.rebuilt[id] {
+			continue
 		}
-	}
-	holders := t.readDefaults(live)
-	for _, h := range holders {
-		for _, now := range h.next.members {
-			if !slices.Contains(h.transient, unit.PrivateName(now.name)) {
-				m.pairShapes(h.old.member(now.name), now.shape)
-			}
+		if t.guard.parts[id] != nil {
+			t.guard.forget()
 		}
-	}
-	for _, h := range holders {
-		t.mergeHolder(h)
-	}
-	m.refreshBodies()
-	// What the files put into other files' data must be the objects that stayed, too.
-	isHolder := map[*goja.Object]bool{}
-	for _, h := range holders {
-		isHolder[h.object] = true
-	}
-	if len(m.kept) > 0 {
-		t.before.changed(func(object *goja.Object, now contents) {
-			if !isHolder[object] {
-				m.repointIn(object, now)
-			}
-		})
-		m.repoint(t.before)
-	}
-	for _, h := range holders {
-		t.keepDefaults(h)
+		if variable.HoldsClass() {
+			t.resetStatics(t.hoistedClass(v.identity(variable.Class)))
+			continue
+		}
+		if lasting := id.function; lasting != nil && variable.Kind != resolve.DeclaredFunction { // it has become an arrow in a const
+			put(t, t.lasting, lasting, false)
+			set(t, &id.function, nil)
+			t.storeDefault(id, t.newReader().shape(lasting, nil, variable.Name))
+		}
+		if id.defaults != nil {
+			t.file.live[id] = t.valueOf(id)
+		}
+		t.undeclare(v.module, variable)
 	}
 }
 
-func (t *reload) readDefaults(live map[*module]contents) (holders []*holder) {
-	reader := t.newReader(t.before)
-	for fresh := range t.variables.kept {
-		reader.classParts[fresh] = true
-	}
-	for _, m := range t.rerun {
-		for _, s := range t.defined[m] {
-			reader.noteMethods(prototypeOf(s.constructor))
-		}
-		defaults := &shape{kind: keyed}
-		for _, variable := range m.unit.Variables {
-			value := reader.shape(m.scope.Get(variable.Key), defaults, variable.Key)
-			value.written = variable.Initializer
-			defaults.members = append(defaults.members, member{shape: value})
-		}
-		holders = append(holders, &holder{object: m.scope, live: live[m].byID(unchanged), old: m.defaults, next: defaults, store: func(s *shape) { m.defaults = s }})
-		for _, s := range t.defined[m] {
-			h := &holder{object: s.constructor, live: s.liveStatics.byID(unchanged), old: s.statics, next: &shape{kind: keyed, name: s.name}}
-			h.store = func(statics *shape) { s.statics = statics }
-			reader.fillEntries(h.next, slices.DeleteFunc(t.read(s.constructor).entries, func(e entry) bool { return e.Value == nil }))
-			for _, decorated := range t.b.Decorations(s.constructor) {
-				if decorated.Static {
-					h.transient = append(h.transient, decorated.Name)
-				}
-			}
-			holders = append(holders, h)
-		}
-	}
-	return holders
+// statics reads a class's static fields, without its methods.
+func (r *Runtime) statics(known *class) []entry {
+	return slices.DeleteFunc(r.read(known.constructor).entries, func(e entry) bool {
+		_, isMethod := known.written[known.constructor][slotKey{name: e.Name}]
+		return e.Value == nil || isMethod || isMark(e.Name)
+	})
 }
 
-func (t *reload) mergeHolder(h *holder) {
-	m := t.variables
-	for _, now := range h.next.members {
-		was, current := h.old.member(now.name), h.live[now.name].Value
-		var value goja.Value
-		switch {
-		case current == nil || slices.Contains(h.transient, unit.PrivateName(now.name)):
-			value = m.adopt(now.shape, now.value)
-		case was == nil: // play had set it before the code declared it
-			value = current
-		default:
-			t.noteRenumbered(was, now.shape)
-			value = m.merge(current, was, now.shape, now.value)
+func (t *reload) resetStatics(known *class) {
+	held := liveStatics{class: known}
+	if known.constructor != nil {
+		held.entries = t.statics(known)
+		t.preserve(known.constructor)
+		// A frozen class refuses. It is about to become a fresh one, or else keeps its statics, which the merge then reports.
+		for _, e := range held.entries {
+			_ = known.constructor.Delete(e.Name)
 		}
-		if !same(value, now.value) {
-			_ = h.object.Set(now.name, value) // a class that froze itself keeps its fresh statics
+		if t.guard.existed(known.constructor) {
+			t.guard.accept(known.constructor)
+			t.guard.disown(known.constructor)
 		}
 	}
-	// A static that the class no longer declares stays, if it is play's own.
-	for _, id := range sortedNames(h.live) {
-		current, was := h.live[id], h.old.member(id)
-		if _, present := t.b.Objects.Property(h.object, id); !present && t.classes[h.object] != nil && current.Value != nil && (was == nil || !m.untouched(current.Value, was)) {
-			_ = define(h.object, current.Property)
-		}
-	}
+	t.file.statics = append(t.file.statics, held)
 }
 
-func sortedNames(entries map[any]entry) (names []string) {
-	for _, e := range entries {
-		names = append(names, e.Name)
+// isRebuilding reports whether an object is a class whose statics are being made again.
+func (t *reload) isRebuilding(object *goja.Object) bool {
+	return t.file != nil && t.classes[object] != nil && slices.ContainsFunc(t.file.statics, func(held liveStatics) bool { return held.class.constructor == object })
+}
+
+func (t *reload) transientStatics(known *class) (names []string) {
+	for _, decorated := range t.b.Decorations(known.constructor) {
+		if decorated.Static {
+			names = append(names, decorated.Name)
+		}
 	}
-	slices.Sort(names)
 	return names
 }
 
-// keepDefaults makes the new shapes the ones that the next reload compares with.
-func (t *reload) keepDefaults(h *holder) {
+// holder is one variable or static, with the value that it had before the file ran.
+type holder struct {
+	object    *goja.Object
+	key       string
+	live      goja.Value
+	old, next *shape
+	// suspect is false if nothing was edited that it rests on. It then stays as it is, whatever the run made.
+	suspect, transient bool
+	variable           *identity // that dependants know it by; may be nil
+}
+
+func (t *reload) mergeVariables() {
+	m := t.newMerger()
+	holders, statics := t.readDefaults()
+	for _, h := range holders {
+		if !h.transient {
+			m.pairShapes(h.old, h.next)
+		}
+	}
+	for _, h := range holders {
+		m.mergeHolder(h)
+	}
+	for i, held := range t.file.statics {
+		m.keepPlaysStatics(held, statics[i])
+	}
+	// What the file put into other files' data must be the objects that stayed, too.
+	if len(m.kept) > 0 {
+		for _, object := range t.file.written {
+			if object != nil {
+				m.repointIn(object, m.read(object))
+			}
+		}
+		m.repoint()
+	}
+	for _, h := range holders {
+		h.next.walk(func(part *shape) {
+			part.value, part.target, part.index = m.canonical(part.value), nil, nil
+			for i := range part.members {
+				part.members[i].key = m.canonical(part.members[i].key)
+			}
+		})
+		if h.object == t.file.version.module.scope && (h.suspect || h.old == nil) {
+			t.storeDefault(h.variable, h.next)
+		}
+	}
+	for i, held := range t.file.statics {
+		t.storeStatics(held.class, statics[i])
+	}
+	if t.guard.outgrown || len(t.file.statics) > 0 {
+		t.guard.forget()
+	}
+}
+
+// readDefaults reads each default as it is at the end of its own file. What later files do to it counts as play.
+func (t *reload) readDefaults() (holders []*holder, statics []*shape) {
+	v, reader := t.file.version, t.newReader()
+	if t.first {
+		for _, variable := range v.file.Variables {
+			if variable.HoldsClass() {
+				t.file.statics = append(t.file.statics, liveStatics{class: v.identity(variable.Class).class})
+			}
+		}
+	}
+	statics = make([]*shape, len(t.file.statics))
+	readStatics := func(index int, variable *identity) {
+		known, live := t.file.statics[index].class, contents{entries: t.file.statics[index].entries}.byID(unchanged)
+		statics[index] = &shape{kind: keyed, name: known.newest().Name}
+		reader.fillEntries(statics[index], t.statics(known))
+		transient := t.transientStatics(known)
+		for _, now := range statics[index].members {
+			holders = append(holders, &holder{
+				object: known.constructor, key: now.name, live: live[now.name].Value, old: known.statics.member(now.name), next: now.shape,
+				suspect: variable == nil || t.suspect[variable], transient: slices.Contains(transient, displayName(now.name)), variable: variable,
+			})
+		}
+	}
+	for _, variable := range v.file.Variables {
+		id := v.identity(variable)
+		switch {
+		case !t.rebuilt[id] && !t.first || variable.Kind == resolve.ClassPart || id.function != nil:
+		case variable.HoldsClass():
+			readStatics(slices.IndexFunc(t.file.statics, func(held liveStatics) bool { return held.class == v.identity(variable.Class).class }), id)
+		default:
+			next := reader.shape(t.valueOf(id), nil, variable.Name)
+			next.rewritten = t.steps[v.identity(variable.Declaration)] == edited
+			holders = append(holders, &holder{object: v.module.scope, key: variable.Key, live: t.file.live[id], old: id.defaults, next: next, suspect: t.suspect[id], variable: id})
+		}
+	}
+	for index := range statics {
+		if statics[index] == nil { // of a class that a function made
+			readStatics(index, nil)
+		}
+	}
+	return holders, statics
+}
+
+func (m *merger) mergeHolder(h *holder) {
+	value := h.live
+	switch {
+	case h.live == nil || h.transient:
+		value = m.adopt(h.next, h.next.value)
+	case h.old == nil: // play had set it before the code declared it
+	case h.suspect:
+		if m.edited(h.old, h.next) {
+			m.changed[h.variable] = true
+			m.noteRenumbered(h.old, h.next)
+		}
+		value = m.merge(h.live, h.old, h.next, h.next.value)
+	}
+	if !same(value, h.next.value) && h.object.Set(h.key, value) != nil {
+		m.note("%s has gone back to its default, because its class is frozen", h.next.path())
+	}
+}
+
+// keepPlaysStatics puts back each static that the class does not declare, if it is play's own.
+func (m *merger) keepPlaysStatics(held liveStatics, next *shape) {
+	for _, current := range held.entries {
+		was := held.class.statics.member(current.Name)
+		if next.member(current.Name) == nil && (was == nil || !m.untouched(current.Value, was)) && define(held.class.constructor, current.Property) != nil {
+			m.note("%s.%s is lost, because its class is now frozen", next.name, displayName(current.Name))
+		}
+	}
+}
+
+func (t *reload) storeDefault(variable *identity, next *shape) {
+	t.transferOwnership(variable.defaults, next)
+	set(t, &variable.defaults, next)
+}
+
+func (t *reload) storeStatics(known *class, next *shape) {
+	t.transferOwnership(known.statics, next)
+	set(t, &known.statics, next)
+}
+
+// transferOwnership makes the objects of a new default the ones that other defaults can only name. Either may be nil.
+func (t *reload) transferOwnership(old, next *shape) {
 	own := func(root *shape, owned bool) {
+		if root == nil {
+			return
+		}
 		root.walk(func(part *shape) {
 			if object, ok := part.value.(*goja.Object); ok && part.kind != reference {
 				if owned {
@@ -139,29 +232,11 @@ func (t *reload) keepDefaults(h *holder) {
 			}
 		})
 	}
-	h.next.walk(func(part *shape) {
-		part.value, part.target, part.index = t.variables.canonical(part.value), nil, nil
-		for i := range part.members {
-			part.members[i].key = t.variables.canonical(part.members[i].key)
-		}
-	})
-	if h.old != nil {
-		// A variable that an edit removed keeps its default, in case the edit is undone.
-		for _, was := range h.old.members {
-			if property, _ := t.b.Objects.Property(h.object, was.name); property.Value != nil && h.next.member(was.name) == nil {
-				was.parent = h.next
-				h.next.members = append(h.next.members, was)
-			}
-		}
-		h.next.index = nil
-		own(h.old, false)
-	}
-	own(h.next, true)
-	h.store(h.next)
+	own(old, false)
+	own(next, true)
 	t.onFailure(func() {
-		if own(h.next, false); h.old != nil {
-			own(h.old, true)
-		}
+		own(next, false)
+		own(old, true)
 	})
 }
 
@@ -176,8 +251,7 @@ func (t *reload) noteRenumbered(old, next *shape) {
 			continue
 		}
 		if reverse := old.member(was.value.String()); reverse != nil && reverse.kind == primitive && reverse.value.String() == was.name {
-			t.report.Notes = append(t.report.Notes, fmt.Sprintf(
-				"enum %s was renumbered: a @field({ enum }) keeps its member, but anything else that holds one keeps the old number", next.name))
+			t.note("enum %s was renumbered: a @field({ enum }) keeps its member, but anything else that holds one keeps the old number", next.name)
 			return
 		}
 	}

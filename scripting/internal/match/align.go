@@ -90,7 +90,7 @@ func (p *Pairs) pairAlike(olds, news []*node, chosen func(*node) bool) {
 }
 
 func (p *Pairs) score(old, next *node) float64 {
-	if p.forward[old] != nil || p.back[next] != nil {
+	if p.forward[old] != nil || p.back[next] != nil || old.kind == functionKind && old.parent.key() != next.parent.key() {
 		return 0
 	}
 	return similarity(old, next)
@@ -234,5 +234,7 @@ func (p *Pairs) recover(old, next *Tree) {
 		p.pairAlike(oldByOwner[owner], newByOwner[p.forward[owner]], movable)
 	}
 	// A function that is just the same is the same one, even in another function.
-	pairUnique(p, olds, news, func(n *node) (uint64, bool) { return n.hash, n.kind == functionKind && len(n.bag()) > 1 })
+	pairUnique(p, olds, news, func(n *node) (uint64, bool) {
+		return n.hash, n.kind == functionKind && n.parent.key() == "" && len(n.bag()) > 1
+	})
 }

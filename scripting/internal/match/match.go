@@ -39,9 +39,8 @@ type Pairs struct {
 
 // Imported is a name that a file imports. Member is "" for the whole of an import.
 type Imported struct {
-	File    *resolve.File
-	Require *resolve.Require
-	Member  string
+	File *resolve.File
+	resolve.Use
 }
 
 // Match pairs all the files of one save, since a rename or a move may span them.
@@ -50,7 +49,7 @@ func Match(edits ...Edit) *Pairs {
 		edits: edits, forward: map[*node]*node{}, back: map[*node]*node{}, oldNodes: map[ast.Node]*node{}, newNodes: map[ast.Node]*node{},
 		variables: map[*resolve.Variable]*resolve.Variable{}, successors: map[*resolve.Variable]*resolve.Variable{}, renamed: map[[2]string]bool{},
 		SameImport: func(old, next Imported) bool {
-			return old.Member == next.Member && old.Require.Specifier == next.Require.Specifier
+			return old.Member == next.Member && old.Variable.Require.Specifier == next.Variable.Require.Specifier
 		},
 	}
 	for _, edit := range edits {
@@ -61,6 +60,7 @@ func Match(edits ...Edit) *Pairs {
 			maps.Copy(p.newNodes, edit.New.nodes)
 		}
 	}
+	p.pairFormerClasses()
 	p.pairMovedDeclarations()
 	for _, edit := range edits {
 		if edit.Old != nil && edit.New != nil {
@@ -70,7 +70,31 @@ func Match(edits ...Edit) *Pairs {
 	}
 	p.pairVariables()
 	p.findRenames()
+	p.dropUnconfirmed()
 	return p
+}
+
+// pairFormerClasses takes the author's word for it where a class says `static formerly`, and the old name is gone.
+func (p *Pairs) pairFormerClasses() {
+	olds, news := map[string]*node{}, map[string]*resolve.Class{}
+	var claimants []*resolve.Class
+	p.eachEntry(oldSide, func(entry resolve.Entry) {
+		if statement, ok := entry.(*resolve.Statement); ok && statement.Defines {
+			olds[statement.Class.Name] = p.oldNodes[statement.Node]
+		}
+	})
+	p.eachEntry(newSide, func(entry resolve.Entry) {
+		if statement, ok := entry.(*resolve.Statement); ok && statement.Defines {
+			news[statement.Class.Name], claimants = statement.Class, append(claimants, statement.Class)
+		}
+	})
+	for _, class := range claimants {
+		for _, name := range class.Formerly() {
+			if olds[name] != nil && news[name] == nil && olds[class.Name] == nil {
+				p.pair(olds[name], p.newNodes[class.Node].parent.parent)
+			}
+		}
+	}
 }
 
 // pairMovedDeclarations pairs what one file has stopped declaring with what another has begun to, under the same name.
@@ -103,6 +127,14 @@ func (p *Pairs) OldNode(next ast.Node) (ast.Node, *resolve.File) {
 		return old.syntax, old.tree.File
 	}
 	return nil, nil
+}
+
+// NewNode gives a node's successor, or nil.
+func (p *Pairs) NewNode(old ast.Node) ast.Node {
+	if next := p.forward[p.oldNodes[syntaxOf(old)]]; next != nil {
+		return next.syntax
+	}
+	return nil
 }
 
 func syntaxOf(source ast.Node) ast.Node {
@@ -182,7 +214,8 @@ func (p *Pairs) Differs(old, next ast.Node) bool {
 	if old == nil || next == nil {
 		return old != nil || next != nil
 	}
-	return !p.same(p.oldNodes[syntaxOf(old)], p.newNodes[syntaxOf(next)], false)
+	was, now := p.oldNodes[syntaxOf(old)], p.newNodes[syntaxOf(next)]
+	return was == nil || now == nil || !p.same(was, now, false)
 }
 
 func (p *Pairs) same(old, next *node, inside bool) bool {
@@ -226,5 +259,5 @@ func (n *node) imported() (Imported, bool) {
 	if variable == nil || variable.Kind != resolve.Import {
 		return Imported{}, false
 	}
-	return Imported{n.tree.File, variable.Require, member}, true
+	return Imported{n.tree.File, resolve.Use{Variable: variable, Member: member}}, true
 }

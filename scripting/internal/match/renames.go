@@ -144,11 +144,39 @@ func (p *Pairs) startsAlike(old, next ast.Expression) bool {
 	return was.shape == now.shape || p.forward[was] == now && (was.makes || similarity(was, now) >= likely)
 }
 
+// dropUnconfirmed parts two methods or declarations that looked alike, if the uses of the one have not become uses of the other.
+func (p *Pairs) dropUnconfirmed() {
+	var unconfirmed []*node
+	for old, next := range p.forward {
+		if !old.makes || old.key() == next.key() || old.kind != next.kind {
+			continue
+		}
+		was, now := old.children[0], next.children[0]
+		switch old.syntax.(type) {
+		case *ast.MethodDefinition:
+			if !p.renamed[[2]string{was.name, now.name}] {
+				unconfirmed = append(unconfirmed, old)
+			}
+		case *ast.Binding, *ast.FunctionDeclaration:
+			if was.variable != nil && now.variable != nil && p.variables[now.variable] != was.variable && old.children[1].kind == functionKind {
+				unconfirmed = append(unconfirmed, old)
+			}
+		}
+	}
+	for _, old := range unconfirmed {
+		old.walk(func(n *node) {
+			delete(p.back, p.forward[n])
+			delete(p.forward, n)
+		})
+	}
+}
+
 // Rename is a member that was renamed.
 type Rename struct {
 	From, To string
-	// Class is the new version of the class that has it. It is nil for a member of an object literal.
+	// Class is the new version of the class that has it. It and its File are nil for a member of an object literal.
 	Class          *resolve.Class
+	File           *resolve.File
 	Static, Method bool
 }
 
@@ -156,9 +184,12 @@ type Rename struct {
 type Record struct {
 	File    *resolve.File
 	Literal *ast.ObjectLiteral
-	OldKeys []string
-	Renames []Rename
-	Added   []*ast.PropertyKeyed
+	// Function and Scope say where it is. Function is nil at the top level.
+	Function *resolve.Function
+	Scope    *resolve.Scope
+	OldKeys  []string
+	Renames  []Rename
+	Added    []*ast.PropertyKeyed
 }
 
 // member is a field, a method or a key. value is its initializer or its function, and may be nil.
@@ -216,6 +247,15 @@ func literalMembers(literal *ast.ObjectLiteral) (all members) {
 	return all
 }
 
+// HasKeys reports whether a literal has just some keys, in any order.
+func HasKeys(literal *ast.ObjectLiteral, keys []string) bool {
+	if len(literal.Value) != len(keys) {
+		return false
+	}
+	own := literalMembers(literal)
+	return len(own.names) == len(keys) && !slices.ContainsFunc(keys, func(key string) bool { return !slices.Contains(own.names, key) })
+}
+
 func (p *Pairs) findRenames() {
 	cast := votes[string]{}
 	for old, next := range p.forward {
@@ -225,20 +265,23 @@ func (p *Pairs) findRenames() {
 			cast[[2]string{old.name, next.name}]++
 		}
 	}
-	renames := func(old, next members, class *resolve.Class) (found []Rename) {
+	renames := func(old, next members) (found []Rename) {
 		for _, pair := range cast.winners(old.without(next), next.without(old), func(from, to string) bool {
 			was, now := old.byName[from], next.byName[to]
 			return was.static == now.static && was.method == now.method && p.startsAlike(was.value, now.value)
 		}) {
 			p.renamed[pair] = true
-			found = append(found, Rename{pair[0], pair[1], class, next.byName[pair[1]].static, next.byName[pair[1]].method})
+			found = append(found, Rename{From: pair[0], To: pair[1], Static: next.byName[pair[1]].static, Method: next.byName[pair[1]].method})
 		}
 		return found
 	}
 	p.eachEntry(newSide, func(entry resolve.Entry) {
 		if class, ok := entry.(*resolve.Class); ok {
 			if old, _ := p.Old(class); old != nil {
-				p.Renames = append(p.Renames, renames(classMembers(old.(*resolve.Class)), classMembers(class), class)...)
+				for _, rename := range renames(classMembers(old.(*resolve.Class)), classMembers(class)) {
+					rename.Class, rename.File = class, p.newNodes[class.Node].tree.File
+					p.Renames = append(p.Renames, rename)
+				}
 			}
 		}
 	})
@@ -257,7 +300,7 @@ func (n *node) inPattern() bool {
 	return inPattern
 }
 
-func (p *Pairs) compareLiterals(next *node, renames func(old, next members, class *resolve.Class) []Rename) {
+func (p *Pairs) compareLiterals(next *node, renames func(old, next members) []Rename) {
 	literal, isLiteral := next.syntax.(*ast.ObjectLiteral)
 	old := p.back[next]
 	if !isLiteral || old == nil || old.hash == next.hash {
@@ -271,7 +314,11 @@ func (p *Pairs) compareLiterals(next *node, renames func(old, next members, clas
 	if len(was.names) == 0 || len(now.without(was)) == 0 {
 		return
 	}
-	record := Record{File: next.tree.File, Literal: literal, OldKeys: was.names, Renames: renames(was, now, nil)}
+	record := Record{File: next.tree.File, Literal: literal, OldKeys: was.names, Renames: renames(was, now)}
+	for holder := next; record.Scope == nil; holder = holder.parent {
+		record.Scope = resolve.Find[*resolve.Scope](record.File, holder.syntax)
+	}
+	record.Function = record.Scope.Function
 	for _, property := range literal.Value {
 		name, _ := syntax.KeyOf(property.(*ast.PropertyKeyed).Key)
 		if _, had := was.byName[name]; !had && !slices.ContainsFunc(record.Renames, func(rename Rename) bool { return rename.To == name }) {

@@ -55,14 +55,6 @@ func overlap(a, b []uint64) float64 {
 	return 2 * float64(shared) / float64(len(a)+len(b))
 }
 
-// Similarity says how much two files have in common, from 0 to 1.
-func Similarity(old, next *Tree) float64 {
-	if old.root.hash == next.root.hash {
-		return 1
-	}
-	return 0.99 * overlap(old.root.bag(), next.root.bag())
-}
-
 // declaresClass reports whether a statement is the definition of a class.
 func (n *node) declaresClass() bool {
 	bindings := syntax.Bindings(n.syntax)

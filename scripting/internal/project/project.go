@@ -13,6 +13,7 @@ import (
 
 	"github.com/filbert/filbert/scripting/internal/builder"
 	"github.com/filbert/filbert/scripting/internal/bundle"
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/testrun"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/scripting/internal/watcher"
@@ -109,7 +110,7 @@ func Open(options Options) (*Project, error) {
 func gameRoot(options Options) *Root {
 	r := &Root{dir: options.Dir}
 	if options.Bundle != nil {
-		code, err := unit.Restore(options.Bundle.Units, options.API, func(string) *unit.Unit { return nil })
+		code, err := unit.Restore(options.Bundle.Units, rewrite.Shipped, options.API, func(string) *unit.Unit { return nil })
 		r.newest.Store(&Build{Code: code, Err: err})
 		return r
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -71,11 +72,11 @@ func (c *Code) Replace(edited []*Unit, api map[string][]string) *Code {
 }
 
 func sameLink(a, b Require) bool {
-	return a.Specifier == b.Specifier && a.Star == b.Star && a.Eager == b.Eager && a.passesOn() == b.passesOn()
+	return a.Specifier == b.Specifier && a.Star == b.Star && a.Eager == b.Eager && passesOn(a) == passesOn(b)
 }
 
 // Restore compiles and links stored units.
-func Restore(stored []Data, api map[string][]string, known func(id string) *Unit) (*Code, error) {
+func Restore(stored []Data, mode rewrite.Mode, api map[string][]string, known func(id string) *Unit) (*Code, error) {
 	units := map[string]*Unit{}
 	for _, data := range stored {
 		if units[data.Path] = known(data.Digest()); units[data.Path] != nil {
@@ -84,7 +85,7 @@ func Restore(stored []Data, api map[string][]string, known func(id string) *Unit
 		if data.Dialect != 0 && data.Dialect != Dialect {
 			return nil, diag.Errorf(diag.Place{File: data.Path}, "the file was built in dialect %d, which this Filbert does not know", data.Dialect)
 		}
-		compiled, err := Compile(&data)
+		compiled, err := Compile(&data, mode)
 		if err != nil {
 			return nil, err
 		}

@@ -188,7 +188,7 @@ func (c *Code) works(order []*Unit) bool {
 				return false
 			}
 			if !needed[i].Package {
-				next := slices.DeleteFunc(c.imported(needed[i], Require.passesOn), func(u *Unit) bool { return seen[u] })
+				next := slices.DeleteFunc(c.imported(needed[i], passesOn), func(u *Unit) bool { return seen[u] })
 				maps.Copy(seen, setOf(next))
 				needed = append(needed, next...)
 			}
@@ -206,10 +206,10 @@ func setOf(units []*Unit) map[*Unit]bool {
 }
 
 // passesOn reports whether a file may only re-export what it imports, so that whoever uses this file may mean that one.
-func (r Require) passesOn() bool { return r.Star || len(r.Uses) == 0 }
+func passesOn(r Require) bool { return r.Star || len(r.Uses) == 0 }
 
 // ordersCycle reports whether the imported file must run first.
-func (r Require) ordersCycle() bool { return r.Eager || r.passesOn() }
+func ordersCycle(r Require) bool { return r.Eager || passesOn(r) }
 
 // sortCycle puts what a file's top level uses before that file. It is for a cycle that
 // fails in the order written, which is then harmful only if no order at all would work.
@@ -219,7 +219,7 @@ func (c *Code) sortCycle(files []*Unit) (sorted []*Unit) {
 	visit = func(u *Unit) {
 		if waiting[u] {
 			waiting[u] = false
-			for _, next := range c.imported(u, Require.ordersCycle) {
+			for _, next := range c.imported(u, ordersCycle) {
 				visit(next)
 			}
 			sorted = append(sorted, u)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
+
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
 
 // This file compiles the files that run as they are: those of npm packages, and a project's CommonJS.
@@ -59,31 +61,31 @@ func packageFunction(data *Data, program *ast.Program, compiled *Compiled) *ast.
 		return p.esModule(program)
 	}
 	if len(data.Imports) > 0 {
-		p.visitAll(program.Body)
+		program.Body = p.visitAll(program.Body)
 	}
-	return function([]string{"module", "exports", "require", linkName}, program.Body, program.DeclarationList)
+	return wrap([]string{"module", "exports", "require", linkName}, program.Body, program.DeclarationList)
 }
 
 func (p *packageFile) esModule(program *ast.Program) *ast.FunctionLiteral {
 	helpers, rest, getters := splitAtExports(program.Body)
-	early := []ast.Statement{statement(callLink("exports", getters))}
+	early := []ast.Statement{syntax.Do(callLink("exports", getters))}
 	imports := map[string]string{} // the specifier of each import variable
 	var body []ast.Statement
 	for _, each := range rest {
 		if name, specifier := importDeclaration(each); specifier != nil {
 			imports[name] = specifier.Value.String()
-			early = append(early, statement(assign(identifier(name, specifier.Idx), callLink("early", specifier))))
+			early = append(early, syntax.Do(syntax.Assign(syntax.Identifier(name, specifier.Idx), callLink("early", specifier))))
 		} else if required := exportAllStatement(each); required != nil {
-			passOn := statement(callLink("exportAll", importedBy(required)))
-			early, body = append(early, passOn), append(body, statement(required))
+			passOn := syntax.Do(callLink("exportAll", importedBy(required)))
+			early, body = append(early, passOn), append(body, syntax.Do(required))
 			each = passOn
 		}
 		body = append(body, each)
 	}
-	p.visitAll(body)
+	body = p.visitAll(body)
 	p.findFixedExports(getters, imports)
-	pause := statement(&ast.YieldExpression{Yield: 1})
-	wrapper := function([]string{"require", linkName}, slices.Concat(p.helpersInUse(helpers), early, []ast.Statement{pause}, body), program.DeclarationList)
+	pause := syntax.Do(&ast.YieldExpression{Yield: 1})
+	wrapper := wrap([]string{"require", linkName}, slices.Concat(p.helpersInUse(helpers), early, []ast.Statement{pause}, body), program.DeclarationList)
 	wrapper.Generator = true
 	return wrapper
 }
@@ -113,7 +115,7 @@ func splitAtExports(body []ast.Statement) (helpers, rest []ast.Statement, getter
 func (p *packageFile) helpersInUse(helpers []ast.Statement) (kept []ast.Statement) {
 	for _, each := range slices.Backward(helpers) {
 		if declaration, ok := each.(*ast.VariableStatement); ok && len(declaration.List) == 1 {
-			if name := nameOf(declaration.List[0].Target); strings.HasPrefix(name, "__") && !p.named[name] {
+			if name := syntax.NameOf(declaration.List[0].Target); strings.HasPrefix(name, "__") && !p.named[name] {
 				continue
 			}
 		}
@@ -159,7 +161,7 @@ func importDeclaration(each ast.Statement) (name string, specifier *ast.StringLi
 	if specifier == nil {
 		specifier = convertedBy(binding.Initializer)
 	}
-	return nameOf(binding.Target), specifier
+	return syntax.NameOf(binding.Target), specifier
 }
 
 // exportAllStatement gives the call of require in __reExport(a_exports, require("import:b.js"), module.exports).
@@ -172,18 +174,32 @@ func exportAllStatement(each ast.Statement) ast.Expression {
 
 func callLink(name string, argument ast.Expression) *ast.CallExpression {
 	at := argument.Idx0()
-	return &ast.CallExpression{Callee: dot(identifier(linkName, at), name, at), ArgumentList: []ast.Expression{argument}, LeftParenthesis: at, RightParenthesis: at}
+	return &ast.CallExpression{Callee: syntax.Dot(syntax.Identifier(linkName, at), name, at), ArgumentList: []ast.Expression{argument}, LeftParenthesis: at, RightParenthesis: at}
 }
 
-func (p *packageFile) visitAll(body []ast.Statement) {
-	replaceChildren(&ast.BlockStatement{List: body}, p.visit)
+func (p *packageFile) visitAll(body []ast.Statement) []ast.Statement {
+	return syntax.Map(syntax.Block(1, body...), p.visit).(*ast.BlockStatement).List
+}
+
+func wrap(parameters []string, body []ast.Statement, variables []*ast.VariableDeclaration) *ast.FunctionLiteral {
+	function := syntax.Function(1, parameters, body...)
+	function.DeclarationList = variables
+	return function
+}
+
+// callTo gives the arguments if node calls the function of that name.
+func callTo(node ast.Node, name string) []ast.Expression {
+	if call, ok := node.(*ast.CallExpression); ok && syntax.NameOf(call.Callee) == name {
+		return call.ArgumentList
+	}
+	return nil
 }
 
 // visit notes what the file requires and assigns, and lets an import of an ES module skip esbuild's copy of it.
 func (p *packageFile) visit(node ast.Node) ast.Node {
 	switch node := node.(type) {
 	case *ast.Identifier:
-		p.named[nameOf(node)] = true
+		p.named[syntax.NameOf(node)] = true
 		return node
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral, *ast.ClassLiteral, *ast.FunctionDeclaration, *ast.ClassDeclaration:
 		outer := p.inFunction
@@ -199,22 +215,19 @@ func (p *packageFile) visit(node ast.Node) ast.Node {
 		}
 	case *ast.CallExpression:
 		if specifier := convertedBy(node); specifier != nil {
-			replaceChildren(node, p.visit)
+			syntax.Each(node, func(child ast.Node) { p.visit(child) })
 			return &ast.BinaryExpression{Operator: token.LOGICAL_OR, Left: callLink("namespace", specifier), Right: node}
 		}
 		if args := callTo(node, "require"); len(args) == 1 {
 			p.noteRequired(args[0])
 		}
 	}
-	replaceChildren(node, p.visit)
-	return node
+	return syntax.Map(node, p.visit)
 }
 
 func (p *packageFile) noteAssigned(target ast.Node) {
 	if p.inFunction {
-		for _, name := range boundNames(target) {
-			p.assigned[name] = true
-		}
+		syntax.Targets(target, func(name *ast.Identifier) { p.assigned[syntax.NameOf(name)] = true })
 	}
 }
 
@@ -244,9 +257,9 @@ func (p *packageFile) findFixedExports(getters *ast.ObjectLiteral, imports map[s
 		fixed := FixedExport{Name: name.Value.String()}
 		switch value := entry.Value.(*ast.ArrowFunctionLiteral).Body.(*ast.ExpressionBody).Expression.(type) {
 		case *ast.Identifier:
-			ok = !p.assigned[nameOf(value)]
+			ok = !p.assigned[syntax.NameOf(value)]
 		case *ast.DotExpression:
-			fixed.From, ok = imports[nameOf(value.Left)]
+			fixed.From, ok = imports[syntax.NameOf(value.Left)]
 			fixed.Imported = value.Identifier.Name.String()
 		default:
 			ok = false

@@ -4,9 +4,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/parser"
-	"github.com/go-sourcemap/sourcemap"
 
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -22,33 +21,26 @@ func MissingRegExpFlags(data *Data) (warnings diag.List) {
 	if !strings.Contains(data.Code, "RegExp(") {
 		return nil
 	}
-	program, err := parser.ParseFile(nil, data.Path, data.Code, 0, parser.WithDisableSourceMaps)
+	source, program, err := syntax.Parse(data.Path, data.Code, data.Map)
 	if err != nil {
 		return nil // compiling reports it
 	}
-	if positions, err := sourcemap.Parse("", []byte(countFromOne(data.Map))); err == nil {
-		program.File.SetSourceMap(positions)
-	}
-	var visit func(node ast.Node) ast.Node
-	visit = func(node ast.Node) ast.Node {
+	syntax.Walk(syntax.Block(1, program.Body...), func(node ast.Node) bool {
 		flags := regExpFlags(node)
 		for _, missing := range missingFlags {
 			if strings.Contains(flags, missing.flag) {
-				at := PlaceOf(data.Path, program.File.Position(int(node.Idx0())-program.File.Base()))
-				warnings = append(warnings, data.Explain(diag.Warnf(at,
+				warnings = append(warnings, data.Explain(diag.Warnf(source.Place(node.Idx0()),
 					"the script engine lacks the regular expression flag %q, so this throws when it runs; %s", missing.flag, missing.advice)))
 			}
 		}
-		replaceChildren(node, visit)
-		return node
-	}
-	replaceChildren(&ast.BlockStatement{List: program.Body}, visit)
+		return true
+	})
 	return warnings
 }
 
 func regExpFlags(node ast.Node) string {
 	args := callTo(node, "RegExp")
-	if made, ok := node.(*ast.NewExpression); ok && nameOf(made.Callee) == "RegExp" {
+	if made, ok := node.(*ast.NewExpression); ok && syntax.NameOf(made.Callee) == "RegExp" {
 		args = made.ArgumentList
 	}
 	if len(args) == 2 {

@@ -8,15 +8,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
-	"github.com/dop251/goja/parser"
-	"github.com/go-sourcemap/sourcemap"
 
-	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
+	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -35,8 +33,7 @@ type Data struct {
 	Source   string `json:"source,omitempty"`
 	Code     string `json:"code"` // esbuild's CommonJS output
 	Map      string `json:"map,omitempty"`
-	// Own lists the #private names and the underscored variables that the author
-	// wrote, to tell them from those that esbuild makes up, and the abstract classes.
+	// Own lists the abstract classes, which only the TypeScript shows. In dialect 0 it has other names too, which nothing reads.
 	Own []string `json:"own,omitempty"`
 	// Imports gives the path of the unit that each specifier means.
 	Imports map[string]string `json:"imports,omitempty"`
@@ -70,102 +67,35 @@ type Unit struct {
 
 // Compiled is what compiling learns of a file.
 type Compiled struct {
-	// Program gives a function. package.go describes a package file's. A
-	// project file's takes (scope, hooks, require), does what hoisting would, and
-	// gives a function that runs the rest.
-	Program   *goja.Program
-	Requires  []Require
-	Variables []Variable
-	Exports   map[string]bool
-	Classes   []string
-	// Formerly gives the names in each class's `static formerly`, which a reload needs before that line has run.
-	Formerly map[string][]string
+	// Program gives a function. package.go describes a package file's, and package rewrite a project file's.
+	Program  *goja.Program
+	Requires []Require
+	Exports  map[string]bool
 	// AssignsHooks is true if the code names a hook of every step other than to define or call it.
 	AssignsHooks bool
-	// Functions gives each function's place, by its text.
-	Functions map[string]*Function
+
+	// File holds a project file's tables, and Mode says how it was rewritten.
+	File *resolve.File
+	Mode rewrite.Mode
+	// bySource holds a project file's functions and classes.
+	bySource map[gojaprivate.SourceID]resolve.Entry
+
 	// FixedExports is for a package file that is an ES module.
 	FixedExports []FixedExport
 }
 
-// Require is one imported specifier.
-type Require struct {
-	Specifier string
-	Place     diag.Place
-	Uses      []Use
-	Eager     bool // the file's top level uses it
-	Star      bool // export * from it
-}
-
-// Use is an imported name, and the member of it that is read, if one is.
-type Use struct {
-	Name, Member string
-	Place        diag.Place
-}
-
-// Variable is a top-level declaration, which lives on the module's scope object.
-type Variable struct {
-	Key         string
-	Initializer string // its text
-}
-
-// Function is where a function was written.
-type Function struct {
-	Name  string
-	Site  string // a short id of its text
-	Place diag.Place
-	// Stateless is true if it closes over nothing but the module and `this`, so that a newer copy can stand in for it.
-	Stateless bool
-}
+type (
+	// Require is one imported specifier.
+	Require = resolve.Require
+	// Use is an imported name.
+	Use = resolve.NamedUse
+)
 
 // New pairs compiled code with data whose imports are resolved.
 func New(data Data, compiled *Compiled) *Unit { return &Unit{data, compiled, data.Digest()} }
 
-// Compile makes a program of a built file.
-func Compile(data *Data) (*Compiled, error) { return compile(data, false) }
-
-// CompileLine compiles a console line. Its variables keep their values from
-// line to line, and its function gives the last expression's value.
-func CompileLine(data *Data) (*Compiled, error) { return compile(data, true) }
-
-func compile(data *Data, console bool) (compiled *Compiled, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // a damaged bundle may hold any code at all
-			err = diag.Errorf(diag.Place{File: data.Path}, "the file cannot be compiled: %v", cause)
-		}
-	}()
-	program, err := parser.ParseFile(nil, data.Path, data.Code, 0, parser.WithDisableSourceMaps)
-	var positions *sourcemap.Consumer
-	if data.Map != "" {
-		positions, _ = sourcemap.Parse("", []byte(countFromOne(data.Map))) // a file with no code has an empty map, which is refused
-	}
-	if err != nil {
-		return nil, syntaxError(data, positions, err)
-	}
-	program.File.SetSourceMap(positions)
-	compiled = &Compiled{Exports: map[string]bool{}, Formerly: map[string][]string{}, Functions: map[string]*Function{}}
-	compiled.AssignsHooks = mentionsHook(data.Code)
-	var wrapper *ast.FunctionLiteral
-	if data.Package {
-		wrapper = packageFunction(data, program, compiled)
-	} else {
-		wrapper = newRewriter(data, program, compiled, console).module()
-	}
-	program.Body, program.DeclarationList = []ast.Statement{statement(wrapper)}, nil
-	if compiled.Program, err = goja.CompileAST(program, !data.Package || data.ESModule); err != nil {
-		return nil, compileError(data, program.File, err)
-	}
-	return compiled, nil
-}
-
-func mentionsHook(code string) bool {
-	for hook := range engine.HookCount {
-		if name := hook.String(); hook.Signature() == engine.TakesDelta && strings.Count(code, name) != strings.Count(code, name+"(") {
-			return true
-		}
-	}
-	return false
-}
+// WrittenAt gives the function or class that was written at a place in a project file, or nil.
+func (c *Compiled) WrittenAt(source gojaprivate.SourceID) resolve.Entry { return c.bySource[source] }
 
 // PlaceOf turns goja's mapped position, whose columns count from 0, into a place.
 func PlaceOf(path string, position file.Position) diag.Place {
@@ -176,24 +106,4 @@ func PlaceOf(path string, position file.Position) diag.Place {
 func (d *Data) Explain(problem *diag.Diagnostic) *diag.Diagnostic {
 	problem.Source = diag.LineOf(d.Source, problem.Line)
 	return problem
-}
-
-func syntaxError(data *Data, positions *sourcemap.Consumer, err error) error {
-	problem := diag.Errorf(diag.Place{File: data.Path}, "the script engine cannot run this: %v", err)
-	if list, ok := err.(parser.ErrorList); ok && len(list) > 0 { //nolint:errorlint // the parser returns it bare
-		problem.Message = "the script engine cannot run this: " + list[0].Message
-		if source := list[0].File; source != nil && positions != nil {
-			source.SetSourceMap(positions)
-			problem.Place = PlaceOf(data.Path, source.Position(list[0].Offset))
-		}
-	}
-	return data.Explain(problem)
-}
-
-func compileError(data *Data, source *file.File, err error) error {
-	problem := diag.Errorf(diag.Place{File: data.Path}, "%s", strings.TrimPrefix(err.Error(), "SyntaxError: "))
-	if syntax, ok := err.(*goja.CompilerSyntaxError); ok { //nolint:errorlint // the compiler returns it bare
-		problem.Message, problem.Place = syntax.Message, PlaceOf(data.Path, source.Position(syntax.Offset))
-	}
-	return data.Explain(problem)
 }

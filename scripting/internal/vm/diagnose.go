@@ -40,8 +40,7 @@ func (m *Machine) diagnose(err error) error {
 		if m.Bindings.Tasks.IsCancelled(thrown.Value()) {
 			return nil
 		}
-		message := "an error that cannot be shown"
-		_ = m.VM.Try(func() { message = m.Bindings.Printer.Message(thrown.Value()) }) // a proxy can throw at any touch
+		message := m.Describe(thrown)
 		if strings.HasPrefix(message, "RangeError: match timeout") {
 			return runaway{m.located(slowRegExpMessage, thrown.Stack())}
 		}
@@ -61,6 +60,13 @@ const (
 	maxFrames       = 32
 	maxMessageBytes = 4096
 )
+
+// Describe gives the message of what a script has thrown.
+func (m *Machine) Describe(thrown *goja.Exception) string {
+	message := "an error that cannot be shown"
+	_ = m.VM.Try(func() { message = m.Bindings.Printer.Message(thrown.Value()) }) // a proxy can throw at any touch
+	return message
+}
 
 // located makes a diagnostic at the innermost frame of the author's own code.
 func (m *Machine) located(message string, stack []goja.StackFrame) *diag.Diagnostic {

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -38,6 +39,8 @@ type Machine struct {
 	depth    int
 	context  seam.Context // whose code is running
 	resumed  seam.Context // what was running before a promise job
+	jobs     *gojaprivate.Jobs
+	stopped  []*seam.Script // whose jobs are being skipped
 	rejected []rejection
 	thrown   thrownValue
 }
@@ -58,7 +61,8 @@ type rejection struct {
 // New makes a runtime. Close stops its watchdog.
 func New(limits Limits) *Machine {
 	m := &Machine{VM: goja.New(), limits: limits}
-	m.VM.SetMaxCallStackSize(limits.CallDepth)
+	m.jobs = gojaprivate.TakeOverJobs(m.VM)
+	m.VM.SetMaxCallStackSize(limits.CallDepth + 1) // for the call that TakeOverJobs adds
 	m.VM.SetAsyncContextTracker(m)
 	m.VM.SetPromiseRejectionTracker(m.noteRejection)
 	m.watchdog = startWatchdog(m.VM, limits)
@@ -73,17 +77,6 @@ func (m *Machine) Close() { m.watchdog.stop() }
 
 // Context says whose code is running.
 func (m *Machine) Context() seam.Context { return m.context }
-
-// Grab carries the context across an await, with Resumed and Exited.
-func (m *Machine) Grab() any { return m.context }
-
-// Resumed is called before a promise job.
-func (m *Machine) Resumed(context any) {
-	m.resumed, m.context = m.context, context.(seam.Context)
-}
-
-// Exited is called after a promise job.
-func (m *Machine) Exited() { m.context = m.resumed }
 
 // noteRejection is also told of rejections that are handled later, so only what is left after the drain counts.
 func (m *Machine) noteRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
@@ -111,34 +104,15 @@ func (m *Machine) Run(context seam.Context, fn goja.Callable, this goja.Value, a
 // Call calls script code, and gives its failure to the caller. Other scripts'
 // code that fails meanwhile, in a promise job, is paused as by Run.
 func (m *Machine) Call(context seam.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (goja.Value, error) {
-	outer := m.context
-	m.context = context
-	m.depth++
-	allocated := m.watchdog.heap.startMetering()
-	mark := m.watchdog.enter()
-	if m.Timekeeper != nil {
-		if extra := m.Timekeeper.Extra(context); extra != 0 {
-			m.watchdog.extend(extra)
-		}
-	}
-	result, err := m.protect(fn, this, args)
-	m.watchdog.leave(mark)
-	if m.depth--; m.depth == 0 {
-		m.guards.reserved = 0
-		if allocated != 0 || m.tally != nil {
-			m.meter(context, allocated)
-		}
-	}
-	culprit := m.context
-	m.context = outer
-	if err != nil {
-		if _, stopped := err.(*goja.InterruptedError); stopped && m.Timekeeper != nil { //nolint:errorlint // unwrapping a goja error runs script
-			m.Timekeeper.Overran(context)
-		}
-		if err = m.diagnose(err); err != nil && culprit.Script != context.Script && culprit.Script != nil {
+	result, culprit, failure := m.attempt(context, fn, this, args)
+	var err error
+	if failure != nil {
+		err = m.diagnose(failure)
+		if err != nil && culprit.Script != context.Script && culprit.Script != nil {
 			m.blame(culprit, err)
 			err = nil
 		}
+		m.finishJobs(culprit, failure)
 	}
 	if m.depth == 0 {
 		m.Bindings.EndCall()
@@ -150,6 +124,37 @@ func (m *Machine) Call(context seam.Context, fn goja.Callable, this goja.Value, 
 		result = goja.Undefined()
 	}
 	return result, err
+}
+
+// attempt calls a function under the watchdog, and then runs the promise jobs. culprit is whose code was running last.
+func (m *Machine) attempt(context seam.Context, fn goja.Callable, this goja.Value, args []goja.Value) (result goja.Value, culprit seam.Context, err error) {
+	outer := m.context
+	m.context = context
+	m.depth++
+	allocated := m.watchdog.heap.startMetering()
+	mark := m.watchdog.enter()
+	if m.Timekeeper != nil {
+		if extra := m.Timekeeper.Extra(context); extra != 0 {
+			m.watchdog.extend(extra)
+		}
+	}
+	result, err = m.protect(fn, this, args)
+	if err == nil && m.jobs.Due() {
+		_, err = m.protect(m.runJobs, nil, nil)
+	}
+	m.watchdog.leave(mark)
+	m.depth--
+	if m.depth == 0 {
+		m.guards.reserved = 0
+		if allocated != 0 || m.tally != nil {
+			m.meter(context, allocated)
+		}
+	}
+	culprit, m.context = m.context, outer
+	if _, stopped := err.(*goja.InterruptedError); stopped && m.Timekeeper != nil { //nolint:errorlint // unwrapping a goja error runs script
+		m.Timekeeper.Overran(context)
+	}
+	return result, culprit, err
 }
 
 // Do runs Go code that touches script objects, and so may run getters and setters.

@@ -27,9 +27,11 @@ func (r *recogniser) node(node ast.Node) ast.Node {
 			return lowered
 		}
 	case *ast.DotExpression: // a #private that is assigned to in place, as by ++
-		if args := r.helperCall(n.Left, "__privateWrapper"); len(args) == 2 {
+		if args := r.helperCall(n.Left, "__privateWrapper"); len(args) == 2 && !r.isMark(args[1]) {
 			return r.private(args)
 		}
+	case *ast.ForIntoExpression, *ast.ArrayPattern, *ast.ObjectPattern:
+		return syntax.Map(n, r.target)
 	case *ast.SequenceExpression:
 		return r.sequence(n)
 	case *ast.ClassLiteral:
@@ -114,7 +116,7 @@ func (r *recogniser) withTemporaries(list []ast.Statement) (body []ast.Statement
 	list = slices.DeleteFunc(slices.Clone(list), func(statement ast.Statement) bool {
 		declaration, ok := statement.(*ast.VariableStatement)
 		if !ok || slices.ContainsFunc(declaration.List, func(binding *ast.Binding) bool {
-			return binding.Initializer != nil || !r.placeless(binding.Target)
+			return binding.Initializer != nil || !r.Placeless(binding.Target)
 		}) {
 			return false
 		}
@@ -135,6 +137,7 @@ func (r *recogniser) withTemporaries(list []ast.Statement) (body []ast.Statement
 }
 
 func (r *recogniser) statements(list []ast.Statement) (recognised []ast.Statement) {
+	list = slices.Clone(list)
 	done := 0 // how many of list are in recognised
 	flush := func(until int) {
 		for _, statement := range list[done:until] {

@@ -26,6 +26,14 @@ func (r *recogniser) class(parts classParts) *syntax.Class {
 	if own := parts.literal.Name; own != nil { // unless __name says otherwise
 		class.Name = r.Name(own)
 	}
+	for _, item := range parts.after {
+		if assignment, ok := item.(*ast.AssignExpression); ok && r.assignedTemporary(item) != "" {
+			if made, ok := assignment.Right.(*ast.NewExpression); ok && strings.HasPrefix(syntax.NameOf(made.Callee), "Weak") {
+				r.slotKinds[r.assignedTemporary(item)] = syntax.NameOf(made.Callee)
+				defer delete(r.slotKinds, r.assignedTemporary(item))
+			}
+		}
+	}
 	class.Literal = syntax.Map(&literal, r.node).(*ast.ClassLiteral)
 	for _, item := range parts.before {
 		class.Before = append(class.Before, r.expression(item))
@@ -52,18 +60,18 @@ func (r *recogniser) sortPart(class *syntax.Class, part ast.Expression) {
 		class.Name = args[1].(*ast.StringLiteral).Value.String()
 		return
 	}
-	assignment, _ := part.(*ast.AssignExpression)
-	temporary := r.assignedTemporary(part)
-	if temporary != "" && assignment != nil && len(class.Statics) == 0 {
-		if made, ok := assignment.Right.(*ast.NewExpression); ok && strings.HasPrefix(syntax.NameOf(made.Callee), "Weak") { // a WeakSet is the mark
-			slot := &syntax.Slot{Variable: assignment.Left.(*ast.Identifier)}
-			if syntax.NameOf(made.Callee) == "WeakMap" {
-				slot.Name = "#" + strings.TrimPrefix(r.Name(r.temporaries[temporary]), "_")
-			}
-			delete(r.temporaries, temporary)
-			class.Slots = append(class.Slots, slot)
-			return
+	if temporary := r.assignedTemporary(part); r.slotKinds[temporary] != "" {
+		slot := &syntax.Slot{Variable: part.(*ast.AssignExpression).Left.(*ast.Identifier)}
+		if r.slotKinds[temporary] == "WeakMap" { // a WeakSet is the mark
+			slot.Name = "#" + strings.TrimPrefix(r.Name(r.temporaries[temporary]), "_")
 		}
+		// `accessor #hp` keeps its value in #_hp, which the author may have too.
+		for slot.Name != "" && slices.ContainsFunc(class.Slots, func(other *syntax.Slot) bool { return other.Name == slot.Name }) {
+			slot.Name += "'"
+		}
+		delete(r.temporaries, temporary)
+		class.Slots = append(class.Slots, slot)
+		return
 	}
 	if len(class.Statics) == 0 && r.setsUp(class, part) {
 		class.Setup = append(class.Setup, r.expression(part))

@@ -55,12 +55,24 @@ func (r *recogniser) classStatement(list []ast.Statement, earliest, at int) (dec
 		if bindings := syntax.Bindings(list[to]); len(bindings) == 1 && syntax.NameOf(bindings[0].Initializer) == syntax.NameOf(parts.self) {
 			like, variable = list[to], bindings[0].Target.(*ast.Identifier)
 			to++
+			if to < len(list) {
+				list[to] = exportedAs(list[to], parts.self, variable)
+			}
 		}
 	}
 	for from = at; from > earliest && r.prepares(expressionOf(list[from-1]), parts); from-- {
 		parts.before = slices.Insert(parts.before, 0, expressionOf(list[from-1]))
 	}
 	return redeclare(like, &ast.Binding{Target: variable, Initializer: r.class(parts)}), from, to
+}
+
+// exportedAs has the `N.Hero = _Hero;` that follows a class in a namespace use the author's variable.
+func exportedAs(statement ast.Statement, self, variable *ast.Identifier) ast.Statement {
+	assignment, ok := expressionOf(statement).(*ast.AssignExpression)
+	if !ok || syntax.NameOf(assignment.Right) != syntax.NameOf(self) {
+		return statement
+	}
+	return syntax.Do(syntax.Assign(assignment.Left, syntax.Identifier(syntax.NameOf(variable), assignment.Right.Idx0())))
 }
 
 // assignedTemporary gives the spelling of the temporary that an expression starts by assigning, or "".

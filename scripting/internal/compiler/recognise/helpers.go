@@ -22,7 +22,9 @@ func (r *recogniser) takeHelper(statement ast.Statement) bool {
 	}
 	spelling := syntax.NameOf(binding.Target)
 	_, isExports := binding.Initializer.(*ast.ObjectLiteral) // of a file whose name starts with underscores
-	if !strings.HasPrefix(spelling, "__") || isExports || !r.madeUp(declaration, binding.Target) {
+	call, _ := binding.Initializer.(*ast.CallExpression)     // of `export * as __name`
+	isImport := call != nil && (Required(call) != nil || r.helperCall(call, "__toESM") != nil)
+	if !strings.HasPrefix(spelling, "__") || isExports || isImport || !r.madeUp(declaration, binding.Target) {
 		return false
 	}
 	r.helpers[spelling], r.order = binding, append(r.order, spelling)
@@ -106,6 +108,8 @@ func (r *recogniser) lowered(call *ast.CallExpression) ast.Expression {
 			field.Value = r.expression(args[2])
 		}
 		return field
+	case len(args) > 1 && r.isMark(args[1]) && (name == "__privateGet" && len(args) == 2 || name == "__privateSet"):
+		return nil // a setter, or a mistake that the runtime throws for
 	case name == "__privateGet" && len(args) == 2:
 		return r.private(args)
 	case name == "__privateSet" && len(args) == 3:
@@ -118,6 +122,8 @@ func (r *recogniser) lowered(call *ast.CallExpression) ast.Expression {
 	}
 	return nil
 }
+
+func (r *recogniser) isMark(slot ast.Node) bool { return r.slotKinds[syntax.NameOf(slot)] == "WeakSet" }
 
 func (r *recogniser) private(args []ast.Expression) ast.Expression {
 	return &syntax.Private{Made: syntax.At(args[0].Idx0()), Object: r.expression(args[0]), Slot: args[1].(*ast.Identifier)}

@@ -61,6 +61,9 @@ type recogniser struct {
 	helpers map[string]*ast.Binding // by spelling
 	order   []string                // of the helpers
 	used    map[string]bool
+	program *ast.Program
+	// slotKinds says of each variable that holds a private slot whether it is a WeakMap or a WeakSet.
+	slotKinds map[string]string
 	// temporaries holds the variables that esbuild declared for the functions being read, and that no class has claimed.
 	temporaries map[string]*ast.Identifier
 }
@@ -69,7 +72,8 @@ type recogniser struct {
 func Recognise(source *syntax.Source, program *ast.Program) *File {
 	r := &recogniser{
 		File:    &File{Source: source, Names: map[string]string{}},
-		helpers: map[string]*ast.Binding{}, used: map[string]bool{}, temporaries: map[string]*ast.Identifier{},
+		helpers: map[string]*ast.Binding{}, used: map[string]bool{}, program: program,
+		slotKinds: map[string]string{}, temporaries: map[string]*ast.Identifier{},
 	}
 	body := slices.DeleteFunc(slices.Clone(program.Body), r.takeHelper)
 	body = r.takeExports(body)
@@ -83,12 +87,12 @@ func Recognise(source *syntax.Source, program *ast.Program) *File {
 // madeUp reports whether esbuild declared a variable, and not the author. The author's
 // own name has a place of its own in the source map, after the `var`.
 func (r *recogniser) madeUp(declaration *ast.VariableStatement, name ast.Node) bool {
-	return r.placeless(name) || r.Place(name.Idx0()) == r.Place(declaration.Var)
+	return r.Placeless(name) || r.Place(name.Idx0()) == r.Place(declaration.Var)
 }
 
-// placeless reports whether a declared name maps to nowhere, or to the file's very first character, where none can be.
-func (r *recogniser) placeless(name ast.Node) bool {
-	place := r.Place(name.Idx0())
+// Placeless reports whether a declared name maps to nowhere, or to the file's very first character, where none can be.
+func (f *File) Placeless(name ast.Node) bool {
+	place := f.Place(name.Idx0())
 	return place.Line <= 1 && place.Column <= 1
 }
 

@@ -42,7 +42,7 @@ func (r *resolver) reportName(function *Function) string {
 func (r *resolver) visitFunction(node ast.Node, function *Function) {
 	function.Name, function.Parent, function.Statement, function.Outer = r.reportName(function), r.function, r.statement, r.scope
 	r.add(function, node)
-	r.Functions = append(r.Functions, function)
+	r.Functions, r.statement.Functions = append(r.Functions, function), append(r.statement.Functions, function)
 	if !function.Declared {
 		r.share()
 	}
@@ -87,7 +87,7 @@ func Plain(parameters *ast.ParameterList) bool {
 }
 
 func (r *resolver) visitClass(node *syntax.Class) {
-	class := &Class{Name: node.Name, Syntax: node}
+	class := &Class{Name: node.Name, Syntax: node, Statement: r.statement}
 	r.add(class, node)
 	r.Classes = append(r.Classes, class)
 	class.Scope = r.open(ClassScope, node)
@@ -150,7 +150,7 @@ func (r *resolver) visitElement(class *Class, element ast.ClassElement) {
 		r.children(element)
 		return
 	}
-	function := &Function{Class: class, Method: method, Declared: class.Syntax.Hoisted}
+	function := &Function{Class: class, Method: method, Kind: method.Kind, Declared: class.Syntax.Hoisted}
 	if method.Computed {
 		r.visit(method.Key)
 	} else {
@@ -166,6 +166,23 @@ func (r *resolver) visitElement(class *Class, element ast.ClassElement) {
 	for _, statement := range method.Body.Body.List {
 		r.findFields(class, statement)
 	}
+}
+
+// visitField resolves an initializer where the author wrote it, outside the constructor that esbuild has
+// moved it into. It matters only in a file with an eval, where esbuild dare not rename a variable that shadows another.
+func (r *resolver) visitField(field *syntax.Field) {
+	home := r.function.Home()
+	if name, ok := field.Value.(*ast.Identifier); ok && home != nil {
+		if parameter := home.Parameters.named[syntax.NameOf(name)]; parameter != nil && r.PlaceOf(parameter) == r.Place(name.Idx) {
+			home = nil // it is a parameter property
+		}
+	}
+	outer := r.outside
+	if home != nil && home.Constructor {
+		r.outside = home
+	}
+	r.children(field)
+	r.outside = outer
 }
 
 // findFields lists the fields that one statement of a constructor defines.

@@ -15,6 +15,9 @@ type resolver struct {
 	*File
 	place
 	used map[codeUse]bool
+	// outside is the constructor whose field initializer is being read, which cannot see that constructor's variables.
+	outside  *Function
+	shadowed bool // the last look-up passed over one of them
 }
 
 // place is where in the file the resolver is.
@@ -165,6 +168,8 @@ func (r *resolver) visit(node ast.Node) {
 		} else {
 			r.visit(n.Function)
 		}
+	case *syntax.Field:
+		r.visitField(n)
 	case *syntax.Private:
 		r.children(n)
 		if slot := r.references[n.Slot]; slot.Class.Brand != nil {
@@ -246,7 +251,7 @@ func (r *resolver) call(call *ast.CallExpression) {
 }
 
 func (r *resolver) addCall(node *ast.CallExpression, name string) {
-	call := &Call{Name: name, Function: r.function}
+	call := &Call{Name: name, Function: r.function, Scope: r.scope}
 	r.add(call, node)
 	r.Calls = append(r.Calls, call)
 }
@@ -283,10 +288,10 @@ func (r *resolver) binding(binding *ast.Binding) {
 func (r *resolver) pattern(node ast.Node) {
 	switch n := node.(type) {
 	case *ast.Identifier:
-		variable := r.lookUp(syntax.NameOf(n), n)
+		variable := r.declared(n)
 		r.references[n] = variable
 		if variable.Key != "" && !slices.Contains(r.statement.Declares, variable) {
-			r.statement.Declares = append(r.statement.Declares, variable)
+			r.statement.Declares, variable.Declaration = append(r.statement.Declares, variable), cmp.Or(variable.Declaration, r.statement)
 		}
 	case *ast.AssignExpression:
 		r.pattern(n.Left)
@@ -310,5 +315,5 @@ func (r *resolver) property(property *ast.PropertyKeyed) {
 	if property.Computed {
 		r.visit(property.Key)
 	}
-	r.visitFunction(property.Value, &Function{OwnName: name, InObject: true})
+	r.visitFunction(property.Value, &Function{OwnName: name, Kind: property.Kind, InObject: true})
 }

@@ -63,8 +63,18 @@ func (r *resolver) declareAll(target ast.Node, initializer ast.Expression, kind 
 		}
 		declared = append(declared, variable)
 	})
+	if pattern, ok := target.(*ast.ObjectPattern); ok && initializer != nil && kind != Parameter {
+		for _, property := range pattern.Properties {
+			keyed := property.(*ast.PropertyKeyed)
+			if key, literal := syntax.KeyOf(keyed.Key); literal && syntax.NameOf(keyed.Value) != "" {
+				r.declared(keyed.Value).Part = syntax.Dot(initializer, key, keyed.Idx0())
+			}
+		}
+	}
 	return declared
 }
+
+func (r *resolver) declared(name ast.Node) *Variable { return r.lookUp(syntax.NameOf(name), name) }
 
 func kindOf(keyword token.Token) VariableKind {
 	if keyword == token.CONST {
@@ -121,8 +131,13 @@ const (
 
 func (r *resolver) lookUp(spelling string, node ast.Node) *Variable {
 	for scope := r.scope; scope != nil; scope = scope.Parent {
-		if variable := scope.named[spelling]; variable != nil {
+		variable := scope.named[spelling]
+		switch {
+		case variable == nil:
+		case r.outside == nil || scope != r.outside.Parameters && scope != r.outside.Body || r.Placeless(variable.Node):
 			return variable
+		default:
+			r.shadowed = true
 		}
 		// These are declared on first use, since a function that has them is slower.
 		if scope.Kind == ContextScope && (spelling == argumentsName || spelling == newTargetName) {
@@ -139,6 +154,10 @@ func (r *resolver) lookUp(spelling string, node ast.Node) *Variable {
 // mention resolves a name. member is what follows its dot, which counts for an import.
 func (r *resolver) mention(spelling string, node ast.Node, member string) *Variable {
 	variable := r.lookUp(spelling, node)
+	if r.shadowed && (variable == nil || variable.Key == "") {
+		r.outside.Shadowed = spelling
+	}
+	r.shadowed = false
 	switch {
 	case variable == nil:
 		r.code.UsesGlobals = r.code.UsesGlobals || spelling == "globalThis"

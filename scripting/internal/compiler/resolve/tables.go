@@ -84,6 +84,9 @@ type Variable struct {
 	Key string
 	// Initializer is the value in `const name = value`, a parameter's default, or the declared function. It is nil in a pattern.
 	Initializer ast.Expression
+	Declaration *Statement // that first declares one with a Key
+	// Part is `value.name`, for a variable declared as `const { name } = value`.
+	Part ast.Expression
 	// Bare is true if it is declared with no value at all, as in `let name;`.
 	Bare bool
 	// Assigned is true if anything but its one declaration writes to it.
@@ -163,6 +166,7 @@ type Function struct {
 	Parameters, Body *Scope
 	// Method is its definition in Class. InObject is true for a method of an object literal.
 	Method      *ast.MethodDefinition
+	Kind        ast.PropertyKind // method, get or set; "" for a plain function
 	Class       *Class
 	InObject    bool
 	Constructor bool
@@ -172,6 +176,8 @@ type Function struct {
 	Free                []*Variable
 	UsesThis, UsesSuper bool
 	Evals               bool // it calls eval directly, or a function inside it does
+	// Shadowed is a name that a field initializer uses, and that this constructor hides from it. Only an eval makes that possible.
+	Shadowed string
 	// Redeclares is true if a var or a function in its body has a parameter's name. Tangled is true if its
 	// parameters need a scope apart from its body: a closure in a default sees such a one, or eval may.
 	Redeclares, Tangled bool
@@ -195,10 +201,11 @@ type Loop struct{ row }
 // Class is a class, at the top level or not.
 type Class struct {
 	row
-	Name   string
-	Syntax *syntax.Class
-	Scope  *Scope
-	Self   *Variable
+	Name      string
+	Statement *Statement // at the top level, that it is in
+	Syntax    *syntax.Class
+	Scope     *Scope
+	Self      *Variable
 	// Brand holds the key of the property that marks its instances. It is nil if they have no #private member.
 	Brand *Variable
 	Slots []*PrivateSlot
@@ -231,10 +238,11 @@ type Field struct {
 type Statement struct {
 	row
 	Code
-	Index    int
-	Declares []*Variable
-	Class    *Class // that it defines, or whose statics it makes
-	Defines  bool   // it is the statement that defines Class
+	Index     int
+	Declares  []*Variable
+	Functions []*Function // all that are in it, at any depth
+	Class     *Class      // that it defines, or whose statics it makes
+	Defines   bool        // it is the statement that defines Class
 }
 
 // Call is a call that may start a timer, a listener or a task, going by its name. Only its result tells.
@@ -242,6 +250,7 @@ type Call struct {
 	row
 	Name     string
 	Function *Function
+	Scope    *Scope
 }
 
 // Symbol is a call of Symbol at the top level, whose result must outlast an edit.

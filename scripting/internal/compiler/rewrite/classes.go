@@ -42,8 +42,9 @@ func (r *rewriter) openClass(class *resolve.Class) []ast.Statement {
 	return list
 }
 
-func (r *rewriter) literal(class *resolve.Class) ast.Expression {
-	return called(syntax.Map(class.Syntax.Literal, r.node).(ast.Expression), class.Name)
+func (r *rewriter) literal(class *resolve.Class) *ast.ClassLiteral {
+	literal := *syntax.Map(class.Syntax.Literal, r.node).(*ast.ClassLiteral)
+	return &literal
 }
 
 func (r *rewriter) steps(parts []ast.Expression) (list []ast.Statement) {
@@ -53,12 +54,19 @@ func (r *rewriter) steps(parts []ast.Expression) (list []ast.Statement) {
 	return list
 }
 
-// hoistedClass hands a top-level class to the runtime, which keeps the object that has
-// always stood for it. Its decorators run again only if more than a method's body was edited.
+// hoistedClass hands a top-level class to the runtime, which keeps the object that has always stood
+// for it. Unless more than a method's body was edited, its base class and decorators are left as they are.
 func (r *rewriter) hoistedClass(class *resolve.Class) []ast.Statement {
-	at := class.Syntax.From
-	list := r.steps(class.Syntax.Before)
-	return append(list, syntax.If(syntax.Hook("define", at, id(class, at), r.literal(class)), r.steps(class.Syntax.Setup)...))
+	at, literal := class.Syntax.From, r.literal(class)
+	whole := syntax.Hook("whole", at, id(class, at))
+	if literal.SuperClass != nil {
+		literal.SuperClass = syntax.Choice(whole, literal.SuperClass, syntax.Hook("base", at, id(class, at)))
+	}
+	return []ast.Statement{
+		syntax.If(whole, r.steps(class.Syntax.Before)...),
+		syntax.Do(syntax.Hook("define", at, id(class, at), called(literal, class.Name))),
+		syntax.If(whole, r.steps(class.Syntax.Setup)...),
+	}
 }
 
 // innerClass makes a class in a function of its own, so that each one that a mixin or a loop makes has its own slots.
@@ -72,7 +80,7 @@ func (r *rewriter) innerClass(class *resolve.Class) ast.Expression {
 		}
 	}
 	list = append(list, r.steps(class.Syntax.Before)...)
-	list = append(list, syntax.Let(self(), syntax.Hook("adopt", at, id(class, at), syntax.Identifier(numbered("suffix", class), at), r.literal(class))))
+	list = append(list, syntax.Let(self(), syntax.Hook("adopt", at, id(class, at), syntax.Identifier(numbered("suffix", class), at), called(r.literal(class), class.Name))))
 	list = append(list, r.steps(slices.Concat(class.Syntax.Setup, class.Syntax.Statics))...)
 	if !syntax.Suspends(class.Syntax) {
 		return syntax.Call(syntax.Arrow(at, nil, append(list, syntax.Return(self(), at))...), at)

@@ -38,7 +38,8 @@ func (r *rewriter) node(node ast.Node) ast.Node {
 		template.Tag, template.Expressions = r.callee(n.Tag), r.expressions(n.Expressions)
 		return &template
 	case *ast.Binding:
-		return &ast.Binding{Target: r.node(n.Target).(ast.BindingTarget), Initializer: r.value(n.Initializer, syntax.NameOf(n.Target))}
+		target := r.node(n.Target).(ast.BindingTarget)
+		return &ast.Binding{Target: target, Initializer: r.value(n.Initializer, syntax.NameOf(target))}
 	case *ast.PropertyKeyed:
 		if key, literal := syntax.KeyOf(n.Key); literal && key != "__proto__" {
 			return &ast.PropertyKeyed{Key: n.Key, Kind: n.Kind, Value: r.value(n.Value, key), Computed: n.Computed}

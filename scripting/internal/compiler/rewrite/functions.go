@@ -12,9 +12,9 @@ import (
 )
 
 // HandsOver reports whether a function asks on entry for newer code to run in its place.
-// One that is declared need not, since a reload finds it; but a generator's body may start long after its call.
+// A method of a top-level class need not, since a reload finds it; but a generator's body may start long after its call.
 func HandsOver(function *resolve.Function) bool {
-	return !function.Constructor && (function.Generator || !function.Declared && !function.Tangled)
+	return !function.Constructor && (function.Generator || !function.Tangled && (!function.Declared || function.Method == nil))
 }
 
 func (r *rewriter) declaredFunction(declaration *ast.FunctionDeclaration) ast.Expression {
@@ -54,6 +54,10 @@ func (r *rewriter) functionOf(node ast.Node) ast.Expression {
 		body = slices.Concat(body, unpacking, r.statements(list))
 	}
 	body = r.withHidden(body)
+	if at := block.LeftBrace; function.Shadowed != "" {
+		advice := fmt.Sprintf("a field initializer and this constructor each have their own %s, which cannot be kept apart in a file that calls eval; rename one", function.Shadowed)
+		body = slices.Insert(body, 0, syntax.Do(syntax.Hook("refuse", at, syntax.Text(advice, at))))
+	}
 	if r.mode == Live {
 		body = slices.Insert(body, 0, r.entry(function, parameters))
 	}
@@ -129,7 +133,7 @@ func (r *rewriter) hoistFunctions(list []ast.Statement, variables []*ast.Binding
 
 // entry gives the first statement of a live function, which costs one test of a variable until a load or an edit:
 //
-//	if (watch && hooks.enter(id)) return hooks.handOver(id, this, [frames], [arguments], complete);
+//	if (watch && hooks.enter(id) && hooks.handOver(id, this, [frames], [arguments], complete)) return hooks.callNewer();
 func (r *rewriter) entry(function *resolve.Function, parameters *ast.ParameterList) ast.Statement {
 	at := function.Node.Idx0()
 	asks := syntax.Binary(syntax.Identifier(watchName, at), token.LOGICAL_AND, syntax.Hook("enter", at, id(function, at)))
@@ -149,11 +153,12 @@ func (r *rewriter) entry(function *resolve.Function, parameters *ast.ParameterLi
 			args.Value = append(args.Value, &ast.SpreadElement{Expression: parameters.Rest})
 		}
 	}
-	var result ast.Expression = syntax.Hook("handOver", at, id(function, at), &ast.ThisExpression{Idx: at}, r.frames(Outside(function), function), args, syntax.Boolean(complete, at))
+	var result ast.Expression = syntax.Hook("callNewer", at)
+	handsOver := syntax.Hook("handOver", at, id(function, at), &ast.ThisExpression{Idx: at}, r.frames(Outside(function), function), args, syntax.Boolean(complete, at))
 	if function.Generator {
 		result = &ast.YieldExpression{Yield: at, Argument: result, Delegate: true}
 	}
-	return syntax.If(asks, syntax.Return(result, at))
+	return syntax.If(syntax.Binary(asks, token.LOGICAL_AND, handsOver), syntax.Return(result, at))
 }
 
 func usesArguments(context *resolve.Scope) bool {

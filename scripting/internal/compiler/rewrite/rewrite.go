@@ -127,10 +127,9 @@ func (r *rewriter) exports() (statements []ast.Statement) {
 func (r *rewriter) preamble() []ast.Statement {
 	name := func(spelling string) *ast.Identifier { return syntax.Identifier(spelling, 1) }
 	list := []ast.Statement{syntax.Do(syntax.Text("use strict", 1)), syntax.Let(name(initName), syntax.Dot(name(syntax.Hooks), "init", 1))}
-	if r.mode == Live {
-		setter := syntax.Arrow(1, []string{"on"}, syntax.Do(syntax.Assign(name(watchName), name("on"))))
-		list = append(list, syntax.Let(name(watchName), nil), syntax.Do(syntax.Hook("watch", 1, setter)))
-	}
+	// The setter names the hooks, so that every closure keeps them, and the runtime can tell whose it is.
+	setter := syntax.Arrow(1, []string{"on"}, syntax.Do(syntax.Assign(name(watchName), name("on"))), syntax.Return(name(syntax.Hooks), 1))
+	list = append(list, syntax.Let(name(watchName), nil), syntax.Do(syntax.Hook("watch", 1, setter)))
 	for _, helper := range r.file.Helpers {
 		list = append(list, withoutHelpers(helper).(ast.Statement))
 	}
@@ -162,12 +161,13 @@ func (r *rewriter) program(body []ast.Statement) *ast.Program {
 	wrapper := syntax.Function(1, parameters, append(r.preamble(), body...)...)
 	if r.file.Evals {
 		// What eval is given has not been rewritten, so it finds the file's variables through `with`.
+		passedOn := []string{scopeName, syntax.Hooks, "<require>"}
 		var args []ast.Expression
-		for _, name := range parameters {
+		for _, name := range passedOn {
 			args = append(args, syntax.Identifier(name, 1))
 		}
 		inside := syntax.Return(syntax.Call(wrapper, 1, args...), 1)
-		wrapper = syntax.Function(1, parameters, &ast.WithStatement{With: 1, Object: syntax.Hook("names", 1), Body: inside})
+		wrapper = syntax.Function(1, passedOn, &ast.WithStatement{With: 1, Object: syntax.Hook("names", 1), Body: inside})
 	}
 	return &ast.Program{Body: []ast.Statement{syntax.Do(wrapper)}, File: r.file.Source.File}
 }

@@ -183,6 +183,8 @@ func Targets(pattern ast.Node, visit func(*ast.Identifier)) {
 		visit(node)
 	case *ast.AssignExpression:
 		Targets(node.Left, visit)
+	case *ast.PropertyShort:
+		visit(&node.Name)
 	case *ast.PropertyKeyed:
 		Targets(node.Value, visit)
 	case *ast.Binding:

@@ -1,0 +1,315 @@
+package live
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// This file finds what stays on old code, and says so.
+
+func (t *reload) noteOldCode(function *identity, old site, why error, remedy string) {
+	set(t, &function.reported, function.version)
+	found := OldCode{Function: old.entry.(*resolve.Function).Name, Place: function.place(), Count: 1, Why: why.Error() + "; " + remedy}
+	index := slices.IndexFunc(t.report.OldCode, func(known OldCode) bool { return known.Place == found.Place && known.Why == found.Why })
+	if index >= 0 {
+		t.report.OldCode[index].Count++
+		return
+	}
+	t.report.OldCode = append(t.report.OldCode, found)
+	slices.SortStableFunc(t.report.OldCode, func(a, b OldCode) int {
+		return cmp.Or(cmp.Compare(a.Place.File, b.Place.File), a.Place.Line-b.Place.Line, a.Place.Column-b.Place.Column)
+	})
+}
+
+// warnOfOldCode is for old code that the reload could not find, such as a closure that only a promise holds. It warns once, when that runs.
+func (r *Runtime) warnOfOldCode(function *identity, old site, why error) {
+	if r.reloading != nil || function.reported == function.version {
+		return
+	}
+	// What old code makes as it runs on is no news.
+	for outer := old.entry.(*resolve.Function).Parent; outer != nil; outer = outer.Parent {
+		if id := old.version.identity(outer); id.reported == id.version {
+			return
+		}
+	}
+	function.reported = function.version
+	r.options.World.Report(diag.Warnf(function.place(), "still running old code: %s: %v; `.reload full` ends it", old.entry.(*resolve.Function).Name, why))
+}
+
+// mayBeStuck reports whether the closures of a function might be unable to take its new body.
+func (t *reload) mayBeStuck(id *identity) bool {
+	old, inherited := t.previous[id]
+	if !inherited {
+		return id.gone
+	}
+	was, now := old.entry.(*resolve.Function), id.entry.(*resolve.Function)
+	if now.Declared || now.Constructor {
+		return false
+	}
+	return t.edited[id] && obstacle(was, now) != nil || slices.ContainsFunc(now.Free, func(variable *resolve.Variable) bool {
+		before, had := t.previous[id.version.identity(variable)]
+		return !had || !slices.Contains(rewrite.Chain(rewrite.Outside(was)), before.entry.(*resolve.Variable).Scope) ||
+			!slices.Contains(was.Free, before.entry.(*resolve.Variable)) // a closure from an earlier version may lack it
+	})
+}
+
+// findOldClosures has each closure that might be stuck try to hand over now, so that the report can name those that are.
+func (t *reload) findOldClosures() {
+	doubtful := map[*identity]bool{}
+	for _, id := range slices.Concat(t.deleted, slices.Collect(maps.Keys(t.previous))) {
+		if _, isFunction := id.entry.(*resolve.Function); isFunction && t.mayBeStuck(id) {
+			doubtful[id] = true
+		}
+	}
+	t.noteOldClasses()
+	if len(doubtful) == 0 || !t.Started {
+		return
+	}
+	t.objects = nil // the merge has changed what can be reached
+	for _, object := range t.heap() {
+		from, _ := originOf(object)
+		if from.entry == nil || !from.version.stale || !doubtful[from.version.identity(from.entry)] {
+			continue
+		}
+		id, err := from.version.identity(from.entry), errDeleted
+		if !id.gone {
+			err = obstacle(from.entry.(*resolve.Function), id.entry.(*resolve.Function))
+			if lent, ok := t.inspect(object, from.site); ok {
+				err = t.upgradeClosure(object, from.site, lent)
+			}
+		}
+		if err != nil {
+			t.noteOldCode(id, from.site, err, "`.restart` the script that holds it")
+		}
+	}
+}
+
+// noteOldClasses is for a class that a function made during play. Its methods are closures and follow the edit, but its list of members does not.
+func (t *reload) noteOldClasses() {
+	for _, m := range t.stale {
+		for _, class := range m.version.file.Classes {
+			id := m.version.identity(class)
+			_, inherited := t.previous[id]
+			if id.madeInPlay && inherited && t.edited[id] {
+				t.note("%s: the copies of this class that play has made keep their old constructor and members; `.reload full` starts afresh", id.place())
+			}
+		}
+	}
+}
+
+// findOldCoroutines works out what each suspended call will do when it wakes.
+func (t *reload) findOldCoroutines() {
+	if len(t.edited) == 0 {
+		return
+	}
+	touched := func(co *coroutine) bool { return t.edited[co.at.version.identity(co.point().Function)] }
+	all := slices.DeleteFunc(t.suspended(), func(co *coroutine) bool { return !touched(co) })
+	if slices.ContainsFunc(all, func(co *coroutine) bool { return co.point().Function.Generator && t.willSayOf(co) }) {
+		runtime.GC() // or the report would name generators that were dropped long ago
+		all = slices.DeleteFunc(t.suspended(), func(co *coroutine) bool { return !touched(co) })
+	}
+	if len(all) == 0 {
+		return
+	}
+	tasks := map[*seam.Script][]seam.Started{}
+	for _, started := range t.pending(t.scripts(nil)) {
+		if started.IsTask() {
+			tasks[started.Owner] = append(tasks[started.Owner], started)
+		}
+	}
+	for _, co := range all {
+		function := co.at.version.identity(co.point().Function)
+		index := slices.IndexFunc(tasks[co.context.Script], func(task seam.Started) bool {
+			return task.Runs(co.context) && identityOf(task.Functions[0]) == function
+		})
+		if index < 0 {
+			t.judgeCoroutine(co, nil)
+		} else {
+			t.judgeCoroutine(co, &tasks[co.context.Script][index])
+		}
+	}
+}
+
+func (t *reload) willSayOf(co *coroutine) bool {
+	return t.canMove(co.at) != nil || t.passedEdit(co) != nil
+}
+
+// canMove is what leave will find, told from the tables alone.
+func (t *reload) canMove(old site) error {
+	next, err := successor(old)
+	if err != nil {
+		return err
+	}
+	point, had := next.entry.(*resolve.Point), map[*identity]bool{}
+	for _, scope := range rewrite.Chain(old.entry.(*resolve.Point).Scope) {
+		for _, variable := range scope.Variables {
+			had[old.version.identity(variable)] = true
+		}
+	}
+	b := next.version.bind(point.Scope, nil, nil, point.Function.Home())
+	if variable := b.lacking(next.version.continuationFragment(point), func(variable *resolve.Variable) bool { return had[next.version.identity(variable)] }); variable != nil {
+		return lacks(next.version, variable)
+	}
+	return nil
+}
+
+// judgeCoroutine reports on one suspended call. task is nil unless the call is a task's own.
+func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
+	point, v := co.point(), co.at.version
+	function := v.identity(point.Function)
+	remedy := "`.reload full` starts afresh"
+	if script := co.context.Instance(); script != nil && task != nil && point.Function.Method != nil && !function.gone {
+		remedy = fmt.Sprintf("`.restart %s.%s` starts it over", t.scriptName(co), function.entry.(*resolve.Function).OwnName)
+	} else if script != nil {
+		remedy = fmt.Sprintf("`.restart %s` starts its script over", t.scriptName(co))
+	}
+	err := t.canMove(co.at)
+	if err == nil {
+		if passed := t.passedEdit(co); passed != nil && !(point.Function.Method != nil && isStartUpHook(point.Function.OwnName)) {
+			t.note("%s: %s has already passed this edit, and carries on; %s", function.version.file.Place(passed.Idx0()), function.entry.(*resolve.Function).Name, remedy)
+		}
+		return
+	}
+	matched := func(other *resolve.Point) bool {
+		_, err := successor(site{v, other})
+		return !errors.Is(err, errNoWait)
+	}
+	if task != nil && !function.gone && !slices.ContainsFunc(point.Function.Points, matched) {
+		t.restartTask(*task, fmt.Sprintf("%s.%s", t.scriptName(co), function.entry.(*resolve.Function).OwnName), function)
+		return
+	}
+	if slices.ContainsFunc(point.Function.Points, func(other *resolve.Point) bool {
+		return other != point && follows(point, other) && t.canMove(site{v, other}) == nil
+	}) {
+		remedy = "it takes the new code at a later wait"
+	}
+	t.noteOldCode(function, site{v, point.Function}, err, remedy)
+}
+
+func (t *reload) scriptName(co *coroutine) string {
+	for _, done := range t.renewed {
+		if &done.script.script == co.context.Script {
+			return done.to.schema.Name
+		}
+	}
+	return co.context.Instance().TypeName()
+}
+
+func isStartUpHook(name string) bool {
+	for hook := engine.OnCreate; hook.IsStartUp(); hook++ {
+		if hook.String() == name {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *reload) restartTask(task seam.Started, name string, function *identity) {
+	set(t, &function.reported, function.version)
+	if !slices.Contains(t.report.Restarted, name) {
+		t.report.Restarted = append(t.report.Restarted, name)
+		t.note("%s: no wait of %s has a match in the new code, so it could not carry on", function.place(), name)
+	}
+	t.later = append(t.later, task.Restart)
+}
+
+func isLoop(statement ast.Node) bool {
+	switch statement.(type) {
+	case *ast.ForStatement, *ast.ForOfStatement, *ast.ForInStatement, *ast.WhileStatement, *ast.DoWhileStatement:
+		return true
+	}
+	return false
+}
+
+// follows reports whether a call that is in one wait may come to another.
+func follows(from, to *resolve.Point) bool {
+	return to.ID > from.ID || slices.ContainsFunc(from.Path, func(statement ast.Node) bool { return isLoop(statement) && slices.Contains(to.Path, statement) })
+}
+
+// passedEdit gives an edited statement that a suspended call has gone by and will not come to again, or nil.
+func (t *reload) passedEdit(co *coroutine) ast.Node {
+	wait := co.at.version.identity(co.point())
+	old, inherited := t.previous[wait]
+	if !inherited || wait.gone {
+		return nil
+	}
+	was, now := t.passed(old), t.passed(wait.site)
+	for i, statement := range now {
+		if i >= len(was) || t.pairs.Differs(was[i], statement) && !t.onlyTimed(old.version, was[i], wait.version, statement) {
+			return statement
+		}
+	}
+	if len(was) > len(now) {
+		return wait.entry.Row().Node
+	}
+	return nil
+}
+
+// passed lists what comes before a wait, as far in as the first loop round it, and the head of that loop, which is worked out once.
+func (t *reload) passed(wait site) (nodes []ast.Node) {
+	point := wait.entry.(*resolve.Point)
+	path := append(slices.Clone(point.Path), point.Node)
+	for i, holder := range point.Path {
+		var list []ast.Statement
+		switch n := holder.(type) {
+		case *ast.BlockStatement:
+			list = n.List
+		case *ast.CaseStatement:
+			list = n.Consequent
+		case *ast.ForStatement:
+			if n.Initializer != nil {
+				nodes = append(nodes, n.Initializer)
+			}
+		case *ast.ForOfStatement, *ast.ForInStatement, *ast.IfStatement, *ast.SwitchStatement:
+			nodes = append(nodes, resolve.Head(n))
+		}
+		if isLoop(holder) {
+			return nodes
+		}
+		for _, statement := range list[:max(slices.Index(list, path[i+1].(ast.Statement)), 0)] {
+			if !t.isGivenAnew(wait.version, statement) {
+				nodes = append(nodes, statement)
+			}
+		}
+	}
+	return append(nodes, resolve.Head(point.Node))
+}
+
+// isGivenAnew reports whether a statement declares a variable that only one of the two versions has, and that needs no running.
+func (t *reload) isGivenAnew(v *version, statement ast.Statement) bool {
+	if !t.isGiven(v, statement) {
+		return false
+	}
+	anew := true
+	for _, binding := range syntax.Bindings(statement) {
+		syntax.Targets(binding.Target, func(name *ast.Identifier) {
+			_, inherited := t.previous[v.identity(v.file.Variable(name))]
+			anew = anew && !inherited
+		})
+	}
+	return anew
+}
+
+// onlyTimed reports whether two waits differ only in a delay, which followTimers has applied.
+func (t *reload) onlyTimed(oldVersion *version, old ast.Node, v *version, next ast.Node) bool {
+	was, wasWait := old.(*ast.AwaitExpression)
+	now, isWait := next.(*ast.AwaitExpression)
+	if !wasWait || !isWait {
+		return false
+	}
+	oldCall, call := resolve.Find[*resolve.Call](oldVersion.file, was.Argument), resolve.Find[*resolve.Call](v.file, now.Argument)
+	return oldCall != nil && call != nil && t.onlyDelayEdited(oldCall, call) && t.retimed[v.identity(call)]
+}

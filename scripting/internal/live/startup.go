@@ -1,0 +1,283 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+)
+
+// This file is for edits to start-up hooks, which have run already and do not run again. A plain statement that
+// starts a listener, a timer or a task can be added or deleted all the same. Any other edit is reported.
+
+// startUpCode is a start-up hook, or a method that one calls, with the scripts that have run it.
+type startUpCode struct {
+	hook    engine.Hook
+	kind    *scriptType
+	scripts []*script
+	// alsoLater is true if other code may call it too, so that an edit to it is not wasted.
+	alsoLater bool
+}
+
+func (t *reload) followStartUp() {
+	if !t.Started || len(t.edited) == 0 {
+		return
+	}
+	byKind := map[*scriptType][]*script{}
+	var kinds []*scriptType
+	for _, done := range t.renewed {
+		if byKind[done.to] == nil {
+			kinds = append(kinds, done.to)
+		}
+		byKind[done.to] = append(byKind[done.to], done.script)
+	}
+	for _, k := range kinds {
+		for hook := engine.OnCreate; hook.IsStartUp(); hook++ {
+			// One that failed is about to be tried again, and one that was disabled will be enabled again.
+			scripts := slices.DeleteFunc(slices.Clone(byKind[k]), func(s *script) bool {
+				return !s.called.Has(hook) || s.script.Instance.Faulted() && s.lastStartUp == hook || hook == engine.OnEnable && !s.script.Instance.Enabled()
+			})
+			if len(scripts) > 0 {
+				t.followHook(startUpCode{hook: hook, kind: k, scripts: scripts}, k.prototype, hook.String(), map[*identity]bool{})
+			}
+		}
+	}
+}
+
+// followHook follows the method of a name, found from a prototype, and those that it calls in plain statements.
+func (t *reload) followHook(code startUpCode, prototype *goja.Object, name string, seen map[*identity]bool) {
+	var method *goja.Object
+	for ; prototype != nil && method == nil; prototype = prototype.Prototype() {
+		property, _ := t.b.Objects.Property(prototype, name)
+		method, _ = property.Value.(*goja.Object)
+	}
+	if method == nil {
+		return
+	}
+	id := identityOf(method)
+	if id == nil || id.gone || seen[id] {
+		return
+	}
+	seen[id] = true
+	function, isFunction := id.entry.(*resolve.Function)
+	if !isFunction {
+		return
+	}
+	if old, inherited := t.previous[id]; inherited && t.edited[id] {
+		t.applyStartUpEdits(code, old, id.site)
+	}
+	_, body := resolve.Parts(function.Node)
+	for _, statement := range body.List {
+		callee := plainCallee(statement)
+		if callee == nil || t.isAdded(id, statement) {
+			continue
+		}
+		called, inner := callee.Identifier.Name.String(), code
+		if _, onThis := callee.Left.(*ast.ThisExpression); onThis {
+			inner.alsoLater = code.alsoLater || mentions(id.version.file, called) > 1
+			t.followHook(inner, code.kind.prototype, called, seen)
+		} else if _, onSuper := callee.Left.(*ast.SuperExpression); onSuper {
+			t.followHook(inner, prototype, called, seen)
+		}
+	}
+}
+
+func (t *reload) isAdded(function *identity, statement ast.Statement) bool {
+	old, _ := t.pairs.OldNode(statement)
+	return t.edited[function] && old == nil
+}
+
+// plainCallee gives the `this.name` of a statement that is only `this.name(...)`, or nil.
+func plainCallee(statement ast.Statement) *ast.DotExpression {
+	if line, ok := statement.(*ast.ExpressionStatement); ok {
+		if call, ok := line.Expression.(*ast.CallExpression); ok {
+			callee, _ := call.Callee.(*ast.DotExpression)
+			return callee
+		}
+	}
+	return nil
+}
+
+func mentions(file *resolve.File, member string) (count int) {
+	syntax.Walk(file.Top.Node, func(node ast.Node) bool {
+		if dot, ok := node.(*ast.DotExpression); ok && dot.Identifier.Name.String() == member {
+			count++
+		}
+		return true
+	})
+	return count
+}
+
+// startingCall gives the call if a statement is a plain `this.on`, `every`, `after` or `start`.
+func startingCall(file *resolve.File, statement ast.Statement) *resolve.Call {
+	callee := plainCallee(statement)
+	if callee == nil {
+		return nil
+	}
+	call := resolve.Find[*resolve.Call](file, resolve.Head(statement))
+	if _, onThis := callee.Left.(*ast.ThisExpression); !onThis || call == nil || call.Name == "wait" {
+		return nil
+	}
+	return call
+}
+
+// mayLeave reports whether any of some statements can return, so that those after it may never have run.
+func mayLeave(statements []ast.Statement) (leaves bool) {
+	for _, statement := range statements {
+		syntax.Walk(statement, func(node ast.Node) bool {
+			_, returns := node.(*ast.ReturnStatement)
+			leaves = leaves || returns
+			return !leaves && !syntax.IsFunction(node)
+		})
+	}
+	return leaves
+}
+
+func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
+	function := next.entry.(*resolve.Function)
+	_, oldBody := resolve.Parts(old.entry.Row().Node)
+	_, body := resolve.Parts(function.Node)
+	survives := map[ast.Node]bool{}
+	var unapplied ast.Node
+	for i, statement := range body.List {
+		was, _ := t.pairs.OldNode(statement)
+		if !slices.ContainsFunc(oldBody.List, func(each ast.Statement) bool { return each == was }) {
+			was = nil
+		}
+		// A hook that is still waiting will come to its later lines by itself.
+		passed := t.havePassed(code.scripts, next.version.identity(function), statement, body.List)
+		call := startingCall(next.version.file, statement)
+		var oldCall *resolve.Call
+		if was != nil {
+			oldCall = startingCall(old.version.file, was.(ast.Statement))
+		}
+		switch {
+		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, call != nil && oldCall != nil && t.onlyDelayEdited(oldCall, call):
+			survives[was] = true
+		case call != nil && !mayLeave(body.List[:i]) && !code.alsoLater && (was == nil || oldCall != nil && isStanding(oldCall) && isStanding(call)):
+			if !t.addStarted(code.hook, passed, next.version, call) {
+				unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
+			}
+		case t.isGiven(next.version, statement) && was == nil:
+		default:
+			unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
+		}
+	}
+	for _, statement := range oldBody.List {
+		call := startingCall(old.version.file, statement)
+		switch {
+		case survives[statement]:
+		case call != nil && !code.alsoLater && t.pairs.NewNode(statement) == nil || call != nil && isStanding(call) && !code.alsoLater && slices.ContainsFunc(body.List, func(each ast.Statement) bool { return each == t.pairs.NewNode(statement) }):
+			t.endStarted(code.scripts, old.version.identity(call))
+		case syntax.Bindings(statement) == nil && len(t.havePassed(code.scripts, next.version.identity(function), nil, nil)) > 0:
+			unapplied = cmp.Or(unapplied, function.Node)
+		}
+	}
+	if name := code.kind.schema.Name; unapplied != nil && !code.alsoLater {
+		t.note("%s.%s was edited (%s), and start-up hooks do not repeat; `.restart %s` runs it", name, function.OwnName, next.version.file.Place(unapplied.Idx0()), name)
+	}
+}
+
+// isStanding reports whether a call starts something that lasts, and so can be swapped for an edited one with nothing done twice.
+func isStanding(call *resolve.Call) bool { return call.Name == "on" || call.Name == "every" }
+
+// isGiven reports whether a statement only declares a variable that closures and coroutines will be given when they need it.
+func (t *reload) isGiven(v *version, statement ast.Statement) bool {
+	if _, declares := statement.(*ast.FunctionDeclaration); declares {
+		return true
+	}
+	bindings := syntax.Bindings(statement)
+	return len(bindings) == 1 && (bindings[0].Initializer == nil || v.file.Effectless(bindings[0].Initializer))
+}
+
+func (t *reload) onlyDelayEdited(old, next *resolve.Call) bool {
+	delay, _ := delayOf(next)
+	was, now := old.Node.(*ast.CallExpression).ArgumentList, next.Node.(*ast.CallExpression).ArgumentList
+	return delay != nil && old.Name == next.Name && !syntax.IsFunction(delay) && !syntax.IsFunction(was[0]) &&
+		slices.EqualFunc(was, now, func(a, b ast.Expression) bool { return b == delay || !t.pairs.Differs(a, b) })
+}
+
+// havePassed leaves out the scripts that are waiting in a function before one of its statements, or anywhere in it if that is nil.
+func (t *reload) havePassed(scripts []*script, function *identity, statement ast.Statement, body []ast.Statement) []*script {
+	if !function.entry.(*resolve.Function).Async {
+		return scripts
+	}
+	waiting := map[*seam.Script]bool{}
+	for _, co := range t.suspended() {
+		if co.at.version.identity(co.point().Function) != function {
+			continue
+		}
+		next, err := successor(co.at)
+		if statement == nil || err != nil {
+			waiting[co.context.Script] = err == nil
+			continue
+		}
+		point := next.entry.(*resolve.Point)
+		holder := append(slices.Clone(point.Path), point.Node)[1].(ast.Statement)
+		waiting[co.context.Script] = slices.Index(body, holder) <= slices.Index(body, statement)
+	}
+	return slices.DeleteFunc(slices.Clone(scripts), func(s *script) bool { return waiting[&s.script] })
+}
+
+func (t *reload) endStarted(scripts []*script, call *identity) {
+	for _, started := range t.pending(scripts) {
+		if started.Site == call && started.Owner != nil {
+			t.afterwards = append(t.afterwards, started.End)
+		}
+	}
+}
+
+// addStarted has some scripts run one added statement, and reports false if it needs a variable that the hook's call has taken with it.
+func (t *reload) addStarted(hook engine.Hook, scripts []*script, v *version, call *resolve.Call) bool {
+	part := v.valueFragment(call.Scope, call.Node.(ast.Expression))
+	var runs []func()
+	for _, s := range scripts {
+		b := v.bind(call.Scope, t.framesOfCall(s, v.identity(call.Function)), s.script.Object, call.Function)
+		// A second copy of a variable that the call did make is as good as the first only if neither can change.
+		b.admits = func(variable *resolve.Variable) bool {
+			_, inherited := t.previous[v.identity(variable)]
+			return !inherited || !variable.Assigned && (resolve.Constant(variable.Initializer) || syntax.IsFunction(syntax.Unnamed(variable.Initializer)))
+		}
+		if b.lacking(part, b.has) != nil {
+			return false
+		}
+		runs = append(runs, func() {
+			t.Run(seam.Context{Script: &s.script, Origin: hook}, func(goja.Value, ...goja.Value) (result goja.Value, err error) {
+				if thrown := t.VM.Try(func() { result = b.make(part) }); thrown != nil {
+					return nil, thrown
+				}
+				return result, nil
+			}, nil)
+		})
+	}
+	t.later = append(t.later, runs...)
+	return true
+}
+
+// framesOfCall borrows the variables of a script's call of a function, from a closure that it left with a timer, a listener or a field.
+func (t *reload) framesOfCall(s *script, function *identity) []*frame {
+	var closures []*goja.Object
+	for _, started := range t.pending([]*script{s}) {
+		if started.Owner == &s.script {
+			closures = append(closures, started.Functions...)
+		}
+	}
+	contents{entries: t.appendProperties(nil, s.script.Object)}.each(func(object *goja.Object) { closures = append(closures, object) })
+	for _, closure := range closures {
+		from, _ := originOf(closure)
+		made, ok := from.entry.(*resolve.Function)
+		if !ok || made.Parent == nil || from.version.identity(made.Parent) != function {
+			continue
+		}
+		if lent, ok := t.inspect(closure, from.site); ok && (!made.Arrow || same(lent.this, s.script.Object)) {
+			return lent.frames
+		}
+	}
+	return nil
+}

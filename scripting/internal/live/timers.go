@@ -1,0 +1,148 @@
+package live
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+)
+
+// This file makes pending timers and waits follow an edit.
+
+// before is what a reload has to see while the old code is still in force.
+type before struct {
+	constants map[*identity]goja.Value // of helper classes' fields
+	delays    []pendingDelay
+	methods   []heldMethod
+	// unfollowed holds the calls of running timers whose interval cannot be worked out again.
+	unfollowed []*identity
+}
+
+// pendingDelay is a timer or a wait whose delay is what its expression gives.
+type pendingDelay struct {
+	seam.Started
+	seconds float64
+}
+
+// heldMethod is one of its own methods that a script has scheduled.
+type heldMethod struct {
+	seam.Started
+	method *goja.Object
+}
+
+// delayOf gives the expression for a call's delay, and how many of its units make a second. It may be nil.
+func delayOf(call *resolve.Call) (delay ast.Expression, perSecond float64) {
+	args := call.Node.(*ast.CallExpression).ArgumentList
+	switch {
+	case (call.Name == "after" || call.Name == "every" || call.Name == "wait") && len(args) > 0:
+		return args[0], 1
+	case (call.Name == "setTimeout" || call.Name == "setInterval") && len(args) > 1:
+		return args[1], 1000
+	}
+	return nil, 0
+}
+
+// delayNow works out the delay that a pending timer's call would give now.
+func (t *reload) delayNow(started seam.Started) (seconds float64, ok bool) {
+	id := started.Site.(*identity)
+	call := id.entry.(*resolve.Call)
+	delay, perSecond := delayOf(call)
+	if id.gone || delay == nil {
+		return 0, false
+	}
+	this := goja.Undefined()
+	if home := call.Function.Home(); resolve.UsesThis(delay) {
+		if started.Owner == nil || home == nil || home.Class == nil || !slices.ContainsFunc(t.ancestry(t.constructorOf(started.Owner.Object).(*goja.Object)), func(known *class) bool { return known.identity.entry == home.Class }) {
+			return 0, false
+		}
+		this = started.Owner.Object
+	}
+	value := t.settledValue(id.version, call.Scope, delay, this)
+	if value == nil || !goja.IsNumber(value) || math.IsInf(value.ToFloat(), 0) || !(value.ToFloat() >= 0) {
+		return 0, false
+	}
+	return value.ToFloat() / perSecond, true
+}
+
+func (t *reload) lookBefore() {
+	if t.first {
+		return
+	}
+	t.before.constants = t.lookAtConstants()
+	stale := t.staleModules()
+	for _, started := range t.pending(t.scripts(nil)) {
+		id, _ := started.Site.(*identity)
+		if id == nil || !stale[id.version.module] {
+			continue
+		}
+		if given, fixed := started.Delay(); fixed && t.mayRetime(id) {
+			if seconds, ok := t.delayNow(started); ok && seconds == given {
+				t.before.delays = append(t.before.delays, pendingDelay{started, seconds})
+			} else if started.Repeats() {
+				t.before.unfollowed = append(t.before.unfollowed, id)
+			}
+		}
+		for _, function := range started.Functions {
+			if t.lasting[function] && started.Owner != nil && t.methodNamedLike(started, function) == function {
+				t.before.methods = append(t.before.methods, heldMethod{started, function})
+			}
+		}
+	}
+}
+
+// mayRetime spares the work of looking at delays that are written out and were not edited.
+func (t *reload) mayRetime(id *identity) bool {
+	call := id.entry.(*resolve.Call)
+	delay, _ := delayOf(call)
+	return delay != nil && call.Function != nil && (!resolve.Constant(delay) || t.edited[id.version.identity(call.Function)])
+}
+
+func (t *reload) methodNamedLike(started seam.Started, function *goja.Object) *goja.Object {
+	name := t.b.Objects.FunctionName(function)
+	for prototype := started.Owner.Object.Prototype(); prototype != nil; prototype = prototype.Prototype() {
+		if property, found := t.b.Objects.Property(prototype, name); found {
+			method, _ := property.Value.(*goja.Object)
+			return method
+		}
+	}
+	return nil
+}
+
+// followTimers applies each edited delay, counted from when its wait began. It also
+// points a scheduled method at the override that its script has gained, or the base's if it has lost one.
+func (t *reload) followTimers() {
+	for _, pending := range t.before.delays {
+		if seconds, ok := t.delayNow(pending.Started); ok && seconds != pending.seconds {
+			t.retimed[pending.Site.(*identity)] = true
+			t.afterwards = append(t.afterwards, func() { pending.SetDelay(seconds) })
+		} else if !ok && pending.Repeats() {
+			t.before.unfollowed = append(t.before.unfollowed, pending.Site.(*identity))
+		}
+	}
+	for _, id := range t.before.unfollowed {
+		if t.delayEdited(id) {
+			t.note("%s: a running timer keeps its old interval, since the new one is not a constant; `.restart` its script, or give `every` a function", id.place())
+		}
+	}
+	for _, held := range t.before.methods {
+		now := t.methodNamedLike(held.Started, held.method)
+		if now != nil && now != held.method && t.b.Objects.Kind(now) == seam.FunctionObject {
+			t.onFailure(func() { held.Replace(now, held.method) })
+			held.Replace(held.method, now)
+		}
+	}
+}
+
+func (t *reload) delayEdited(id *identity) bool {
+	old, inherited := t.previous[id]
+	if !inherited || !t.edited[id.version.identity(id.entry.(*resolve.Call).Function)] {
+		return false
+	}
+	was, _ := delayOf(old.entry.(*resolve.Call))
+	now, _ := delayOf(id.entry.(*resolve.Call))
+	return t.pairs.Differs(was, now)
+}

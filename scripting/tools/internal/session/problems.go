@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/tools/internal/typecheck"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -32,7 +33,8 @@ type report struct {
 
 func (p *problems) note(problem *diag.Diagnostic) {
 	inCode := problem.IsError() && !strings.HasSuffix(problem.File, ".json")
-	if problem.File == "" || problem.Severity == diag.Info || inCode {
+	// Type warnings are listed from the latest check. One that is told late would outlive the save that mended it.
+	if problem.File == "" || problem.Severity == diag.Info || inCode || typecheck.IsWarning(problem) {
 		return
 	}
 	p.reports = slices.DeleteFunc(p.reports, func(r report) bool { return r.problem.Error() == problem.Error() })
@@ -89,11 +91,7 @@ func (p *problems) list(world *scripting.World, typeWarnings func() diag.List) d
 		list = append(list, diag.Errorf(diag.Place{File: scene}, "there is no such scene; it starts as soon as it is saved"))
 	}
 	if typeWarnings != nil {
-		for _, warning := range typeWarnings() {
-			if !slices.ContainsFunc(p.reports, func(r report) bool { return r.problem.Error() == warning.Error() }) {
-				list = append(list, warning)
-			}
-		}
+		list = append(list, typeWarnings()...)
 	}
 	return list[:min(len(list), maxProblems)]
 }

@@ -160,7 +160,7 @@ func (b *Builder) read(name string, known *source) *source {
 		return known
 	}
 	file := &source{content: content}
-	if file.data, file.problems = transform(b.shown(name), content); len(file.problems) == 0 {
+	if file.data, file.problems = Transform(b.shown(name), content); len(file.problems) == 0 {
 		file.compiled, err = unit.Compile(&file.data, rewrite.Live)
 		file.problems, file.warnings = diag.From(err), unit.MissingRegExpFlags(&file.data)
 	}

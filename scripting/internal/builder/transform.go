@@ -57,8 +57,8 @@ var (
 	words           = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
 )
 
-// transform builds one project file, with its imports left as they are written.
-func transform(name, content string) (unit.Data, diag.List) {
+// Transform builds one project file, with its imports left as they are written.
+func Transform(name, content string) (unit.Data, diag.List) {
 	data := unit.Data{Path: name, Dialect: unit.Dialect, Source: content}
 	if strings.HasSuffix(name, ".json") {
 		var err error
@@ -174,9 +174,9 @@ func buildLine(line string, provided []string) (*unit.Compiled, error) {
 		header += "var " + strings.Join(provided, ", ") + ";"
 	}
 	// As an expression first, so that `{ a: 1 }` is an object and not a block.
-	data, problems := transform(ConsoleName, header+"\n[("+strings.TrimRight(line, "; \t")+"\n)][0];")
+	data, problems := Transform(ConsoleName, header+"\n[("+strings.TrimRight(line, "; \t")+"\n)][0];")
 	if len(problems) > 0 || startsDeclaration.MatchString(line) {
-		data, problems = transform(ConsoleName, header+"\n"+line)
+		data, problems = Transform(ConsoleName, header+"\n"+line)
 	}
 	if len(problems) > 0 {
 		for i, name := range provided { // such as the b of `const a = 1, b = 2`

@@ -26,14 +26,20 @@ func (p *Pairs) pair(old, next *node) {
 	p.align(old.children, next.children)
 }
 
+func (p *Pairs) unpair(old *node) {
+	delete(p.back, p.forward[old])
+	delete(p.forward, old)
+}
+
 func (p *Pairs) unpaired(olds, news []*node) ([]*node, []*node) {
 	return slices.DeleteFunc(slices.Clone(olds), func(n *node) bool { return p.forward[n] != nil }),
 		slices.DeleteFunc(slices.Clone(news), func(n *node) bool { return p.back[n] != nil })
 }
 
-// align takes the strongest evidence first: a name, equal content, likeness, and only then place.
+// align takes the strongest evidence first: a name, a destination, equal content, likeness, and only then place.
 func (p *Pairs) align(olds, news []*node) {
 	pairUnique(p, olds, news, func(n *node) (string, bool) { return n.key(), n.key() != "" })
+	pairUnique(p, olds, news, (*node).destination)
 	// Waits are often equal by chance, as when one delay is edited to what the next one is. They keep their order.
 	pairUnique(p, olds, news, func(n *node) (uint64, bool) { return n.hash, len(n.children) > 0 && (!n.waits || n.makes) })
 	p.pairAlike(olds, news, func(n *node) bool { return n.makes })
@@ -47,8 +53,14 @@ func (p *Pairs) align(olds, news []*node) {
 // pairUnique pairs the nodes that have a key which no other on either side has.
 func pairUnique[K comparable](p *Pairs, olds, news []*node, keyOf func(*node) (K, bool)) {
 	olds, news = p.unpaired(olds, news)
+	for _, pair := range uniquePairs(olds, news, keyOf) {
+		p.pair(pair[0], pair[1])
+	}
+}
+
+func uniquePairs[K comparable](olds, news []*node, keyOf func(*node) (K, bool)) (pairs [][2]*node) {
 	if len(olds) == 0 || len(news) == 0 {
-		return
+		return nil
 	}
 	index := func(nodes []*node) map[K]*node {
 		byKey := make(map[K]*node, len(nodes))
@@ -65,9 +77,10 @@ func pairUnique[K comparable](p *Pairs, olds, news []*node, keyOf func(*node) (K
 	oldByKey, newByKey := index(olds), index(news)
 	for _, old := range olds {
 		if key, has := keyOf(old); has && oldByKey[key] == old && newByKey[key] != nil {
-			p.pair(old, newByKey[key])
+			pairs = append(pairs, [2]*node{old, newByKey[key]})
 		}
 	}
+	return pairs
 }
 
 // pairAlike pairs the chosen nodes that are each the other's best match.
@@ -89,11 +102,16 @@ func (p *Pairs) pairAlike(olds, news []*node, chosen func(*node) bool) {
 	}
 }
 
+// score is how good a pair two nodes would be wherever they are, or 0.
 func (p *Pairs) score(old, next *node) float64 {
 	if p.forward[old] != nil || p.back[next] != nil || old.kind == functionKind && old.parent.key() != next.parent.key() {
 		return 0
 	}
-	return similarity(old, next)
+	alike := similarity(old, next)
+	if alike >= likely && old.makes && !sharesCode(old, next) {
+		return 0
+	}
+	return alike
 }
 
 // inOrder gives the indices of the most pairs that have kept their order.
@@ -187,6 +205,8 @@ func worth(old, next *node, samePlace bool) float64 {
 		if alike < likely {
 			return 0
 		}
+	case waitsForTheSame(old, next):
+		return alike + 1 // more than any likeness of their arguments
 	case alike >= plausible:
 	case samePlace && (!isStatement || isBlock), isPlain && old.waits && next.waits && !old.makes:
 		return alike + placeAlone
@@ -235,6 +255,6 @@ func (p *Pairs) recover(old, next *Tree) {
 	}
 	// A function that is just the same is the same one, even in another function.
 	pairUnique(p, olds, news, func(n *node) (uint64, bool) {
-		return n.hash, n.kind == functionKind && n.parent.key() == "" && len(n.bag()) > 1
+		return n.hash, n.kind == functionKind && (n.parent.key() == "" || n.parent.declaresLocal()) && len(n.bag()) > 1
 	})
 }

@@ -71,6 +71,8 @@ func Match(edits ...Edit) *Pairs {
 	p.pairVariables()
 	p.findRenames()
 	p.dropUnconfirmed()
+	p.dropReplaced()
+	p.dropSwappedWaits()
 	return p
 }
 
@@ -80,7 +82,7 @@ func (p *Pairs) pairFormerClasses() {
 	var claimants []*resolve.Class
 	p.eachEntry(oldSide, func(entry resolve.Entry) {
 		if statement, ok := entry.(*resolve.Statement); ok && statement.Defines {
-			olds[statement.Class.Name] = p.oldNodes[statement.Node]
+			olds[statement.Class.Name] = p.oldNodes[statement.Class.Node]
 		}
 	})
 	p.eachEntry(newSide, func(entry resolve.Entry) {
@@ -91,7 +93,10 @@ func (p *Pairs) pairFormerClasses() {
 	for _, class := range claimants {
 		for _, name := range class.Formerly() {
 			if olds[name] != nil && news[name] == nil && olds[class.Name] == nil {
-				p.pair(olds[name], p.newNodes[class.Node].parent.parent)
+				// The class, its declarator and its statement, however unlike the old ones they are.
+				for old, next := olds[name], p.newNodes[class.Node]; old.parent != nil; old, next = old.parent, next.parent {
+					p.pair(old, next)
+				}
 			}
 		}
 	}

@@ -19,27 +19,43 @@ type votes[T comparable] map[[2]T]int
 
 // winners gives the pairs of a gone thing and a come one that are each the other's clear favourite.
 func (v votes[T]) winners(gone, come []T, fits func(old, next T) bool) (pairs [][2]T) {
-	favourite := func(candidates []T, count func(T) int) (found T, ok bool) {
-		most := 0
-		for _, candidate := range candidates {
-			if n := count(candidate); n > most {
-				found, ok, most = candidate, true, n
-			} else if n == most {
-				ok = false
-			}
+	if len(gone) == 0 || len(come) == 0 {
+		return nil
+	}
+	forward, back := favourites(gone), favourites(come)
+	for pair, count := range v {
+		if old, next := forward[pair[0]], back[pair[1]]; old != nil && next != nil {
+			old.consider(pair[1], count)
+			next.consider(pair[0], count)
 		}
-		return found, ok
 	}
 	for _, old := range gone {
-		next, ok := favourite(come, func(next T) int { return v[[2]T{old, next}] })
-		if !ok || !fits(old, next) {
-			continue
-		}
-		if back, ok := favourite(gone, func(old T) int { return v[[2]T{old, next}] }); ok && back == old {
-			pairs = append(pairs, [2]T{old, next})
+		if next := forward[old]; next.clear && back[next.choice].clear && back[next.choice].choice == old && fits(old, next.choice) {
+			pairs = append(pairs, [2]T{old, next.choice})
 		}
 	}
 	return pairs
+}
+
+// favourite is the choice with the most votes so far. It is clear if it has some, and no other has as many.
+type favourite[T any] struct {
+	choice T
+	count  int
+	clear  bool
+}
+
+func favourites[T comparable](voters []T) map[T]*favourite[T] {
+	all := make(map[T]*favourite[T], len(voters))
+	for _, voter := range voters {
+		all[voter] = &favourite[T]{}
+	}
+	return all
+}
+
+func (f *favourite[T]) consider(choice T, count int) {
+	if count >= f.count {
+		*f = favourite[T]{choice, count, count > f.count}
+	}
 }
 
 func (p *Pairs) pairVariable(old, next *resolve.Variable) {
@@ -101,7 +117,14 @@ func (p *Pairs) pairVariables() {
 // pairByUses pairs the variables that were renamed, or that moved to another block or file.
 func (p *Pairs) pairByUses(gone, come []*resolve.Variable) {
 	cast, mentions := votes[*resolve.Variable]{}, map[*resolve.Variable]int{}
+	imports, imported := votes[string]{}, map[string]bool{}
 	for _, old := range p.oldNodes {
+		if use, ok := old.imported(); ok {
+			imported[use.Member] = true
+			if next := p.forward[old]; next != nil {
+				imports[[2]string{use.Member, next.name}]++
+			}
+		}
 		if old.variable == nil {
 			continue
 		}
@@ -110,11 +133,6 @@ func (p *Pairs) pairByUses(gone, come []*resolve.Variable) {
 			cast[[2]*resolve.Variable{old.variable, next.variable}]++
 		}
 	}
-	voted := map[*resolve.Variable]bool{}
-	for pair := range cast {
-		voted[pair[0]], voted[pair[1]] = true, true
-	}
-	unvoted := func(variable *resolve.Variable) bool { return !voted[variable] }
 	fits := func(old, next *resolve.Variable) bool {
 		declaration := p.newNodes[next.Node]
 		switch {
@@ -127,10 +145,12 @@ func (p *Pairs) pairByUses(gone, come []*resolve.Variable) {
 		case old.HoldsClass() || old.Kind == resolve.Parameter:
 			return p.back[declaration] == p.oldNodes[old.Node]
 		}
-		used := cast[[2]*resolve.Variable{old, next}] > 1 || mentions[old] == 1 && p.back[declaration] == p.oldNodes[old.Node]
+		// The declaration is one mention. If it is the only one in its file, any uses are in the files that import it.
+		usedElsewhere := !imported[old.Name] || imports[[2]string{old.Name, next.Name}] > 0
+		used := cast[[2]*resolve.Variable{old, next}] > 1 || mentions[old] == 1 && usedElsewhere && p.back[declaration] == p.oldNodes[old.Node]
 		return old.Hidden || used && p.startsAlike(old.Initializer, next.Initializer)
 	}
-	for _, pair := range cast.winners(slices.DeleteFunc(gone, unvoted), slices.DeleteFunc(come, unvoted), fits) {
+	for _, pair := range cast.winners(gone, come, fits) {
 		p.pairVariable(pair[0], pair[1])
 	}
 }
@@ -164,10 +184,7 @@ func (p *Pairs) dropUnconfirmed() {
 		}
 	}
 	for _, old := range unconfirmed {
-		old.walk(func(n *node) {
-			delete(p.back, p.forward[n])
-			delete(p.forward, n)
-		})
+		old.walk(p.unpair)
 	}
 }
 

@@ -1,6 +1,10 @@
 package match
 
-import "github.com/filbert/filbert/scripting/internal/compiler/syntax"
+import (
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+)
 
 // How alike two nodes must be.
 const (
@@ -19,21 +23,12 @@ func similarity(old, next *node) float64 {
 		return 1
 	}
 	shared := 0.99 * overlap(old.bag(), next.bag())
-	if old.shape == next.shape { // only names differ, as after a rename
-		return likely + (1-likely)*shared
+	if old.shape == next.shape {
+		// Only names differ, as after a rename. But any two short calls have one shape, so a real likeness counts for more.
+		const tieBreak = 0.005
+		return max(shared, likely) + tieBreak*shared
 	}
 	return shared
-}
-
-// rivals reports whether two different functions are handed over under different names. They are
-// then two listeners, however alike; and if one took the other's body, a hit would start to heal.
-//
-//	bus.on("hit", () => hp--);
-//	bus.on("heal", () => hp++);
-func rivals(old, next *node) bool {
-	was, oldFunction, hadOne := old.subject()
-	now, function, hasOne := next.subject()
-	return hadOne && hasOne && was != now && oldFunction.hash != function.hash
 }
 
 // overlap is the share of two sorted lists that is in both.
@@ -63,6 +58,12 @@ func (n *node) declaresClass() bool {
 	}
 	_, isClass := bindings[0].Initializer.(*syntax.Class)
 	return isClass
+}
+
+// declaresLocal reports whether a node is the `name = value` of a local variable.
+func (n *node) declaresLocal() bool {
+	_, isBinding := n.syntax.(*ast.Binding)
+	return isBinding && n.children[0].variable != nil && n.children[0].variable.Key == ""
 }
 
 // best gives the one candidate that is most like a node, or nil if none is likely or two are as good.

@@ -31,6 +31,8 @@ type node struct {
 	variable     *resolve.Variable
 	// hash covers all that is under it. shape leaves out the names.
 	hash, shape uint64
+	// code covers only the functions that are made at or under it.
+	code uint64
 	// makes is true if a function is made at or under it, and waits if it has an await or a yield of its own function's.
 	makes, waits bool
 	words        []uint64 // see bag
@@ -40,6 +42,10 @@ var (
 	seed            = maphash.MakeSeed()
 	functionKind    = reflect.TypeFor[*ast.FunctionLiteral]()
 	declarationKind = reflect.TypeFor[*ast.LexicalDeclaration]()
+	callKind        = reflect.TypeFor[*ast.CallExpression]()
+	arrayKind       = reflect.TypeFor[*ast.ArrayLiteral]()
+	objectKind      = reflect.TypeFor[*ast.ObjectLiteral]()
+	textKind        = reflect.TypeFor[*ast.StringLiteral]()
 )
 
 // NewTree reads a file.
@@ -68,6 +74,12 @@ func (t *Tree) read(source ast.Node, parent *node) *node {
 	for _, child := range n.children {
 		n.hash, n.shape = mix(n.hash, child.hash), mix(n.shape, child.shape)
 		n.makes, n.waits = n.makes || child.makes, n.waits || child.waits && child.kind != functionKind
+		if child.makes {
+			n.code = mix(n.code, child.code)
+		}
+	}
+	if n.kind == functionKind {
+		n.code = n.hash
 	}
 	return n
 }
@@ -271,23 +283,4 @@ func (n *node) key() string {
 		}
 	}
 	return ""
-}
-
-// subject gives the string that a function is handed over with, such as the "hit" of `bus.on("hit", () => {})`.
-// n may be the function, the call or its statement. ok is false if there is none.
-func (n *node) subject() (text string, function *node, ok bool) {
-	call := n
-	if _, isStatement := n.syntax.(*ast.ExpressionStatement); isStatement {
-		call = n.children[0]
-	} else if n.kind == functionKind {
-		call = n.parent
-	}
-	if _, isCall := call.syntax.(*ast.CallExpression); !isCall || len(call.children) < 3 {
-		return "", nil, false
-	}
-	index := slices.IndexFunc(call.children, func(child *node) bool { return child.kind == functionKind })
-	if _, isText := call.children[1].syntax.(*ast.StringLiteral); !isText || index < 0 {
-		return "", nil, false
-	}
-	return call.children[1].detail, call.children[index], true
 }

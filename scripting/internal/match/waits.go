@@ -1,0 +1,94 @@
+package match
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/dop251/goja/ast"
+)
+
+// waitsForTheSame reports whether two statements are each a wait and no more, and for a call of one function.
+func waitsForTheSame(old, next *node) bool {
+	awaited := func(n *node) string {
+		if wait := n.holder(); wait != n && wait.waits && len(wait.children) == 1 {
+			return spell(wait.children[0].path())
+		}
+		return ""
+	}
+	return old.waits && awaited(old) != "" && awaited(old) == awaited(next)
+}
+
+// dropSwappedWaits leaves waits that have changed places without a partner, since neither one would be right.
+// A coroutine in talk would walk twice if it went on after talk, and one in walk would if it kept its place:
+//
+//	await walk(); await talk();   becomes   await talk(); await walk();
+//
+// Where one wait has moved past many, the many keep their partners.
+func (p *Pairs) dropSwappedWaits() {
+	var moved [][2]*node
+	for old, next := range p.forward {
+		if old.waits && old.hash != next.hash {
+			switch old.syntax.(type) {
+			case *ast.BlockStatement, *ast.CaseStatement:
+				moved = append(moved, swapped(old.children, next.children)...)
+			}
+		}
+	}
+	for _, pair := range moved {
+		pair[0].walk(func(n *node) { p.unpairWait(n, pair[0]) })
+		pair[1].walk(func(n *node) {
+			if old := p.back[n]; old != nil {
+				p.unpairWait(old, pair[0])
+			}
+		})
+	}
+}
+
+// unpairWait parts a node from its successor if it waits in the same function as a statement.
+func (p *Pairs) unpairWait(old, statement *node) {
+	if old.waits && old.kind != functionKind && old.owner() == statement.owner() {
+		p.unpair(old)
+	}
+}
+
+// swapped gives the old and new places of each wait that has crossed as many others as any of those has.
+func swapped(olds, news []*node) (moved [][2]*node) {
+	waits := func(nodes []*node) []*node {
+		return slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return !n.waits })
+	}
+	olds, news = waits(olds), waits(news)
+	if len(olds)*len(news) > maxComparisons {
+		return nil
+	}
+	pairs := uniquePairs(olds, news, func(n *node) (uint64, bool) { return n.withoutNumbers(), true })
+	places := make([]int, len(pairs))
+	for i, pair := range pairs {
+		places[i] = slices.Index(news, pair[1])
+	}
+	crossed := make([][]int, len(pairs))
+	for i := range pairs {
+		for j := range pairs {
+			if i < j != (places[i] < places[j]) {
+				crossed[i] = append(crossed[i], j)
+			}
+		}
+	}
+	for i, others := range crossed {
+		if slices.ContainsFunc(others, func(j int) bool { return len(crossed[j]) <= len(others) }) {
+			moved = append(moved, pairs[i])
+		}
+	}
+	return moved
+}
+
+// withoutNumbers gives a hash that tuning leaves as it is, since two delays that change places were more likely tuned than moved.
+func (n *node) withoutNumbers() uint64 {
+	if _, isNumber := n.syntax.(*ast.NumberLiteral); isNumber {
+		return 0
+	}
+	hash := maphash.String(seed, n.name+" "+n.detail)
+	for _, child := range n.children {
+		hash = mix(hash, child.withoutNumbers())
+	}
+	return hash
+}

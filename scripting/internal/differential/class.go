@@ -104,7 +104,9 @@ func (g *generator) classBody(module *scope, f *family, extends bool) string {
 		if extends {
 			start = "super();\n"
 		}
-		lines = append(lines, fmt.Sprintf("constructor(given = 1) {\n%ssay(given);\n%s\n}", start, g.block(instance.scope(module))))
+		body := instance.scope(module)
+		body.function.constructor = true
+		lines = append(lines, fmt.Sprintf("constructor(given = 1) {\n%ssay(given);\n%s\n}", start, g.block(body)))
 	}
 	if g.OneIn(2) {
 		lines = append(lines, fmt.Sprintf("static {\n%s\n}", g.block(static.scope(module))))

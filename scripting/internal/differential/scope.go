@@ -22,6 +22,7 @@ type function struct {
 	arrow            bool
 	hasArguments     bool
 	canReturn        bool
+	constructor      bool
 	vars             []string // the names that a var statement may declare, in any block
 }
 
@@ -48,6 +49,11 @@ func (s *scope) enter(f *function) *scope {
 func (s *scope) declare(v variable) *variable {
 	s.variables = append(s.variables, &v)
 	return &v
+}
+
+// inConstructor reports whether a scope is in a constructor, or in a function inside one.
+func (s *scope) inConstructor() bool {
+	return s != nil && (s.function.constructor || s.parent.inConstructor())
 }
 
 // visible gives the variables that pass a test, and that no inner one shadows.

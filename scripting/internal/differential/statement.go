@@ -138,9 +138,10 @@ func (g *generator) tooEarly(s *scope) string {
 	return fmt.Sprintf("say(attempt(() => typeof %s));", name)
 }
 
+// directEval stays out of constructors, where it stops esbuild renaming a variable that hides one from a field initializer.
 func (g *generator) directEval(s *scope) string {
 	name := g.find(s, func(v *variable) bool { return isAssignable(v) && !v.topLevel && !v.member })
-	if name == "" || !g.OneIn(3) {
+	if name == "" || !g.OneIn(3) || s.inConstructor() {
 		return ""
 	}
 	return fmt.Sprintf("say(eval(\"%s += %s\"), %[1]s);", name, g.number())

@@ -51,6 +51,12 @@ func (e *effects) none(root ast.Node, within *Function) bool {
 			harmless = harmless && (e.harmlessGlobal(n.Callee) || slices.Contains(valueClasses, e.APIName(n.Callee)))
 		case *ast.DotExpression:
 			harmless = harmless && e.harmlessMembers(n.Identifier.Name.String(), ast.PropertyKindGet)
+		case *ast.BracketExpression:
+			harmless = harmless && e.harmlessRead(n.Member)
+		case *ast.ObjectPattern:
+			for _, property := range n.Properties {
+				harmless = harmless && e.harmlessRead(property.(*ast.PropertyKeyed).Key)
+			}
 		case *ast.TemplateLiteral:
 			harmless = harmless && n.Tag == nil
 		// A spread or a loop may use up an iterator.
@@ -83,6 +89,12 @@ func (e *effects) harmlessCallee(callee ast.Expression) bool {
 	}
 	global := syntax.NameOf(member.Left)
 	return e.references[member.Left] == nil && (global == "Math" && name != "random" || slices.Contains(harmlessStatics, global+"."+name))
+}
+
+// harmlessRead looks into the getters that a key means, if it is written out.
+func (e *effects) harmlessRead(key ast.Expression) bool {
+	name, literal := syntax.KeyOf(key)
+	return !literal || e.harmlessMembers(name, ast.PropertyKindGet)
 }
 
 // harmlessMembers looks into every method or getter that a name could mean.

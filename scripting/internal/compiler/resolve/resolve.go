@@ -290,6 +290,9 @@ func (r *resolver) pattern(node ast.Node) {
 	case *ast.Identifier:
 		variable := r.declared(n)
 		r.references[n] = variable
+		if variable.Scope.Kind == CatchScope && variable.Node != node && r.function == nil {
+			variable = r.Top.named[variable.Spelling] // that `catch (e) { var e; }` declares
+		}
 		if variable.Key != "" && !slices.Contains(r.statement.Declares, variable) {
 			r.statement.Declares, variable.Declaration = append(r.statement.Declares, variable), cmp.Or(variable.Declaration, r.statement)
 		}

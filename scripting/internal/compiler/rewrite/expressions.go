@@ -95,6 +95,9 @@ func (r *rewriter) declaredTarget(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.Identifier:
 		variable := r.file.Variable(n)
+		if !r.placed(variable) || variable.Scope.Kind == resolve.CatchScope {
+			return r.variable(variable, n.Idx)
+		}
 		if variable.Key != "" {
 			return syntax.Dot(syntax.Identifier(initName, n.Idx), variable.Key, n.Idx)
 		}

@@ -82,6 +82,9 @@ func show(node ast.Node) string {
 	case *ast.SuperExpression:
 		return "super"
 	case *ast.DotExpression:
+		if n.Identifier.Name == "" {
+			return operand(n.Left) + `[""]`
+		}
 		return operand(n.Left) + "." + show(&n.Identifier)
 	case *ast.BracketExpression:
 		return operand(n.Left) + "[" + show(n.Member) + "]"

@@ -131,9 +131,13 @@ func (r *rewriter) try(node *ast.TryStatement, body *ast.BlockStatement, catch *
 	return try
 }
 
-// placesTarget reports whether the variables of a declaration are placed. They are all in one scope.
+// placesTarget reports whether a declaration must be written as an assignment, as it is if its variables are placed.
+// So is the var in `catch (e) { var e = 1; }`, which declares one variable and assigns to another.
 func (r *rewriter) placesTarget(target ast.Node) (placed bool) {
-	syntax.Targets(target, func(name *ast.Identifier) { placed = r.placed(r.file.Variable(name)) })
+	syntax.Targets(target, func(name *ast.Identifier) {
+		variable := r.file.Variable(name)
+		placed = placed || r.placed(variable) || variable.Scope.Kind == resolve.CatchScope
+	})
 	return placed
 }
 

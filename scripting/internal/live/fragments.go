@@ -152,7 +152,10 @@ func (b *binding) run(part *fragment) (result goja.Value, err error) {
 	return result, nil
 }
 
-func (b *binding) make(part *fragment) goja.Value {
+func (b *binding) make(part *fragment) goja.Value { return invoke(b.prepare(part), b.this) }
+
+// prepare gives a method that works a fragment out.
+func (b *binding) prepare(part *fragment) goja.Value {
 	v := b.version
 	for _, variable := range part.Needs {
 		if !b.has(variable) {
@@ -167,7 +170,7 @@ func (b *binding) make(part *fragment) goja.Value {
 	for _, scope := range part.Scopes {
 		args = append(args, b.view(scope))
 	}
-	return invoke(part.maker, b.this, args...)
+	return invoke(part.maker, goja.Undefined(), args...)
 }
 
 func (b *binding) view(scope *resolve.Scope) goja.Value {

@@ -52,12 +52,28 @@ func (r *Runtime) fieldMaker(v *version, field *resolve.Field, isNew func(*resol
 	if b := bind(nil); field.Set && !v.file.Effectless(field.Value) || b.lacking(part, b.has) != nil {
 		return nil
 	}
+	// Objects may share one empty set of variables, unless a closure could keep it.
+	var shared goja.Value
+	if len(part.Needs) == 0 && !makesFunction(field.Value) {
+		shared = bind(nil).prepare(part)
+	}
 	return func(object *goja.Object) goja.Value {
 		if t := r.reloading; t != nil && t.tracing != nil {
 			t.tracing.enter(v.identity(constructor), site{v, constructor})
 		}
+		if shared != nil {
+			return invoke(shared, object)
+		}
 		return bind(object).make(part)
 	}
+}
+
+func makesFunction(value ast.Node) (makes bool) {
+	syntax.Walk(value, func(node ast.Node) bool {
+		makes = makes || syntax.IsFunction(node)
+		return !makes
+	})
+	return makes
 }
 
 // noteAncestry is called before a class is given a new base.

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -116,8 +117,11 @@ func (saved savedValues) get(key string) goja.Value {
 // save gives the values that renew will need, and arranges to put them back on failure.
 func (t *reload) save(s *script, tr *transition) (live savedValues) {
 	object, shelved := s.script.Object, s.shelved
+	var keys []string
+	if tr.construct || len(tr.removed) > 0 {
+		keys = object.GetOwnPropertyNames()
+	}
 	if tr.construct {
-		keys := object.GetOwnPropertyNames()
 		live = make(savedValues, 0, len(keys))
 		for _, key := range keys {
 			if !isEngineKey(key) {
@@ -154,8 +158,20 @@ func (t *reload) save(s *script, tr *transition) (live savedValues) {
 			}
 		}
 		tr.from.guardVectors(object)
+		t.restoreOrder(object, keys)
 	})
 	return live
+}
+
+// restoreOrder leaves an object with just some keys, in their order. With none, it does nothing.
+func (t *reload) restoreOrder(object *goja.Object, keys []string) {
+	if keys == nil {
+		return
+	}
+	now := t.appendProperties(nil, object)
+	wanted := slices.DeleteFunc(slices.Clone(now), func(e entry) bool { return !slices.Contains(keys, e.Name) })
+	slices.SortFunc(wanted, func(a, b entry) int { return slices.Index(keys, a.Name) - slices.Index(keys, b.Name) })
+	must(t.writeProperties(object, now, wanted))
 }
 
 func (t *reload) renew(s *script, tr *transition, live savedValues) *renewal {

@@ -74,11 +74,12 @@ func (t *reload) findOldClosures() {
 			doubtful[id] = true
 		}
 	}
+	t.objects = nil // the merge has changed what can be reached
 	t.noteOldClasses()
+	t.noteDeletedClasses()
 	if len(doubtful) == 0 || !t.Started {
 		return
 	}
-	t.objects = nil // the merge has changed what can be reached
 	for _, object := range t.heap() {
 		from, _ := originOf(object)
 		if from.entry == nil || !from.version.stale || !doubtful[from.version.identity(from.entry)] {
@@ -105,6 +106,27 @@ func (t *reload) noteOldClasses() {
 			_, inherited := t.previous[id]
 			if id.madeInPlay && inherited && t.edited[id] {
 				t.note("%s: the copies of this class that play has made keep their old constructor and members; `.reload full` starts afresh", id.place())
+			}
+		}
+	}
+}
+
+// noteDeletedClasses names the helper classes that are gone and still have objects. A script's instances are parked instead.
+func (t *reload) noteDeletedClasses() {
+	for _, id := range t.deleted {
+		class, isClass := id.entry.(*resolve.Class)
+		if !isClass || !t.Started {
+			continue
+		}
+		for _, known := range t.classesOf(id) {
+			if t.b.Handles.ExtendsScript(known.prototype) {
+				continue
+			}
+			if count := len(t.instancesOf(known)); count > 0 {
+				t.note("%s: the class %s was deleted, or changed past recognition, and %s of it will go on with the old code; `.reload full` starts afresh", id.place(), class.Name, counted(count, "object"))
+				for _, method := range class.Methods {
+					set(t, &id.version.identity(method).reported, id.version)
+				}
 			}
 		}
 	}

@@ -68,6 +68,7 @@ func Match(edits ...Edit) *Pairs {
 			p.recover(edit.Old, edit.New)
 		}
 	}
+	p.pairRenamedDeclarations()
 	p.pairVariables()
 	p.findRenames()
 	p.dropUnconfirmed()

@@ -111,6 +111,9 @@ func play(options scripting.Options, folder fstest.MapFS) (*Game, error) {
 	return g, nil
 }
 
+// Remove deletes a file, for the next Save to find.
+func (g *Game) Remove(name string) { delete(g.folder, name) }
+
 // Save writes files and reloads. A game that plays a bundle cannot.
 func (g *Game) Save(files Files) error {
 	files.writeTo(g.folder)

@@ -12,6 +12,7 @@ import (
 
 const (
 	runName     = "<run>" // the runtime's record of this call, once it has waited
+	pointName   = "<point>"
 	valueName   = "<value>"
 	outcomeName = "<outcome>"
 	leavingName = "<leaving>"
@@ -71,14 +72,15 @@ func (r *rewriter) unlessLeaving(finally *ast.BlockStatement) *ast.BlockStatemen
 
 // wait works out the head of a statement that waits, into the hidden value:
 //
-//	run = hooks.suspend(run, id);
+//	if (point !== id) run = hooks.suspend(run, (point = id));
 //	try { outcome = Closed; value = await something; outcome = Gave; }
 //	catch (error) { value = error; outcome = Threw; throw error; }
 //	finally { if (watch && hooks.moves(run) && hooks.leave(run, outcome, value, this, [frames], [iterators])) { leaving = true; break body; } }
 func (r *rewriter) wait(point *resolve.Point) []ast.Statement {
 	at := point.Node.Idx0()
 	run, value, outcome := syntax.Identifier(runName, at), r.hide(valueName, at), r.hide(outcomeName, at)
-	suspend := syntax.Do(syntax.Assign(run, syntax.Hook("suspend", at, run, id(point, at))))
+	last := r.hide(pointName, at) // so that a loop round one wait tells the runtime only once
+	suspend := syntax.If(syntax.Not(syntax.Same(last, id(point, at))), syntax.Do(syntax.Assign(run, syntax.Hook("suspend", at, run, syntax.Assign(last, id(point, at))))))
 	head := syntax.Do(syntax.Assign(value, r.expression(resolve.Head(point.Node))))
 	if point.InFinally {
 		return []ast.Statement{suspend, head}

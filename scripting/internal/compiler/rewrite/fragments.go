@@ -12,8 +12,8 @@ import (
 
 // Fragment is one part of a file, rewritten to run in scopes that older code made.
 //
-// Its program's function gives a maker. The maker takes `this`, the object that `super`
-// looks in, and a frame for each of Scopes, and gives the part's value.
+// Its program's function gives a maker. The maker takes the object that `super` looks in and
+// a frame for each of Scopes. It gives a method, which gives the part's value for any `this`.
 type Fragment struct {
 	Program *ast.Program
 	Scopes  []*resolve.Scope
@@ -45,7 +45,7 @@ func (r *rewriter) fragment(scopes []*resolve.Scope, value ast.Expression) *Frag
 	}
 	at := value.Idx0()
 	inside := method(syntax.Function(at, nil, r.withHidden([]ast.Statement{syntax.Return(value, at)})...), "")
-	maker := syntax.Function(at, parameters, syntax.Return(syntax.Call(syntax.Dot(inside, "call", at), at, &ast.ThisExpression{Idx: at}), at))
+	maker := syntax.Function(at, parameters, syntax.Return(inside, at))
 	fragment := &Fragment{Program: r.program([]ast.Statement{syntax.Return(maker, at)}), Scopes: scopes}
 	for variable := range r.needs {
 		if !r.declares[variable] {

@@ -136,9 +136,9 @@ func (r *rewriter) hoistFunctions(list []ast.Statement, variables []*ast.Binding
 //	if (watch && hooks.enter(id) && hooks.handOver(id, this, [frames], [arguments], complete)) return hooks.callNewer();
 func (r *rewriter) entry(function *resolve.Function, parameters *ast.ParameterList) ast.Statement {
 	at := function.Node.Idx0()
-	asks := syntax.Binary(syntax.Identifier(watchName, at), token.LOGICAL_AND, syntax.Hook("enter", at, id(function, at)))
+	enters := syntax.Hook("enter", at, id(function, at))
 	if !HandsOver(function) {
-		return syntax.Do(asks)
+		return syntax.If(syntax.Identifier(watchName, at), syntax.Do(enters))
 	}
 	// Naming `arguments` slows each call down, so the runtime fetches any that were not declared.
 	args := &ast.ArrayLiteral{LeftBracket: at, RightBracket: at}
@@ -158,7 +158,7 @@ func (r *rewriter) entry(function *resolve.Function, parameters *ast.ParameterLi
 	if function.Generator {
 		result = &ast.YieldExpression{Yield: at, Argument: result, Delegate: true}
 	}
-	return syntax.If(syntax.Binary(asks, token.LOGICAL_AND, handsOver), syntax.Return(result, at))
+	return syntax.If(syntax.Identifier(watchName, at), syntax.If(syntax.Binary(enters, token.LOGICAL_AND, handsOver), syntax.Return(result, at)))
 }
 
 func usesArguments(context *resolve.Scope) bool {

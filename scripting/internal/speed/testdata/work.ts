@@ -65,3 +65,29 @@ export class Spawner extends Script {
     for (let i = 0; i < 1000; i++) this.made[i] = Scene.instantiate("shot.prefab.json");
   }
 }
+
+export class Closures extends Script {
+  private readonly weights = [1, 2, 3, 4];
+  private next = (): number => 0;
+
+  onStart(): void {
+    let count = 0;
+    this.next = (): number => ++count % 4;
+  }
+
+  onUpdate(dt: number): void {
+    const least = this.next();
+    const sum = this.weights.filter((weight: number): boolean => weight > least).reduce((a: number, b: number): number => a + b, 0);
+    this.transform.position.x += sum * dt;
+  }
+}
+
+export class Privates extends Script {
+  #heat = 0;
+  readonly #rate = 2;
+
+  onUpdate(dt: number): void {
+    this.#heat += this.#rate * dt;
+    if (this.#heat > 1) this.#heat -= 1;
+  }
+}

@@ -2,6 +2,7 @@ package scripting_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/filbert/filbert/scripting"
@@ -40,4 +41,21 @@ func TestVersion1Files(t *testing.T) {
 		expect(p, chest, "47,9007199254740993,Olé,3")
 		expect(p, coin, "2.5,70")
 	})
+}
+
+// This bundle has each form that the first release built: imports, enums, namespaces, #private members, decorators,
+// using and async generators. The output is what Node prints for its source.
+func TestVersion1Language(t *testing.T) {
+	const dir = "testdata/v1/language"
+	bundle, err := scripting.OpenBundle(os.DirFS(dir), "game.filbert")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := playProject(t, scripting.Options{Bundle: bundle}, nil)
+	p.steps(1)
+	want, err := os.ReadFile(dir + "/output.txt")
+	p.check(err)
+	if got := strings.Join(p.logs, "\n") + "\n"; got != string(want) || p.problems.Err() != nil {
+		t.Errorf("it prints:\n%swant:\n%s%v", got, want, p.problems)
+	}
 }

@@ -47,6 +47,8 @@ func (g *generator) parameters(head *scope) string {
 		case g.OneIn(3):
 			list = append(list, fmt.Sprintf("%s = %s", v.text, g.expression(head)))
 		case g.OneIn(6):
+			list = append(list, fmt.Sprintf("%s = (() => %s)()", v.text, g.expression(head)))
+		case g.OneIn(6):
 			list = append(list, fmt.Sprintf("{ %s = %s } = {}", v.text, g.operand(head)))
 		default:
 			list = append(list, v.text)

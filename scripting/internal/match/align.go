@@ -97,7 +97,7 @@ func (p *Pairs) pairAlike(olds, news []*node, chosen func(*node) bool) {
 		}
 		next := best(news, func(n *node) float64 { return p.score(old, n) })
 		if next != nil && best(olds, func(n *node) float64 { return p.score(n, next) }) == old {
-			p.pair(old, next)
+			p.pair(p.unwrap(old, next))
 		}
 	}
 }
@@ -112,6 +112,30 @@ func (p *Pairs) score(old, next *node) float64 {
 		return 0
 	}
 	return alike
+}
+
+// unwrap gives the true pair where a statement was put inside another of its kind, or taken out of one.
+// The outer one has its place and all its words, but the old loop is the inner one here:
+//
+//	for (let i = 0; ...) { ... }   becomes   for (let wave = 0; ...) { for (let i = 0; ...) { ... } }
+func (p *Pairs) unwrap(old, next *node) (*node, *node) {
+	_, isStatement := old.syntax.(ast.Statement)
+	_, isBlock := old.syntax.(*ast.BlockStatement)
+	if !isStatement || isBlock || !old.makes && !old.waits || old.hash == next.hash {
+		return old, next
+	}
+	was, now, highest := old, next, max(overlap(old.bag(), next.bag()), likely)
+	consider := func(a, b *node) {
+		if a.kind != b.kind || a.makes != b.makes || a.waits != b.waits || p.forward[a] != nil || p.back[b] != nil {
+			return
+		}
+		if shared := overlap(a.bag(), b.bag()); shared > highest && !rivals(a, b) {
+			was, now, highest = a, b, shared
+		}
+	}
+	next.walk(func(inner *node) { consider(old, inner) })
+	old.walk(func(inner *node) { consider(inner, next) })
+	return was, now
 }
 
 // inOrder gives the indices of the most pairs that have kept their order.
@@ -179,7 +203,7 @@ func (p *Pairs) fillGap(olds, news []*node) {
 		switch value := worth(olds[i], news[j], even && i == j); {
 		case value > 0 && total[i][j] == total[i+1][j+1]+value:
 			if even && i == j || !doubtful(olds[i], news[j], olds, news) {
-				p.pair(olds[i], news[j])
+				p.pair(p.unwrap(olds[i], news[j]))
 			}
 			i, j = i+1, j+1
 		case total[i][j] == total[i+1][j]:

@@ -132,27 +132,28 @@ func (p *Pairs) samePath(old, next *node) bool {
 	return slices.EqualFunc(old.path(), next.path(), func(was, now *node) bool { return was.name == now.name || p.sameName(was, now) })
 }
 
-// sameCode reports whether two nodes make the same functions, but for renames.
+// sameCode reports whether two nodes hand the same functions to their paths, but for renames.
 func (p *Pairs) sameCode(old, next *node) bool {
-	return old.code == next.code || slices.EqualFunc(old.functions(), next.functions(), func(was, now *node) bool { return p.same(was, now, true) })
+	return slices.EqualFunc(functions(old.children[1:]...), functions(next.children[1:]...), func(was, now *node) bool {
+		return was.hash == now.hash || p.same(was, now, true)
+	})
 }
 
 // sharesCode reports whether the functions of two nodes have any name or value in common.
 func sharesCode(old, next *node) bool {
-	news := next.functions()
-	return slices.ContainsFunc(old.functions(), func(was *node) bool {
+	news := functions(next)
+	return slices.ContainsFunc(functions(old), func(was *node) bool {
 		return slices.ContainsFunc(news, func(now *node) bool { return overlap(was.bag(), now.bag()) > 0 })
 	})
 }
 
-// functions gives the outermost functions at or under a node.
-func (n *node) functions() (found []*node) {
-	if n.kind == functionKind {
-		return []*node{n}
-	}
-	for _, child := range n.children {
-		if child.makes {
-			found = append(found, child.functions()...)
+// functions gives the outermost functions at or under some nodes.
+func functions(nodes ...*node) (found []*node) {
+	for _, n := range nodes {
+		if n.kind == functionKind {
+			found = append(found, n)
+		} else if n.makes {
+			found = append(found, functions(n.children...)...)
 		}
 	}
 	return found

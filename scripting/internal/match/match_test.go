@@ -133,6 +133,41 @@ func TestClosures(t *testing.T) {
 			`const events = make(); events.on("hit", «a»() => events.send(2));`,
 		},
 		{
+			"a branch is added above",
+			`if (near) this.after(1, «a»() => bite(1));`,
+			`if (far) this.after(1, «b»() => bite(9)); else if (near) this.after(1, «a»() => bite(1));`,
+		},
+		{
+			"the branches are swapped",
+			`if (near) { this.after(1, «a»() => bite()); } else { this.after(1, «b»() => spit()); }`,
+			`if (!near) { this.after(1, «b»() => spit()); } else { this.after(1, «a»() => bite()); }`,
+		},
+		{
+			"two arguments are swapped",
+			`ask(«a»() => accept(), «b»() => refuse());`,
+			`ask(«b»() => refuse(), «a»() => accept());`,
+		},
+		{
+			"a link is added to a chain",
+			`fade(1).then(«a»() => show());`,
+			`fade(1).then(«b»() => load()).then(«a»() => show());`,
+		},
+		{
+			"a link is taken from a chain",
+			`fade(1).then(«a»() => load()).then(«b»() => show());`,
+			`fade(1).then(«b»() => show());`,
+		},
+		{
+			"put inside a new closure",
+			`this.every(1, «a»() => spawn());`,
+			`this.after(5, «b»() => { this.every(1, «a»() => spawn()); });`,
+		},
+		{
+			"put inside a new closure of the same kind",
+			`this.after(1, «a»() => spawn());`,
+			`this.after(1, «b»() => { this.after(1, «a»() => spawn()); });`,
+		},
+		{
 			"put in an if",
 			`this.every(1, «a»() => spawn(1));`,
 			`if (hard) { this.every(1, «a»() => spawn(2)); }`,
@@ -296,6 +331,36 @@ func TestWaits(t *testing.T) {
 			"its result is kept",
 			`«a»await ask("name");`,
 			`«a»const answer = await ask("name");`,
+		},
+		{
+			"the branches are swapped",
+			`if (near) { bite(); «a»await this.wait(1); } else { spit(); «b»await this.wait(2); }`,
+			`if (!near) { spit(); «b»await this.wait(2); } else { bite(); «a»await this.wait(1); }`,
+		},
+		{
+			"a branch is added above",
+			`if (near) { bite(); «a»await this.wait(1); }`,
+			`if (far) { spit(); «b»await this.wait(1); } else if (near) { bite(); «a»await this.wait(1); }`,
+		},
+		{
+			"a case is added above",
+			`switch (mood) { case 1: bite(); «a»await this.wait(1); break; }`,
+			`switch (mood) { case 0: spit(); «b»await this.wait(1); break; case 1: bite(); «a»await this.wait(1); break; }`,
+		},
+		{
+			"its loop is edited as it is taken out of another",
+			`for (let «w»wave = 0; wave < 3; wave++) { for (let «i»i = 0; i < 3 + wave; i++) { spawn(i); «a»await this.wait(1); } «b»await this.wait(5); }`,
+			`for (let «i»i = 0; i < 3; i++) { spawn(i); «a»await this.wait(1); }`,
+		},
+		{
+			"its loop gains one like it",
+			`for (let «i»i = 0; i < 3; i++) { spawn(i); «a»await this.wait(1); }`,
+			`for (let «i»i = 0; i < 3; i++) { spawn(i); «a»await this.wait(1); for (let «j»j = 0; j < 3; j++) { spawn(j); «b»await this.wait(1); } }`,
+		},
+		{
+			"its loop is put in another",
+			`for (let «i»i = 0; i < 3; i++) { spawn(i); «a»await this.wait(1); }`,
+			`for (let «w»wave = 0; wave < 3; wave++) { for (let «i»i = 0; i < 3; i++) { spawn(i); «a»await this.wait(1); } «b»await this.wait(5); }`,
 		},
 		{
 			"put in an if",

@@ -60,9 +60,9 @@ func (r *rewriter) frames(innermost *resolve.Scope, function *resolve.Function) 
 		case scope.Kind == resolve.ContextScope && scope.Function != function.Home():
 			continue
 		case r.framed[scope]:
-			frame = &ast.AssignExpression{Operator: token.COALESCE, Left: frameOf(scope, at), Right: r.newFrame(scope, hidden, at)}
+			frame = &ast.AssignExpression{Operator: token.COALESCE, Left: frameOf(scope, at), Right: r.newFrame(scope, function, hidden)}
 		default:
-			frame = r.newFrame(scope, hidden, at)
+			frame = r.newFrame(scope, function, hidden)
 		}
 		list.Value = append(list.Value, frame)
 	}
@@ -70,7 +70,8 @@ func (r *rewriter) frames(innermost *resolve.Scope, function *resolve.Function) 
 	return list
 }
 
-func (r *rewriter) newFrame(scope *resolve.Scope, hidden map[string]bool, at file.Idx) ast.Expression {
+func (r *rewriter) newFrame(scope *resolve.Scope, function *resolve.Function, hidden map[string]bool) ast.Expression {
+	at := function.Node.Idx0()
 	if len(scope.Variables) == 0 {
 		return syntax.Hook("frame", at, id(scope, at))
 	}
@@ -84,6 +85,11 @@ func (r *rewriter) newFrame(scope *resolve.Scope, hidden map[string]bool, at fil
 			continue
 		}
 		hidden[spelling(variable)] = true
+		// goja drops the argument for a parameter that a default mentions too early, so
+		// the closure in `open(done = () => {})` lends only the parameters that it uses.
+		if r.inDefaults[scope] && !slices.Contains(function.Free, variable) {
+			continue
+		}
 		add(UseIndex(variable), r.variable(variable, at))
 		if variable.Kind != resolve.Context && variable.Kind != resolve.OwnName {
 			add(UseIndex(variable)+1, syntax.Assign(r.variable(variable, at), syntax.Identifier(givenName, at)))

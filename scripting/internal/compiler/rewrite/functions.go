@@ -33,7 +33,9 @@ func (r *rewriter) functionOf(node ast.Node) ast.Expression {
 	var unpacking []ast.Statement
 	unpacks := r.mode == Live && HandsOver(function) && !function.Generator && !resolve.Plain(parameters)
 	if !unpacks {
+		r.inDefaults[function.Parameters] = true
 		parameters = syntax.Map(parameters, r.node).(*ast.ParameterList)
+		delete(r.inDefaults, function.Parameters)
 	}
 	body := slices.Concat(r.declareFrame(function.Parameters), r.declareFrame(function.Body))
 	defer delete(r.framed, function.Parameters)

@@ -46,10 +46,12 @@ type rewriter struct {
 	// borrowed holds the scopes whose variables older code made, and this code reaches through frames.
 	borrowed map[*resolve.Scope]bool
 	// framed holds the scopes that have a variable for their frame here.
-	framed   map[*resolve.Scope]bool
-	function *activation
-	needs    map[*resolve.Variable]bool // the borrowed variables that are used
-	declares map[*resolve.Variable]bool // those that this code goes on to declare
+	framed map[*resolve.Scope]bool
+	// inDefaults holds the scopes of the parameter lists that are being written.
+	inDefaults map[*resolve.Scope]bool
+	function   *activation
+	needs      map[*resolve.Variable]bool // the borrowed variables that are used
+	declares   map[*resolve.Variable]bool // those that this code goes on to declare
 }
 
 // activation is the function being written.
@@ -61,7 +63,7 @@ type activation struct {
 func newRewriter(file *resolve.File, mode Mode) *rewriter {
 	return &rewriter{
 		file: file, mode: mode, function: &activation{}, borrowed: map[*resolve.Scope]bool{}, framed: map[*resolve.Scope]bool{},
-		needs: map[*resolve.Variable]bool{}, declares: map[*resolve.Variable]bool{},
+		inDefaults: map[*resolve.Scope]bool{}, needs: map[*resolve.Variable]bool{}, declares: map[*resolve.Variable]bool{},
 	}
 }
 

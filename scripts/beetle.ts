@@ -22,7 +22,7 @@ export class Beetle extends Script {
     this.start(this.patrol);
   }
 
-  /** A coroutine reads from top to bottom, over many steps. It ends with its script, and restarts when you edit it. */
+  /** A coroutine reads from top to bottom, over many steps. It ends with its script. Edit it, and it carries on in the new code. */
   private async patrol(): Promise<void> {
     while (true) {
       const near = Scene.driven?.transform.position ?? Vec3.zero;

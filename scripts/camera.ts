@@ -11,7 +11,9 @@ export class FollowCamera extends Script {
 
   onStart(): void {
     this.focus = this.wanted();
-    this.on("shake", this.jolt);
+    this.on("shake", (amount: number) => {
+      this.shake = Math.max(this.shake, amount);
+    });
   }
 
   /** Late, so that it sees where the target ended the step. */
@@ -21,10 +23,6 @@ export class FollowCamera extends Script {
     this.transform.position = this.focus.add(this.offset);
     this.transform.lookAt(this.focus);
     this.transform.translate(Math.sin(Time.elapsed * 53) * this.shake * 0.4, Math.cos(Time.elapsed * 41) * this.shake * 0.4, 0);
-  }
-
-  private jolt(amount: number): void {
-    this.shake = Math.max(this.shake, amount);
   }
 
   /** Only part of the way to the target, so that most of the arena stays in view. */

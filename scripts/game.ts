@@ -27,11 +27,14 @@ export class Game extends Script {
 
   onCreate(): void {
     this.best = Save.read("best", 0);
-    // Listeners that are methods get their new code when you save.
+    // A listener may be a method or a closure. Either gets its new code when you save.
     this.on("scored", this.addPoints);
     this.on("cleared", this.openDoor);
-    this.on("prize", this.win);
-    this.on("died", this.lose);
+    this.on("prize", () => {
+      this.addPoints(10 * Math.max(0, Math.round(this.parSeconds - this.clock)));
+      this.finish(Phase.Won, sounds.victory);
+    });
+    this.on("died", () => this.finish(Phase.Lost, sounds.defeat));
   }
 
   onUpdate(dt: number): void {
@@ -52,15 +55,6 @@ export class Game extends Script {
     if (this.over) return;
     this.phase = Phase.Cleared;
     this.door?.send("open");
-  }
-
-  private win(): void {
-    this.addPoints(10 * Math.max(0, Math.round(this.parSeconds - this.clock)));
-    this.finish(Phase.Won, sounds.victory);
-  }
-
-  private lose(): void {
-    this.finish(Phase.Lost, sounds.defeat);
   }
 
   private finish(phase: Phase, tune: (player: Script) => Promise<void>): void {

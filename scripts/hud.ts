@@ -16,7 +16,10 @@ export class Hud extends Script {
   private newsUntil = 0;
 
   onCreate(): void {
-    this.on("announce", this.announce);
+    this.on("announce", (news: string) => {
+      this.news = news;
+      this.newsUntil = Time.elapsed + 1.8;
+    });
   }
 
   /** Runs once for each frame that is shown. It may read the world, but not change it. */
@@ -44,11 +47,6 @@ export class Hud extends Script {
       const fade = Math.min(1, 2 * (this.newsUntil - Time.elapsed));
       if (fade > 0) Draw.text(this.news, 0.5, 0.2, { size: 52, color: gold.withAlpha(fade), align: "center" });
     }
-  }
-
-  private announce(news: string): void {
-    this.news = news;
-    this.newsUntil = Time.elapsed + 1.8;
   }
 }
 

@@ -22,16 +22,12 @@ export class Waves extends Script {
   @field({ type: "int32", tooltip: "The wave in progress, from 1." }) wave = 0;
 
   onCreate(): void {
-    this.on("begin", this.begin);
+    this.on("begin", () => this.start(this.sendWaves));
     this.every(4, this.dropNut);
-    if (this.restored && this.wave > 0) this.begin(); // a saved game holds fields, not coroutines
+    if (this.restored && this.wave > 0) this.start(this.sendWaves); // a saved game holds fields, not coroutines
   }
 
-  private begin(): void {
-    this.start(this.sendWaves);
-  }
-
-  /** Its progress is in a field, so an edit that restarts it does not go back to the first wave. */
+  /** Edit it in the middle of a wave, and it carries on from the same beetle. */
   private async sendWaves(): Promise<void> {
     while (true) {
       await this.until(() => Scene.tagged("beetle").length === 0);
@@ -41,8 +37,7 @@ export class Waves extends Script {
       this.emit("announce", this.wave < this.plan.length ? `Wave ${this.wave}` : "Last wave");
       sounds.horn(this);
       await this.wait(2);
-      const kinds = [...copies("beetle", next.beetles), ...copies("runner", next.runners), ...copies("stag", next.stags)];
-      for (const kind of Random.shuffle(kinds)) {
+      for (const kind of Random.shuffle([...kindsIn(next)])) {
         this.hatch(kind);
         await this.wait(this.gap);
       }
@@ -65,6 +60,9 @@ export class Waves extends Script {
   }
 }
 
-function copies(kind: string, count: number): string[] {
-  return Array.from({ length: count }, () => kind);
+/** Names the prefab of each beetle in a wave. */
+function* kindsIn(wave: Wave): Generator<string> {
+  for (let i = 0; i < wave.beetles; i++) yield "beetle";
+  for (let i = 0; i < wave.runners; i++) yield "runner";
+  for (let i = 0; i < wave.stags; i++) yield "stag";
 }

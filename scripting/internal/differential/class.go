@@ -26,7 +26,7 @@ type side struct {
 func (g *generator) classPiece(probe string) Piece {
 	module, code := g.topLevelCode()
 	module.depth = 2
-	base, derived, held := g.claim(&g.topLevel), g.claim(&g.topLevel), g.claim(&g.topLevel)
+	base, derived, held := g.claimForClass(), g.claimForClass(), g.claim(&g.topLevel)
 	var f family
 	switch g.IntN(4) {
 	case 0:

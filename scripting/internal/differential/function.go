@@ -46,7 +46,7 @@ func (g *generator) parameters(head *scope) string {
 			list = append(list, fmt.Sprintf("...[%s = %s]", v.text, g.number()))
 		case g.OneIn(3):
 			list = append(list, fmt.Sprintf("%s = %s", v.text, g.expression(head)))
-		case g.OneIn(6):
+		case g.OneIn(7):
 			list = append(list, fmt.Sprintf("%s = (() => %s)()", v.text, g.expression(head)))
 		case g.OneIn(6):
 			list = append(list, fmt.Sprintf("{ %s = %s } = {}", v.text, g.operand(head)))

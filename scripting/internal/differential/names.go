@@ -38,6 +38,16 @@ func (g *generator) claim(taken *[]string) string {
 	return name
 }
 
+// claimForClass gives a top-level name, and keeps it with _ in front free, as a class that calls eval needs.
+func (g *generator) claimForClass() string {
+	for {
+		if name := g.name(g.topLevel); !slices.Contains(g.topLevel, "_"+name) {
+			g.topLevel = append(g.topLevel, name, "_"+name)
+			return name
+		}
+	}
+}
+
 // uniqueName gives a name that nothing else in the program has, so a bundler has no cause to change it.
 func (g *generator) uniqueName(prefix string) string {
 	g.serial++

@@ -58,7 +58,8 @@ func (g *generator) patternPiece(probe string) Piece {
 		case hole == "NUMBER":
 			return g.number()
 		case strings.HasPrefix(hole, "TOP"):
-			names[hole] = g.name(slices.Concat(g.topLevel, variables))
+			// It may name an import, which cannot be called require in a file that calls eval.
+			names[hole] = g.name(slices.Concat(g.topLevel, variables, []string{"require"}))
 			g.topLevel, variables = append(g.topLevel, names[hole]), append(variables, names[hole])
 		case strings.HasPrefix(hole, "LOCAL"):
 			names[hole] = g.claim(&variables)

@@ -25,7 +25,7 @@ func Compile(data *Data, mode rewrite.Mode) (compiled *Compiled, err error) {
 		}
 		var problem *diag.Diagnostic
 		if errors.As(err, &problem) {
-			data.Explain(problem)
+			_ = data.Explain(problem) // it gives back what it has filled in
 		}
 	}()
 	if data.Dialect > Dialect {

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -87,6 +88,7 @@ func Plain(parameters *ast.ParameterList) bool {
 }
 
 func (r *resolver) visitClass(node *syntax.Class) {
+	r.checkInnerName(node)
 	class := &Class{Name: node.Name, Syntax: node, Statement: r.statement}
 	r.add(class, node)
 	r.Classes = append(r.Classes, class)
@@ -125,6 +127,27 @@ func (r *resolver) visitClass(node *syntax.Class) {
 		r.visit(part)
 	}
 	r.staticSteps(class, node.Statics)
+}
+
+// checkInnerName refuses a class that hides one of the author's variables. esbuild calls Hero _Hero inside itself, and
+// keeps that spelling in a class that calls eval, even if the author has a _Hero. Package unit makes the panic an error.
+func (r *resolver) checkInnerName(class *syntax.Class) {
+	inner := "_" + class.Name
+	if class.Name == "" || class.Alias != inner && syntax.NameOf(class.Self) != inner {
+		return
+	}
+	if other := r.lookUp(inner, class); other != nil && !other.Hidden && callsEval(class) {
+		panic(fmt.Errorf("class %s calls eval, and so cannot be kept apart from the variable %s; rename one", class.Name, inner))
+	}
+}
+
+func callsEval(root ast.Node) (found bool) {
+	syntax.Walk(root, func(node ast.Node) bool {
+		call, ok := node.(*ast.CallExpression)
+		found = found || ok && syntax.NameOf(call.Callee) == "eval"
+		return !found
+	})
+	return found
 }
 
 func (r *resolver) declareSlot(class *Class, slot *syntax.Slot) {

@@ -129,6 +129,10 @@ func (p *Pairs) unwrap(old, next *node) (*node, *node) {
 		if a.kind != b.kind || a.makes != b.makes || a.waits != b.waits || p.forward[a] != nil || p.back[b] != nil {
 			return
 		}
+		// Comparing a long statement with each small one in it would be quadratic.
+		if sizeA, sizeB := len(a.bag()), len(b.bag()); sizeA > 3*sizeB || sizeB > 3*sizeA {
+			return
+		}
 		if shared := overlap(a.bag(), b.bag()); shared > highest && !rivals(a, b) {
 			was, now, highest = a, b, shared
 		}

@@ -71,6 +71,17 @@ func TestJobsEndWithTheirRun(t *testing.T) {
 	j.expect(t, "new")
 }
 
+func TestPostponeCountsOnTheJobsOwnClock(t *testing.T) {
+	var j journal
+	f := newFixture(t, engine.Options{StepRate: 10}, nil, nil).play()
+	f.Schedule(nil, engine.Steps, 1, notingWork{&j, "steps"}).Postpone(2)
+	f.Schedule(nil, engine.ScaledTime, 1, notingWork{&j, "seconds"}).Postpone(-0.5)
+	for _, want := range []string{"", "", "steps", "", "seconds", ""} {
+		f.Step()
+		j.expect(t, want)
+	}
+}
+
 type notingWork struct {
 	*journal
 	name string

@@ -120,6 +120,44 @@ func TestAPausedTimerKeepsWhatWasLeft(t *testing.T) {
 	b.expect(3, "added@11 begun@12")
 }
 
+func TestPostponeMovesATimerEitherWay(t *testing.T) {
+	b := newBench(t)
+	later, sooner, overdue := b.timer("later", schedule.Scaled, 3), b.timer("sooner", schedule.Steps, 9), b.timer("overdue", schedule.Scaled, 9)
+	b.timer("fixed", schedule.Scaled, 5)
+	b.expect(2, "")
+	later.Postpone(4)
+	sooner.Postpone(-5)
+	overdue.Postpone(-100)
+	// An overdue timer repeats from the present, with no runs to make up.
+	b.work["overdue"] = func() { overdue.Repeat(4, false) }
+	b.expect(7, "overdue@3 sooner@4 fixed@5 overdue@6 later@7")
+}
+
+func TestPostponeChangesWhatAPausedTimerHasLeft(t *testing.T) {
+	b := newBench(t)
+	later, overdue := b.timer("later", schedule.Scaled, 3), b.timer("overdue", schedule.Scaled, 9)
+	b.expect(1, "")
+	b.group.SetPaused(true)
+	later.Postpone(2)
+	overdue.Postpone(-100)
+	b.expect(9, "")
+	b.group.SetPaused(false)
+	b.expect(5, "overdue@11 later@14")
+}
+
+func TestPostponeLeavesOtherJobsAlone(t *testing.T) {
+	b := newBench(t)
+	dropped, running, listener := b.timer("dropped", schedule.Steps, 1), b.timer("running", schedule.Steps, 1), b.listener("listener", "bell")
+	dropped.Drop()
+	dropped.Postpone(1)
+	listener.Postpone(1)
+	b.work["running"] = func() { running.Postpone(1) }
+	b.expect(4, "running@1")
+	if pending := b.group.Values(); !slices.Equal(pending, []string{"listener"}) {
+		t.Errorf("%q are pending", pending)
+	}
+}
+
 func TestATimerCanDropOrPauseOthersOfItsStep(t *testing.T) {
 	b := newBench(t)
 	b.timer("first", schedule.Steps, 1)

@@ -136,6 +136,52 @@ func TestAThousandReloadsLeaveNothingBehind(t *testing.T) {
 	}
 }
 
+// The closure, the task and the generator are made once, and each runs in every version.
+const handedOverSource = `
+function* count() { for (let n = 1; ; n++) yield { n, version: %[1]d }; }
+export class Runner extends Script {
+  closure: any; task: any; counter: any;
+  onCreate() {
+    let calls = 0;
+    this.closure = () => ({ n: ++calls, version: %[1]d });
+    this.counter = count();
+    this.start(this.loop);
+  }
+  async loop() { for (let n = 1; ; n++) { await this.wait(0); this.task = { n, version: %[1]d }; } }
+  onUpdate() { this.closure(); this.counter.next(); }
+  show() { return [this.closure(), this.counter.next().value, this.task].map((each) => each.version).join(); }
+}`
+
+func TestClosuresAndCoroutinesHoldNoMoreAfterManyEdits(t *testing.T) {
+	scripttest.SkipIfShort(t)
+	const runners = 20
+	p := playProject(t, scripting.Options{}, map[string]string{"runner.ts": fmt.Sprintf(handedOverSource, 0), "main.scene.json": crowd("Runner", runners)})
+	version := 0
+	objectsAfter := func(edits int) uint64 {
+		for version < edits {
+			version++
+			p.write("runner.ts", fmt.Sprintf(handedOverSource, version))
+			p.check(p.world.Reload())
+			p.steps(2)
+		}
+		if got, want := p.eval(`$("E0").show()`), fmt.Sprintf("%d,%[1]d,%[1]d", edits); got != want {
+			t.Fatalf("the closure, the generator and the task are in the versions %s, want %s", got, want)
+		}
+		p.reloads = nil
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return stats.HeapObjects
+	}
+	// Were each runner to keep one object from each edit, that would be 5,000.
+	early, late := objectsAfter(50), objectsAfter(300)
+	if late > early+2500 {
+		t.Errorf("%d objects are held after 50 edits, and %d after 300", early, late)
+	}
+	p.check(p.problems.Err())
+}
+
 func TestWorldsStepOnSeparateGoroutines(t *testing.T) {
 	p := playProject(t, scripting.Options{}, map[string]string{"keeper.ts": tagged("v1"), "main.scene.json": crowd("Keeper", 20)})
 	hashes := make([]string, 3)

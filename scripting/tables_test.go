@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/scripttest"
 )
 
 var (
@@ -134,5 +136,26 @@ func TestDeepDefaultsTakeEdits(t *testing.T) {
 				t.Errorf("%s: got %s, want %s", name, got, want)
 			}
 		}
+	}
+}
+
+func TestAVeryLongListAsADefaultTakesEdits(t *testing.T) {
+	scripttest.SkipIfShort(t)
+	if !isolated(t) {
+		return
+	}
+	debug.SetMaxStack(512 << 10)
+	const source = `
+		function link() { let node: any = { mark: %d }; for (let i = 1; i < 200000; i++) node = { next: node }; return node; }
+		export class Subject extends Script {
+			list = link();
+			show() { let node = this.list, length = 1; for (; node.next; node = node.next) length++; return length + " " + node.mark; }
+		}`
+	options := scripting.Options{Limits: scripting.Limits{Budget: time.Minute}}
+	p := playProject(t, options, map[string]string{"subject.ts": fmt.Sprintf(source, 1), "main.scene.json": crowd("Subject", 1)})
+	p.write("subject.ts", fmt.Sprintf(source, 2))
+	p.check(p.world.Reload())
+	if got := p.eval(`$("E0").show()`); got != "200000 2" {
+		t.Errorf("the list's length and its last mark are %s", got)
 	}
 }

@@ -127,10 +127,10 @@ func (s Started) SetDelay(seconds float64) {
 	*delay = seconds
 }
 
-// End cancels it. A task ends with all that it started.
+// End cancels it. A task ends with its timers and listeners. The tasks that it started are left to finish, as a guest finishes a meal when the cook goes.
 func (s Started) End() {
 	if s.task != nil {
-		s.task.unwind()
+		s.task.end(func(*engine.Job) bool { return true })
 	} else {
 		s.job.Cancel()
 	}

@@ -99,6 +99,45 @@ func (m *merger) assignCaptured(variable *identity, frames []*frame, value goja.
 	return m.VM.Try(func() { found.set(m.VM, value) }) == nil
 }
 
+// joinCalls is for a closure that an edit adds to a factory's object. It must share the variables of the closures that are there already:
+//
+//	function make() { let best = 0; return { add: (n) => (best = n), best: () => best }; } // `best: …` is new
+func (m *merger) joinCalls(holder versions, added goja.Value) {
+	closure, isObject := added.(*goja.Object)
+	if !isObject || len(m.framesOf(closure)) == 0 {
+		return
+	}
+	from, _ := originOf(closure)
+	lent, _ := m.inspect(closure, from.site) // framesOf has just done so
+	var shared []*frame
+	lives := m.contentsOf(holder.live).byID(unchanged)
+	for _, made := range m.contentsOf(holder.fresh).entries {
+		fresh, _ := made.Value.(*goja.Object)
+		live, _ := lives[made.id()].Value.(*goja.Object)
+		if fresh == nil || live == nil || identityOf(fresh) != identityOf(live) {
+			continue
+		}
+		sameCall := slices.DeleteFunc(m.framesOf(fresh), func(each *frame) bool { return !slices.Contains(lent.frames, each) })
+		for _, each := range m.framesOf(live) {
+			if slices.ContainsFunc(sameCall, func(twin *frame) bool { return twin.scope == each.scope }) {
+				shared = append(shared, each)
+			}
+		}
+	}
+	if len(shared) == 0 {
+		return
+	}
+	// Its own frames come last, and so supply only the variables that the live call lacks.
+	if err := m.upgradeClosure(closure, from.site, loan{m.canonical(lent.this), append(shared, lent.frames...)}); err != nil {
+		m.note("%s: this new closure does not share the variables of the others: %v", from.place(), err)
+	}
+}
+
+func (m *merger) framesOf(closure *goja.Object) []*frame {
+	_, frames := m.captured(closure)
+	return frames
+}
+
 // codeOf gives the same text for two functions only if they were written at one place, before or after an edit. It is "" for a native.
 func codeOf(function *goja.Object) string {
 	from, isScript := originOf(function)

@@ -89,6 +89,8 @@ func successor(old site) (site, error) {
 	}
 	next := wait.entry.(*resolve.Point)
 	switch {
+	case wait.gone && wait.regrouped:
+		return site{}, errors.New("the lines after its wait have moved into or out of the function that it waits for")
 	case wait.gone || next.Function != function.entry || next.Function.Generator != point.Function.Generator:
 		return site{}, errNoWait
 	case point.InFinally || next.InFinally:

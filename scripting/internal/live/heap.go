@@ -42,7 +42,7 @@ func (t *reload) heap() []*goja.Object {
 		}
 	}
 	for _, started := range t.pending(scripts) {
-		if !started.IsTask() { // a task's function has been called already
+		if !started.IsTask() && !t.ends(started.Site) { // a task's function has been called already
 			for _, function := range started.Functions {
 				roots = append(roots, function)
 			}

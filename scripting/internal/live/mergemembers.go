@@ -35,6 +35,7 @@ func (m *merger) mergeKeyed(v versions) {
 		}
 		switch {
 		case was == nil && !present: // the edit added it
+			m.joinCalls(v, made.Value)
 			current = made
 			current.key, current.Value = m.canonical(made.key), m.adopt(now.shape, made.Value)
 		case !present:

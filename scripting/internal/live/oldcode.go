@@ -14,7 +14,6 @@ import (
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
-	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -93,7 +92,7 @@ func (t *reload) findOldClosures() {
 			}
 		}
 		if err != nil {
-			t.noteOldCode(id, from.site, err, "`.restart` the script that holds it")
+			t.noteOldCode(id, from.site, err, "it runs as it was for as long as something holds it, or until `.reload full`")
 		}
 	}
 }
@@ -137,7 +136,12 @@ func (t *reload) findOldCoroutines() {
 	if len(t.edited) == 0 {
 		return
 	}
-	touched := func(co *coroutine) bool { return t.edited[co.at.version.identity(co.point().Function)] }
+	// One that an earlier save left on old code is named again, since this edit may not reach it either.
+	touched := func(co *coroutine) bool {
+		function := co.at.version.identity(co.point().Function)
+		ends := slices.ContainsFunc(t.ending, func(started seam.Started) bool { return started.Runs(co.context) })
+		return !ends && (t.edited[function] || function.reported != nil && t.canMove(co.at) != nil)
+	}
 	all := slices.DeleteFunc(t.suspended(), func(co *coroutine) bool { return !touched(co) })
 	if slices.ContainsFunc(all, func(co *coroutine) bool { return co.point().Function.Generator && t.willSayOf(co) }) {
 		runtime.GC() // or the report would name generators that were dropped long ago
@@ -196,20 +200,18 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 	if script := co.context.Instance(); script != nil && task != nil && point.Function.Method != nil && !function.gone {
 		remedy = fmt.Sprintf("`.restart %s.%s` starts it over", t.scriptName(co), function.entry.(*resolve.Function).OwnName)
 	} else if script != nil {
-		remedy = fmt.Sprintf("`.restart %s` starts its script over", t.scriptName(co))
+		remedy = fmt.Sprintf("`.restart %s` starts its script over, keeping only its @fields", t.scriptName(co))
 	}
 	err := t.canMove(co.at)
 	if err == nil {
-		if passed := t.passedEdit(co); passed != nil && !(point.Function.Method != nil && isStartUpHook(point.Function.OwnName)) {
-			t.note("%s: %s has already passed this edit, and carries on; %s", function.version.file.Place(passed.Idx0()), function.entry.(*resolve.Function).Name, remedy)
-		}
+		t.notePassed(co, remedy)
 		return
 	}
 	matched := func(other *resolve.Point) bool {
 		_, err := successor(site{v, other})
 		return !errors.Is(err, errNoWait)
 	}
-	if task != nil && !function.gone && !slices.ContainsFunc(point.Function.Points, matched) {
+	if task != nil && !function.gone && t.edited[function] && !slices.ContainsFunc(point.Function.Points, matched) {
 		t.restartTask(*task, fmt.Sprintf("%s.%s", t.scriptName(co), function.entry.(*resolve.Function).OwnName), function)
 		return
 	}
@@ -259,79 +261,4 @@ func isLoop(statement ast.Node) bool {
 // follows reports whether a call that is in one wait may come to another.
 func follows(from, to *resolve.Point) bool {
 	return to.ID > from.ID || slices.ContainsFunc(from.Path, func(statement ast.Node) bool { return isLoop(statement) && slices.Contains(to.Path, statement) })
-}
-
-// passedEdit gives an edited statement that a suspended call has gone by and will not come to again, or nil.
-func (t *reload) passedEdit(co *coroutine) ast.Node {
-	wait := co.at.version.identity(co.point())
-	old, inherited := t.previous[wait]
-	if !inherited || wait.gone {
-		return nil
-	}
-	was, now := t.passed(old), t.passed(wait.site)
-	for i, statement := range now {
-		if i >= len(was) || t.pairs.Differs(was[i], statement) && !t.onlyTimed(old.version, was[i], wait.version, statement) {
-			return statement
-		}
-	}
-	if len(was) > len(now) {
-		return wait.entry.Row().Node
-	}
-	return nil
-}
-
-// passed lists what comes before a wait, as far in as the first loop round it, and the head of that loop, which is worked out once.
-func (t *reload) passed(wait site) (nodes []ast.Node) {
-	point := wait.entry.(*resolve.Point)
-	path := append(slices.Clone(point.Path), point.Node)
-	for i, holder := range point.Path {
-		var list []ast.Statement
-		switch n := holder.(type) {
-		case *ast.BlockStatement:
-			list = n.List
-		case *ast.CaseStatement:
-			list = n.Consequent
-		case *ast.ForStatement:
-			if n.Initializer != nil {
-				nodes = append(nodes, n.Initializer)
-			}
-		case *ast.ForOfStatement, *ast.ForInStatement, *ast.IfStatement, *ast.SwitchStatement:
-			nodes = append(nodes, resolve.Head(n))
-		}
-		if isLoop(holder) {
-			return nodes
-		}
-		for _, statement := range list[:max(slices.Index(list, path[i+1].(ast.Statement)), 0)] {
-			if !t.isGivenAnew(wait.version, statement) {
-				nodes = append(nodes, statement)
-			}
-		}
-	}
-	return append(nodes, resolve.Head(point.Node))
-}
-
-// isGivenAnew reports whether a statement declares a variable that only one of the two versions has, and that needs no running.
-func (t *reload) isGivenAnew(v *version, statement ast.Statement) bool {
-	if !t.isGiven(v, statement) {
-		return false
-	}
-	anew := true
-	for _, binding := range syntax.Bindings(statement) {
-		syntax.Targets(binding.Target, func(name *ast.Identifier) {
-			_, inherited := t.previous[v.identity(v.file.Variable(name))]
-			anew = anew && !inherited
-		})
-	}
-	return anew
-}
-
-// onlyTimed reports whether two waits differ only in a delay, which followTimers has applied.
-func (t *reload) onlyTimed(oldVersion *version, old ast.Node, v *version, next ast.Node) bool {
-	was, wasWait := old.(*ast.AwaitExpression)
-	now, isWait := next.(*ast.AwaitExpression)
-	if !wasWait || !isWait {
-		return false
-	}
-	oldCall, call := resolve.Find[*resolve.Call](oldVersion.file, was.Argument), resolve.Find[*resolve.Call](v.file, now.Argument)
-	return oldCall != nil && call != nil && t.onlyDelayEdited(oldCall, call) && t.retimed[v.identity(call)]
 }

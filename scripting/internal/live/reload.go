@@ -53,6 +53,7 @@ type reload struct {
 	before        before
 	renamedFields map[renamedField]string // gives the old key
 	retimed       map[*identity]bool      // the calls whose edited delay has been applied
+	ending        []seam.Started          // since the start-up statement that began each is gone
 
 	replaced []*scriptType
 	renewed  []*renewal
@@ -129,6 +130,7 @@ func (t *reload) swap(everything bool) {
 	t.guard.settle()
 	t.followTimers()
 	t.followStartUp()
+	t.noteOldIntervals()
 	t.findOldClosures()
 	t.findOldCoroutines()
 }

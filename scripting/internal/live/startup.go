@@ -72,6 +72,7 @@ func (t *reload) followHook(code startUpCode, prototype *goja.Object, name strin
 	if old, inherited := t.previous[id]; inherited && t.edited[id] {
 		t.applyStartUpEdits(code, old, id.site)
 	}
+	t.noteOldInputs(code, id)
 	_, body := resolve.Parts(function.Node)
 	for _, statement := range body.List {
 		callee := plainCallee(statement)
@@ -141,17 +142,18 @@ func mayLeave(statements []ast.Statement) (leaves bool) {
 
 func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 	function := next.entry.(*resolve.Function)
-	_, oldBody := resolve.Parts(old.entry.Row().Node)
-	_, body := resolve.Parts(function.Node)
+	oldLines, lines := t.linesOf(old), t.linesOf(next)
 	survives := map[ast.Node]bool{}
 	var unapplied ast.Node
-	for i, statement := range body.List {
+	// A line that cannot be run now may do the work of a deleted one, as when a `start` is put in a loop.
+	mayReplace := false
+	for i, statement := range lines {
 		was, _ := t.pairs.OldNode(statement)
-		if !slices.ContainsFunc(oldBody.List, func(each ast.Statement) bool { return each == was }) {
+		if !slices.ContainsFunc(oldLines, func(each ast.Statement) bool { return each == was }) {
 			was = nil
 		}
 		// A hook that is still waiting will come to its later lines by itself.
-		passed := t.havePassed(code.scripts, next.version.identity(function), statement, body.List)
+		passed := t.havePassed(code.scripts, next.version.identity(function), statement, lines)
 		call := startingCall(next.version.file, statement)
 		var oldCall *resolve.Call
 		if was != nil {
@@ -160,28 +162,130 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		switch {
 		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, call != nil && oldCall != nil && t.onlyDelayEdited(oldCall, call):
 			survives[was] = true
-		case call != nil && !mayLeave(body.List[:i]) && !code.alsoLater && (was == nil || oldCall != nil && isStanding(oldCall) && isStanding(call)):
+		case call != nil && !mayLeave(lines[:i]) && !code.alsoLater && (was == nil || oldCall != nil && isStanding(oldCall) && isStanding(call)):
 			if !t.addStarted(code.hook, passed, next.version, call) {
 				unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
+				mayReplace = mayReplace || was == nil
 			}
 		case t.isGiven(next.version, statement) && was == nil:
 		default:
 			unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
+			mayReplace = mayReplace || callsOnThis(statement)
 		}
 	}
-	for _, statement := range oldBody.List {
-		call := startingCall(old.version.file, statement)
+	for _, statement := range oldLines {
+		call, successor := startingCall(old.version.file, statement), t.pairs.NewNode(statement)
 		switch {
 		case survives[statement]:
-		case call != nil && !code.alsoLater && t.pairs.NewNode(statement) == nil || call != nil && isStanding(call) && !code.alsoLater && slices.ContainsFunc(body.List, func(each ast.Statement) bool { return each == t.pairs.NewNode(statement) }):
+		case call != nil && !code.alsoLater && successor == nil && mayReplace:
+			t.note("%s: what this deleted line started goes on, since the new lines of %s cannot run now", old.version.file.PlaceOf(call), function.Name)
+		case call != nil && !code.alsoLater && (successor == nil || isStanding(call) && slices.Contains(lines, successor.(ast.Statement))):
 			t.endStarted(code.scripts, old.version.identity(call))
 		case syntax.Bindings(statement) == nil && len(t.havePassed(code.scripts, next.version.identity(function), nil, nil)) > 0:
 			unapplied = cmp.Or(unapplied, function.Node)
 		}
 	}
 	if name := code.kind.schema.Name; unapplied != nil && !code.alsoLater {
-		t.note("%s.%s was edited (%s), and start-up hooks do not repeat; `.restart %s` runs it", name, function.OwnName, next.version.file.Place(unapplied.Idx0()), name)
+		t.note("%s.%s was edited (%s), and start-up hooks do not repeat; `.restart %s` runs it, keeping only the script's @fields", name, function.OwnName, next.version.file.Place(unapplied.Idx0()), name)
 	}
+}
+
+// linesOf gives a start-up function's statements. A call of a method that only this version has stands
+// for that method's own, so that moving lines into a `setUp()`, or back out of it, is no edit.
+func (t *reload) linesOf(from site) (lines []ast.Statement) {
+	function := from.entry.(*resolve.Function)
+	_, body := resolve.Parts(function.Node)
+	for _, statement := range body.List {
+		if method := t.unpairedCallee(from.version, function, statement); method != nil {
+			_, inner := resolve.Parts(method.Node)
+			lines = append(lines, inner.List...)
+		} else {
+			lines = append(lines, statement)
+		}
+	}
+	return lines
+}
+
+func (t *reload) unpairedCallee(v *version, caller *resolve.Function, statement ast.Statement) *resolve.Function {
+	callee := plainCallee(statement)
+	if callee == nil || caller.Class == nil || caller.Async || len(resolve.Head(statement).(*ast.CallExpression).ArgumentList) > 0 {
+		return nil
+	}
+	if _, onThis := callee.Left.(*ast.ThisExpression); !onThis {
+		return nil
+	}
+	for _, method := range caller.Class.Methods {
+		if method.OwnName != callee.Identifier.Name.String() || method.Async || method.Generator {
+			continue
+		}
+		_, paired := t.previous[v.identity(method)]
+		if _, body := resolve.Parts(method.Node); !paired && !mayLeave(body.List) {
+			return method
+		}
+	}
+	return nil
+}
+
+// callsOnThis reports whether a statement calls a method of its script, or hands the script to a function.
+func callsOnThis(statement ast.Statement) (calls bool) {
+	isThis := func(node ast.Expression) bool {
+		_, ok := node.(*ast.ThisExpression)
+		return ok
+	}
+	syntax.Walk(statement, func(node ast.Node) bool {
+		if call, ok := node.(*ast.CallExpression); ok {
+			callee, isMethod := call.Callee.(*ast.DotExpression)
+			calls = calls || isMethod && isThis(callee.Left) || slices.ContainsFunc(call.ArgumentList, isThis)
+		}
+		return !calls && !syntax.IsFunction(node)
+	})
+	return calls
+}
+
+// noteOldInputs names the edited tables that a start-up function went through, as in `for (const quest of QUESTS) this.on(…)`.
+func (t *reload) noteOldInputs(code startUpCode, id *identity) {
+	if len(t.changed) == 0 || code.alsoLater || id.entry.(*resolve.Function).Async {
+		return
+	}
+	function, file, name := id.entry.(*resolve.Function), id.version.file, code.kind.schema.Name
+	_, body := resolve.Parts(function.Node)
+	syntax.Walk(body, func(node ast.Node) bool {
+		var source ast.Expression
+		if loop, isLoop := node.(*ast.ForOfStatement); isLoop {
+			source = loop.Source
+		} else if call, isCall := node.(*ast.CallExpression); isCall && len(call.ArgumentList) > 0 && syntax.IsFunction(syntax.Unnamed(call.ArgumentList[0])) {
+			source = call.Callee // such as QUESTS.forEach
+		}
+		if table := t.changedVariableIn(id.version, source); table != "" {
+			t.note("%s: %s.%s went through the old %s, and start-up hooks do not repeat; `.restart %s` runs it, keeping only the script's @fields", file.Place(node.Idx0()), name, function.OwnName, table, name)
+		}
+		return !syntax.IsFunction(node)
+	})
+}
+
+// changedVariableIn gives the name of a module variable that an expression uses and whose default was edited, or "".
+func (t *reload) changedVariableIn(v *version, value ast.Expression) (name string) {
+	if value == nil {
+		return ""
+	}
+	syntax.Walk(value, func(node ast.Node) bool {
+		use := resolve.Use{Variable: v.file.Variable(node)}
+		if dot, isDot := node.(*ast.DotExpression); isDot {
+			if from := v.file.Variable(dot.Left); from != nil && from.Kind == resolve.Import {
+				use = resolve.Use{Variable: from, Member: dot.Identifier.Name.String()}
+			}
+		}
+		if use.Variable == nil {
+			return !syntax.IsFunction(node)
+		}
+		for _, variable := range v.meaningOf(use, present).variables {
+			if t.changed[variable] {
+				name = cmp.Or(use.Member, use.Variable.Name)
+			}
+		}
+		return false
+	})
+	return name
 }
 
 // isStanding reports whether a call starts something that lasts, and so can be swapped for an edited one with nothing done twice.
@@ -227,10 +331,19 @@ func (t *reload) havePassed(scripts []*script, function *identity, statement ast
 
 func (t *reload) endStarted(scripts []*script, call *identity) {
 	for _, started := range t.pending(scripts) {
-		if started.Site == call && started.Owner != nil {
-			t.afterwards = append(t.afterwards, started.End)
+		if started.Site != call || started.Owner == nil {
+			continue
+		}
+		t.ending, t.afterwards = append(t.ending, started), append(t.afterwards, started.End)
+		if started.IsTask() {
+			t.note("%s: this line is gone, so its task has ended at its wait; any tasks that it started carry on", call.place())
 		}
 	}
+}
+
+// ends reports whether this reload ends what a call has started.
+func (t *reload) ends(call any) bool {
+	return slices.ContainsFunc(t.ending, func(started seam.Started) bool { return started.Site == call })
 }
 
 // addStarted has some scripts run one added statement, and reports false if it needs a variable that the hook's call has taken with it.

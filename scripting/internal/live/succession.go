@@ -127,6 +127,10 @@ func (t *reload) inheritFrom(from *inheritance, next *version) {
 			continue
 		}
 		was := from.olds[file]
+		if _, isWait := entry.(*resolve.Point); isWait && from.Regrouped(old.Row().Node, entry.Row().Node) {
+			set(t, &was.identity(old).regrouped, true)
+			continue
+		}
 		if id := was.identity(old); (id.gone || !was.stale) && t.inherit(next, entry, id) {
 			from.entries = append(from.entries, site{next, entry})
 		}

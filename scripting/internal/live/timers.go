@@ -123,16 +123,19 @@ func (t *reload) followTimers() {
 			t.before.unfollowed = append(t.before.unfollowed, pending.Site.(*identity))
 		}
 	}
-	for _, id := range t.before.unfollowed {
-		if t.delayEdited(id) {
-			t.note("%s: a running timer keeps its old interval, since the new one is not a constant; `.restart` its script, or give `every` a function", id.place())
-		}
-	}
 	for _, held := range t.before.methods {
 		now := t.methodNamedLike(held.Started, held.method)
 		if now != nil && now != held.method && t.b.Objects.Kind(now) == seam.FunctionObject {
 			t.onFailure(func() { held.Replace(now, held.method) })
 			held.Replace(held.method, now)
+		}
+	}
+}
+
+func (t *reload) noteOldIntervals() {
+	for _, id := range t.before.unfollowed {
+		if t.delayEdited(id) && !t.ends(id) {
+			t.note("%s: a running timer keeps its old interval, since the new one is not a constant; it applies to the next timer that this line starts", id.place())
 		}
 	}
 }

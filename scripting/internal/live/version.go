@@ -60,6 +60,8 @@ type identity struct {
 	symbol    goja.Value
 	// madeInPlay is true for a class that a function has made after the files loaded.
 	madeInPlay bool
+	// regrouped is true for a wait that is gone since the lines round it went into another function, or came out of one.
+	regrouped bool
 }
 
 func (r *Runtime) newVersion(m *module, built *unit.Unit) *version {

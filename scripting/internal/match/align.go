@@ -43,6 +43,7 @@ func (p *Pairs) align(olds, news []*node) {
 	// Waits are often equal by chance, as when one delay is edited to what the next one is. They keep their order.
 	pairUnique(p, olds, news, func(n *node) (uint64, bool) { return n.hash, len(n.children) > 0 && (!n.waits || n.makes) })
 	p.pairAlike(olds, news, func(n *node) bool { return n.makes })
+	p.pairLoopsByHead(olds, news)
 	fromOld, fromNew := 0, 0
 	for _, anchor := range append(p.inOrder(olds, news), [2]int{len(olds), len(news)}) {
 		p.fillGap(p.unpaired(olds[fromOld:anchor[0]], news[fromNew:anchor[1]]))

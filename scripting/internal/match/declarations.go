@@ -21,12 +21,20 @@ func (p *Pairs) pairRenamedDeclarations() {
 			for _, old := range olds[names[0]] {
 				for _, next := range news[names[1]] {
 					if old.kind == next.kind && old.declaresClass() == next.declaresClass() {
-						p.pair(old, next)
+						p.pairUnderAnyName(old, next)
 					}
 				}
 			}
 		}
 	}
+}
+
+// pairUnderAnyName pairs two declarations and what they declare, which align would part for their names.
+func (p *Pairs) pairUnderAnyName(old, next *node) {
+	if old.kind == declarationKind && len(old.children) == 1 && len(next.children) == 1 {
+		p.pair(old.children[0], next.children[0])
+	}
+	p.pair(old, next)
 }
 
 // topLevelName gives the name of the top-level variable or the import that a node uses, or "". A declaration is no use.

@@ -69,6 +69,11 @@ func Match(edits ...Edit) *Pairs {
 		}
 	}
 	p.pairRenamedDeclarations()
+	for _, edit := range edits {
+		if edit.Old != nil && edit.New != nil {
+			p.pairExtractedLines(edit.Old, edit.New)
+		}
+	}
 	p.pairVariables()
 	p.findRenames()
 	p.dropUnconfirmed()

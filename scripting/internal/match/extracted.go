@@ -1,0 +1,78 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+)
+
+// This file is for lines that an edit moves into a function of their own, or back out of one.
+
+// pairExtractedLines pairs each plain statement that has left one function and stands, just the same, in another.
+func (p *Pairs) pairExtractedLines(old, next *Tree) {
+	lines := func(tree *Tree, partners map[*node]*node) (found []*node) {
+		tree.root.walk(func(n *node) {
+			_, isPlain := n.syntax.(*ast.ExpressionStatement)
+			if isPlain && partners[n] == nil && !n.waits && n.owner() != tree.root {
+				found = append(found, n)
+			}
+		})
+		return found
+	}
+	pairUnique(p, lines(old, p.forward), lines(next, p.back), func(n *node) (uint64, bool) { return n.hash, true })
+}
+
+// pairLoopsByHead pairs two loops over the same thing, however much their bodies differ.
+func (p *Pairs) pairLoopsByHead(olds, news []*node) {
+	pairUnique(p, olds, news, func(n *node) (uint64, bool) {
+		if _, isLoop := n.syntax.(*ast.ForOfStatement); !isLoop || !n.waits {
+			return 0, false
+		}
+		return mix(n.children[0].hash, n.children[1].hash), true
+	})
+}
+
+// Regrouped reports whether the lines after an old waiting statement have moved into the function that its successor
+// waits for, or have come out of the one that it waited for. The two then end at different places:
+//
+//	await this.wait(2); this.cooked++;   becomes   await this.cook();
+//
+// A call that went on after the one as if it were the other would never count its dish.
+func (p *Pairs) Regrouped(old, next ast.Node) bool {
+	was, now := p.oldNodes[old], p.newNodes[next]
+	return was.hash != now.hash && (movedInto(was, now, p.newNodes, p.forward, p.back) || movedInto(now, was, p.oldNodes, p.back, p.forward))
+}
+
+// movedInto reports whether a line after a wait has left its function for one that the wait's partner calls.
+func movedInto(wait, partner *node, others map[ast.Node]*node, partners, returning map[*node]*node) bool {
+	siblings := wait.parent.children
+	left := slices.DeleteFunc(slices.Clone(siblings[slices.Index(siblings, wait)+1:]), func(n *node) bool {
+		return partners[n] != nil && partners[n].owner() == partner.owner()
+	})
+	if len(left) == 0 {
+		return false
+	}
+	named := map[string]bool{}
+	partner.walk(func(n *node) { named[n.name] = n.name != "" })
+	for _, other := range others {
+		if _, isStatement := other.syntax.(ast.Statement); !isStatement || !named[other.owner().givenName()] {
+			continue
+		}
+		if slices.ContainsFunc(left, func(line *node) bool {
+			return partners[line] == other || returning[other] == nil && similarity(line, other) >= likely
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// givenName gives the name of the method or the variable that a function is, or "".
+func (n *node) givenName() string {
+	if n.parent == nil {
+		return ""
+	}
+	key := n.parent.key()
+	return key[strings.LastIndex(key, " ")+1:]
+}

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 	"github.com/filbert/filbert/scripting/internal/match"
 )
@@ -100,7 +102,7 @@ func (t *reload) addKeys(record match.Record) {
 		}
 		lacking := 0
 		for _, object := range objects {
-			value := t.constantValue(v, record.Scope, property.Value)
+			value := t.addedValue(v, record, property, object)
 			held := t.read(object)
 			wanted := contents{kind: held.kind, entries: append(slices.Clone(held.entries), entry{Property: seam.Property{Name: name, Value: value, Enumerable: true, Writable: true}})}
 			if value == nil || !t.rewrite(object, held, wanted) {
@@ -111,6 +113,45 @@ func (t *reload) addKeys(record match.Record) {
 			t.note("%s: %s from before the edit will lack %s, which cannot be worked out now; `.reload full` starts afresh", at, counted(lacking, "object"), name)
 		}
 	}
+}
+
+// addedValue gives what an object gets for a new key, or nil. A new function borrows the variables of one that the object has.
+func (t *reload) addedValue(v *version, record match.Record, property *ast.PropertyKeyed, object *goja.Object) goja.Value {
+	function := resolve.Find[*resolve.Function](v.file, syntax.Unnamed(property.Value))
+	if function == nil {
+		return t.constantValue(v, record.Scope, property.Value)
+	}
+	var lent loan
+	for _, e := range t.read(object).entries {
+		closure, _ := e.Value.(*goja.Object)
+		if closure == nil {
+			continue
+		}
+		from, _ := originOf(closure)
+		if from.entry == nil {
+			continue
+		}
+		sibling, isFunction := from.version.identity(from.entry).entry.(*resolve.Function)
+		if !isFunction || rewrite.Outside(sibling) != rewrite.Outside(function) {
+			continue
+		}
+		if more, ok := t.inspect(closure, from.site); ok {
+			lent.frames = append(lent.frames, more.frames...)
+			if sibling.Arrow && sibling.UsesThis {
+				lent.this = more.this
+			}
+		}
+	}
+	if property.Kind == ast.PropertyKindGet || property.Kind == ast.PropertyKindSet || function.Arrow && function.UsesThis && lent.this == nil || obstacle(function, function) != nil {
+		return nil
+	}
+	b := v.bind(rewrite.Outside(function), lent.frames, cmp.Or(lent.this, goja.Undefined()), function.Home())
+	b.admits = func(variable *resolve.Variable) bool {
+		_, inherited := t.previous[v.identity(variable)]
+		return !inherited && variable.Kind != resolve.Parameter && (variable.Initializer == nil || !resolve.UsesThis(variable.Initializer))
+	}
+	made, _ := b.run(v.closureFragment(function)) // the caller says what could not be done
+	return made
 }
 
 func (t *reload) versionOf(file *resolve.File) *version {

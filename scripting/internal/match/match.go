@@ -35,6 +35,8 @@ type Pairs struct {
 	// variables gives each new variable's predecessor, and successors the reverse.
 	variables, successors map[*resolve.Variable]*resolve.Variable
 	renamed               map[[2]string]bool
+	// names gives the use of a function's name that has taken each closure's place.
+	names map[*node]*node
 }
 
 // Imported is a name that a file imports. Member is "" for the whole of an import.
@@ -48,6 +50,7 @@ func Match(edits ...Edit) *Pairs {
 	p := &Pairs{
 		edits: edits, forward: map[*node]*node{}, back: map[*node]*node{}, oldNodes: map[ast.Node]*node{}, newNodes: map[ast.Node]*node{},
 		variables: map[*resolve.Variable]*resolve.Variable{}, successors: map[*resolve.Variable]*resolve.Variable{}, renamed: map[[2]string]bool{},
+		names: map[*node]*node{},
 		SameImport: func(old, next Imported) bool {
 			return old.Member == next.Member && old.Variable.Require.Specifier == next.Variable.Require.Specifier
 		},
@@ -71,6 +74,7 @@ func Match(edits ...Edit) *Pairs {
 	p.pairRenamedDeclarations()
 	for _, edit := range edits {
 		if edit.Old != nil && edit.New != nil {
+			p.pairNamedClosures(edit.Old, edit.New)
 			p.pairExtractedLines(edit.Old, edit.New)
 		}
 	}
@@ -231,7 +235,7 @@ func (p *Pairs) Differs(old, next ast.Node) bool {
 
 func (p *Pairs) same(old, next *node, inside bool) bool {
 	if old.kind != next.kind {
-		return false
+		return p.names[old] == next
 	}
 	if old.kind == functionKind && !inside {
 		return p.forward[old] == next

@@ -40,7 +40,9 @@ func (s *Scheduler) Listen(owner *handles.Script, name string, listener *goja.Ob
 
 // After calls a function once, later.
 func (s *Scheduler) After(owner *handles.Script, clock engine.Clock, seconds float64, function *goja.Object) Timer {
-	return s.track(s.world.Schedule(owner.Instance, clock, seconds, s.newCallback(owner, function)))
+	cb := s.newCallback(owner, function)
+	cb.seconds = seconds
+	return s.track(s.world.Schedule(owner.Instance, clock, seconds, cb))
 }
 
 // Interval is the time between the calls of a repeating timer.

@@ -160,7 +160,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 			oldCall = startingCall(old.version.file, was.(ast.Statement))
 		}
 		switch {
-		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, call != nil && oldCall != nil && t.onlyDelayEdited(oldCall, call):
+		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, was != nil && t.onlyRetimed(old.version, was, next.version, statement):
 			survives[was] = true
 		case call != nil && !mayLeave(lines[:i]) && !code.alsoLater && (was == nil || oldCall != nil && isStanding(oldCall) && isStanding(call)):
 			if !t.addStarted(code.hook, passed, next.version, call) {
@@ -300,10 +300,17 @@ func (t *reload) isGiven(v *version, statement ast.Statement) bool {
 	return len(bindings) == 1 && (bindings[0].Initializer == nil || v.file.Effectless(bindings[0].Initializer))
 }
 
+// onlyRetimed reports whether two statements start the same timer, with different delays.
+func (t *reload) onlyRetimed(oldVersion *version, old ast.Node, v *version, next ast.Node) bool {
+	was, now := resolve.Find[*resolve.Call](oldVersion.file, resolve.Head(old)), resolve.Find[*resolve.Call](v.file, resolve.Head(next))
+	return was != nil && now != nil && t.onlyDelayEdited(was, now)
+}
+
 func (t *reload) onlyDelayEdited(old, next *resolve.Call) bool {
 	delay, _ := delayOf(next)
 	was, now := old.Node.(*ast.CallExpression).ArgumentList, next.Node.(*ast.CallExpression).ArgumentList
-	return delay != nil && old.Name == next.Name && !syntax.IsFunction(delay) && !syntax.IsFunction(was[0]) &&
+	oldDelay, _ := delayOf(old)
+	return delay != nil && oldDelay != nil && old.Name == next.Name && !syntax.IsFunction(delay) && !syntax.IsFunction(oldDelay) &&
 		slices.EqualFunc(was, now, func(a, b ast.Expression) bool { return b == delay || !t.pairs.Differs(a, b) })
 }
 

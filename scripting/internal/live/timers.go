@@ -87,7 +87,7 @@ func (t *reload) lookBefore() {
 			}
 		}
 		for _, function := range started.Functions {
-			if t.lasting[function] && started.Owner != nil && t.methodNamedLike(started, function) == function {
+			if started.Owner != nil && (t.lasting[function] && t.methodNamedLike(started, function) == function || t.becomesMethod(function, id)) {
 				t.before.methods = append(t.before.methods, heldMethod{started, function})
 			}
 		}
@@ -101,8 +101,25 @@ func (t *reload) mayRetime(id *identity) bool {
 	return delay != nil && call.Function != nil && (!resolve.Constant(delay) || t.edited[id.version.identity(call.Function)])
 }
 
+// becomesMethod reports whether the edit gives a call a method in place of its closure, as `this.on("hit", this.onHit)` does.
+// The method itself must be scheduled then, since a copy of one does not follow later edits.
+func (t *reload) becomesMethod(closure *goja.Object, call *identity) bool {
+	if t.lasting[closure] || t.next[call.version.module] == nil {
+		return false
+	}
+	id := identityOf(closure)
+	if id == nil || !t.edited[id] {
+		return false
+	}
+	method := resolve.Find[*resolve.Function](t.next[call.version.module].file, t.pairs.NewNode(id.entry.Row().Node))
+	return method != nil && method.Declared && method.Method != nil
+}
+
 func (t *reload) methodNamedLike(started seam.Started, function *goja.Object) *goja.Object {
 	name := t.b.Objects.FunctionName(function)
+	if id := identityOf(function); id != nil && !t.lasting[function] { // see becomesMethod
+		name = id.entry.(*resolve.Function).OwnName
+	}
 	for prototype := started.Owner.Object.Prototype(); prototype != nil; prototype = prototype.Prototype() {
 		if property, found := t.b.Objects.Property(prototype, name); found {
 			method, _ := property.Value.(*goja.Object)

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"reflect"
 	"slices"
 	"sort"
 
@@ -138,9 +139,23 @@ func (p *Pairs) unwrap(old, next *node) (*node, *node) {
 			was, now, highest = a, b, shared
 		}
 	}
-	next.walk(func(inner *node) { consider(old, inner) })
-	old.walk(func(inner *node) { consider(inner, next) })
+	// Two loops that were nested before and are nested still have been neither wrapped nor unwrapped.
+	if before, after := old.count(old.kind), next.count(old.kind); after > before {
+		next.walk(func(inner *node) { consider(old, inner) })
+	} else if after < before {
+		old.walk(func(inner *node) { consider(inner, next) })
+	}
 	return was, now
+}
+
+// count gives how many nodes of a kind, at or under this one, wait or make a function.
+func (n *node) count(kind reflect.Type) (found int) {
+	n.walk(func(inner *node) {
+		if inner.kind == kind && (inner.waits || inner.makes) {
+			found++
+		}
+	})
+	return found
 }
 
 // inOrder gives the indices of the most pairs that have kept their order.

@@ -289,7 +289,16 @@ func Find[T Entry](f *File, node ast.Node) (none T) {
 }
 
 // PlaceOf gives where the author wrote an entry.
-func (f *File) PlaceOf(entry Entry) diag.Place { return f.Place(entry.Row().Node.Idx0()) }
+func (f *File) PlaceOf(entry Entry) diag.Place {
+	start := entry.Row().Node
+	// esbuild calls an import as `(0, file.name)()`, and the source map has no place for the 0.
+	if call, isCall := Head(start).(*ast.CallExpression); isCall && call.Idx0() == start.Idx0() {
+		if callee, isPair := call.Callee.(*ast.SequenceExpression); isPair {
+			start = callee.Sequence[len(callee.Sequence)-1]
+		}
+	}
+	return f.Place(start.Idx0())
+}
 
 // Home gives the nearest function that is not an arrow, whose this and super a function has. It is nil at the top level.
 func (f *Function) Home() *Function {

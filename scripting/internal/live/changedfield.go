@@ -2,6 +2,7 @@ package live
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/dop251/goja"
 
@@ -42,6 +43,7 @@ func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, 
 		}
 	}
 	done.stash(change.oldField, value)
+	t.noteSetAside(t.nameOf(change.old), "does not fit its new type")
 	return tr.merger.adopt(change.next, fresh)
 }
 
@@ -56,12 +58,22 @@ func (t *reload) removeField(done *renewal, tr *transition, old *shape, value go
 	object := done.script.script.Object
 	must(object.Delete(old.name))
 	must(object.Delete(seam.BackingName(old.name)))
-	if field := tr.from.fieldAt(old.name); field >= 0 {
+	field, played := tr.from.fieldAt(old.name), !tr.merger.untouched(value, old)
+	switch {
+	case !played || slices.Contains(tr.from.transient, old.name):
+		tr.merger.abandon(value, old)
+	case field >= 0 && done.script.script.Instance.Overridden(field):
+		t.noteSetAside(t.nameOf(old), "the scene or play had set and the edit removed")
+	default:
+		t.noteSetAside(t.nameOf(old), "play had changed and the edit removed")
+	}
+	if field >= 0 {
 		done.stash(field, tr.from.stored(field, value))
 		return
 	}
 	// A copy, since the reload may yet fail.
-	if done.shelved = maps.Clone(done.shelved); tr.merger.untouched(value, old) {
+	done.shelved = maps.Clone(done.shelved)
+	if !played {
 		delete(done.shelved, old.name)
 	} else if done.shelved == nil {
 		done.shelved = map[string]goja.Value{old.name: value}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"weak"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -258,18 +259,24 @@ func (t *reload) followConstants(known *class) {
 		if now == nil || isAnObject(now) || same(was, now) {
 			continue
 		}
+		m, old, next := t.newMerger(), newShape(was, nil, key), newShape(now, nil, known.newest().Name+"."+field.Name)
 		for _, object := range t.instancesOf(known) {
 			held := t.read(object)
 			index := slices.IndexFunc(held.entries, func(e entry) bool { return e.Name == key })
-			if index < 0 || same(held.entries[index].Value, now) || t.owned[object] != nil || t.overrides(object, known, field.Name) {
+			if index < 0 || t.owned[object] != nil || t.overrides(object, known, field.Name) {
+				continue
+			}
+			at := spot{weak.Make(object), key}
+			if same(held.entries[index].Value, now) {
+				put(t, t.coincidences, at, &coincidence{next, old})
 				continue
 			}
 			wanted := contents{kind: held.kind, entries: slices.Clone(held.entries)}
 			wanted.entries[index].Value = now
-			if !same(held.entries[index].Value, was) {
-				t.noteKept(&shape{name: known.newest().Name + "." + field.Name}, ChangedByPlay)
+			if !same(held.entries[index].Value, was) || m.undoesCoincidenceAt(at, old, next) {
+				t.noteKept(next, ChangedByPlay)
 			} else if !t.rewrite(object, held, wanted) {
-				t.noteKept(&shape{name: known.newest().Name + "." + field.Name}, ReadOnly)
+				t.noteKept(next, ReadOnly)
 			}
 		}
 	}

@@ -14,8 +14,14 @@ import (
 
 // pairMembers gives, for each member of next, the index of the member of old that it was, or rows.None.
 func (m *merger) pairMembers(old, next *shape) []int {
+	key := [2]*shape{old, next}
+	if old.made != next.made {
+		if m.rowPairs[key] == nil {
+			m.rowPairs[key] = m.pairRecast(old, next)
+		}
+		return m.rowPairs[key]
+	}
 	if old.kind == list && len(next.members) > 0 {
-		key := [2]*shape{old, next}
 		if m.rowPairs[key] == nil {
 			m.rowPairs[key] = rows.AcrossEdit(m.table(old.members, acrossEdit), m.table(next.members, acrossEdit))
 		}

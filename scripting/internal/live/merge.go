@@ -23,9 +23,14 @@ func (m *merger) merge(live goja.Value, old, next *shape, fresh goja.Value) goja
 	merged := m.decide(versions{live, old, next, fresh})
 	// A queue takes the place of recursion, since a default may be a chain of a million objects.
 	for i := 0; i < len(m.opened); i++ {
-		if v := m.opened[i]; v.old.kind == list {
+		v := m.opened[i]
+		m.noteShift(v.old, v.next)
+		switch {
+		case v.old.made != v.next.made:
+			m.mergeRecast(v)
+		case v.old.kind == list:
 			m.mergeRows(v)
-		} else {
+		default:
 			m.mergeKeyed(v)
 		}
 	}
@@ -52,12 +57,16 @@ func (m *merger) decide(v versions) goja.Value {
 		return v.live
 	case m.canCopy(v):
 		return m.openCopy(v)
-	case !m.untouched(v.live, v.old):
+	case m.canRecast(v): // the rows stay, in another kind of container
+		m.opened = append(m.opened, v)
+		return v.fresh
+	case !m.untouched(v.live, v.old) || m.undoesCoincidence(v.old, v.next):
 		m.conflict(v)
 		return v.live
-	case m.takeBody(v) || m.refill(v):
+	case m.keepsRow(v) || m.takeBody(v) || m.refill(v):
 		return v.live
 	}
+	m.abandon(v.live, v.old)
 	return m.adopt(v.next, v.fresh)
 }
 

@@ -16,7 +16,12 @@ func (m *merger) mergeKeyed(v versions) {
 	held := m.read(object)
 	merged := contents{kind: held.kind}
 	lives, freshes := held.byID(unchanged), m.contentsOf(v.fresh).byID(m.canonical)
-	for i, predecessor := range m.pairMembers(v.old, v.next) {
+	predecessors := m.pairMembers(v.old, v.next)
+	m.noteRemovedByBoth(v, predecessors, func(was int) bool {
+		_, present := lives[v.old.members[was].id(unchanged)]
+		return present
+	})
+	for i, predecessor := range predecessors {
 		now := v.next.members[i]
 		id := now.id(m.canonical)
 		made := freshes[id]
@@ -34,6 +39,8 @@ func (m *merger) mergeKeyed(v versions) {
 			}
 		}
 		switch {
+		case was == nil && !present && m.staysRemoved(v, now.shape):
+			continue
 		case was == nil && !present: // the edit added it
 			m.joinCalls(v, made.Value)
 			current = made
@@ -42,6 +49,9 @@ func (m *merger) mergeKeyed(v versions) {
 			m.mergeRemoved(versions{nil, was, now.shape, made.Value})
 			continue
 		case was == nil: // play added it first
+			if m.alreadyThere(current.Value, now.shape) {
+				m.noteCoincidence(v.old, nil, now.shape)
+			}
 		case now.value == nil && m.edited(was, now.shape): // a getter or setter
 			current = made
 		case current.Value != nil:
@@ -49,25 +59,32 @@ func (m *merger) mergeKeyed(v versions) {
 		}
 		merged.entries = append(merged.entries, current)
 	}
+	var strays []goja.Value
+	gains := slices.Contains(predecessors, rows.None)
 	for _, current := range held.entries {
 		if _, left := lives[current.id()]; !left {
 			continue
 		}
-		if was := v.old.member(current.id()); was == nil || m.outlivesDeletion(current.Value, was) {
-			merged.entries = append(merged.entries, current)
+		if was := v.old.member(current.id()); was == nil || m.outlivesDeletion(current.Value, was, gains) {
+			merged.entries, strays = append(merged.entries, current), append(strays, current.Value)
 		}
 	}
+	m.watchStrays(v, strays)
 	m.rewriteOrReport(object, held, merged, v.next)
 }
 
 // outlivesDeletion reports whether a member that the edit deleted stays, as it does if play has changed it.
 // Either way the member itself is left as it was, for whoever holds it.
-func (m *merger) outlivesDeletion(live goja.Value, old *shape) bool {
-	if m.untouched(live, old) {
-		return false
+// If the container gains members in the same edit, the author may have meant it to live on in one of those.
+func (m *merger) outlivesDeletion(live goja.Value, old *shape, gains bool) bool {
+	if !m.untouched(live, old) || m.undoesCoincidence(old, nil) || m.wasPlaysRow(live) {
+		m.noteOutlived(old)
+		return true
 	}
-	m.noteKept(old, ChangedByPlay)
-	return true
+	if gains {
+		m.abandon(live, old)
+	}
+	return false
 }
 
 // mergeRemoved is for a member that play has taken out, such as a card that was drawn. It is not put back.
@@ -104,14 +121,15 @@ func (m *merger) mergeRows(v versions) {
 		table[i] = placedRow{item, i, rows.None}
 	}
 	var added []placedRow
-	survives := make([]bool, len(v.old.members))
+	survives := survivors(predecessors, len(v.old.members))
 	for i, was := range predecessors {
 		now := v.next.members[i].shape
 		if was == rows.None {
-			added = append(added, placedRow{fresh.item(i), rows.None, i})
+			if !m.staysRemoved(v, now) {
+				added = append(added, placedRow{fresh.item(i), rows.None, i})
+			}
 			continue
 		}
-		survives[was] = true
 		row := versions{nil, v.old.members[was].shape, now, fresh.item(i)}
 		if at := places[was]; at == rows.None {
 			m.mergeRemoved(row)
@@ -120,14 +138,22 @@ func (m *merger) mergeRows(v versions) {
 			table[at] = placedRow{m.decide(row), at, i}
 		}
 	}
+	m.noteRemovedByBoth(v, predecessors, func(was int) bool { return places[was] != rows.None })
 	added = m.addRows(v.next, added, table, places)
 	deleted := make([]bool, len(table))
 	for was, at := range places {
 		if at != rows.None && !survives[was] {
-			deleted[at] = !m.outlivesDeletion(held.items[at], v.old.members[was].shape)
+			deleted[at] = !m.outlivesDeletion(held.items[at], v.old.members[was].shape, len(added) > 0)
 		}
 	}
 	table = slices.DeleteFunc(table, func(row placedRow) bool { return deleted[row.live] })
+	var strays []goja.Value
+	for _, row := range table {
+		if row.next == rows.None {
+			strays = append(strays, row.value)
+		}
+	}
+	m.watchStrays(v, strays)
 	if ascending(places) {
 		table = inOrderOfEdit(table, added)
 	} else {
@@ -183,9 +209,22 @@ func (m *merger) addRows(next *shape, added, table []placedRow, places []int) (a
 		}
 		if !m.untouched(playsValues[twin], now) {
 			m.noteKept(now, ChangedByPlay)
+		} else {
+			m.notePlaysRow(playsValues[twin])
 		}
 	}
 	return adopted
+}
+
+// survivors says of each of an old default's members whether it has a successor.
+func survivors(predecessors []int, count int) []bool {
+	survives := make([]bool, count)
+	for _, was := range predecessors {
+		if was != rows.None {
+			survives[was] = true
+		}
+	}
+	return survives
 }
 
 // ascending reports whether paired rows are in the same order on both sides.

@@ -16,6 +16,10 @@ type merger struct {
 	// holders maps a part of an instance's old default to that instance's own object.
 	// It is nil for module variables, whose shapes were read from the live objects themselves.
 	holders map[*shape]*goja.Object
+	// holder is the scope or the class whose variable or static is being merged.
+	holder *goja.Object
+	// declarations gives where each whole default that was edited is written.
+	declarations map[*shape]site
 	// found holds the objects that holders has had, of this instance and earlier ones.
 	found map[*goja.Object]bool
 	// rowPlaces holds what findRows has said of each live table, so that pairing and merging agree.
@@ -44,7 +48,7 @@ type adoption struct {
 func (t *reload) newMerger() *merger {
 	return &merger{
 		reload: t, kept: map[*goja.Object]*goja.Object{}, found: map[*goja.Object]bool{}, rowPlaces: map[livePart][]int{},
-		edits: map[[2]*shape]bool{}, rowPairs: map[[2]*shape][]int{},
+		edits: map[[2]*shape]bool{}, rowPairs: map[[2]*shape][]int{}, declarations: map[*shape]site{},
 	}
 }
 
@@ -161,13 +165,25 @@ func (m *merger) rewriteOrReport(object *goja.Object, held, wanted contents, nex
 	}
 }
 
+// alreadyThere reports whether play's value is just what a default of one value would give.
+func (m *merger) alreadyThere(live goja.Value, next *shape) bool {
+	if next.kind == reference {
+		return same(live, m.canonical(next.value))
+	}
+	isEmptyList := next.kind == list && len(next.members) == 0
+	return (next.kind == primitive || len(next.values) > 0 || isEmptyList) && m.untouched(live, next)
+}
+
 // conflict reports an edited default that play's own value stands in the way of.
 func (m *merger) conflict(v versions) {
 	old, next := v.old, v.next
-	alreadyThere := (next.kind == primitive || len(next.values) > 0) && m.untouched(v.live, next)
+	if m.alreadyThere(v.live, next) {
+		m.noteCoincidence(old.parent, old, next)
+		return
+	}
 	// A package's objects often differ from run to run with no edit at all.
 	unstable := old.made == seam.ClassInstance && old.kind == whole && alike(old, next) && !next.root().rewritten
-	if !alreadyThere && !unstable {
+	if !unstable {
 		m.noteKept(next, ChangedByPlay)
 	}
 }

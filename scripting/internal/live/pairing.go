@@ -14,19 +14,20 @@ func pairable(old, next *shape) bool {
 
 // walkPairs visits each object of a new default that an object of the old one has become, a container before its members.
 func (m *merger) walkPairs(old, next *shape, visit func(old, next *shape)) {
-	if !pairable(old, next) {
-		return
+	var queue [][2]*shape
+	enter := func(old, next *shape) {
+		if pairable(old, next) {
+			visit(old, next)
+		} else if !m.isRecast(old, next) {
+			return
+		}
+		queue = append(queue, [2]*shape{old, next})
 	}
-	visit(old, next)
-	for queue := [][2]*shape{{old, next}}; len(queue) > 0; queue = queue[1:] {
+	for enter(old, next); len(queue) > 0; queue = queue[1:] {
 		old, next := queue[0][0], queue[0][1]
 		for i, predecessor := range m.pairMembers(old, next) {
-			if predecessor == rows.None {
-				continue
-			}
-			if was, now := old.members[predecessor].shape, next.members[i].shape; pairable(was, now) {
-				visit(was, now)
-				queue = append(queue, [2]*shape{was, now})
+			if predecessor != rows.None {
+				enter(old.members[predecessor].shape, next.members[i].shape)
 			}
 		}
 	}

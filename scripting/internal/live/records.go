@@ -81,7 +81,9 @@ func (t *reload) addKeys(record match.Record) {
 	for _, rename := range record.Renames {
 		keys[slices.Index(keys, rename.From)] = rename.To
 	}
-	objects := slices.DeleteFunc(slices.Clone(t.heap()), func(object *goja.Object) bool { return !t.hasKeys(object, keys, true) })
+	objects := slices.DeleteFunc(slices.Clone(t.heap()), func(object *goja.Object) bool {
+		return !t.hasKeys(object, keys, true) || slices.Contains(t.withheld, goja.Value(object))
+	})
 	rival, doubtful := "", false
 	if len(objects) > 0 {
 		rival, doubtful = t.rivalLiteral(keys)

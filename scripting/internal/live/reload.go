@@ -19,6 +19,7 @@ import (
 type reload struct {
 	*Runtime
 	journal
+	merges
 	root   *root
 	code   *unit.Code
 	report *Report
@@ -128,6 +129,7 @@ func (t *reload) swap(everything bool) {
 	t.upgradeHelpers()
 	t.upgradeRecords()
 	t.guard.settle()
+	t.noteLeftBehind()
 	t.followTimers()
 	t.followStartUp()
 	t.noteOldIntervals()

@@ -73,6 +73,8 @@ type Runtime struct {
 	coroutines map[weak.Pointer[coroutine]]bool
 	sweepAt    int          // the number of coroutines at which dead ones are next looked for
 	iterators  *goja.Object // the prototype of those in iterators.go
+	// coincidences holds the values of play's that an edit has made equal to their defaults.
+	coincidences map[spot]*coincidence
 	// rearranged gives the last reload that moved the rows of each table.
 	rearranged map[*goja.Object]uint64
 	failNext   int // for the failAt of the next reload
@@ -98,7 +100,7 @@ func New(options Options) *Runtime {
 		types: map[string]*scriptType{}, renamed: map[string]*scriptType{}, byClass: map[*goja.Object]*scriptType{},
 		classes: map[*goja.Object]*class{}, owned: map[*goja.Object]*shape{}, foreign: map[*goja.Object]bool{},
 		converted: map[*goja.Object]*goja.Object{}, lasting: map[*goja.Object]bool{},
-		coroutines: map[weak.Pointer[coroutine]]bool{}, rearranged: map[*goja.Object]uint64{},
+		coroutines: map[weak.Pointer[coroutine]]bool{}, rearranged: map[*goja.Object]uint64{}, coincidences: map[spot]*coincidence{},
 	}
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
 	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)

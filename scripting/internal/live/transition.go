@@ -88,6 +88,11 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 		}
 		change.retyped = change.oldField >= 0 && change.field >= 0 && !from.schema.Fields[change.oldField].Type.Equal(to.schema.Fields[change.field].Type)
 		change.edited = tr.merger.edited(change.old, change.next)
+		if change.edited {
+			if known, field := to.declaration(now.name); field != nil {
+				tr.merger.declarations[now.shape] = site{known.identity.version, field}
+			}
+		}
 		change.needsFresh = change.transient || change.old == nil || change.edited && !tr.merger.onlyPrimitivesDiffer(change.old, change.next)
 		tr.construct = tr.construct || change.retyped || change.old != nil && (change.old.name != now.name || (change.oldField < 0) != (change.field < 0))
 		now.walk(func(part *shape) { tr.merger.linked = tr.merger.linked || part.target != nil && !isMark(part.name) })

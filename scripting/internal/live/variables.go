@@ -1,6 +1,7 @@
 package live
 
 import (
+	"path"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -91,11 +92,15 @@ type holder struct {
 	// suspect is false if nothing was edited that it rests on. It then stays as it is, whatever the run made.
 	suspect, transient bool
 	variable           *identity // that dependants know it by; may be nil
+	written            site      // zero for a static that its class does not declare
 }
 
 func (t *reload) mergeVariables() {
 	m := t.newMerger()
 	holders, statics := t.readDefaults()
+	for _, h := range holders {
+		m.takeOver(h, holders)
+	}
 	for _, h := range holders {
 		if !h.transient {
 			m.pairShapes(h.old, h.next)
@@ -152,9 +157,15 @@ func (t *reload) readDefaults() (holders []*holder, statics []*shape) {
 		reader.fillEntries(statics[index], t.statics(known))
 		transient := t.transientStatics(known)
 		for _, now := range statics[index].members {
+			var written site
+			for _, field := range known.newest().Statics {
+				if field.Name == displayName(now.name) {
+					written = site{known.identity.version, field}
+				}
+			}
 			holders = append(holders, &holder{
 				object: known.constructor, key: now.name, live: live[now.name].Value, old: known.statics.member(now.name), next: now.shape,
-				suspect: variable == nil || t.suspect[variable], transient: slices.Contains(transient, displayName(now.name)), variable: variable,
+				suspect: variable == nil || t.suspect[variable], transient: slices.Contains(transient, displayName(now.name)), variable: variable, written: written,
 			})
 		}
 	}
@@ -165,9 +176,13 @@ func (t *reload) readDefaults() (holders []*holder, statics []*shape) {
 		case variable.HoldsClass():
 			readStatics(slices.IndexFunc(t.file.statics, func(held liveStatics) bool { return held.class == v.identity(variable.Class).class }), id)
 		default:
-			next := reader.shape(t.valueOf(id), nil, variable.Name)
+			name := variable.Name
+			if isJSON(v) && variable == v.file.Variables[0] { // the author knows it only as the file
+				name = path.Base(v.module.path)
+			}
+			next := reader.shape(t.valueOf(id), nil, name)
 			next.rewritten = t.steps[v.identity(variable.Declaration)] == edited
-			holders = append(holders, &holder{object: v.module.scope, key: variable.Key, live: t.file.live[id], old: id.defaults, next: next, suspect: t.suspect[id], variable: id})
+			holders = append(holders, &holder{object: v.module.scope, key: variable.Key, live: t.file.live[id], old: id.defaults, next: next, suspect: t.suspect[id], variable: id, written: id.site})
 		}
 	}
 	for index := range statics {
@@ -180,6 +195,10 @@ func (t *reload) readDefaults() (holders []*holder, statics []*shape) {
 
 func (m *merger) mergeHolder(h *holder) {
 	value := h.live
+	m.holder = h.object
+	if h.written.entry != nil {
+		m.declarations[h.next] = h.written
+	}
 	switch {
 	case h.live == nil || h.transient:
 		value = m.adopt(h.next, h.next.value)
@@ -200,8 +219,13 @@ func (m *merger) mergeHolder(h *holder) {
 func (m *merger) keepPlaysStatics(held liveStatics, next *shape) {
 	for _, current := range held.entries {
 		was := held.class.statics.member(current.Name)
-		if next.member(current.Name) == nil && (was == nil || !m.untouched(current.Value, was)) && define(held.class.constructor, current.Property) != nil {
+		if next.member(current.Name) != nil || was != nil && m.untouched(current.Value, was) {
+			continue
+		}
+		if define(held.class.constructor, current.Property) != nil {
 			m.note("%s.%s is lost, because its class is now frozen", next.name, displayName(current.Name))
+		} else if was != nil {
+			m.noteOutlived(was)
 		}
 	}
 }

@@ -17,8 +17,12 @@ type column struct {
 
 const several = -2
 
-func isIdentifier(column string) bool {
-	return strings.EqualFold(column, "id") || strings.EqualFold(column, "key") || strings.EqualFold(column, "name")
+// Identifiers lists the members that say which row a row is.
+var Identifiers = []string{"id", "key", "name"}
+
+// IsIdentifier reports whether a member is one of Identifiers, in any case.
+func IsIdentifier(column string) bool {
+	return slices.ContainsFunc(Identifiers, func(name string) bool { return strings.EqualFold(column, name) })
 }
 
 // columns lists the members, the most trustworthy first. Strings come before numbers,
@@ -80,13 +84,13 @@ func (p *pairing) candidates(c *column) (pairs [][2]int) {
 // Those are the ones called id, key or name, and failing that the ones that hold strings.
 func (p *pairing) byIdentifier() (ids []string) {
 	columns := p.columns()
-	chosen := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !isIdentifier(c.name) })
+	chosen := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !IsIdentifier(c.name) })
 	if len(chosen) == 0 {
 		chosen = slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.naming })
 	}
 	for _, c := range chosen {
 		p.joinAll(p.candidates(c))
-		if isIdentifier(c.name) || !c.repeats {
+		if IsIdentifier(c.name) || !c.repeats {
 			ids = append(ids, c.name)
 		}
 	}

@@ -62,7 +62,7 @@ func AcrossPlay(old, live Table, known []int) []int {
 	p.byContent()
 	var ids []string
 	if !p.done() {
-		ids = slices.DeleteFunc(p.byIdentifier(), func(column string) bool { return !isIdentifier(column) })
+		ids = slices.DeleteFunc(p.byIdentifier(), func(column string) bool { return !IsIdentifier(column) })
 	}
 	if certain == 0 && len(ids) == 0 && p.movedByChance() {
 		p.byIndex()
@@ -77,7 +77,7 @@ func ByName(old, next Table) []int {
 	p := newPairing(old, next)
 	if !p.done() {
 		for _, c := range p.columns() {
-			if isIdentifier(c.name) {
+			if IsIdentifier(c.name) {
 				p.joinAll(p.candidates(c))
 			}
 		}

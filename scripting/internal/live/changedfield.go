@@ -73,11 +73,12 @@ func (t *reload) removeField(done *renewal, tr *transition, old *shape, value go
 	}
 	// A copy, since the reload may yet fail.
 	done.shelved = maps.Clone(done.shelved)
-	if !played {
+	switch {
+	case !played:
 		delete(done.shelved, old.name)
-	} else if done.shelved == nil {
+	case done.shelved == nil:
 		done.shelved = map[string]goja.Value{old.name: value}
-	} else {
+	default:
 		done.shelved[old.name] = value
 	}
 }

@@ -27,8 +27,9 @@ type merges struct {
 
 // abandoned is an old table's objects, which edits no longer reach.
 type abandoned struct {
-	table   string
 	objects []*goja.Object
+	// note is for the report, if play holds any of them.
+	note string
 }
 
 // strayRows is the rows of a live table that its default lacks, and the columns that an edit gave all the others.
@@ -109,7 +110,8 @@ func (m *merger) abandon(live goja.Value, old *shape) {
 		}
 	}
 	if len(objects) > 0 {
-		m.abandoned = append(m.abandoned, abandoned{m.nameOf(old), objects})
+		m.abandoned = append(m.abandoned, abandoned{objects, "play holds rows of the old " + m.nameOf(old) +
+			", which are no longer the table's and do not follow its edits; look them up again, or use `.reload full`"})
 	}
 }
 
@@ -194,7 +196,7 @@ func (t *reload) noteAbandoned() {
 	}
 	for _, each := range t.abandoned {
 		if slices.ContainsFunc(each.objects, isHeld) {
-			t.note("play holds rows of the old %s, which are no longer the table's and do not follow its edits; look them up again, or use `.reload full`", each.table)
+			t.note("%s", each.note)
 		}
 	}
 }

@@ -158,6 +158,8 @@ func (m *merger) mergeRecast(v versions) {
 			m.abandon(live[at].Value, old)
 		}
 	}
+	m.abandoned = append(m.abandoned, abandoned{[]*goja.Object{v.live.(*goja.Object)}, "play holds the old container of " + m.nameOf(v.next) +
+		", which has the same rows but will not gain or lose any; assign the new one, or use `.reload full`"})
 	m.rewriteOrReport(v.fresh.(*goja.Object), fresh, m.fillRecast(v, table, strays), v.next)
 }
 

@@ -15,8 +15,8 @@ import (
 
 // script is a TypeScript instance as an engine.Behavior.
 type script struct {
+	kind   *scriptType // first, so that a hook's call finds it and the script's object in one cache line
 	script seam.Script
-	kind   *scriptType
 	// called holds the start-up hooks that it has been through.
 	called      engine.HookSet
 	lastStartUp engine.Hook

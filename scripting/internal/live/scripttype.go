@@ -89,7 +89,7 @@ func (k *scriptType) callable(hook engine.Hook) goja.Callable {
 		k.bodies, k.callables = k.runtime.bodies, [engine.HookCount]goja.Callable{}
 	}
 	if k.callables[hook] == nil && k.methods[hook] != nil {
-		k.callables[hook], _ = goja.AssertFunction(k.methods[hook])
+		k.callables[hook] = k.runtime.Direct(k.methods[hook])
 	}
 	return k.callables[hook]
 }

@@ -157,6 +157,22 @@ func (m *Machine) attempt(context seam.Context, fn goja.Callable, this goja.Valu
 	return result, culprit, err
 }
 
+// Direct gives a callable, for Run and Call only, of a function that is called every step.
+// goja's own catches interrupts and tidies the stack, which attempt makes needless, and which costs a fifth of an empty hook.
+func (m *Machine) Direct(function *goja.Object) goja.Callable {
+	raw, isPlain := function.Export().(func(goja.FunctionCall) goja.Value)
+	if !isPlain {
+		usual, _ := goja.AssertFunction(function)
+		return usual
+	}
+	return func(this goja.Value, args ...goja.Value) (result goja.Value, err error) {
+		if thrown := m.VM.Try(func() { result = raw(goja.FunctionCall{This: this, Arguments: args}) }); thrown != nil {
+			return nil, thrown
+		}
+		return result, nil
+	}
+}
+
 // Do runs Go code that touches script objects, and so may run getters and setters.
 func (m *Machine) Do(context seam.Context, do func()) error {
 	_, err := m.Call(context, func(goja.Value, ...goja.Value) (goja.Value, error) {

@@ -137,7 +137,7 @@ func (b *binding) lacking(part *fragment, has func(*resolve.Variable) bool) *res
 
 // lacks says why newer code cannot take over.
 func lacks(v *version, variable *resolve.Variable) error {
-	return fmt.Errorf("the new code needs %s (%s), which the old call never made", variable.Name, v.file.PlaceOf(variable))
+	return fmt.Errorf("the new code needs `%s` (%s), which the old call never made", variable.Name, v.file.PlaceOf(variable))
 }
 
 // run gives a fragment's value. Any variable that an edit has added for it gets its initializer's value first.

@@ -204,6 +204,9 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 	}
 	err := t.canMove(co.at)
 	if err == nil {
+		if task == nil && !point.Function.Generator {
+			remedy = "its next call runs it"
+		}
 		t.notePassed(co, remedy)
 		return
 	}

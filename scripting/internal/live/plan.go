@@ -287,7 +287,7 @@ func (p *planner) rebuild(variable *identity, suspect bool) {
 func (t *reload) noteUnrepeated() {
 	for _, id := range t.unrepeated {
 		if cause := t.changedInput(id); cause != "" {
-			t.note("%s: this top-level statement ran with the old %s, and does not act twice; edit it to run it again, or use `.reload full`", id.place(), cause)
+			t.note("%s: this top-level statement ran with the old `%s`, and does not act twice; edit it to run it again, or use `.reload full`", id.place(), cause)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
@@ -155,9 +156,11 @@ func (t *reload) restartFailed(instances []*engine.Instance) {
 			continue
 		}
 		for _, function := range t.b.Tasks.RestartFailed(&s.script) {
-			if name := s.kind.schema.Name + "." + t.b.Objects.FunctionName(function); !slices.Contains(t.report.Restarted, name) {
-				t.report.Restarted = append(t.report.Restarted, name)
+			name := s.kind.schema.Name + "." + t.b.Objects.FunctionName(function)
+			if id := identityOf(function); id != nil && strings.HasSuffix(name, ".") {
+				name = fmt.Sprintf("of %s at %s", s.kind.schema.Name, id.place())
 			}
+			t.report.Restarted = appendOnce(t.report.Restarted, name)
 		}
 	}
 }

@@ -79,6 +79,7 @@ func (t *reload) followHook(code startUpCode, prototype *goja.Object, name strin
 		if callee == nil || t.isAdded(id, statement) {
 			continue
 		}
+		t.noteSpentClosure(code, id.site, statement)
 		called, inner := callee.Identifier.Name.String(), code
 		if _, onThis := callee.Left.(*ast.ThisExpression); onThis {
 			inner.alsoLater = code.alsoLater || mentions(id.version.file, called) > 1
@@ -162,7 +163,10 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		switch {
 		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, was != nil && t.onlyRetimed(old.version, was, next.version, statement):
 			survives[was] = true
-		case call != nil && !mayLeave(lines[:i]) && !code.alsoLater && (was == nil || oldCall != nil && isStanding(oldCall) && isStanding(call)):
+		case call != nil && !mayLeave(lines[:i]) && !code.alsoLater && (was == nil || isStanding(call) && (oldCall == nil || isStanding(oldCall))):
+			if oldCall == nil {
+				passed = t.lackingStarted(passed, next.version, call)
+			}
 			if !t.addStarted(code.hook, passed, next.version, call) {
 				unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
 				mayReplace = mayReplace || was == nil
@@ -175,19 +179,42 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 	}
 	for _, statement := range oldLines {
 		call, successor := startingCall(old.version.file, statement), t.pairs.NewNode(statement)
+		stays := slices.ContainsFunc(lines, func(each ast.Statement) bool { return each == successor })
 		switch {
 		case survives[statement]:
-		case call != nil && !code.alsoLater && successor == nil && mayReplace:
-			t.note("%s: what this deleted line started goes on, since the new lines of %s cannot run now", old.version.file.PlaceOf(call), function.Name)
-		case call != nil && !code.alsoLater && (successor == nil || isStanding(call) && slices.Contains(lines, successor.(ast.Statement))):
+		case call != nil && !code.alsoLater && mayReplace && !stays:
+			t.note("%s: what this line of the old code started goes on, since the new lines of %s cannot run now", old.version.file.PlaceOf(call), function.Name)
+		case call != nil && !code.alsoLater && (successor == nil || isStanding(call) && stays):
 			t.endStarted(code.scripts, old.version.identity(call))
 		case syntax.Bindings(statement) == nil && len(t.havePassed(code.scripts, next.version.identity(function), nil, nil)) > 0:
 			unapplied = cmp.Or(unapplied, function.Node)
 		}
 	}
-	if name := code.kind.schema.Name; unapplied != nil && !code.alsoLater {
-		t.note("%s.%s was edited (%s), and start-up hooks do not repeat; `.restart %s` runs it, keeping only the script's @fields", name, function.OwnName, next.version.file.Place(unapplied.Idx0()), name)
+	if unapplied != nil && !code.alsoLater {
+		t.noteUnrepeatedHook(code, next, unapplied)
 	}
+}
+
+// lackingStarted leaves out the scripts that have what an added line would start, as when a line comes out of a loop, or that edit is undone.
+func (t *reload) lackingStarted(scripts []*script, v *version, call *resolve.Call) []*script {
+	id, has := v.identity(call), map[*seam.Script]bool{}
+	var method string
+	if args := call.Node.(*ast.CallExpression).ArgumentList; call.Name == "start" && len(args) > 0 {
+		if dot, isDot := args[0].(*ast.DotExpression); isDot {
+			method = dot.Identifier.Name.String()
+		}
+	}
+	for _, started := range t.pending(scripts) {
+		from, _ := started.Site.(*identity)
+		switch {
+		case from == id:
+			has[started.Owner] = true
+		case from != nil && from.gone && !t.edited[from] && started.IsTask() && method != "" && t.b.Objects.FunctionName(started.Functions[0]) == method:
+			has[started.Owner] = true
+			t.note("%s: this line starts no task, since one of %s from a deleted line is still running", id.place(), method)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(scripts), func(s *script) bool { return has[&s.script] })
 }
 
 // linesOf gives a start-up function's statements. A call of a method that only this version has stands
@@ -240,52 +267,6 @@ func callsOnThis(statement ast.Statement) (calls bool) {
 		return !calls && !syntax.IsFunction(node)
 	})
 	return calls
-}
-
-// noteOldInputs names the edited tables that a start-up function went through, as in `for (const quest of QUESTS) this.on(…)`.
-func (t *reload) noteOldInputs(code startUpCode, id *identity) {
-	if len(t.changed) == 0 || code.alsoLater || id.entry.(*resolve.Function).Async {
-		return
-	}
-	function, file, name := id.entry.(*resolve.Function), id.version.file, code.kind.schema.Name
-	_, body := resolve.Parts(function.Node)
-	syntax.Walk(body, func(node ast.Node) bool {
-		var source ast.Expression
-		if loop, isLoop := node.(*ast.ForOfStatement); isLoop {
-			source = loop.Source
-		} else if call, isCall := node.(*ast.CallExpression); isCall && len(call.ArgumentList) > 0 && syntax.IsFunction(syntax.Unnamed(call.ArgumentList[0])) {
-			source = call.Callee // such as QUESTS.forEach
-		}
-		if table := t.changedVariableIn(id.version, source); table != "" {
-			t.note("%s: %s.%s went through the old %s, and start-up hooks do not repeat; `.restart %s` runs it, keeping only the script's @fields", file.Place(node.Idx0()), name, function.OwnName, table, name)
-		}
-		return !syntax.IsFunction(node)
-	})
-}
-
-// changedVariableIn gives the name of a module variable that an expression uses and whose default was edited, or "".
-func (t *reload) changedVariableIn(v *version, value ast.Expression) (name string) {
-	if value == nil {
-		return ""
-	}
-	syntax.Walk(value, func(node ast.Node) bool {
-		use := resolve.Use{Variable: v.file.Variable(node)}
-		if dot, isDot := node.(*ast.DotExpression); isDot {
-			if from := v.file.Variable(dot.Left); from != nil && from.Kind == resolve.Import {
-				use = resolve.Use{Variable: from, Member: dot.Identifier.Name.String()}
-			}
-		}
-		if use.Variable == nil {
-			return !syntax.IsFunction(node)
-		}
-		for _, variable := range v.meaningOf(use, present).variables {
-			if t.changed[variable] {
-				name = cmp.Or(use.Member, use.Variable.Name)
-			}
-		}
-		return false
-	})
-	return name
 }
 
 // isStanding reports whether a call starts something that lasts, and so can be swapped for an edited one with nothing done twice.

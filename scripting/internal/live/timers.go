@@ -16,6 +16,7 @@ import (
 // before is what a reload has to see while the old code is still in force.
 type before struct {
 	constants map[*identity]goja.Value // of helper classes' fields
+	sizes     map[*identity]int        // of module variables
 	delays    []pendingDelay
 	methods   []heldMethod
 	// unfollowed holds the calls of running timers whose interval cannot be worked out again.
@@ -72,7 +73,7 @@ func (t *reload) lookBefore() {
 	if t.first {
 		return
 	}
-	t.before.constants = t.lookAtConstants()
+	t.before.constants, t.before.sizes = t.lookAtConstants(), t.tableSizes()
 	stale := t.staleModules()
 	for _, started := range t.pending(t.scripts(nil)) {
 		id, _ := started.Site.(*identity)
@@ -133,8 +134,9 @@ func (t *reload) methodNamedLike(started seam.Started, function *goja.Object) *g
 // points a scheduled method at the override that its script has gained, or the base's if it has lost one.
 func (t *reload) followTimers() {
 	for _, pending := range t.before.delays {
-		if seconds, ok := t.delayNow(pending.Started); ok && seconds != pending.seconds {
-			t.retimed[pending.Site.(*identity)] = true
+		seconds, ok := t.delayNow(pending.Started)
+		t.retimed[pending.Site.(*identity)] = ok
+		if ok && seconds != pending.seconds {
 			t.afterwards = append(t.afterwards, func() { pending.SetDelay(seconds) })
 		} else if !ok && pending.Repeats() {
 			t.before.unfollowed = append(t.before.unfollowed, pending.Site.(*identity))

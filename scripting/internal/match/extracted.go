@@ -9,13 +9,15 @@ import (
 
 // This file is for lines that an edit moves into a function of their own, or back out of one.
 
-// pairExtractedLines pairs each plain statement that has left one function and stands, just the same, in another.
+// pairExtractedLines pairs each statement that has left one function and stands, just the same, in another.
 func (p *Pairs) pairExtractedLines(old, next *Tree) {
 	lines := func(tree *Tree, partners map[*node]*node) (found []*node) {
 		tree.root.walk(func(n *node) {
-			_, isPlain := n.syntax.(*ast.ExpressionStatement)
-			if isPlain && partners[n] == nil && !n.waits && n.owner() != tree.root {
-				found = append(found, n)
+			switch n.syntax.(type) {
+			case *ast.ExpressionStatement, *ast.ForStatement, *ast.ForOfStatement, *ast.IfStatement:
+				if partners[n] == nil && !n.waits && n.owner() != tree.root {
+					found = append(found, n)
+				}
 			}
 		})
 		return found

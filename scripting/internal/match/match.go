@@ -234,6 +234,10 @@ func (p *Pairs) Differs(old, next ast.Node) bool {
 }
 
 func (p *Pairs) same(old, next *node, inside bool) bool {
+	// A declaration that has moved to another file, or from one, is reached through an import on one side alone.
+	if was, now := old.declaration(), next.declaration(); was != nil && now != nil && (was.Member == "") != (now.Member == "") {
+		return p.SameImport(*was, *now)
+	}
 	if old.kind != next.kind {
 		return p.names[old] == next
 	}
@@ -264,6 +268,20 @@ func (p *Pairs) sameName(old, next *node) bool {
 		return old.variable == nil == (next.variable == nil) && (old.name == next.name || p.renamed[[2]string{old.name, next.name}])
 	}
 	return p.variables[next.variable] == old.variable || old.name == "" && next.name == "" && !old.variable.HoldsClass()
+}
+
+// declaration gives the top-level variable or the imported name that a node uses, or nil.
+func (n *node) declaration() *Imported {
+	if _, isPair := n.syntax.(*ast.SequenceExpression); isPair && len(n.children) == 2 && n.children[0].detail == "0" {
+		n = n.children[1] // esbuild calls an import as `(0, file.name)()`
+	}
+	if imported, ok := n.imported(); ok && imported.Member != "" {
+		return &imported
+	}
+	if n.variable != nil && n.variable.Key != "" && n.variable.Kind != resolve.Import {
+		return &Imported{n.tree.File, resolve.Use{Variable: n.variable}}
+	}
+	return nil
 }
 
 func (n *node) imported() (Imported, bool) {

@@ -76,6 +76,7 @@ func (t *reload) renewAll(tr *transition, scripts []*script) {
 		must(s.script.Object.SetPrototype(tr.to.prototype))
 		t.renewed = append(t.renewed, t.renew(s, tr, lives[i]))
 	}
+	tr.noteOpaqueFields()
 	t.noteTransition(tr, len(scripts))
 }
 

@@ -185,5 +185,6 @@ func (m *merger) conflict(v versions) {
 	unstable := old.made == seam.ClassInstance && old.kind == whole && alike(old, next) && !next.root().rewritten
 	if !unstable {
 		m.noteKept(next, ChangedByPlay)
+		m.noteOtherType(v)
 	}
 }

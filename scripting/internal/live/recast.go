@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/dop251/goja"
 
@@ -17,11 +18,33 @@ import (
 
 // isRecast reports whether two defaults are one table in different containers.
 func (m *merger) isRecast(old, next *shape) bool {
-	return old != nil && old.made != next.made && holdsRows(old) && holdsRows(next) && m.extensible(next.value.(*goja.Object)) &&
+	if old == nil || old.made == next.made {
+		return false
+	}
+	if isDictionary(old) && isDictionary(next) {
+		return m.extensible(next.value.(*goja.Object))
+	}
+	return holdsRows(old) && holdsRows(next) && m.extensible(next.value.(*goja.Object)) &&
 		slices.ContainsFunc(m.pairMembers(old, next), func(was int) bool { return was != rows.None })
 }
 
-// pairRecast pairs rows by their ids. A row's key stands for any id that the row does not repeat.
+// isDictionary reports whether a default is a record or a Map of plain values under strings. It may be empty.
+func isDictionary(s *shape) bool {
+	return s.kind == keyed && (s.made == seam.PlainObject || s.made == seam.MapObject) &&
+		!slices.ContainsFunc(s.members, func(m member) bool { return m.kind != primitive || m.key != nil && !goja.IsString(m.key) })
+}
+
+// fitsEitherDictionary reports whether an entry means the same in a record and in a Map.
+// A record's "7" does not, since the new code may look for it under the number.
+func fitsEitherDictionary(e entry) bool {
+	if e.key != nil {
+		return goja.IsString(e.key)
+	}
+	_, notNumber := strconv.ParseFloat(e.Name, 64)
+	return e.Value != nil && notNumber != nil
+}
+
+// pairRecast pairs rows by their ids, and then by equal content. A row's key stands for any id that the row does not repeat.
 func (m *merger) pairRecast(old, next *shape) []int {
 	table := func(s *shape) rows.Table {
 		return rows.Table{Digests: make([]uint64, len(s.members)), Cells: func(index int) []rows.Cell {
@@ -42,7 +65,35 @@ func (m *merger) pairRecast(old, next *shape) []int {
 			return cells
 		}}
 	}
-	return rows.ByName(table(old), table(next))
+	pairs := rows.ByName(table(old), table(next))
+	m.pairEqualRows(old, next, pairs)
+	return pairs
+}
+
+// pairEqualRows pairs the rows that are left, where just one on each side has some content.
+// Between a record and a Map the keys have the last word.
+func (m *merger) pairEqualRows(old, next *shape, pairs []int) {
+	if old.kind != list && next.kind != list {
+		return
+	}
+	gone, come := map[uint64][]int{}, map[uint64][]int{}
+	for was, survives := range survivors(pairs, len(old.members)) {
+		if !survives {
+			digest := m.digest(old.members[was].shape, acrossEdit)
+			gone[digest] = append(gone[digest], was)
+		}
+	}
+	for now, was := range pairs {
+		if was == rows.None {
+			digest := m.digest(next.members[now].shape, acrossEdit)
+			come[digest] = append(come[digest], now)
+		}
+	}
+	for digest, now := range come {
+		if was := gone[digest]; len(was) == 1 && len(now) == 1 {
+			pairs[now[0]] = was[0]
+		}
+	}
 }
 
 // canRecast reports whether the live rows can move into the fresh container. Each of play's own needs a key there.
@@ -52,6 +103,9 @@ func (m *merger) canRecast(v versions) bool {
 		return false
 	}
 	held := m.read(object)
+	if isDictionary(v.old) {
+		return !slices.ContainsFunc(held.entries, func(e entry) bool { return !fitsEitherDictionary(e) })
+	}
 	if v.old.kind != list || v.next.kind == list {
 		return true
 	}
@@ -186,7 +240,12 @@ func (m *merger) fillRecast(v versions, table, strays []entry) contents {
 		if v.next.made != seam.MapObject {
 			row = entry{Property: seam.Property{Name: key.String(), Value: row.Value, Enumerable: true, Writable: true}}
 		}
-		if _, isTaken := taken[row.id()]; isTaken {
+		if at := v.next.indexOf(row.id()); at != rows.None && isDictionary(v.next) { // play added it before the edit did
+			if now := v.next.members[at].shape; !same(row.Value, now.value) {
+				m.noteKept(now, ChangedByPlay)
+			}
+			merged.entries = slices.DeleteFunc(merged.entries, func(e entry) bool { return e.id() == row.id() })
+		} else if _, isTaken := taken[row.id()]; isTaken {
 			m.note("%s has lost a row that play had added, since another has its key, %s", m.nameOf(v.next), key)
 			continue
 		}

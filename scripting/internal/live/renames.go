@@ -8,6 +8,7 @@ import (
 
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/match"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // This file carries values over to the new names of members, and reports every rename. A variable
@@ -37,7 +38,7 @@ func (t *reload) applyRenames() {
 	}
 	for _, rename := range t.pairs.Renames {
 		id := t.versionOf(rename.File).identity(rename.Class)
-		t.note("renamed %s.%s to %s (%s)", rename.Class.Name, rename.From, rename.To, id.place())
+		t.note("renamed %s.%s to %s (%s)", rename.Class.Name, rename.From, rename.To, placeOfRenamed(rename))
 		for _, known := range t.classesOf(id) {
 			t.renameMember(known, rename)
 		}
@@ -45,6 +46,25 @@ func (t *reload) applyRenames() {
 	for _, record := range t.pairs.Records {
 		t.renameKeys(record)
 	}
+}
+
+// placeOfRenamed gives where a renamed member is declared, or where its class is if it has no declaration.
+func placeOfRenamed(rename match.Rename) diag.Place {
+	fields := rename.Class.Fields
+	if rename.Static {
+		fields = rename.Class.Statics
+	}
+	for _, field := range fields {
+		if field.Name == rename.To {
+			return rename.File.PlaceOf(field)
+		}
+	}
+	for _, method := range rename.Class.Methods {
+		if method.Method != nil && method.Method.Static == rename.Static && strings.HasSuffix(method.Name, "."+rename.To) {
+			return rename.File.PlaceOf(method)
+		}
+	}
+	return rename.File.PlaceOf(rename.Class)
 }
 
 func (t *reload) noteRenamedVariables(v *version) {

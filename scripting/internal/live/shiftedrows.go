@@ -93,8 +93,10 @@ func (m *merger) onlyShifted(next *shape, from, to shiftedRow) bool {
 // editSearch looks for an edit in an initializer, or in the constants, functions and fields that it names. The table's own does not count.
 type editSearch struct {
 	*reload
-	table shiftedRow
+	table shiftedRow // may be zero
 	seen  map[resolve.Entry]bool
+	// skipsCoroutines leaves out the bodies of generators and async functions, whose suspended calls follow their edits.
+	skipsCoroutines bool
 }
 
 func (s editSearch) restsOnEdit(written site) bool {
@@ -109,9 +111,12 @@ func (s editSearch) restsOnEdit(written site) bool {
 		if entry.Declaration == nil || entry.HoldsClass() || entry.ClassHeld(v.file) != nil || s.isTable(id.defaults) {
 			return false
 		}
+		if s.skipsCoroutines && id.function != nil {
+			return s.namesEdit(v, entry.Declaration.Node, nil)
+		}
 		return s.edited[v.identity(entry.Declaration)] || s.namesEdit(v, entry.Declaration.Node, nil)
 	case *resolve.Field:
-		if entry.Value == nil || s.isTable(s.table.next.root().member(entry.Name)) {
+		if entry.Value == nil || s.table.next != nil && s.isTable(s.table.next.root().member(entry.Name)) {
 			return false
 		}
 		old, inherited := s.previous[id]
@@ -139,6 +144,9 @@ func (s editSearch) isTable(defaults *shape) bool {
 func (s editSearch) namesEdit(v *version, code ast.Node, class *resolve.Class) (found bool) {
 	syntax.Walk(code, func(node ast.Node) bool {
 		if function := resolve.Find[*resolve.Function](v.file, node); function != nil {
+			if s.skipsCoroutines && (function.Generator || function.Async) {
+				return false
+			}
 			found = found || s.edited[v.identity(function)]
 		}
 		if dot, ok := node.(*ast.DotExpression); ok && class != nil {

@@ -208,6 +208,7 @@ func (m *merger) mergeHolder(h *holder) {
 			m.changed[h.variable] = true
 			m.noteRenumbered(h.old, h.next)
 		}
+		m.noteOpaque(h.old, h.next, h.written)
 		value = m.merge(h.live, h.old, h.next, h.next.value)
 	}
 	if !same(value, h.next.value) && h.object.Set(h.key, value) != nil {

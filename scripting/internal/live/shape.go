@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -108,19 +109,34 @@ func (s *shape) indexOf(id any) int {
 	return rows.None
 }
 
-// path names a shape for people, as in "Hero.stats.armor". The middle of a very long one is left out.
+// path names a shape for people, as in Hero.stats.armor or GANGS["reds"].mood. The middle of a very long one is left out.
 func (s *shape) path() string {
 	var names []string
 	for ; s != nil; s = s.parent {
-		if s.name != "" {
-			names = append(names, displayName(s.name))
+		if id := s.rowID(); id != "" {
+			names = append(names, "["+strconv.Quote(id)+"]")
+		} else if s.name != "" {
+			names = append(names, "."+displayName(s.name))
 		}
 		if s.depth == maxDepth {
-			names = append(names, "…")
+			names = append(names, ".…")
 		}
 	}
 	slices.Reverse(names)
-	return strings.Join(names, ".")
+	return strings.TrimPrefix(strings.Join(names, ""), ".")
+}
+
+// rowID gives the string that a row of an array has as its id, key or name, or "".
+func (s *shape) rowID() string {
+	if s.kind != keyed || s.parent == nil || s.parent.kind != list {
+		return ""
+	}
+	for _, column := range rows.Identifiers {
+		if cell := s.member(column); cell != nil && cell.kind == primitive && goja.IsString(cell.value) {
+			return cell.value.String()
+		}
+	}
+	return ""
 }
 
 func (s *shape) root() *shape {

@@ -100,8 +100,7 @@ func (r *Runtime) tooEarly(m *module, variable *resolve.Variable) string {
 
 func (r *Runtime) addSwitch(c hookCall) goja.Value {
 	v := c.version()
-	v.switches = append(v.switches, direct(c.Argument(0)))
-	v.turn(v.switches[len(v.switches)-1])
+	v.addSwitch(c.Argument(0).(*goja.Object))
 	return nil
 }
 

@@ -26,8 +26,8 @@ type version struct {
 	identities []*identity
 
 	hooks, init, require *goja.Object
-	// switches turn the watch of each of its programs on and off. stale leaves it on for ever.
-	switches  []func(goja.FunctionCall) goja.Value
+	// switches are the variables that turn the watch of each of its programs on and off. stale leaves it on for ever.
+	switches  []*goja.Value
 	stale     bool
 	body      goja.Value // runs its statements
 	fragments map[fragmentKey]*fragment
@@ -97,14 +97,26 @@ func (v *version) instantiate(program *goja.Program) goja.Value {
 	return invoke(mustValue(v.runtime.VM.RunProgram(program)), goja.Undefined(), v.module.scope, v.hooks, v.require)
 }
 
-// turn makes one of its programs tell the runtime of each call, or stop.
-func (v *version) turn(watch builtIn) {
-	watch(goja.FunctionCall{Arguments: []goja.Value{v.runtime.VM.ToValue(v.stale || v.runtime.reloading != nil)}})
+// addSwitch finds the variable that a program's setter assigns. Each reload turns every file's twice, and calling a thousand setters would take longer than the rest of it.
+func (v *version) addSwitch(setter *goja.Object) {
+	marker := goja.Value(goja.NewSymbol("watch"))
+	invoke(setter, goja.Undefined(), marker)
+	closure, _ := gojaprivate.ClosureOf(setter)
+	for _, scope := range closure.Scopes {
+		if index := slices.Index(scope, marker); index >= 0 {
+			v.switches = append(v.switches, &scope[index])
+			v.updateWatch()
+			return
+		}
+	}
+	panic("goja no longer keeps a closure's variables where gojaprivate looks")
 }
 
+// updateWatch makes its programs tell the runtime of each call, or stop.
 func (v *version) updateWatch() {
+	on := v.runtime.VM.ToValue(v.stale || v.runtime.reloading != nil)
 	for _, watch := range v.switches {
-		v.turn(watch)
+		*watch = on
 	}
 }
 

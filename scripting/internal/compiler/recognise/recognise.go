@@ -1,4 +1,4 @@
-// Package recognise is the compiler's first pass, and the only code that knows
+// Package recognise is the compiler's first pass, and the only pass that knows
 // what esbuild writes. It takes esbuild's CommonJS output for one file, and
 // gives the file as the author meant it: imports, exports, and statements in
 // which each class is in one piece again.

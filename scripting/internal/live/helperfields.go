@@ -117,6 +117,7 @@ func (t *reload) upgradeHelpers() {
 		if gains := t.gainsOf(known); len(gains) > 0 {
 			t.upgradeObjects(known, gains)
 		}
+		t.followDefaults(known)
 		if old, inherited := t.previous[known.identity]; inherited && old.entry.(*resolve.Class).Brand == nil && known.newest().Brand != nil {
 			t.giveBrand(known, known, t.instancesOf(known))
 		}

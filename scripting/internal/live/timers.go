@@ -15,8 +15,9 @@ import (
 
 // before is what a reload has to see while the old code is still in force.
 type before struct {
-	constants map[*identity]goja.Value // of helper classes' fields
-	sizes     map[*identity]int        // of module variables
+	constants map[*identity]goja.Value     // of helper classes' fields
+	defaults  map[renamedField]*oldDefault // of the same, for each object
+	sizes     map[*identity]int            // of module variables
 	delays    []pendingDelay
 	methods   []heldMethod
 	// unfollowed holds the calls of running timers whose interval cannot be worked out again.
@@ -74,6 +75,7 @@ func (t *reload) lookBefore() {
 		return
 	}
 	t.before.constants, t.before.sizes = t.lookAtConstants(), t.tableSizes()
+	t.before.defaults = t.lookAtDefaults()
 	stale := t.staleModules()
 	for _, started := range t.pending(t.scripts(nil)) {
 		id, _ := started.Site.(*identity)

@@ -88,7 +88,7 @@ func (t *reload) addKeys(record match.Record) {
 	if len(objects) > 0 {
 		rival, doubtful = t.rivalLiteral(keys)
 	}
-	if doubtful { // a default is certainly not one that play made
+	if doubtful || record.Doubtful { // a default is certainly not one that play made
 		objects = slices.DeleteFunc(objects, func(object *goja.Object) bool { return t.owned[object] != nil })
 	}
 	if len(objects) == 0 {
@@ -100,6 +100,10 @@ func (t *reload) addKeys(record match.Record) {
 		at := record.File.Place(property.Idx0())
 		if doubtful {
 			t.note("%s: objects from before the edit lack %s, since they cannot be told from those made at %s", at, name, rival)
+			continue
+		}
+		if record.Doubtful {
+			t.note("%s: %s from before the edit will lack %s, since it is not clear which literal theirs has become", at, counted(len(objects), "object"), name)
 			continue
 		}
 		lacking := 0

@@ -207,6 +207,8 @@ type Record struct {
 	OldKeys  []string
 	Renames  []Rename
 	Added    []*ast.PropertyKeyed
+	// Doubtful is true if the literal is only one of several that a moved one may have become, or the reverse.
+	Doubtful bool
 }
 
 // member is a field, a method or a key. value is its initializer or its function, and may be nil.
@@ -307,6 +309,7 @@ func (p *Pairs) findRenames() {
 			edit.New.root.walk(func(n *node) { p.compareLiterals(n, renames) })
 		}
 	}
+	p.findMovedLiterals()
 }
 
 func (n *node) inPattern() bool {
@@ -331,10 +334,12 @@ func (p *Pairs) compareLiterals(next *node, renames func(old, next members) []Re
 	if len(was.names) == 0 || len(now.without(was)) == 0 {
 		return
 	}
-	record := Record{File: next.tree.File, Literal: literal, OldKeys: was.names, Renames: renames(was, now)}
-	for holder := next; record.Scope == nil; holder = holder.parent {
-		record.Scope = resolve.Find[*resolve.Scope](record.File, holder.syntax)
-	}
+	p.Records = append(p.Records, newRecord(next, was, p.renamesInPlace(was, now, renames(was, now))))
+}
+
+func newRecord(next *node, was members, renames []Rename) Record {
+	literal := next.syntax.(*ast.ObjectLiteral)
+	record := Record{File: next.tree.File, Literal: literal, Scope: next.scope(), OldKeys: was.names, Renames: renames}
 	record.Function = record.Scope.Function
 	for _, property := range literal.Value {
 		name, _ := syntax.KeyOf(property.(*ast.PropertyKeyed).Key)
@@ -342,5 +347,5 @@ func (p *Pairs) compareLiterals(next *node, renames func(old, next members) []Re
 			record.Added = append(record.Added, property.(*ast.PropertyKeyed))
 		}
 	}
-	p.Records = append(p.Records, record)
+	return record
 }

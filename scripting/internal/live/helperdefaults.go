@@ -179,13 +179,13 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 			continue
 		}
 		value, now := held.entries[index].Value, t.defaultFor(v, field, object)
-		differs := now != nil && t.typeName(value) != t.typeName(now)
+		differs := now != nil && t.sortOfValue(value) != t.sortOfValue(now)
 		workedOut := was != nil && now != nil
 		switch {
 		case now != nil && t.equalData(value, now, 0),
 			!reached && (!workedOut || isAnObject(now) || same(was, now)),
 			workedOut && !old.reach.readsThis && t.equalData(was, now, 0),
-			followed && (!differs || t.typeName(was) == t.typeName(now)):
+			followed && (!differs || t.sortOfValue(was) == t.sortOfValue(now)):
 			continue
 		case !workedOut:
 			why = "only the constructor can work out its default"
@@ -201,7 +201,7 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 		}
 		kept++
 		if differs {
-			retyped = "; the type differs: " + t.typeName(value) + " is held, and the default is " + t.typeName(now)
+			retyped = "; the type differs: " + t.sortOfValue(value) + " is held, and the default is " + t.sortOfValue(now)
 		}
 	}
 	if kept > 0 {
@@ -210,7 +210,7 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 	}
 }
 
-func (t *reload) typeName(value goja.Value) string {
+func (t *reload) sortOfValue(value goja.Value) string {
 	object, isObject := value.(*goja.Object)
 	switch {
 	case isObject && t.kindOf(object) == seam.ArrayObject:

@@ -1,8 +1,8 @@
 package live
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -179,13 +179,13 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 			continue
 		}
 		value, now := held.entries[index].Value, t.defaultFor(v, field, object)
-		differs := now != nil && t.sortOfValue(value) != t.sortOfValue(now)
+		differs := now != nil && t.typeName(value) != t.typeName(now)
 		workedOut := was != nil && now != nil
 		switch {
 		case now != nil && t.equalData(value, now, 0),
 			!reached && (!workedOut || isAnObject(now) || same(was, now)),
 			workedOut && !old.reach.readsThis && t.equalData(was, now, 0),
-			followed && (!differs || t.sortOfValue(was) == t.sortOfValue(now)):
+			followed && (!differs || t.typeName(was) == t.typeName(now)):
 			continue
 		case !workedOut:
 			why = "only the constructor can work out its default"
@@ -201,30 +201,13 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 		}
 		kept++
 		if differs {
-			retyped = "; the type differs: " + t.sortOfValue(value) + " is held, and the default is " + t.sortOfValue(now)
+			retyped = "; the type differs: " + cmp.Or(t.typeName(value), "nothing") + " is held, and the default is " + cmp.Or(t.typeName(now), "nothing")
 		}
 	}
 	if kept > 0 {
 		t.note("%s: %s of %s from before the edit will keep the value of %s, since %s%s; `.reload full` starts afresh",
 			v.file.PlaceOf(field), counted(kept, "object"), known.newest().Name, field.Name, why, retyped)
 	}
-}
-
-func (t *reload) sortOfValue(value goja.Value) string {
-	object, isObject := value.(*goja.Object)
-	switch {
-	case isObject && t.kindOf(object) == seam.ArrayObject:
-		return "an array"
-	case isObject:
-		return "an object"
-	case value == nil || goja.IsUndefined(value):
-		return "undefined"
-	case goja.IsNull(value):
-		return "null"
-	case goja.IsNumber(value):
-		return "a number"
-	}
-	return "a " + strings.Replace(value.ExportType().Name(), "bool", "boolean", 1)
 }
 
 // ownData gives two values as objects of one sort, if neither is some variable's or cannot be looked into.

@@ -95,52 +95,6 @@ func (t *reload) isAdded(function *identity, statement ast.Statement) bool {
 	return t.edited[function] && old == nil
 }
 
-// plainCallee gives the `this.name` of a statement that is only `this.name(...)`, or nil.
-func plainCallee(statement ast.Statement) *ast.DotExpression {
-	if line, ok := statement.(*ast.ExpressionStatement); ok {
-		if call, ok := line.Expression.(*ast.CallExpression); ok {
-			callee, _ := call.Callee.(*ast.DotExpression)
-			return callee
-		}
-	}
-	return nil
-}
-
-func mentions(file *resolve.File, member string) (count int) {
-	syntax.Walk(file.Top.Node, func(node ast.Node) bool {
-		if dot, ok := node.(*ast.DotExpression); ok && dot.Identifier.Name.String() == member {
-			count++
-		}
-		return true
-	})
-	return count
-}
-
-// startingCall gives the call if a statement is a plain `this.on`, `every`, `after` or `start`.
-func startingCall(file *resolve.File, statement ast.Statement) *resolve.Call {
-	callee := plainCallee(statement)
-	if callee == nil {
-		return nil
-	}
-	call := resolve.Find[*resolve.Call](file, resolve.Head(statement))
-	if _, onThis := callee.Left.(*ast.ThisExpression); !onThis || call == nil || call.Name == "wait" {
-		return nil
-	}
-	return call
-}
-
-// mayLeave reports whether any of some statements can return, so that those after it may never have run.
-func mayLeave(statements []ast.Statement) (leaves bool) {
-	for _, statement := range statements {
-		syntax.Walk(statement, func(node ast.Node) bool {
-			_, returns := node.(*ast.ReturnStatement)
-			leaves = leaves || returns
-			return !leaves && !syntax.IsFunction(node)
-		})
-	}
-	return leaves
-}
-
 func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 	function := next.entry.(*resolve.Function)
 	oldLines, lines := t.linesOf(old), t.linesOf(next)
@@ -216,61 +170,6 @@ func (t *reload) lackingStarted(scripts []*script, v *version, call *resolve.Cal
 	}
 	return slices.DeleteFunc(slices.Clone(scripts), func(s *script) bool { return has[&s.script] })
 }
-
-// linesOf gives a start-up function's statements. A call of a method that only this version has stands
-// for that method's own, so that moving lines into a `setUp()`, or back out of it, is no edit.
-func (t *reload) linesOf(from site) (lines []ast.Statement) {
-	function := from.entry.(*resolve.Function)
-	_, body := resolve.Parts(function.Node)
-	for _, statement := range body.List {
-		if method := t.unpairedCallee(from.version, function, statement); method != nil {
-			_, inner := resolve.Parts(method.Node)
-			lines = append(lines, inner.List...)
-		} else {
-			lines = append(lines, statement)
-		}
-	}
-	return lines
-}
-
-func (t *reload) unpairedCallee(v *version, caller *resolve.Function, statement ast.Statement) *resolve.Function {
-	callee := plainCallee(statement)
-	if callee == nil || caller.Class == nil || caller.Async || len(resolve.Head(statement).(*ast.CallExpression).ArgumentList) > 0 {
-		return nil
-	}
-	if _, onThis := callee.Left.(*ast.ThisExpression); !onThis {
-		return nil
-	}
-	for _, method := range caller.Class.Methods {
-		if method.OwnName != callee.Identifier.Name.String() || method.Async || method.Generator {
-			continue
-		}
-		_, paired := t.previous[v.identity(method)]
-		if _, body := resolve.Parts(method.Node); !paired && !mayLeave(body.List) {
-			return method
-		}
-	}
-	return nil
-}
-
-// callsOnThis reports whether a statement calls a method of its script, or hands the script to a function.
-func callsOnThis(statement ast.Statement) (calls bool) {
-	isThis := func(node ast.Expression) bool {
-		_, ok := node.(*ast.ThisExpression)
-		return ok
-	}
-	syntax.Walk(statement, func(node ast.Node) bool {
-		if call, ok := node.(*ast.CallExpression); ok {
-			callee, isMethod := call.Callee.(*ast.DotExpression)
-			calls = calls || isMethod && isThis(callee.Left) || slices.ContainsFunc(call.ArgumentList, isThis)
-		}
-		return !calls && !syntax.IsFunction(node)
-	})
-	return calls
-}
-
-// isStanding reports whether a call starts something that lasts, and so can be swapped for an edited one with nothing done twice.
-func isStanding(call *resolve.Call) bool { return call.Name == "on" || call.Name == "every" }
 
 // isGiven reports whether a statement only declares a variable that closures and coroutines will be given when they need it.
 func (t *reload) isGiven(v *version, statement ast.Statement) bool {

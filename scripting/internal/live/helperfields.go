@@ -118,8 +118,28 @@ func (t *reload) upgradeHelpers() {
 			t.upgradeObjects(known, gains)
 		}
 		t.followDefaults(known)
+		t.noteHiddenAccessors(known)
 		if old, inherited := t.previous[known.identity]; inherited && old.entry.(*resolve.Class).Brand == nil && known.newest().Brand != nil {
 			t.giveBrand(known, known, t.instancesOf(known))
+		}
+	}
+}
+
+// noteHiddenAccessors is for a new getter whose name the live objects have as a field of their own, which they go on using.
+func (t *reload) noteHiddenAccessors(known *class) {
+	class, v := known.newest(), known.identity.version
+	for _, method := range class.Methods {
+		_, inherited := t.previous[v.identity(method)]
+		if inherited || t.next[v.module] != v || method.Method.Kind != ast.PropertyKindGet || method.Method.Static || fieldOf(class, method.OwnName) != nil {
+			continue
+		}
+		hiding := slices.DeleteFunc(t.instancesOf(known), func(object *goja.Object) bool {
+			_, has := t.b.Objects.Property(object, method.OwnName)
+			return !has
+		})
+		if len(hiding) > 0 {
+			t.note("%s: %s of %s from before the edit will hide this getter with a field of the same name; `delete` that in onReload, or use `.reload full`",
+				v.file.PlaceOf(method), counted(len(hiding), "object"), class.Name)
 		}
 	}
 }

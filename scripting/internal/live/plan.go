@@ -126,11 +126,13 @@ func (p *planner) plan() {
 			}
 		}
 	}
-	whole := v.runsWhole()
+	// The save that brings in onUnload has nothing to undo the old effects with, so it is like any other.
+	old := v.module.version
+	v.whole = old != nil && old.runsWhole()
 	for settled := false; !settled; {
 		suspects := len(p.suspect)
 		for _, statement := range statements {
-			p.consider(statement, whole)
+			p.consider(statement)
 		}
 		settled = len(p.suspect) == suspects
 	}
@@ -154,7 +156,7 @@ func (p *planner) noteWrites(statement *resolve.Statement) {
 	}
 }
 
-func (p *planner) consider(statement *resolve.Statement, whole bool) {
+func (p *planner) consider(statement *resolve.Statement) {
 	v := p.version
 	id := v.identity(statement)
 	var self *identity
@@ -166,7 +168,7 @@ func (p *planner) consider(statement *resolve.Statement, whole bool) {
 		return !inherited && v != v.module.version
 	})
 	switch {
-	case whole || id.record == nil || p.edited[id] || lacksValue || p.lostPackage(id.record):
+	case v.whole || id.record == nil || p.edited[id] || lacksValue || p.lostPackage(id.record):
 		p.run(statement, edited)
 	case id.gone && !actsOutside(statement, id.record): // its deletion is being undone
 		p.run(statement, affected)

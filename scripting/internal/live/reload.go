@@ -132,7 +132,7 @@ func (t *reload) swap(everything bool) {
 	t.noteLeftBehind()
 	t.followTimers()
 	t.followStartUp()
-	t.noteOldIntervals()
+	t.followEditedDelays()
 	t.findOldClosures()
 	t.findOldCoroutines()
 }

@@ -219,8 +219,8 @@ func (t *reload) judgeWrites(run *statementRun) {
 	written := t.guard.keepWrites()
 	t.file.written = append(t.file.written, written...)
 	acted := len(written) > 0 || isEffect && (run.globals || len(run.record.packages) > 0)
-	if acted && run.id.record != nil && t.edited[run.id] && !run.id.version.runsWhole() {
-		t.note("%s: this top-level statement was edited and has run again, and what it did the first time stays; undo that in onUnload, or use `.reload full`", run.id.place())
+	if acted && run.id.record != nil && t.edited[run.id] && !run.id.version.whole {
+		t.note("%s: this top-level statement was edited and has run again, and what it did the first time stays; `.reload full` clears that, and an onUnload prevents it next time", run.id.place())
 	}
 }
 

@@ -20,8 +20,8 @@ type before struct {
 	sizes     map[*identity]int            // of module variables
 	delays    []pendingDelay
 	methods   []heldMethod
-	// unfollowed holds the calls of running timers whose interval cannot be worked out again.
-	unfollowed []*identity
+	// unfollowed holds the timers and waits whose delay is not what its expression gives, as when that reads a parameter.
+	unfollowed []seam.Started
 }
 
 // pendingDelay is a timer or a wait whose delay is what its expression gives.
@@ -85,8 +85,8 @@ func (t *reload) lookBefore() {
 		if given, fixed := started.Delay(); fixed && t.mayRetime(id) {
 			if seconds, ok := t.delayNow(started); ok && seconds == given {
 				t.before.delays = append(t.before.delays, pendingDelay{started, seconds})
-			} else if started.Repeats() {
-				t.before.unfollowed = append(t.before.unfollowed, id)
+			} else {
+				t.before.unfollowed = append(t.before.unfollowed, started)
 			}
 		}
 		for _, function := range started.Functions {
@@ -140,8 +140,8 @@ func (t *reload) followTimers() {
 		t.retimed[pending.Site.(*identity)] = ok
 		if ok && seconds != pending.seconds {
 			t.afterwards = append(t.afterwards, func() { pending.SetDelay(seconds) })
-		} else if !ok && pending.Repeats() {
-			t.before.unfollowed = append(t.before.unfollowed, pending.Site.(*identity))
+		} else if !ok {
+			t.before.unfollowed = append(t.before.unfollowed, pending.Started)
 		}
 	}
 	for _, held := range t.before.methods {
@@ -153,10 +153,20 @@ func (t *reload) followTimers() {
 	}
 }
 
-func (t *reload) noteOldIntervals() {
-	for _, id := range t.before.unfollowed {
-		if t.delayEdited(id) && !t.ends(id) {
+// followEditedDelays is for the delays that followTimers could not compare. One whose own expression was edited applies if it can, or is reported.
+func (t *reload) followEditedDelays() {
+	for _, started := range t.before.unfollowed {
+		id := started.Site.(*identity)
+		if !t.delayEdited(id) || t.ends(id) {
+			continue
+		}
+		t.retimed[id] = true
+		if seconds, ok := t.delayNow(started); ok {
+			t.afterwards = append(t.afterwards, func() { started.SetDelay(seconds) })
+		} else if started.Repeats() {
 			t.note("%s: a running timer keeps its old interval, since the new one is not a constant; it applies to the next timer that this line starts", id.place())
+		} else {
+			t.note("%s: a pending wait keeps its old delay, since the new one is not a constant; it applies from the next wait", id.place())
 		}
 	}
 }

@@ -49,7 +49,7 @@ type versions struct {
 // decide applies the rule to one place, and gives what it should hold.
 func (m *merger) decide(v versions) goja.Value {
 	switch {
-	case !m.edited(v.old, v.next):
+	case !m.edited(v.old, v.next) || m.keepsObjectOfRow(v):
 		return v.live
 	case m.canOpen(v): // the object stays, for whoever holds it, and the rule applies to each member
 		m.keep(v)

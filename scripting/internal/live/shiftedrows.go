@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 	"github.com/filbert/filbert/scripting/internal/rows"
@@ -67,6 +68,21 @@ func (m *merger) keepsRow(v versions) bool {
 					m.nameOf(v.next), rowName(from.next.members[from.now].shape), rowName(to.next.members[to.now].shape))
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// keepsObjectOfRow is keepsRow for an object that was made from such a row, as `new Enemy(ENEMIES[0])` is.
+// Its constructor may have copied from the row, so merging it would give a slime the name of a rat.
+func (m *merger) keepsObjectOfRow(v versions) bool {
+	if len(m.shifted) == 0 || v.old.made != seam.ClassInstance || v.old.kind != keyed || !alike(v.old, v.next) {
+		return false
+	}
+	for i, was := range m.pairMembers(v.old, v.next) {
+		if was != rows.None && m.keepsRow(versions{old: v.old.members[was].shape, next: v.next.members[i].shape}) {
+			m.note("kept the rest of %s too, since it was made from that row", m.nameOf(v.next))
+			return true
 		}
 	}
 	return false

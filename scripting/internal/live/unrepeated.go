@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/dop251/goja/ast"
@@ -64,21 +63,13 @@ func (t *reload) resizedTableIn(v *version, value ast.Expression) (name string) 
 		return ""
 	}
 	syntax.Walk(value, func(node ast.Node) bool {
-		use := resolve.Use{Variable: v.file.Variable(node)}
-		if dot, isDot := node.(*ast.DotExpression); isDot {
-			if from := v.file.Variable(dot.Left); from != nil && from.Kind == resolve.Import {
-				use = resolve.Use{Variable: from, Member: dot.Identifier.Name.String()}
-			}
-		}
-		if use.Variable == nil {
-			return !syntax.IsFunction(node)
-		}
-		for _, variable := range v.meaningOf(use, present).variables {
+		named := v.variablesNamedBy(node)
+		for _, variable := range named {
 			if size, known := t.before.sizes[variable]; known && t.changed[variable] && size != variable.defaults.size() {
-				name = cmp.Or(use.Member, use.Variable.Name)
+				name = variable.entry.(*resolve.Variable).Name
 			}
 		}
-		return false
+		return len(named) == 0 && !syntax.IsFunction(node)
 	})
 	return name
 }

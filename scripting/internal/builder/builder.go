@@ -40,6 +40,7 @@ type Builder struct {
 	scanned  bool
 	entries  map[string]bool
 	sources  map[string]*source
+	prepared map[string]*source // for the next build; see Prepare
 	resolver *resolver
 	configs  tsconfigs
 	followed []string
@@ -59,7 +60,7 @@ type source struct {
 
 // New makes a builder that has read nothing yet.
 func New(options Options) *Builder {
-	b := &Builder{options: options, entries: map[string]bool{}, sources: map[string]*source{}}
+	b := &Builder{options: options, entries: map[string]bool{}, sources: map[string]*source{}, prepared: map[string]*source{}}
 	b.resolver = newResolver(b)
 	return b
 }
@@ -80,6 +81,7 @@ func (b *Builder) Build(hints []string) (code *unit.Code, fresh bool, err error)
 		return nil, true, err
 	}
 	changed := b.refresh(suspects)
+	clear(b.prepared)
 	defer b.checkConfigs(hints)
 	defer b.resolver.closeExplorers()
 	if b.resolver.refresh(hints, b.failure != nil) || layoutChanged {
@@ -104,6 +106,18 @@ func (b *Builder) Build(hints []string) (code *unit.Code, fresh bool, err error)
 	}
 	sameFailure := failure != nil && b.failure != nil && failure.Error() == b.failure.Error() && len(suspects) == 0
 	return b.code, !sameFailure, b.failure
+}
+
+// Prepare compiles the files that seem to be being saved. It changes no result:
+// the next build uses its work only for a file whose content is still the same.
+func (b *Builder) Prepare(names []string) {
+	for _, name := range names {
+		if known := b.sources[name]; known != nil {
+			if file := b.read(name, known); file != nil && file != known && len(file.problems) == 0 {
+				b.prepared[name] = file
+			}
+		}
+	}
 }
 
 // refresh reads files again, on every core, and reports whether any differs.
@@ -158,6 +172,8 @@ func (b *Builder) read(name string, known *source) *source {
 		return &source{content: "\x00", problems: problems}
 	case known != nil && known.content == content:
 		return known
+	case b.prepared[name] != nil && b.prepared[name].content == content:
+		return b.prepared[name]
 	}
 	file := &source{content: content}
 	if file.data, file.problems = Transform(b.shown(name), content); len(file.problems) == 0 {

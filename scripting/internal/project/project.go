@@ -56,11 +56,12 @@ type Root struct {
 	Name string // "" for the game
 	dir  string
 
-	building sync.Mutex
-	builder  *builder.Builder // nil for a bundle
-	watcher  *watcher.Watcher
-	warning  atomic.Pointer[diag.Diagnostic]
-	newest   atomic.Pointer[Build]
+	preparing sync.WaitGroup
+	building  sync.Mutex
+	builder   *builder.Builder // nil for a bundle
+	watcher   *watcher.Watcher
+	warning   atomic.Pointer[diag.Diagnostic]
+	newest    atomic.Pointer[Build]
 	// buildWarnings is apart from newest, since a tsconfig can change them and leave the code alone.
 	buildWarnings atomic.Pointer[diag.List]
 }
@@ -132,10 +133,19 @@ func (p *Project) watch(r *Root, poll time.Duration) (err error) {
 		r.warning.Store(diag.Warnf(diag.Place{}, "%v", err))
 		p.post([]string{})
 	}
+	early := func(paths []string) {
+		r.preparing.Go(func() {
+			r.building.Lock()
+			defer r.building.Unlock()
+			if r.builder != nil { // a bundle never changes
+				r.builder.Prepare(paths)
+			}
+		})
+	}
 	// The lock holds back a build for an early save until r.watcher is set.
 	r.building.Lock()
 	defer r.building.Unlock()
-	r.watcher, err = watcher.New(r.dir, watcher.Options{Poll: poll, Warn: warn}, func(paths []string) { p.rebuild(r, paths) })
+	r.watcher, err = watcher.New(r.dir, watcher.Options{Poll: poll, Warn: warn, Early: early}, func(paths []string) { p.rebuild(r, paths) })
 	return err
 }
 
@@ -144,6 +154,7 @@ func (p *Project) Close() {
 	for _, r := range p.Roots {
 		if r.watcher != nil {
 			_ = r.watcher.Close() // nothing can be done about a watch that will not close
+			r.preparing.Wait()
 		}
 	}
 }

@@ -35,6 +35,15 @@ func (b *batch) dropIfNew(rel string) {
 	}
 }
 
+// early gives the paths of a batch that has just begun and is no bigger than one save, or nil.
+func (b *batch) early(settle time.Duration) []string {
+	const oneSave = 4 // an editor may write a temporary file and a backup too
+	if !b.grew || len(b.paths) > oneSave || time.Since(b.started) > settle {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(b.paths))
+}
+
 // due fires when it is time to try a delivery.
 func (b *batch) due() <-chan time.Time {
 	if b.timer == nil {

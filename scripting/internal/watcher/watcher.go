@@ -33,6 +33,9 @@ type Options struct {
 	Settle time.Duration
 	// Warn hears of trouble that the watcher works around. It may be nil.
 	Warn func(error)
+	// Early hears of a small change as it begins, so that work on it can fill the wait for quiet.
+	// The files may be half written, and changed gets them all the same. It must not block, and may be nil.
+	Early func(paths []string)
 
 	grace    time.Duration                         // the longest wait for a half-done save
 	addWatch func(*fsnotify.Watcher, string) error // lets tests run out of watches
@@ -158,6 +161,9 @@ func (w *Watcher) run() {
 			return
 		case <-events:
 			w.note(w.notifier.queue.take())
+			if paths := w.batch.early(w.options.Settle); len(paths) > 0 && w.options.Early != nil {
+				w.options.Early(paths)
+			}
 		case <-w.refollow:
 			w.follow(*w.wanted.Load())
 		case <-w.ticker.C:

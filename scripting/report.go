@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/live"
 	"github.com/filbert/filbert/scripting/internal/loader"
 	"github.com/filbert/filbert/storage/diag"
@@ -66,13 +67,6 @@ func newReloadReport(outcome loader.Outcome) *ReloadReport {
 	return report
 }
 
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func listed(names []string) string {
 	const shown = 3
 	if len(names) > shown {
@@ -93,13 +87,13 @@ func (r *ReloadReport) String() string {
 	took := (r.Build + r.Commit).Round(100 * time.Microsecond)
 	switch {
 	case r.Full:
-		fmt.Fprintf(&text, "reloaded fully in %v: %s made anew", took, counted(r.Instances, "instance"))
+		fmt.Fprintf(&text, "reloaded fully in %v: %s made anew", took, plural.Count(r.Instances, "instance"))
 	case len(r.Files) == 0:
 		text.WriteString("reloaded: no script has changed")
 	case r.Instances == 0:
 		fmt.Fprintf(&text, "reloaded %s in %v", listed(r.Files), took)
 	default:
-		fmt.Fprintf(&text, "reloaded %s in %v: %s of %s", listed(r.Files), took, counted(r.Instances, "instance"), listed(r.Scripts))
+		fmt.Fprintf(&text, "reloaded %s in %v: %s of %s", listed(r.Files), took, plural.Count(r.Instances, "instance"), listed(r.Scripts))
 	}
 	line := func(format string, args ...any) { fmt.Fprintf(&text, "\n  "+format, args...) }
 	for _, kept := range r.Kept {
@@ -112,13 +106,13 @@ func (r *ReloadReport) String() string {
 		line("restarted the task %s", task)
 	}
 	for _, old := range r.OldCode {
-		line("still running old code: %s at %s (%s): %s", old.Function, old.Place, counted(old.Count, "call"), old.Why)
+		line("still running old code: %s at %s (%s): %s", old.Function, old.Place, plural.Count(old.Count, "call"), old.Why)
 	}
 	if r.Parked > 0 {
-		line("parked %s of %s, whose class is gone; the state is kept until it is back", counted(r.Parked, "instance"), listed(r.Gone))
+		line("parked %s of %s, whose class is gone; the state is kept until it is back", plural.Count(r.Parked, "instance"), listed(r.Gone))
 	}
 	if r.Revived > 0 {
-		line("revived %s", counted(r.Revived, "instance"))
+		line("revived %s", plural.Count(r.Revived, "instance"))
 	}
 	for _, note := range r.Notes {
 		line("%s", note)

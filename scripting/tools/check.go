@@ -2,9 +2,9 @@ package tools
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/tools/internal/typecheck"
 	"github.com/filbert/filbert/storage/diag"
@@ -87,19 +87,12 @@ func (c *checkCommand) find(t *terminal, h *host) findings {
 func (f findings) summary() string {
 	text := "No problems."
 	if len(f.Problems) > 0 {
-		text = counted(len(f.Problems), "problem") + "."
+		text = plural.Count(len(f.Problems), "problem") + "."
 	} else if !f.TypeChecked {
 		text += " Types were not checked: that needs a tsconfig.json and `npm install typescript`."
 	}
 	if len(f.Pruned) > 0 {
-		text = "Removed " + counted(len(f.Pruned), "value") + ". " + text
+		text = "Removed " + plural.Count(len(f.Pruned), "value") + ". " + text
 	}
 	return text
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

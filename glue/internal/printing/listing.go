@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/plural"
 )
 
 const lineWidth = 80
@@ -18,13 +20,6 @@ type listing struct {
 	parts     []string
 	more      int  // left out
 	numeric   bool // every part is a number
-}
-
-func counted(n int, what string) string {
-	if n == 1 {
-		return "1 " + what
-	}
-	return fmt.Sprintf("%d %ss", n, what)
 }
 
 func (l *listing) addElements(array *goja.Object, length, room int, show func(goja.Value) string) {
@@ -44,7 +39,7 @@ func (l *listing) addElements(array *goja.Object, length, room int, show func(go
 			next++
 		}
 		l.numeric = false
-		l.parts = append(l.parts, "<"+counted(next-from, "empty item")+">")
+		l.parts = append(l.parts, "<"+plural.Count(next-from, "empty item")+">")
 	}
 	l.more = length - next
 }
@@ -59,7 +54,7 @@ func (l listing) layOut(indent int) string {
 	}
 	gridded := len(rows) != len(l.parts)
 	if l.more > 0 {
-		rows = append(rows, "... "+counted(l.more, "more item"))
+		rows = append(rows, "... "+plural.Count(l.more, "more item"))
 	}
 	line := strings.Join(rows, ", ")
 	const margin = 12

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
@@ -78,14 +79,11 @@ func (t *reload) reachOf(known *class, field *resolve.Field) (found reach) {
 		syntax.Walk(value, func(node ast.Node) bool {
 			switch n := node.(type) {
 			case *ast.DotExpression:
-				name := n.Identifier.Name.String()
-				if _, onThis := n.Left.(*ast.ThisExpression); onThis {
+				if name := v.file.OwnMember(n); name != "" {
 					followMember(name)
-				} else if left, ok := n.Left.(*ast.Identifier); ok {
-					if variable := v.file.Variable(left); variable != nil && variable.Kind == resolve.Import {
-						followUse(v, resolve.Use{Variable: variable, Member: name})
-						return false
-					}
+				} else if use, isImported := v.file.ImportedName(n); isImported {
+					followUse(v, use)
+					return false
 				}
 			case *ast.Identifier:
 				switch variable := v.file.Variable(n); {
@@ -206,7 +204,7 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 	}
 	if kept > 0 {
 		t.note("%s: %s of %s from before the edit will keep the value of %s, since %s%s; `.reload full` starts afresh",
-			v.file.PlaceOf(field), counted(kept, "object"), known.newest().Name, field.Name, why, retyped)
+			v.file.PlaceOf(field), plural.Count(kept, "object"), known.newest().Name, field.Name, why, retyped)
 	}
 }
 

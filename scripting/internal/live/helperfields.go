@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
@@ -139,7 +140,7 @@ func (t *reload) noteHiddenAccessors(known *class) {
 		})
 		if len(hiding) > 0 {
 			t.note("%s: %s of %s from before the edit will hide this getter with a field of the same name; `delete` that in onReload, or use `.reload full`",
-				v.file.PlaceOf(method), counted(len(hiding), "object"), class.Name)
+				v.file.PlaceOf(method), plural.Count(len(hiding), "object"), class.Name)
 		}
 	}
 }
@@ -240,7 +241,7 @@ func (t *reload) upgradeObjects(known *class, gains []gain) {
 		}
 		if lacking[i] > 0 {
 			t.note("%s: %s of %s from before the edit will lack %s, which only the constructor can work out; give it a default, or use `.reload full`",
-				each.from.identity.version.file.PlaceOf(each.field), counted(lacking[i], "object"), known.newest().Name, each.field.Name)
+				each.from.identity.version.file.PlaceOf(each.field), plural.Count(lacking[i], "object"), known.newest().Name, each.field.Name)
 		}
 	}
 }

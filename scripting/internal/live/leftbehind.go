@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/rows"
 )
@@ -167,7 +168,7 @@ func (t *reload) noteStrays() {
 				continue
 			}
 			t.note("%s has %s that the code does not list, without the new member %s%s; set it from the console, or use `.reload full`",
-				each.table, counted(len(lacking), "row"), displayName(column), t.exampleOf(lacking[0]))
+				each.table, plural.Count(len(lacking), "row"), displayName(column), t.exampleOf(lacking[0]))
 		}
 	}
 }

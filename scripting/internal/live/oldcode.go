@@ -12,6 +12,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/storage/diag"
@@ -122,7 +123,7 @@ func (t *reload) noteDeletedClasses() {
 				continue
 			}
 			if count := len(t.instancesOf(known)); count > 0 {
-				t.note("%s: the class %s was deleted, or changed past recognition, and %s of it will go on with the old code; `.reload full` starts afresh", id.place(), class.Name, counted(count, "object"))
+				t.note("%s: the class %s was deleted, or changed past recognition, and %s of it will go on with the old code; `.reload full` starts afresh", id.place(), class.Name, plural.Count(count, "object"))
 				for _, method := range class.Methods {
 					set(t, &id.version.identity(method).reported, id.version)
 				}

@@ -88,12 +88,8 @@ func readsState(file *resolve.File, value ast.Expression) (reads bool) {
 }
 
 func isEngineValue(file *resolve.File, value ast.Expression) bool {
-	dot, isDot := value.(*ast.DotExpression)
-	if !isDot {
-		return false
-	}
-	from := file.Variable(dot.Left)
-	return from != nil && from.Kind == resolve.Import && from.Require.Specifier == unit.API
+	use, isImported := file.ImportedName(value)
+	return isImported && use.Variable.Require.Specifier == unit.API
 }
 
 // passedEdit gives an edited statement that a suspended call has gone by and will not come to again, or nil.

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
@@ -103,7 +104,7 @@ func (t *reload) addKeys(record match.Record) {
 			continue
 		}
 		if record.Doubtful {
-			t.note("%s: %s from before the edit will lack %s, since it is not clear which literal theirs has become", at, counted(len(objects), "object"), name)
+			t.note("%s: %s from before the edit will lack %s, since it is not clear which literal theirs has become", at, plural.Count(len(objects), "object"), name)
 			continue
 		}
 		lacking := 0
@@ -116,7 +117,7 @@ func (t *reload) addKeys(record match.Record) {
 			}
 		}
 		if lacking > 0 {
-			t.note("%s: %s from before the edit will lack %s, which cannot be worked out now; `.reload full` starts afresh", at, counted(lacking, "object"), name)
+			t.note("%s: %s from before the edit will lack %s, which cannot be worked out now; `.reload full` starts afresh", at, plural.Count(lacking, "object"), name)
 		}
 	}
 }

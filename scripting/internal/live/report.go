@@ -58,13 +58,6 @@ func (t *reload) note(format string, args ...any) {
 	t.report.Notes = appendOnce(t.report.Notes, fmt.Sprintf(format, args...))
 }
 
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func (t *reload) warn(err error) {
 	for _, problem := range diag.From(err) {
 		problem.Severity = diag.Warning

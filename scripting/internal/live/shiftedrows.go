@@ -179,11 +179,9 @@ func (s editSearch) namesEdit(v *version, code ast.Node, class *resolve.Class) (
 
 // variablesNamedBy gives the module variables that a node means, if it is just a name, imported or not.
 func (v *version) variablesNamedBy(node ast.Node) []*identity {
-	use := resolve.Use{Variable: v.file.Variable(node)}
-	if dot, ok := node.(*ast.DotExpression); ok {
-		if imported := v.file.Variable(dot.Left); imported != nil && imported.Kind == resolve.Import {
-			use = resolve.Use{Variable: imported, Member: dot.Identifier.Name.String()}
-		}
+	use, isImported := v.file.ImportedName(node)
+	if !isImported {
+		use.Variable = v.file.Variable(node)
 	}
 	if use.Variable == nil || use.Variable.Key == "" && use.Variable.Kind != resolve.Import {
 		return nil

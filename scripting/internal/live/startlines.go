@@ -13,11 +13,9 @@ import (
 
 // plainCallee gives the `this.name` of a statement that is only `this.name(...)`, or nil.
 func plainCallee(statement ast.Statement) *ast.DotExpression {
-	if line, ok := statement.(*ast.ExpressionStatement); ok {
-		if call, ok := line.Expression.(*ast.CallExpression); ok {
-			callee, _ := call.Callee.(*ast.DotExpression)
-			return callee
-		}
+	if call, ok := syntax.ExpressionOf(statement).(*ast.CallExpression); ok {
+		callee, _ := call.Callee.(*ast.DotExpression)
+		return callee
 	}
 	return nil
 }
@@ -39,7 +37,7 @@ func startingCall(file *resolve.File, statement ast.Statement) *resolve.Call {
 		return nil
 	}
 	call := resolve.Find[*resolve.Call](file, resolve.Head(statement))
-	if _, onThis := callee.Left.(*ast.ThisExpression); !onThis || call == nil || call.Name == "wait" {
+	if file.OwnMember(callee) == "" || call == nil || call.Name == "wait" {
 		return nil
 	}
 	return call
@@ -78,11 +76,12 @@ func (t *reload) unpairedCallee(v *version, caller *resolve.Function, statement 
 	if callee == nil || caller.Class == nil || caller.Async || len(resolve.Head(statement).(*ast.CallExpression).ArgumentList) > 0 {
 		return nil
 	}
-	if _, onThis := callee.Left.(*ast.ThisExpression); !onThis {
+	name := v.file.OwnMember(callee)
+	if name == "" {
 		return nil
 	}
 	for _, method := range caller.Class.Methods {
-		if method.OwnName != callee.Identifier.Name.String() || method.Async || method.Generator {
+		if method.OwnName != name || method.Async || method.Generator {
 			continue
 		}
 		_, paired := t.previous[v.identity(method)]

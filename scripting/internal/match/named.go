@@ -81,12 +81,8 @@ func mayBecome(closure, name, function *node) bool {
 	}
 	// Only a script's own `this.on`, `this.start` and the like call what they are given as a method.
 	onThis := func(n *node) bool {
-		dot, isDot := n.syntax.(*ast.DotExpression)
-		if !isDot {
-			return false
-		}
-		_, isThis := dot.Left.(*ast.ThisExpression)
-		return isThis
+		_, isDot := n.syntax.(*ast.DotExpression)
+		return isDot && n.tree.File.OwnMember(n.syntax) != ""
 	}
 	return onThis(name) && onThis(name.parent.children[0]) && resolve.Find[*resolve.Call](name.tree.File, name.parent.syntax) != nil
 }

@@ -97,14 +97,14 @@ func (p *packageFile) esModule(program *ast.Program) *ast.FunctionLiteral {
 func splitAtExports(body []ast.Statement) (helpers, rest []ast.Statement, getters *ast.ObjectLiteral) {
 	getters = &ast.ObjectLiteral{LeftBrace: 1}
 	at := slices.IndexFunc(body, func(each ast.Statement) bool {
-		set, ok := expressionOf(each).(*ast.AssignExpression)
+		set, ok := syntax.ExpressionOf(each).(*ast.AssignExpression)
 		return ok && callTo(set.Right, "__toCommonJS") != nil
 	})
 	if at < 1 {
 		return nil, body, getters
 	}
 	helpers, rest = body[:at], body[at+1:]
-	if args := callTo(expressionOf(body[at-1]), "__export"); args != nil {
+	if args := callTo(syntax.ExpressionOf(body[at-1]), "__export"); args != nil {
 		helpers, getters = helpers[:at-1], args[1].(*ast.ObjectLiteral)
 	}
 	return helpers, rest, getters
@@ -124,13 +124,6 @@ func (p *packageFile) helpersInUse(helpers []ast.Statement) (kept []ast.Statemen
 	}
 	slices.Reverse(kept)
 	return kept
-}
-
-func expressionOf(each ast.Statement) ast.Expression {
-	if node, ok := each.(*ast.ExpressionStatement); ok {
-		return node.Expression
-	}
-	return nil
 }
 
 // importedBy gives the specifier of require("import:a.js"), or nil for any other node.
@@ -166,7 +159,7 @@ func importDeclaration(each ast.Statement) (name string, specifier *ast.StringLi
 
 // exportAllStatement gives the call of require in __reExport(a_exports, require("import:b.js"), module.exports).
 func exportAllStatement(each ast.Statement) ast.Expression {
-	if args := callTo(expressionOf(each), "__reExport"); len(args) > 1 && importedBy(args[1]) != nil {
+	if args := callTo(syntax.ExpressionOf(each), "__reExport"); len(args) > 1 && importedBy(args[1]) != nil {
 		return args[1]
 	}
 	return nil

@@ -185,7 +185,7 @@ func redeclare(like ast.Statement, binding *ast.Binding) ast.Statement {
 func nameDeclarations(list []ast.Statement) []ast.Statement {
 	var first, rest []ast.Statement
 	for _, statement := range list {
-		named, ok := expressionOf(statement).(*syntax.Named)
+		named, ok := syntax.ExpressionOf(statement).(*syntax.Named)
 		if !ok || syntax.NameOf(named.Function) == "" {
 			rest = append(rest, statement)
 			continue

@@ -44,8 +44,8 @@ func (r *recogniser) classStatement(list []ast.Statement, earliest, at int) (dec
 		place := r.Place(statement.Idx0())
 		return place.Line < end.Line || place.Line == end.Line && place.Column <= end.Column
 	}
-	for to = at + 1; to < len(list) && expressionOf(list[to]) != nil && inside(list[to]); to++ {
-		parts.after = append(parts.after, expressionOf(list[to]))
+	for to = at + 1; to < len(list) && syntax.ExpressionOf(list[to]) != nil && inside(list[to]); to++ {
+		parts.after = append(parts.after, syntax.ExpressionOf(list[to]))
 	}
 	if _, declared := list[at].(*ast.ClassDeclaration); !declared && len(parts.after) == 0 {
 		return nil, 0, 0 // the author's own `const a = class {}`
@@ -60,15 +60,15 @@ func (r *recogniser) classStatement(list []ast.Statement, earliest, at int) (dec
 			}
 		}
 	}
-	for from = at; from > earliest && r.prepares(expressionOf(list[from-1]), parts); from-- {
-		parts.before = slices.Insert(parts.before, 0, expressionOf(list[from-1]))
+	for from = at; from > earliest && r.prepares(syntax.ExpressionOf(list[from-1]), parts); from-- {
+		parts.before = slices.Insert(parts.before, 0, syntax.ExpressionOf(list[from-1]))
 	}
 	return redeclare(like, &ast.Binding{Target: variable, Initializer: r.class(parts)}), from, to
 }
 
 // exportedAs has the `N.Hero = _Hero;` that follows a class in a namespace use the author's variable.
 func exportedAs(statement ast.Statement, self, variable *ast.Identifier) ast.Statement {
-	assignment, ok := expressionOf(statement).(*ast.AssignExpression)
+	assignment, ok := syntax.ExpressionOf(statement).(*ast.AssignExpression)
 	if !ok || syntax.NameOf(assignment.Right) != syntax.NameOf(self) {
 		return statement
 	}

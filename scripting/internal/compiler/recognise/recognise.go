@@ -105,13 +105,6 @@ func singleVariable(statement ast.Statement) (*ast.VariableStatement, *ast.Bindi
 	return declaration, declaration.List[0]
 }
 
-func expressionOf(statement ast.Statement) ast.Expression {
-	if line, ok := statement.(*ast.ExpressionStatement); ok {
-		return line.Expression
-	}
-	return nil
-}
-
 // takeExports takes out these lines:
 //
 //	var a_exports = {};
@@ -120,13 +113,13 @@ func expressionOf(statement ast.Statement) ast.Expression {
 func (r *recogniser) takeExports(body []ast.Statement) []ast.Statement {
 	var holder string
 	body = slices.DeleteFunc(body, func(statement ast.Statement) bool {
-		if args := r.helperCall(expressionOf(statement), "__export"); args != nil {
+		if args := r.helperCall(syntax.ExpressionOf(statement), "__export"); args != nil {
 			for _, property := range args[1].(*ast.ObjectLiteral).Value {
 				r.export(property.(*ast.PropertyKeyed))
 			}
 			return true
 		}
-		assignment, ok := expressionOf(statement).(*ast.AssignExpression)
+		assignment, ok := syntax.ExpressionOf(statement).(*ast.AssignExpression)
 		if !ok || r.helperCall(assignment.Right, "__toCommonJS") == nil {
 			return false
 		}
@@ -155,7 +148,7 @@ func (r *recogniser) export(getter *ast.PropertyKeyed) {
 //	var ns = __toESM(require("./a"));
 //	__reExport(a_exports, require("./star"), module.exports);
 func (r *recogniser) takeImport(statement ast.Statement) bool {
-	if args := r.helperCall(expressionOf(statement), "__reExport"); args != nil {
+	if args := r.helperCall(syntax.ExpressionOf(statement), "__reExport"); args != nil {
 		specifier := Required(args[1])
 		r.Imports = append(r.Imports, &Import{Specifier: specifier.Value.String(), At: specifier.Idx})
 		return true
@@ -183,7 +176,7 @@ func (r *recogniser) takeImport(statement ast.Statement) bool {
 
 // takeName takes the line that names a top-level function whose variable esbuild has renamed.
 func (r *recogniser) takeName(statement ast.Statement) bool {
-	named, ok := expressionOf(statement).(*syntax.Named)
+	named, ok := syntax.ExpressionOf(statement).(*syntax.Named)
 	if !ok || syntax.NameOf(named.Function) == "" {
 		return false
 	}

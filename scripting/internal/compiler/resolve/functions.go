@@ -231,6 +231,16 @@ func (r *resolver) findFields(class *Class, statement ast.Statement) {
 	})
 }
 
+// ImportedName gives the use that a node is, if it reads one name of an imported file.
+func (f *File) ImportedName(node ast.Node) (Use, bool) {
+	if dot, isDot := node.(*ast.DotExpression); isDot {
+		if from := f.Variable(dot.Left); from != nil && from.Kind == Import {
+			return Use{Variable: from, Member: dot.Identifier.Name.String()}, true
+		}
+	}
+	return Use{}, false
+}
+
 // OwnMember gives "hp" for `this.hp` and "#hp" for `this.#hp`, or "" for anything else.
 func (f *File) OwnMember(node ast.Node) string {
 	switch member := node.(type) {

@@ -205,3 +205,11 @@ func Suspends(node ast.Node) (found bool) {
 	})
 	return found
 }
+
+// ExpressionOf gives the expression of a statement that is only that, or nil.
+func ExpressionOf(statement ast.Statement) ast.Expression {
+	if line, ok := statement.(*ast.ExpressionStatement); ok {
+		return line.Expression
+	}
+	return nil
+}

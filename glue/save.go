@@ -37,10 +37,10 @@ func saveCalls() *category {
 		root, err := jsonc.Parse(c.Text(slot)+".json", data)
 		c.Check(err)
 		switch version, _ := root.Get("version").Float(); {
-		case version > slotVersion:
-			c.Fail(fmt.Errorf("the slot %q has format version %v, newer than this Filbert reads (%d)", c.Text(slot), version, slotVersion))
 		case root.Get("entities") != nil:
 			c.Fail(fmt.Errorf("the slot %q holds a whole game; use Save.loadGame", c.Text(slot)))
+		case version > slotVersion:
+			c.Fail(fmt.Errorf("the slot %q has format version %v, newer than this Filbert reads (%d)", c.Text(slot), version, slotVersion))
 		case root.Get("data") == nil:
 			return fallback.Value
 		}

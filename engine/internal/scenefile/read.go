@@ -85,7 +85,7 @@ func (r *reader) checkHeader(file string, root *jsonc.Node) bool {
 	if version := root.Get("version"); version != nil {
 		switch number, ok := version.Float(); {
 		case !ok || number < 1:
-			r.fail(version.Place(file), `"version" must be a number, as in "version": %d, not %s`, Version, version)
+			r.fail(version.Place(file), `"version" must be a number, as in "version": %d, not %s`, Version1, version)
 			return false
 		case number > Version:
 			r.fail(version.Place(file), "the file has format version %s, newer than this Filbert reads (%d); upgrade Filbert", version, Version)

@@ -12,9 +12,6 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// Version is the newest format that this package reads, and the one it writes.
-const Version = 1
-
 // Kind says how a file is read. Any file can be read either way.
 type Kind uint8
 
@@ -37,6 +34,8 @@ type Scene struct {
 	Unknown  *jsonc.Node
 	Uses     []string // the prefabs that it expands
 	Warnings diag.List
+
+	needed int // see Needs
 }
 
 // IsMadeFrom reports whether a file is the scene's own, or one of the prefabs in it.

@@ -12,7 +12,7 @@ import (
 // Document gives a saved game as a file holds it: flat, with no prefabs.
 func (s *Scene) Document() *jsonc.Node {
 	root := jsonc.NewObject()
-	root.Set("version", jsonc.NewNumber(Version))
+	root.Set("version", jsonc.NewNumber(float64(s.version())))
 	root.Set("saved", s.Saved.node())
 	addUnknown(root, s.Unknown)
 	entities := jsonc.NewArray()

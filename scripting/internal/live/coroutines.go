@@ -80,7 +80,7 @@ func (r *Runtime) suspended() (all []*coroutine) {
 
 var errNoWait = errors.New("the statement that it waits in has no match in the new code")
 
-// successor gives the wait in the newest body that an old one has become.
+// successor gives the point in the newest body that an old one has become.
 func successor(old site) (site, error) {
 	point := old.entry.(*resolve.Point)
 	function, wait := old.version.identity(point.Function), old.version.identity(point)
@@ -89,8 +89,8 @@ func successor(old site) (site, error) {
 	}
 	next := wait.entry.(*resolve.Point)
 	switch {
-	case wait.gone && wait.regrouped:
-		return site{}, errors.New("the lines after its wait have moved into or out of the function that it waits for")
+	case wait.gone && wait.unsafe != nil:
+		return site{}, wait.unsafe
 	case wait.gone || next.Function != function.entry || next.Function.Generator != point.Function.Generator:
 		return site{}, errNoWait
 	case point.InFinally || next.InFinally:
@@ -108,30 +108,67 @@ func successor(old site) (site, error) {
 	return wait.site, nil
 }
 
-func (r *Runtime) moves(c hookCall) goja.Value {
-	co := c.coroutine()
-	if !co.at.version.stale {
-		return r.VM.ToValue(false)
+// canMove is what leave will find, told from the tables alone.
+func canMove(old site) error {
+	next, err := successor(old)
+	if err != nil {
+		return err
 	}
-	_, err := successor(co.at)
+	point, had := next.entry.(*resolve.Point), map[*identity]bool{}
+	for _, scope := range rewrite.Chain(old.entry.(*resolve.Point).Scope) {
+		for _, variable := range scope.Variables {
+			had[old.version.identity(variable)] = true
+		}
+	}
+	b := next.version.bind(point.Scope, nil, nil, point.Function.Home())
+	if variable := b.lacking(next.version.continuationFragment(point), func(variable *resolve.Variable) bool { return had[next.version.identity(variable)] }); variable != nil {
+		return lacks(next.version, variable)
+	}
+	return nil
+}
+
+// movesAtTurn reports whether a call goes over to new code between two turns of a loop.
+// That is the way out for a wait in the loop that has a match, but cannot hand over to it:
+//
+//	for (;;) { const roll = Math.random(); await this.wait(1); this.score += roll; } // the old turn made no roll
+func movesAtTurn(v *version, turn *resolve.Point) bool {
+	return canMove(site{v, turn}) == nil && slices.ContainsFunc(turn.Function.Points, func(wait *resolve.Point) bool {
+		if !slices.Contains(wait.Path, turn.Node) {
+			return false
+		}
+		err := canMove(site{v, wait})
+		return err != nil && !errors.Is(err, errNoWait)
+	})
+}
+
+func (r *Runtime) moves(c hookCall) goja.Value {
+	v, point := named[*resolve.Point](c, 1)
+	switch {
+	case !v.stale || goja.IsUndefined(c.Argument(0)): // a call has no record until it first waits
+		return r.VM.ToValue(false)
+	case point.Turn:
+		return r.VM.ToValue(movesAtTurn(v, point))
+	}
+	_, err := successor(site{v, point})
 	return r.VM.ToValue(err == nil)
 }
 
 func (r *Runtime) leave(c hookCall) goja.Value {
 	co := c.coroutine()
-	next, _ := successor(co.at) // moves has just asked
+	v, old := named[*resolve.Point](c, 1)
+	next, _ := successor(site{v, old}) // moves has just asked
 	point := next.entry.(*resolve.Point)
-	b := next.version.bind(point.Scope, r.framesIn(c.Argument(4)), c.Argument(3), point.Function.Home())
+	b := next.version.bind(point.Scope, r.framesIn(c.Argument(5)), c.Argument(4), point.Function.Home())
 	body, err := b.run(next.version.continuationFragment(point))
 	if err != nil {
-		r.warnOfOldCode(next.version.identity(point.Function), site{co.at.version, co.point().Function}, err)
+		r.warnOfOldCode(next.version.identity(point.Function), site{v, old.Function}, err)
 		return r.VM.ToValue(false)
 	}
-	co.moving = &move{body, b, rewrite.Outcome(c.Argument(1).ToInteger()), c.Argument(2), map[*identity]*iterator{}}
-	held := r.read(c.Argument(5).(*goja.Object)).items
-	for i, loop := range rewrite.Loops(co.at.version.file, co.point()) {
+	co.moving = &move{body, b, rewrite.Outcome(c.Argument(2).ToInteger()), c.Argument(3), map[*identity]*iterator{}}
+	held := r.read(c.Argument(6).(*goja.Object)).items
+	for i, loop := range rewrite.Loops(v.file, old) {
 		lent := hidden[*iterator](held[i])
-		lent.lent, co.moving.iterators[co.at.version.identity(loop)] = true, lent
+		lent.lent, co.moving.iterators[v.identity(loop)] = true, lent
 	}
 	co.at = next
 	return r.VM.ToValue(true)

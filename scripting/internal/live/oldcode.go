@@ -141,7 +141,7 @@ func (t *reload) findOldCoroutines() {
 	touched := func(co *coroutine) bool {
 		function := co.at.version.identity(co.point().Function)
 		ends := slices.ContainsFunc(t.ending, func(started seam.Started) bool { return started.Runs(co.context) })
-		return !ends && (t.edited[function] || function.reported != nil && t.canMove(co.at) != nil)
+		return !ends && (t.edited[function] || function.reported != nil && canMove(co.at) != nil)
 	}
 	all := slices.DeleteFunc(t.suspended(), func(co *coroutine) bool { return !touched(co) })
 	if slices.ContainsFunc(all, func(co *coroutine) bool { return co.point().Function.Generator && t.willSayOf(co) }) {
@@ -171,26 +171,7 @@ func (t *reload) findOldCoroutines() {
 }
 
 func (t *reload) willSayOf(co *coroutine) bool {
-	return t.canMove(co.at) != nil || t.passedEdit(co) != nil
-}
-
-// canMove is what leave will find, told from the tables alone.
-func (t *reload) canMove(old site) error {
-	next, err := successor(old)
-	if err != nil {
-		return err
-	}
-	point, had := next.entry.(*resolve.Point), map[*identity]bool{}
-	for _, scope := range rewrite.Chain(old.entry.(*resolve.Point).Scope) {
-		for _, variable := range scope.Variables {
-			had[old.version.identity(variable)] = true
-		}
-	}
-	b := next.version.bind(point.Scope, nil, nil, point.Function.Home())
-	if variable := b.lacking(next.version.continuationFragment(point), func(variable *resolve.Variable) bool { return had[next.version.identity(variable)] }); variable != nil {
-		return lacks(next.version, variable)
-	}
-	return nil
+	return canMove(co.at) != nil || t.passedEdit(co) != nil
 }
 
 // judgeCoroutine reports on one suspended call. task is nil unless the call is a task's own.
@@ -203,7 +184,7 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 	} else if script != nil {
 		remedy = fmt.Sprintf("`.restart %s` starts its script over, keeping only its @fields", t.scriptName(co))
 	}
-	err := t.canMove(co.at)
+	err := canMove(co.at)
 	if err == nil {
 		if task == nil && !point.Function.Generator {
 			remedy = "its next call runs it"
@@ -220,9 +201,15 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 		return
 	}
 	if slices.ContainsFunc(point.Function.Points, func(other *resolve.Point) bool {
-		return other != point && follows(point, other) && t.canMove(site{v, other}) == nil
+		return other != point && follows(point, other) && canMove(site{v, other}) == nil
 	}) {
 		remedy = "it takes the new code at a later wait"
+	}
+	if slices.ContainsFunc(point.Path, func(statement ast.Node) bool {
+		turn := v.file.TurnOf(statement)
+		return turn != nil && movesAtTurn(v, turn)
+	}) {
+		remedy = "it takes the new code at the next turn of its loop"
 	}
 	t.noteOldCode(function, site{v, point.Function}, err, remedy)
 }
@@ -254,15 +241,9 @@ func (t *reload) restartTask(task seam.Started, name string, function *identity)
 	t.later = append(t.later, task.Restart)
 }
 
-func isLoop(statement ast.Node) bool {
-	switch statement.(type) {
-	case *ast.ForStatement, *ast.ForOfStatement, *ast.ForInStatement, *ast.WhileStatement, *ast.DoWhileStatement:
-		return true
-	}
-	return false
-}
-
 // follows reports whether a call that is in one wait may come to another.
 func follows(from, to *resolve.Point) bool {
-	return to.ID > from.ID || slices.ContainsFunc(from.Path, func(statement ast.Node) bool { return isLoop(statement) && slices.Contains(to.Path, statement) })
+	return to.ID > from.ID || slices.ContainsFunc(from.Path, func(statement ast.Node) bool {
+		return resolve.LoopBody(statement) != nil && slices.Contains(to.Path, statement)
+	})
 }

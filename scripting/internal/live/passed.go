@@ -19,55 +19,14 @@ func (t *reload) notePassed(co *coroutine, remedy string) {
 		t.note("%s: %s has already passed this edit, and carries on; %s", file.Place(passed.Idx0()), function.Name, remedy)
 	}
 	wait := co.at.version.identity(co.point())
-	old, inherited := t.previous[wait]
-	if !inherited || !t.edited[id] {
+	if _, inherited := t.previous[wait]; !inherited || !t.edited[id] {
 		return
-	}
-	above, below := linesRound(wait.site)
-	wasAbove, wasBelow := linesRound(old)
-	for _, line := range t.crossed(above, wasBelow) {
-		t.note("%s: this line has moved above the wait that %s is in, so the call has passed it without running it", file.Place(line.Idx0()), function.Name)
-	}
-	for _, line := range t.crossed(below, wasAbove) {
-		t.note("%s: this line has moved below the wait that %s is in, so the call runs it a second time", file.Place(line.Idx0()), function.Name)
 	}
 	for _, variable := range wait.version.continuationFragment(wait.entry.(*resolve.Point)).Needs {
 		if _, had := t.previous[wait.version.identity(variable)]; !had && variable.Scope.Function == function && readsState(file, variable.Initializer) {
 			t.note("%s: %s has passed the line that sets %s, so it works that value out when its wait ends", file.PlaceOf(variable), function.Name, variable.Name)
 		}
 	}
-}
-
-// linesRound lists the statements above and below a wait in the blocks round it, apart from declarations.
-func linesRound(wait site) (above, below []ast.Node) {
-	point := wait.entry.(*resolve.Point)
-	path := append(slices.Clone(point.Path), point.Node)
-	for i, holder := range point.Path {
-		block, isBlock := holder.(*ast.BlockStatement)
-		if !isBlock {
-			continue
-		}
-		at := slices.Index(block.List, path[i+1].(ast.Statement))
-		for j, statement := range block.List {
-			_, isFunction := statement.(*ast.FunctionDeclaration)
-			switch {
-			case isFunction || syntax.Bindings(statement) != nil:
-			case j < at:
-				above = append(above, statement)
-			case j > at:
-				below = append(below, statement)
-			}
-		}
-	}
-	return above, below
-}
-
-// crossed gives those of some new lines whose predecessors are among some old ones.
-func (t *reload) crossed(news, olds []ast.Node) []ast.Node {
-	return slices.DeleteFunc(news, func(line ast.Node) bool {
-		was, _ := t.pairs.OldNode(line)
-		return !slices.Contains(olds, was)
-	})
 }
 
 // readsState reports whether an expression, which may be nil, could give another value from one step to the next.
@@ -129,7 +88,7 @@ func (t *reload) passed(wait site) (nodes []ast.Node) {
 		case *ast.ForOfStatement, *ast.ForInStatement, *ast.IfStatement, *ast.SwitchStatement:
 			nodes = append(nodes, resolve.Head(n))
 		}
-		if isLoop(holder) {
+		if resolve.LoopBody(holder) != nil {
 			return nodes
 		}
 		for _, statement := range list[:max(slices.Index(list, path[i+1].(ast.Statement)), 0)] {

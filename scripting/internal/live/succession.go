@@ -1,6 +1,7 @@
 package live
 
 import (
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -117,6 +118,9 @@ func (t *reload) inherit(next *version, entry resolve.Entry, id *identity) bool 
 		return false
 	}
 	next.identities[entry.Row().ID], t.previous[id] = id, id.site
+	if id.unsafe != nil { // the edit that made it so is being undone
+		set(t, &id.unsafe, nil)
+	}
 	return true
 }
 
@@ -127,14 +131,29 @@ func (t *reload) inheritFrom(from *inheritance, next *version) {
 			continue
 		}
 		was := from.olds[file]
-		if _, isWait := entry.(*resolve.Point); isWait && from.Regrouped(old.Row().Node, entry.Row().Node) {
-			set(t, &was.identity(old).regrouped, true)
+		if why := unsafeWait(from.Pairs, old, entry); why != nil {
+			set(t, &was.identity(old).unsafe, why)
 			continue
 		}
 		if id := was.identity(old); (id.gone || !was.stale) && t.inherit(next, entry, id) {
 			from.entries = append(from.entries, site{next, entry})
 		}
 	}
+}
+
+var errRelocated = errors.New("its wait has moved into or out of another function")
+
+// unsafeWait says why a call in an old wait must not go on after its match. It is nil for any other entry.
+func unsafeWait(pairs *match.Pairs, old, next resolve.Entry) error {
+	point, isPoint := next.(*resolve.Point)
+	switch {
+	case !isPoint || point.Turn:
+	case pairs.Regrouped(old.Row().Node, point.Node):
+		return errors.New("the lines after its wait have moved into or out of the function that it waits for")
+	case pairs.Crossed(old.Row().Node, point.Node):
+		return errors.New("a line has moved across its wait, and must run just once")
+	}
+	return nil
 }
 
 // retuned reports whether a local constant has been given another value. It then counts as a new
@@ -202,6 +221,9 @@ func (t *reload) findDeleted() {
 			id := old.identity(entry)
 			if _, stays := t.previous[id]; !stays {
 				t.deleted, t.edited[id], t.suspect[id] = append(t.deleted, id), true, true
+				if wait, isPoint := entry.(*resolve.Point); isPoint && !wait.Turn && id.unsafe == nil && t.pairs.Relocated(wait) {
+					set(t, &id.unsafe, errRelocated)
+				}
 			}
 		}
 		if next == nil {

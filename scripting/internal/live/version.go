@@ -61,8 +61,8 @@ type identity struct {
 	symbol    goja.Value
 	// madeInPlay is true for a class that a function has made after the files loaded.
 	madeInPlay bool
-	// regrouped is true for a wait that is gone since the lines round it went into another function, or came out of one.
-	regrouped bool
+	// unsafe says why a wait that is still in the code counts as gone: going on after it would repeat a line, or miss one.
+	unsafe error
 }
 
 func (r *Runtime) newVersion(m *module, built *unit.Unit) *version {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 )
 
 // This file is for lines that an edit moves into a function of their own, or back out of one.
@@ -55,8 +57,7 @@ func movedInto(wait, partner *node, others map[ast.Node]*node, partners, returni
 	if len(left) == 0 {
 		return false
 	}
-	named := map[string]bool{}
-	partner.walk(func(n *node) { named[n.name] = n.name != "" })
+	named := partner.names()
 	for _, other := range others {
 		if _, isStatement := other.syntax.(ast.Statement); !isStatement || !named[other.owner().givenName()] {
 			continue
@@ -68,6 +69,46 @@ func movedInto(wait, partner *node, others map[ast.Node]*node, partners, returni
 		}
 	}
 	return false
+}
+
+// Relocated reports whether an old wait with no successor has moved into a function that its own now waits for,
+// or was for a function whose waits have come out into its own. The work that it stood for is still there.
+func (p *Pairs) Relocated(old *resolve.Point) bool {
+	wait, function := p.oldNodes[old.Node], p.forward[p.oldNodes[old.Function.Node]]
+	if function == nil || function.kind != functionKind {
+		return false
+	}
+	for _, point := range resolve.Find[*resolve.Function](function.tree.File, function.syntax).Points {
+		next := p.newNodes[point.Node]
+		if p.back[next] == nil && (p.waitsWithin(next, wait, newSide) || p.waitsWithin(wait, next, oldSide)) {
+			return true
+		}
+	}
+	return false
+}
+
+// waitsWithin reports whether a function that one wait names has a wait like another.
+func (p *Pairs) waitsWithin(caller, like *node, side func(Edit) *Tree) bool {
+	named := caller.names()
+	for _, edit := range p.edits {
+		tree := side(edit)
+		if tree == nil {
+			continue
+		}
+		for _, function := range tree.File.Functions {
+			if named[function.OwnName] && slices.ContainsFunc(function.Points, func(point *resolve.Point) bool { return similarity(tree.nodes[point.Node], like) >= likely }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// names gives those of the variables and members at and under a node.
+func (n *node) names() map[string]bool {
+	named := map[string]bool{}
+	n.walk(func(part *node) { named[part.name] = part.name != "" })
+	return named
 }
 
 // givenName gives the name of the method or the variable that a function is, or "".

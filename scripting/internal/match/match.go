@@ -168,6 +168,9 @@ func (p *Pairs) Old(next resolve.Entry) (resolve.Entry, *resolve.File) {
 		}
 		return nil, nil
 	case *resolve.Point:
+		if entry.Turn {
+			return p.oldTurn(entry)
+		}
 		return p.oldPoint(entry)
 	}
 	source, file := p.OldNode(next.Row().Node)
@@ -189,6 +192,13 @@ func (p *Pairs) fileOf(old *resolve.Variable) *resolve.File {
 		scope = scope.Parent
 	}
 	return p.oldNodes[scope.Node].tree.File
+}
+
+func (p *Pairs) oldTurn(next *resolve.Point) (resolve.Entry, *resolve.File) {
+	if loop, file := p.OldNode(next.Loop()); loop != nil && file.TurnOf(loop) != nil {
+		return file.TurnOf(loop), file
+	}
+	return nil, nil
 }
 
 // oldPoint goes by the wait itself where it can, so that `await ask()` may become `const answer = await ask()`.

@@ -92,3 +92,34 @@ func (n *node) withoutNumbers() uint64 {
 	}
 	return hash
 }
+
+// Crossed reports whether a line has moved from above a waiting statement to below its successor, or the other way.
+// A call that went on after the successor would run that line twice, or miss it.
+func (p *Pairs) Crossed(old, next ast.Node) bool {
+	wasAbove, wasBelow := p.oldNodes[old].linesRound()
+	above, below := p.newNodes[next].linesRound()
+	came := func(lines, from []*node) bool {
+		return slices.ContainsFunc(lines, func(line *node) bool { return p.back[line] != nil && slices.Contains(from, p.back[line]) })
+	}
+	return came(above, wasBelow) || came(below, wasAbove)
+}
+
+// linesRound lists the statements above and below one in the blocks round it, apart from declarations and other waits.
+func (n *node) linesRound() (above, below []*node) {
+	for ; n.parent != nil && n.kind != functionKind; n = n.parent {
+		if _, inBlock := n.parent.syntax.(*ast.BlockStatement); !inBlock {
+			continue
+		}
+		side := &above
+		for _, line := range n.parent.children {
+			_, isFunction := line.syntax.(*ast.FunctionDeclaration)
+			switch {
+			case line == n:
+				side = &below
+			case !isFunction && line.kind != declarationKind && !line.waits:
+				*side = append(*side, line)
+			}
+		}
+	}
+	return above, below
+}

@@ -153,6 +153,9 @@ const table = [() => 4];`
 			text = "field " + row.Name
 		case *resolve.Point:
 			text = "wait in " + row.Function.Name
+			if row.Turn {
+				text = "turn"
+			}
 		case *resolve.Loop:
 			text = "loop"
 		case *resolve.Call:
@@ -175,6 +178,7 @@ const table = [() => 4];`
 9 wait in Hero.run
 9 call wait
 9 loop
+9 turn
 5 field count
 12 function outer
 12 function outer

@@ -12,6 +12,7 @@ func (r *resolver) visitStatement(node ast.Node) {
 	r.notePoint(node)
 	r.path = append(r.path, node)
 	defer func() { r.path = r.path[:len(r.path)-1] }()
+	points := r.pointCount()
 	switch n := node.(type) {
 	case *ast.BlockStatement:
 		r.open(BlockScope, n)
@@ -24,7 +25,11 @@ func (r *resolver) visitStatement(node ast.Node) {
 			r.declareLexicals([]ast.Statement{&lexical.LexicalDeclaration})
 		}
 		r.children(n)
+		r.noteTurn(n, points)
 		r.close()
+	case *ast.WhileStatement, *ast.DoWhileStatement:
+		r.children(n)
+		r.noteTurn(n, points)
 	case *ast.ForOfStatement:
 		r.visitLoop(n, n.Into, n.Source, n.Body)
 	case *ast.ForInStatement:
@@ -73,7 +78,15 @@ func (r *resolver) visitLoop(loop ast.Statement, into ast.ForInto, source ast.Ex
 	if r.pointCount() > points {
 		r.add(&Loop{}, loop)
 	}
+	r.noteTurn(loop, points)
 	r.close()
+}
+
+// noteTurn gives a loop a turn if the function has gained a wait in it.
+func (r *resolver) noteTurn(loop ast.Node, pointsBefore int) {
+	if r.pointCount() > pointsBefore && !r.inFinally {
+		r.add(&Point{Turn: true, Function: r.function, Scope: r.scope, Path: slices.Clone(r.path)}, LoopBody(loop))
+	}
 }
 
 func (r *resolver) pointCount() int {

@@ -181,12 +181,14 @@ type Function struct {
 	// Redeclares is true if a var or a function in its body has a parameter's name. Tangled is true if its
 	// parameters need a scope apart from its body: a closure in a default sees such a one, or eval may.
 	Redeclares, Tangled bool
-	Points              []*Point
+	Points              []*Point // its waits
 }
 
-// Point is a statement in which a coroutine waits.
+// Point is a place at which a coroutine can go over to newer code: a statement in which it waits, or a turn.
 type Point struct {
 	row
+	// Turn is true for the start of each turn of a loop that waits. Node is then the loop's body.
+	Turn     bool
 	Function *Function
 	Scope    *Scope
 	// Path lists the statements round it, from the function's body inwards.
@@ -194,6 +196,9 @@ type Point struct {
 	// InFinally is true inside a finally block, where what was being thrown or returned cannot be seen.
 	InFinally bool
 }
+
+// Loop gives the loop that a turn belongs to.
+func (p *Point) Loop() ast.Node { return p.Path[len(p.Path)-1] }
 
 // Loop is a for-of or for-in with a Point in it, whose iterator newer code may need.
 type Loop struct{ row }
@@ -306,6 +311,31 @@ func (f *Function) Home() *Function {
 		f = f.Parent
 	}
 	return f
+}
+
+// TurnOf gives the turn of a statement, or nil unless it is a loop that waits.
+func (f *File) TurnOf(statement ast.Node) *Point {
+	if body := LoopBody(statement); body != nil {
+		return Find[*Point](f, body)
+	}
+	return nil
+}
+
+// LoopBody gives nil for anything but a loop.
+func LoopBody(statement ast.Node) ast.Statement {
+	switch n := statement.(type) {
+	case *ast.ForStatement:
+		return n.Body
+	case *ast.ForOfStatement:
+		return n.Body
+	case *ast.ForInStatement:
+		return n.Body
+	case *ast.WhileStatement:
+		return n.Body
+	case *ast.DoWhileStatement:
+		return n.Body
+	}
+	return nil
 }
 
 // Head gives the expression that a statement works out first and once, such as the test of an if. It may be nil.

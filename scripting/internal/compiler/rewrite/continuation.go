@@ -10,7 +10,7 @@ import (
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
 
-// Continuation rewrites what is left of a coroutine after one of its waits, as a function of the run.
+// Continuation rewrites what is left of a coroutine after one of its points, as a function of the run.
 //
 // The statements before the wait are left out. Each scope round it is borrowed from the old
 // body, so that closures made there keep in touch. A loop round it has its body twice:
@@ -89,20 +89,20 @@ func (c *continuation) from(path []ast.Node) []ast.Statement {
 	case *ast.SwitchStatement:
 		return []ast.Statement{c.restOfSwitch(n, path)}
 	case *ast.WhileStatement:
-		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.While, Test: n.Test, Body: n.Body}, path)}
+		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.While, Test: n.Test}, path)}
 	case *ast.DoWhileStatement:
-		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.Do, Test: n.Test, Body: n.Body}, path)}
+		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.Do, Test: n.Test}, path)}
 	case *ast.ForStatement:
 		return []ast.Statement{c.restOfLoop(n, path)}
 	case *ast.ForOfStatement:
-		return []ast.Statement{c.restOfIteration(n.Into, n.Body, path)}
+		return []ast.Statement{c.restOfIteration(n.Into, path)}
 	case *ast.ForInStatement:
-		return []ast.Statement{c.restOfIteration(n.Into, n.Body, path)}
+		return []ast.Statement{c.restOfIteration(n.Into, path)}
 	}
 	panic(syntax.Misfit{Old: path[0]})
 }
 
-// wake finishes the statement that was waiting, with the outcome that the old body had.
+// wake finishes the statement that was waiting, with the outcome that the old body had. At a turn, that is all of the loop's body.
 func (c *continuation) wake() []ast.Statement {
 	at := c.point.Node.Idx0()
 	run, value := syntax.Identifier(runName, at), c.hide(valueName, at)
@@ -144,7 +144,7 @@ func (c *continuation) restOfLoop(loop *ast.ForStatement, path []ast.Node) ast.S
 	})
 	rest := &ast.ForStatement{
 		For: at, Initializer: &ast.ForLoopInitializerLexicalDecl{LexicalDeclaration: *head}, Update: syntax.Assign(first, syntax.Boolean(false, at)),
-		Body: &ast.IfStatement{If: at, Test: first, Consequent: thisTurn, Alternate: c.block(loop.Body)},
+		Body: &ast.IfStatement{If: at, Test: first, Consequent: thisTurn, Alternate: c.loopBody(path[0])},
 	}
 	if loop.Test != nil {
 		rest.Test = syntax.Binary(first, token.LOGICAL_OR, c.expression(loop.Test))
@@ -156,7 +156,7 @@ func (c *continuation) restOfLoop(loop *ast.ForStatement, path []ast.Node) ast.S
 }
 
 // restOfIteration goes on with the old body's iterator, whose first item is the run, to stand for the turn in progress.
-func (c *continuation) restOfIteration(into ast.ForInto, body ast.Statement, path []ast.Node) ast.Statement {
+func (c *continuation) restOfIteration(into ast.ForInto, path []ast.Node) ast.Statement {
 	at, loop := path[0].Idx0(), resolve.Find[*resolve.Loop](c.file, path[0])
 	run, item := syntax.Identifier(runName, at), syntax.Identifier("<item>", at)
 	thisTurn := c.borrowing(path[0], func() []ast.Statement { return c.from(path[1:]) })
@@ -170,6 +170,6 @@ func (c *continuation) restOfIteration(into ast.ForInto, body ast.Statement, pat
 	return &ast.ForOfStatement{
 		For: at, Into: &ast.ForDeclaration{Idx: at, Target: item},
 		Source: syntax.Assign(c.hide(numbered("iterator", loop), at), syntax.Hook("reopen", at, run, id(loop, at))),
-		Body:   &ast.IfStatement{If: at, Test: syntax.Same(item, run), Consequent: thisTurn, Alternate: syntax.Block(at, bind, c.block(body))},
+		Body:   &ast.IfStatement{If: at, Test: syntax.Same(item, run), Consequent: thisTurn, Alternate: syntax.Block(at, bind, c.loopBody(path[0]))},
 	}
 }

@@ -2,13 +2,14 @@ package rewrite
 
 import (
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
 
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
 
-// This file lets a coroutine leave its body for a newer one, after any wait.
+// This file lets a coroutine leave its body for a newer one, after any wait or between two turns of a loop.
 
 const (
 	runName     = "<run>" // the runtime's record of this call, once it has waited
@@ -75,7 +76,7 @@ func (r *rewriter) unlessLeaving(finally *ast.BlockStatement) *ast.BlockStatemen
 //	if (point !== id) run = hooks.suspend(run, (point = id));
 //	try { outcome = Closed; value = await something; outcome = Gave; }
 //	catch (error) { value = error; outcome = Threw; throw error; }
-//	finally { if (watch && hooks.moves(run) && hooks.leave(run, outcome, value, this, [frames], [iterators])) { leaving = true; break body; } }
+//	finally { if (watch && hooks.moves(run, id) && hooks.leave(run, id, outcome, value, this, [frames], [iterators])) { leaving = true; break body; } }
 func (r *rewriter) wait(point *resolve.Point) []ast.Statement {
 	at := point.Node.Idx0()
 	run, value, outcome := syntax.Identifier(runName, at), r.hide(valueName, at), r.hide(outcomeName, at)
@@ -91,22 +92,45 @@ func (r *rewriter) wait(point *resolve.Point) []ast.Statement {
 	caught := syntax.Identifier("<error>", at)
 	catch := syntax.Block(at, syntax.Do(syntax.Assign(value, caught)), note(Threw), &ast.ThrowStatement{Throw: at, Argument: caught})
 
-	iterators := &ast.ArrayLiteral{LeftBracket: at, RightBracket: at}
-	for _, loop := range Loops(r.file, point) {
-		iterators.Value = append(iterators.Value, r.hide(numbered("iterator", loop), at))
-	}
-	moves := syntax.Binary(syntax.Identifier(watchName, at), token.LOGICAL_AND, syntax.Hook("moves", at, run))
-	leaves := syntax.Hook("leave", at, run, outcome, value, &ast.ThisExpression{Idx: at}, r.frames(point.Scope, point.Function), iterators)
-	leave := &ast.IfStatement{If: at, Test: syntax.Boolean(true, at), Consequent: &ast.BranchStatement{Idx: at, Token: token.BREAK, Label: syntax.Identifier(bodyLabel, at)}}
+	leave := &ast.IfStatement{If: at, Test: syntax.Boolean(true, at), Consequent: breakOut(at)}
 	if point.Function.Generator {
 		// Breaking out would lose the value given to return(), so the newer finally blocks run from here.
 		leave.Test, leave.Alternate = syntax.Not(syntax.Same(outcome, syntax.Number(int(Closed), at))), syntax.Do(resumed(point.Function))
 	}
-	check := syntax.If(syntax.Binary(moves, token.LOGICAL_AND, leaves), syntax.Do(syntax.Assign(r.hide(leavingName, at), syntax.Boolean(true, at))), leave)
+	check := r.ifLeaving(point, outcome, value, leave)
 	return []ast.Statement{suspend, &ast.TryStatement{
 		Try: at, Body: syntax.Block(at, note(Closed), head, note(Gave)),
 		Catch: &ast.CatchStatement{Catch: at, Parameter: caught, Body: catch}, Finally: syntax.Block(at, check),
 	}}
+}
+
+// ifLeaving asks the runtime whether newer code takes over at a point.
+func (r *rewriter) ifLeaving(point *resolve.Point, outcome, value ast.Expression, leave ast.Statement) ast.Statement {
+	at := point.Node.Idx0()
+	run := syntax.Identifier(runName, at)
+	iterators := &ast.ArrayLiteral{LeftBracket: at, RightBracket: at}
+	for _, loop := range Loops(r.file, point) {
+		iterators.Value = append(iterators.Value, r.hide(numbered("iterator", loop), at))
+	}
+	moves := syntax.Binary(syntax.Identifier(watchName, at), token.LOGICAL_AND, syntax.Hook("moves", at, run, id(point, at)))
+	leaves := syntax.Hook("leave", at, run, id(point, at), outcome, value, &ast.ThisExpression{Idx: at}, r.frames(point.Scope, point.Function), iterators)
+	return syntax.If(syntax.Binary(moves, token.LOGICAL_AND, leaves), syntax.Do(syntax.Assign(r.hide(leavingName, at), syntax.Boolean(true, at))), leave)
+}
+
+func breakOut(at file.Idx) ast.Statement {
+	return &ast.BranchStatement{Idx: at, Token: token.BREAK, Label: syntax.Identifier(bodyLabel, at)}
+}
+
+// loopBody rewrites a loop's body. One that waits begins by asking, as a wait does when it ends.
+func (r *rewriter) loopBody(loop ast.Node) *ast.BlockStatement {
+	block, at := r.block(resolve.LoopBody(loop)), loop.Idx0()
+	if turn := r.file.TurnOf(loop); turn != nil && r.function.waits {
+		return syntax.Block(block.LeftBrace, r.ifLeaving(turn, syntax.Number(int(Gave), at), syntax.Undefined(at), breakOut(at)), block)
+	}
+	if len(block.List) == 0 { // it needs a position, which goja otherwise notes only where something can throw
+		block.List = []ast.Statement{syntax.Do(syntax.Dot(syntax.Identifier(syntax.Hooks, at), "", at))}
+	}
+	return block
 }
 
 // Loops lists the for-of and for-in loops round a point, outermost first.

@@ -48,18 +48,18 @@ func (r *rewriter) withHead(node ast.Statement, head ast.Expression) []ast.State
 	case *ast.BlockStatement:
 		rewritten = r.block(n)
 	case *ast.ForStatement:
-		rewritten = &ast.ForStatement{For: n.For, Initializer: r.initializer(n.Initializer), Test: r.expression(n.Test), Update: r.expression(n.Update), Body: r.loopBody(n, n.Body)}
+		rewritten = &ast.ForStatement{For: n.For, Initializer: r.initializer(n.Initializer), Test: r.expression(n.Test), Update: r.expression(n.Update), Body: r.loopBody(n)}
 	case *ast.WhileStatement:
-		rewritten = &ast.WhileStatement{While: n.While, Test: r.expression(n.Test), Body: r.loopBody(n, n.Body)}
+		rewritten = &ast.WhileStatement{While: n.While, Test: r.expression(n.Test), Body: r.loopBody(n)}
 	case *ast.DoWhileStatement:
-		rewritten = &ast.DoWhileStatement{Do: n.Do, Test: r.expression(n.Test), Body: r.loopBody(n, n.Body), RightParenthesis: n.RightParenthesis}
+		rewritten = &ast.DoWhileStatement{Do: n.Do, Test: r.expression(n.Test), Body: r.loopBody(n), RightParenthesis: n.RightParenthesis}
 	case *ast.ForOfStatement:
-		rewritten = &ast.ForOfStatement{For: n.For, Into: r.into(n.Into), Source: r.iterated(n, head), Body: r.block(n.Body)}
+		rewritten = &ast.ForOfStatement{For: n.For, Into: r.into(n.Into), Source: r.iterated(n, head), Body: r.loopBody(n)}
 	case *ast.ForInStatement:
 		if source := r.iterated(n, head); source != head {
-			rewritten = &ast.ForOfStatement{For: n.For, Into: r.into(n.Into), Source: source, Body: r.block(n.Body)}
+			rewritten = &ast.ForOfStatement{For: n.For, Into: r.into(n.Into), Source: source, Body: r.loopBody(n)}
 		} else {
-			rewritten = &ast.ForInStatement{For: n.For, Into: r.into(n.Into), Source: head, Body: r.block(n.Body)}
+			rewritten = &ast.ForInStatement{For: n.For, Into: r.into(n.Into), Source: head, Body: r.loopBody(n)}
 		}
 	case *ast.SwitchStatement:
 		choice := *n
@@ -102,15 +102,6 @@ func (r *rewriter) block(node ast.Statement) *ast.BlockStatement {
 	list := r.declareFrame(scope)
 	defer delete(r.framed, scope)
 	return syntax.Block(block.LeftBrace, append(list, r.statements(block.List)...)...)
-}
-
-// loopBody gives an empty loop a position, which goja otherwise notes only where something can throw.
-func (r *rewriter) loopBody(loop, body ast.Statement) *ast.BlockStatement {
-	block := r.block(body)
-	if len(block.List) == 0 {
-		block.List = []ast.Statement{syntax.Do(syntax.Dot(syntax.Identifier(syntax.Hooks, loop.Idx0()), "", loop.Idx0()))}
-	}
-	return block
 }
 
 // try rewrites a try statement whose body has been rewritten. catch is its own, or nil.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/internal/plural"
+	"github.com/filbert/filbert/internal/rows"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
-	"github.com/filbert/filbert/scripting/internal/rows"
 )
 
 // This file reports the state that a merge leaves behind: values that are set aside, and rows that no longer follow the code.

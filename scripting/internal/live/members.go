@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/scripting/internal/rows"
+	"github.com/filbert/filbert/internal/rows"
 )
 
 // This file says which member is which, between two defaults and between a default and a live table.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/scripting/internal/rows"
+	"github.com/filbert/filbert/internal/rows"
 )
 
 // This file applies the merge rule to the members of a record, a Map or a table.

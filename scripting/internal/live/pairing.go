@@ -3,7 +3,7 @@ package live
 import (
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/scripting/internal/rows"
+	"github.com/filbert/filbert/internal/rows"
 )
 
 // This file finds which live object stands for each fresh one, so that what names the fresh one can be given the live one.

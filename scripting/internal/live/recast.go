@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/rows"
+	"github.com/filbert/filbert/internal/rows"
 )
 
 // This file is for a table that an edit recasts in another container: an array, a record or a Map.

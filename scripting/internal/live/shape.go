@@ -8,7 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/rows"
+	"github.com/filbert/filbert/internal/rows"
 )
 
 type shapeKind uint8

@@ -7,9 +7,9 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/rows"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
-	"github.com/filbert/filbert/scripting/internal/rows"
 )
 
 // This file is for a default that names a row of a table, and names another only because rows came, went or moved:

@@ -4,8 +4,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/filbert/filbert/internal/rows"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
-	"github.com/filbert/filbert/scripting/internal/rows"
 )
 
 // This file is for a table that an edit moves from one variable to another, as when it goes into a JSON file or comes out of one:

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/filbert/filbert/scripting/internal/rows"
+	"github.com/filbert/filbert/internal/rows"
 )
 
 var (

@@ -44,7 +44,7 @@ func (w *World) SaveGame(path string) error {
 	if err != nil {
 		return err
 	}
-	return slots.WriteFile(w.disk.Path(path), data)
+	return slots.WriteFile(w.disk.Path(path), data, w.disk.MaxBytes)
 }
 
 // LoadGame replaces the world with the saved game in a file, in a fresh runtime.

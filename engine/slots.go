@@ -9,6 +9,9 @@ import (
 // ReadSlot gives what a slot holds, or nil if it is empty.
 func (w *World) ReadSlot(slot string) ([]byte, error) { return w.slots.Read(slot) }
 
+// SlotExists reports whether a slot holds anything.
+func (w *World) SlotExists(slot string) (bool, error) { return w.slots.Exists(slot) }
+
 // WriteSlot replaces what a slot holds, atomically.
 func (w *World) WriteSlot(slot string, data []byte) error { return w.slots.Write(slot, data) }
 

@@ -54,9 +54,9 @@ func saveCalls() *category {
 	s.Method("loadGame(slot: string): void", gate.Writes, "Replaces the world with a saved one, in a fresh runtime, at the start of the next step.",
 		func(c call, slot arg) goja.Value { return c.Done(c.World.LoadSlot(c.Text(slot))) })
 	s.Method("exists(slot: string): boolean", gate.Reads, "Whether a slot holds anything.", func(c call, slot arg) goja.Value {
-		data, err := c.World.ReadSlot(c.Text(slot))
+		exists, err := c.World.SlotExists(c.Text(slot))
 		c.Check(err)
-		return c.Result(data != nil)
+		return c.Result(exists)
 	})
 	s.Method("remove(slot: string): void", gate.Writes, "Empties a slot.", func(c call, slot arg) goja.Value { return c.Done(c.World.RemoveSlot(c.Text(slot))) })
 	s.Method("list(): string[]", gate.Reads, "Gives the slots in use.", func(c call) goja.Value {

@@ -9,6 +9,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
+	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
+
+	"github.com/filbert/filbert/internal/filelock"
 )
 
 const maxLinks = 40
@@ -22,7 +27,8 @@ var (
 // WriteFile replaces the file at path, or creates it, all at once: after a crash
 // or an error it is the whole old file or the whole new one, and after success
 // it is on the disk. It keeps the file's mode and writes through symbolic links.
-// It refuses a read-only file and makes no folders. The error is an *fs.PathError.
+// It refuses a read-only file and makes no folders. It clears away the temporary
+// files that killed writers have left beside it. The error is an *fs.PathError.
 func WriteFile(path string, data []byte) error {
 	err := replaceFile(path, data)
 	if err == nil {
@@ -56,7 +62,12 @@ func replaceFile(path string, data []byte) error {
 		}
 	}
 	folder := filepath.Dir(target)
-	temp, err := os.OpenFile(filepath.Join(folder, ".filbert-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
+	clearLeftovers(folder)
+	stem := filepath.Join(folder, tempPrefix+rand.Text())
+	// The lock only shows that this writer is alive, so the write goes on without one.
+	lock, _ := filelock.Acquire(stem+lockSuffix, time.Second)
+	defer lock.Release()
+	temp, err := os.OpenFile(stem+tempSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
 	if err != nil {
 		return err
 	}
@@ -72,7 +83,8 @@ func replaceFile(path string, data []byte) error {
 		err = closeErr
 	}
 	if err == nil {
-		err = os.Rename(temp.Name(), target)
+		// On Windows a rename fails while anyone reads the target, so this one retries for two seconds.
+		err = robustio.Rename(temp.Name(), target)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())

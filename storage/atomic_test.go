@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/filbert/filbert/internal/filelock"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -116,7 +117,8 @@ func TestKilledWriterLeavesAWholeFile(t *testing.T) {
 			t.Errorf("%s was left in plain sight", entry.Name())
 		}
 	}
-	t.Logf("%d of %d kills landed inside a write", len(entries)-1, kills)
+	mustDo(t, storage.WriteFile(path, []byte("last")))
+	expectAlone(t, path, "last")
 }
 
 func TestFailedWriteKeepsTheOldFile(t *testing.T) {
@@ -175,4 +177,30 @@ func TestWriteFileRefuses(t *testing.T) {
 		}
 	}
 	expectAlone(t, path, "old")
+}
+
+func TestWriteFileClearsOnlyWhatIsAbandoned(t *testing.T) {
+	path := oldFile(t)
+	beside := func(name string) string { return filepath.Join(filepath.Dir(path), name) }
+	lock, err := filelock.Acquire(beside(".filbert-SLOW.lock"), 0)
+	mustDo(t, err)
+	defer lock.Release()
+	mustDo(t, os.WriteFile(beside(".filbert-KILLED.lock"), nil, 0o644))
+	files := map[string]struct {
+		age  time.Duration
+		kept bool
+	}{
+		".filbert-KILLED.tmp": {0, false}, ".filbert-SLOW.tmp": {time.Hour, true},
+		".filbert-OLD.tmp": {time.Hour, false}, ".filbert-NEW.tmp": {0, true}, ".filbert-notes.txt": {time.Hour, true},
+	}
+	for name, file := range files {
+		mustDo(t, os.WriteFile(beside(name), nil, 0o644))
+		mustDo(t, os.Chtimes(beside(name), time.Time{}, time.Now().Add(-file.age)))
+	}
+	mustDo(t, storage.WriteFile(path, []byte("new")))
+	for name, file := range files {
+		if _, err := os.Stat(beside(name)); (err == nil) != file.kept {
+			t.Errorf("%s: want kept to be %v, got %v", name, file.kept, err)
+		}
+	}
 }

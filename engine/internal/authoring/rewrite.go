@@ -6,11 +6,14 @@ package authoring
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/internal/filelock"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -26,6 +29,11 @@ func Rewrite(disk project.Disk, name string, patch Patch) (before, after []byte,
 	if name == "" || disk.Dir == "" && !filepath.IsAbs(name) {
 		return nil, nil, errors.New("this world has no scene file that it can write")
 	}
+	lock, err := takeTurn(disk.Path(name))
+	if err != nil {
+		return nil, nil, err
+	}
+	defer lock.Release()
 	before, err = disk.Read(name)
 	if err != nil {
 		return nil, nil, err
@@ -53,6 +61,21 @@ func Rewrite(disk project.Disk, name string, patch Patch) (before, after []byte,
 		return nil, nil, err
 	}
 	return before, after, nil
+}
+
+// takeTurn keeps other processes from rewriting a file between this one's read and its write,
+// which would lose their change. One lock serves a folder, so a file's spelling does not matter.
+// It is nil where there can be no lock: the read or the write says if more is wrong.
+func takeTurn(path string) (*filelock.Lock, error) {
+	const patience = 30 * time.Second
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	lock, err := filelock.Acquire(filepath.Join(filepath.Dir(path), ".filbert-edit.lock"), patience)
+	if errors.Is(err, filelock.ErrHeld) {
+		return nil, fmt.Errorf("another process has been writing beside %s for %v, so the file is left alone; try again", path, patience)
+	}
+	return lock, nil
 }
 
 // validate expands a file as it would be with some content.

@@ -36,6 +36,23 @@ func (f Folder) Read(slot string) ([]byte, error) {
 	return f.use("read", slot, project.Disk{MaxBytes: f.MaxBytes}.ReadOptional)
 }
 
+// Exists reports whether a slot holds anything. It does not read the slot, since a history would keep the copy.
+func (f Folder) Exists(slot string) (bool, error) {
+	found, err := f.use("exists", slot, func(path string) ([]byte, error) {
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, nil
+		case err != nil:
+			return nil, err
+		case !info.Mode().IsRegular():
+			return nil, fmt.Errorf("%s is not a file", path)
+		}
+		return []byte("yes"), nil
+	})
+	return found != nil, err
+}
+
 // Write replaces what a slot holds, as WriteFile does.
 func (f Folder) Write(slot string, data []byte) error {
 	if int64(len(data)) > f.MaxBytes {
@@ -45,7 +62,7 @@ func (f Folder) Write(slot string, data []byte) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return nil, err
 		}
-		return nil, WriteFile(path, data)
+		return nil, WriteFile(path, data, f.MaxBytes)
 	})
 	return err
 }

@@ -173,6 +173,10 @@ func (p *playback) ahead(step int) iter.Seq[*recording.Event] {
 
 // answer stands in for the outside. Of what was never asked, only a project's file is really read.
 func (p *playback) answer(step int, key string, do func() ([]byte, error)) ([]byte, error) {
+	// Version 1 read a slot to see whether it exists. Either answer is nil only for an empty slot.
+	if slot, ok := strings.CutPrefix(key, "exists slot "); ok && p.latest[key] == nil && !p.willAnswer(step, key) {
+		key = "read slot " + slot
+	}
 	for event := range p.ahead(step) {
 		if event.Kind != recording.Answer || event.Text != key || p.answered[event] {
 			continue
@@ -196,4 +200,13 @@ func (p *playback) answer(step int, key string, do func() ([]byte, error)) ([]by
 		return nil, fmt.Errorf("the recorded run had not made the %s by this step, and a replay does not make it", key)
 	}
 	return nil, nil // a slot is empty, and a write to it goes nowhere
+}
+
+func (p *playback) willAnswer(step int, key string) bool {
+	for event := range p.ahead(step) {
+		if event.Kind == recording.Answer && event.Text == key {
+			return true
+		}
+	}
+	return false
 }

@@ -54,11 +54,31 @@ func (done *renewal) stash(field int, value storage.Value) {
 	done.stashed[field] = value
 }
 
+func (done *renewal) regain(key string, value goja.Value) {
+	if done.regained == nil {
+		done.regained = map[string]goja.Value{}
+	}
+	done.regained[key] = value
+}
+
+// fieldHome describes a field of the instance that is being merged.
+func (t *reload) fieldHome(defaults *shape, value goja.Value) *home {
+	object := t.renewing.script.script.Object
+	return &home{holder: object, key: defaults.name, name: defaults.name, path: t.nameOf(defaults), value: value, defaults: defaults, owner: object}
+}
+
 func (t *reload) removeField(done *renewal, tr *transition, old *shape, value goja.Value) {
 	object := done.script.script.Object
 	must(object.Delete(old.name))
 	must(object.Delete(seam.BackingName(old.name)))
-	field, played := tr.from.fieldAt(old.name), !tr.merger.untouched(value, old)
+	played, h := !tr.merger.untouched(value, old), t.fieldHome(old, value)
+	h.vacate = func() { done.shelve(old.name, nil) }
+	h.leave = func() { t.setFieldAside(tr, old, value, played) }
+	t.deleteHome(h)
+}
+
+func (t *reload) setFieldAside(tr *transition, old *shape, value goja.Value, played bool) {
+	done, field := t.renewing, tr.from.fieldAt(old.name)
 	switch {
 	case !played || slices.Contains(tr.from.transient, old.name):
 		tr.merger.abandon(value, old)
@@ -67,18 +87,22 @@ func (t *reload) removeField(done *renewal, tr *transition, old *shape, value go
 	default:
 		t.noteSetAside(t.nameOf(old), "play had changed and the edit removed")
 	}
-	if field >= 0 {
-		done.stash(field, tr.from.stored(field, value))
-		return
-	}
-	// A copy, since the reload may yet fail.
-	done.shelved = maps.Clone(done.shelved)
 	switch {
-	case !played:
-		delete(done.shelved, old.name)
-	case done.shelved == nil:
-		done.shelved = map[string]goja.Value{old.name: value}
+	case field >= 0:
+		done.stash(field, tr.from.stored(field, value))
+	case played:
+		done.shelve(old.name, value)
 	default:
-		done.shelved[old.name] = value
+		done.shelve(old.name, nil)
 	}
+}
+
+// shelve keeps play's value of a removed field, or with nil forgets it. It makes a new map, since the reload may yet fail.
+func (s *script) shelve(key string, value goja.Value) {
+	shelved := map[string]goja.Value{}
+	maps.Copy(shelved, s.shelved)
+	if shelved[key] = value; value == nil {
+		delete(shelved, key)
+	}
+	s.shelved = shelved
 }

@@ -108,6 +108,7 @@ func (r *Runtime) upgradeClosure(closure *goja.Object, old site, lent loan) erro
 		return err
 	}
 	b := newest.version.bind(rewrite.Outside(function), lent.frames, lent.this, function.Home())
+	b.demote()
 	if !function.Arrow {
 		b.this = goja.Undefined() // that of this one call is no use to an initializer
 		b.admits = func(variable *resolve.Variable) bool {
@@ -119,6 +120,7 @@ func (r *Runtime) upgradeClosure(closure *goja.Object, old site, lent loan) erro
 	}
 	fresh, err := b.run(newest.version.closureFragment(function))
 	if err == nil {
+		r.promote(lent)
 		r.become(closure, fresh.(*goja.Object))
 	}
 	return err

@@ -104,7 +104,7 @@ func (m *merger) onlyPrimitivesDiffer(old, next *shape) bool {
 		old, next := pair[0], pair[1]
 		switch {
 		case !m.edited(old, next) || old.kind == primitive && next.kind == primitive:
-		case !pairable(old, next) || !m.extensible(next.value.(*goja.Object)):
+		case !pairable(old, next) || !alike(old, next) || !m.extensible(next.value.(*goja.Object)):
 			return false
 		case len(next.values) > 0 && len(old.members) == 0:
 		case !byMember(old, next) || !m.sameMembers(old, next):

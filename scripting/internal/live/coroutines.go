@@ -158,17 +158,20 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 	v, old := named[*resolve.Point](c, 1)
 	next, _ := successor(site{v, old}) // moves has just asked
 	point := next.entry.(*resolve.Point)
-	b := next.version.bind(point.Scope, r.framesIn(c.Argument(5)), c.Argument(4), point.Function.Home())
+	lent := loan{c.Argument(4), r.framesIn(c.Argument(5))}
+	b := next.version.bind(point.Scope, lent.frames, lent.this, point.Function.Home())
+	b.demote()
 	body, err := b.run(next.version.continuationFragment(point))
 	if err != nil {
 		r.warnOfOldCode(next.version.identity(point.Function), site{v, old.Function}, err)
 		return r.VM.ToValue(false)
 	}
+	r.promote(lent)
 	co.moving = &move{body, b, rewrite.Outcome(c.Argument(2).ToInteger()), c.Argument(3), map[*identity]*iterator{}}
 	held := r.read(c.Argument(6).(*goja.Object)).items
 	for i, loop := range rewrite.Loops(v.file, old) {
-		lent := hidden[*iterator](held[i])
-		lent.lent, co.moving.iterators[v.identity(loop)] = true, lent
+		it := hidden[*iterator](held[i])
+		it.lent, co.moving.iterators[v.identity(loop)] = true, it
 	}
 	co.at = next
 	return r.VM.ToValue(true)

@@ -116,31 +116,12 @@ func (t *reload) upgradeHelpers() {
 		t.dropLate(known)
 		t.followConstants(known)
 		if gains := t.gainsOf(known); len(gains) > 0 {
-			t.upgradeObjects(known, gains)
+			t.upgradeObjects(known, t.instancesOf(known), gains)
 		}
 		t.followDefaults(known)
-		t.noteHiddenAccessors(known)
+		t.listLostFields(known)
 		if old, inherited := t.previous[known.identity]; inherited && old.entry.(*resolve.Class).Brand == nil && known.newest().Brand != nil {
 			t.giveBrand(known, known, t.instancesOf(known))
-		}
-	}
-}
-
-// noteHiddenAccessors is for a new getter whose name the live objects have as a field of their own, which they go on using.
-func (t *reload) noteHiddenAccessors(known *class) {
-	class, v := known.newest(), known.identity.version
-	for _, method := range class.Methods {
-		_, inherited := t.previous[v.identity(method)]
-		if inherited || t.next[v.module] != v || method.Method.Kind != ast.PropertyKindGet || method.Method.Static || fieldOf(class, method.OwnName) != nil {
-			continue
-		}
-		hiding := slices.DeleteFunc(t.instancesOf(known), func(object *goja.Object) bool {
-			_, has := t.b.Objects.Property(object, method.OwnName)
-			return !has
-		})
-		if len(hiding) > 0 {
-			t.note("%s: %s of %s from before the edit will hide this getter with a field of the same name; `delete` that in onReload, or use `.reload full`",
-				v.file.PlaceOf(method), plural.Count(len(hiding), "object"), class.Name)
 		}
 	}
 }
@@ -198,14 +179,13 @@ func givesArguments(class *resolve.Class) (gives bool) {
 	return gives
 }
 
-func (t *reload) upgradeObjects(known *class, gains []gain) {
+func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []gain) {
 	type change struct {
 		object *goja.Object
 		key    string
 		value  goja.Value
 	}
 	var changes []change
-	objects := t.instancesOf(known)
 	lacking := make([]int, len(gains))
 	t.sealed(rerunSeal(t.reloadRandom()), func() {
 		t.trial(known.identity.version.module, func() {
@@ -214,6 +194,10 @@ func (t *reload) upgradeObjects(known *class, gains []gain) {
 				for i, each := range gains {
 					key := each.from.keyOf(each.field.Name)
 					if _, present := t.b.Objects.Property(object, key); present && !each.resets {
+						continue
+					}
+					if value := t.takeShelved(object, key); value != nil {
+						changes = append(changes, change{object, key, value})
 						continue
 					}
 					if each.make == nil {
@@ -231,6 +215,7 @@ func (t *reload) upgradeObjects(known *class, gains []gain) {
 	for _, each := range changes {
 		_ = defineField(each.object, each.key, each.value) // see above
 		t.guard.accept(each.object)
+		t.addHome(helperHome(known, each.object, each.key, each.value))
 	}
 	for i, each := range gains {
 		if each.from != known {

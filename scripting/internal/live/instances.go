@@ -53,8 +53,7 @@ func (t *reload) renewInstances() {
 }
 
 func (t *reload) renewAll(tr *transition, scripts []*script) {
-	t.subject = tr.to.schema.Name
-	defer func() { t.subject = "" }()
+	defer func() { t.renewing = nil }()
 	lives := make([]savedValues, len(scripts))
 	for i, s := range scripts {
 		lives[i] = t.save(s, tr)
@@ -177,6 +176,7 @@ func (t *reload) restoreOrder(object *goja.Object, keys []string) {
 
 func (t *reload) renew(s *script, tr *transition, live savedValues) *renewal {
 	object, m, done := s.script.Object, tr.merger, &renewal{script: s, to: tr.to}
+	t.renewing = done
 	clear(m.kept)
 	clear(m.holders)
 	m.holders[tr.from.defaults] = object
@@ -191,6 +191,9 @@ func (t *reload) renew(s *script, tr *transition, live savedValues) *renewal {
 		// Assigning a field its own value is not harmless: a @field's setter copies the live views in it, and throws on a dead one.
 		if value := t.renewField(done, tr, change, live, fresh); value != nil && !same(value, object.Get(change.next.name)) {
 			must(object.Set(change.next.name, value))
+		}
+		if change.old == nil && !change.transient {
+			t.addHome(t.fieldHome(change.next, object.Get(change.next.name)))
 		}
 	}
 	for _, old := range tr.removed {
@@ -242,10 +245,7 @@ func (t *reload) renewField(done *renewal, tr *transition, change fieldChange, l
 		t.noteKept(change.next, OverriddenByScene)
 		return current
 	case change.oldField < 0 && change.field >= 0 && !m.untouched(current, change.old):
-		if done.regained == nil {
-			done.regained = map[string]goja.Value{}
-		}
-		done.regained[key] = current
+		done.regain(key, current)
 	}
 	return m.merge(current, change.old, change.next, fresh)
 }

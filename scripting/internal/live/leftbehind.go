@@ -24,6 +24,8 @@ type merges struct {
 	strays    []strayRows
 	// withheld holds the containers that were not given a new member, because play had removed it.
 	withheld []goja.Value
+	// See movedvalues.go.
+	deletedHomes, addedHomes []*home
 }
 
 // abandoned is an old table's objects, which edits no longer reach.
@@ -136,25 +138,44 @@ func (m *merger) watchStrays(v versions, strays []goja.Value) {
 
 // noteLeftBehind comes after all that gives play's objects new members, and after all that points a holder at a new object.
 func (t *reload) noteLeftBehind() {
-	t.noteDeletedVariables()
 	t.noteStrays()
 	t.noteAbandoned()
 	t.forgetCoincidences()
 }
 
-func (t *reload) noteDeletedVariables() {
+func (t *reload) listDeletedVariables() {
 	m := t.newMerger()
 	for _, id := range t.deleted {
 		variable, ok := id.entry.(*resolve.Variable)
-		if !ok || id.defaults == nil || id.defaults.kind == function || variable.Hidden {
+		if !ok || id.defaults == nil || id.defaults.kind == function || variable.Hidden || t.valueOf(id) == nil {
 			continue
 		}
-		value := t.valueOf(id)
-		if value != nil && !m.untouched(value, id.defaults) {
-			t.noteSetAside(id.defaults.path(), "play had changed and the edit removed")
+		h := t.variableHome(id, id.defaults)
+		if h == nil {
+			continue
 		}
-		m.abandon(value, id.defaults)
+		played := !m.untouched(h.value, h.defaults)
+		h.vacate = func() {
+			t.transferOwnership(id.defaults, nil)
+			set(t, &id.defaults, nil)
+		}
+		h.leave = func() {
+			if played {
+				t.noteSetAside(h.path, "play had changed and the edit removed")
+			}
+			m.abandon(h.value, h.defaults)
+		}
+		t.deleteHome(h)
 	}
+}
+
+// variableHome gives nil for a constant number or string, which play has no hand in.
+func (t *reload) variableHome(id *identity, defaults *shape) *home {
+	variable, value := id.entry.(*resolve.Variable), t.valueOf(id)
+	if variable.Kind == resolve.Const && !isAnObject(value) {
+		return nil
+	}
+	return &home{holder: id.version.module.scope, key: variable.Key, name: variable.Name, path: defaults.path(), value: value, defaults: defaults}
 }
 
 func (t *reload) noteStrays() {

@@ -26,6 +26,8 @@ func (m *merger) merge(live goja.Value, old, next *shape, fresh goja.Value) goja
 		v := m.opened[i]
 		m.noteShift(v.old, v.next)
 		switch {
+		case isReclass(v.old, v.next):
+			m.mergeReclassed(v)
 		case v.old.made != v.next.made:
 			m.mergeRecast(v)
 		case v.old.kind == list:
@@ -76,13 +78,13 @@ func (m *merger) decide(v versions) goja.Value {
 //	tint = new Color(0, 0, 1); // blue, and play has made it green
 //	tint = new Color(1, 0, 0); // red: merged part by part, it would be yellow, which no one chose
 func byMember(old, next *shape) bool {
-	return alike(old, next) && (old.kind == keyed || old.kind == function && old.text == next.text || old.kind == list && len(old.values)+len(next.values) == 0)
+	return isReclass(old, next) || alike(old, next) && (old.kind == keyed || old.kind == function && old.text == next.text || old.kind == list && len(old.values)+len(next.values) == 0)
 }
 
 // canOpen reports whether the edit can be merged into the live object member by member.
 func (m *merger) canOpen(v versions) bool {
 	object, ok := m.stillLike(v.live, v.old)
-	return ok && byMember(v.old, v.next) && (m.extensible(object) || m.fitsInside(object, v.old, v.next))
+	return ok && byMember(v.old, v.next) && (m.extensible(object) || alike(v.old, v.next) && m.fitsInside(object, v.old, v.next))
 }
 
 // refill gives an untouched vector, list or Set its new contents in the same object, for whoever holds it.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/internal/rows"
 )
 
@@ -45,6 +46,9 @@ func (m *merger) mergeKeyed(v versions) {
 			m.joinCalls(v, made.Value)
 			current = made
 			current.key, current.Value = m.canonical(made.key), m.adopt(now.shape, made.Value)
+			if now.key == nil && current.Value != nil && held.kind != seam.FunctionObject {
+				m.addHome(m.memberHome(object, now.shape, current.Value))
+			}
 		case !present:
 			m.mergeRemoved(versions{nil, was, now.shape, made.Value})
 			continue
@@ -65,8 +69,17 @@ func (m *merger) mergeKeyed(v versions) {
 		if _, left := lives[current.id()]; !left {
 			continue
 		}
-		if was := v.old.member(current.id()); was == nil || m.outlivesDeletion(current.Value, was, gains) {
+		was := v.old.member(current.id())
+		stays := was == nil || m.outlivesDeletion(current.Value, was)
+		if stays {
 			merged.entries, strays = append(merged.entries, current), append(strays, current.Value)
+		}
+		switch {
+		case was == nil:
+		case current.key == nil && current.Value != nil && held.kind != seam.FunctionObject:
+			m.deleteMember(m.memberHome(object, was, current.Value), stays, gains)
+		default:
+			m.noteDeletion(current.Value, was, stays, gains)
 		}
 	}
 	m.watchStrays(v, strays)
@@ -75,16 +88,30 @@ func (m *merger) mergeKeyed(v versions) {
 
 // outlivesDeletion reports whether a member that the edit deleted stays, as it does if play has changed it.
 // Either way the member itself is left as it was, for whoever holds it.
-// If the container gains members in the same edit, the author may have meant it to live on in one of those.
-func (m *merger) outlivesDeletion(live goja.Value, old *shape, gains bool) bool {
-	if !m.untouched(live, old) || m.undoesCoincidence(old, nil) || m.wasPlaysRow(live) {
+func (m *merger) outlivesDeletion(live goja.Value, old *shape) bool {
+	return !m.untouched(live, old) || m.undoesCoincidence(old, nil) || m.wasPlaysRow(live)
+}
+
+// noteDeletion is told of each deleted member. If the container gains members in the same edit, the author may have meant it to live on in one of those.
+func (m *merger) noteDeletion(live goja.Value, old *shape, stays, gains bool) {
+	if stays {
 		m.noteOutlived(old)
-		return true
-	}
-	if gains {
+	} else if gains {
 		m.abandon(live, old)
 	}
-	return false
+}
+
+// deleteMember is noteDeletion for a member whose value may turn out to have moved.
+func (m *merger) deleteMember(h *home, stays, gains bool) {
+	h.leave = func() { m.noteDeletion(h.value, h.defaults, stays, gains) }
+	h.vacate = func() { m.removeKey(h.holder, h.key) }
+	m.deleteHome(h)
+}
+
+// removeKey reports whether the object let go of it.
+func (t *reload) removeKey(object *goja.Object, key string) bool {
+	held := t.read(object)
+	return t.rewrite(object, held, contents{kind: held.kind, entries: slices.DeleteFunc(slices.Clone(held.entries), func(e entry) bool { return e.Name == key })})
 }
 
 // mergeRemoved is for a member that play has taken out, such as a card that was drawn. It is not put back.
@@ -143,7 +170,8 @@ func (m *merger) mergeRows(v versions) {
 	deleted := make([]bool, len(table))
 	for was, at := range places {
 		if at != rows.None && !survives[was] {
-			deleted[at] = !m.outlivesDeletion(held.items[at], v.old.members[was].shape, len(added) > 0)
+			deleted[at] = !m.outlivesDeletion(held.items[at], v.old.members[was].shape)
+			m.noteDeletion(held.items[at], v.old.members[was].shape, !deleted[at], len(added) > 0)
 		}
 	}
 	table = slices.DeleteFunc(table, func(row placedRow) bool { return deleted[row.live] })

@@ -49,7 +49,7 @@ func (r *Runtime) warnOfOldCode(function *identity, old site, why error) {
 	r.options.World.Report(diag.Warnf(function.place(), "still running old code: %s: %v; `.reload full` ends it", old.entry.(*resolve.Function).Name, why))
 }
 
-// mayBeStuck reports whether the closures of a function might be unable to take its new body.
+// mayBeStuck reports whether the closures of a function might be unable to take its new body, or have a value to hand in.
 func (t *reload) mayBeStuck(id *identity) bool {
 	old, inherited := t.previous[id]
 	if !inherited {
@@ -59,7 +59,11 @@ func (t *reload) mayBeStuck(id *identity) bool {
 	if now.Declared || now.Constructor {
 		return false
 	}
-	return t.edited[id] && obstacle(was, now) != nil || slices.ContainsFunc(now.Free, func(variable *resolve.Variable) bool {
+	promotes := slices.ContainsFunc(was.Free, func(variable *resolve.Variable) bool {
+		local := old.version.identity(variable)
+		return local.gone && local.passage != nil
+	})
+	return promotes || t.edited[id] && obstacle(was, now) != nil || slices.ContainsFunc(now.Free, func(variable *resolve.Variable) bool {
 		before, had := t.previous[id.version.identity(variable)]
 		return !had || !slices.Contains(rewrite.Chain(rewrite.Outside(was)), before.entry.(*resolve.Variable).Scope) ||
 			!slices.Contains(was.Free, before.entry.(*resolve.Variable)) // a closure from an earlier version may lack it

@@ -9,7 +9,7 @@ import (
 // This file finds which live object stands for each fresh one, so that what names the fresh one can be given the live one.
 
 func pairable(old, next *shape) bool {
-	return old != nil && next.kind != primitive && next.kind != reference && next.value != nil && alike(old, next)
+	return old != nil && next.kind != primitive && next.kind != reference && next.value != nil && (alike(old, next) || isReclass(old, next))
 }
 
 // walkPairs visits each object of a new default that an object of the old one has become, a container before its members.

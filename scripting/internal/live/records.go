@@ -32,13 +32,13 @@ func (t *reload) hasKeys(object *goja.Object, keys []string, exactly bool) bool 
 }
 
 // rivalLiteral finds a literal of the new code that has just some keys.
-func (t *reload) rivalLiteral(keys []string) (place string, found bool) {
+func (t *reload) rivalLiteral(keys []string, except ...ast.Expression) (place string, found bool) {
 	for _, m := range t.needs(t.stale...) {
 		if m.version == nil {
 			continue
 		}
 		syntax.Walk(m.version.file.Top.Node, func(node ast.Node) bool {
-			if literal, ok := node.(*ast.ObjectLiteral); ok && !found && match.HasKeys(literal, keys) {
+			if literal, ok := node.(*ast.ObjectLiteral); ok && !found && !slices.Contains(except, ast.Expression(literal)) && match.HasKeys(literal, keys) {
 				place, found = m.version.file.Place(literal.LeftBrace).String(), true
 			}
 			return !found

@@ -36,6 +36,7 @@ type reload struct {
 	previous map[*identity]site
 	edited   map[*identity]bool // functions and statements
 	deleted  []*identity
+	revived  map[*identity]bool // whose deletion is being undone
 
 	// What must run because of it; see plan.go.
 	steps            map[*identity]reason
@@ -59,7 +60,7 @@ type reload struct {
 	replaced []*scriptType
 	renewed  []*renewal
 	parked   []*script
-	subject  string // the script whose instances are being merged
+	renewing *renewal // the instance that is being merged
 	// These hold what cannot be undone, and so waits until the reload has succeeded: first what ends or moves timers, and later what starts new ones.
 	afterwards, later []func()
 }
@@ -72,7 +73,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 	}
 	t := &reload{
 		Runtime: r, journal: journal{failAt: r.failNext}, root: r.roots[rootName], code: code, report: &Report{}, first: r.roots[rootName].code == nil,
-		next: map[*module]*version{}, previous: map[*identity]site{}, edited: map[*identity]bool{},
+		next: map[*module]*version{}, previous: map[*identity]site{}, edited: map[*identity]bool{}, revived: map[*identity]bool{},
 		steps: map[*identity]reason{}, rebuilt: map[*identity]bool{}, suspect: map[*identity]bool{}, changed: map[*identity]bool{}, ancestries: map[*class][]*class{},
 		renamedFields: map[renamedField]string{}, retimed: map[*identity]bool{},
 	}
@@ -128,7 +129,11 @@ func (t *reload) swap(everything bool) {
 	t.renewInstances()
 	t.upgradeHelpers()
 	t.upgradeRecords()
+	t.reclassRecords()
 	t.guard.settle()
+	t.listDeletedVariables()
+	t.carryMovedValues()
+	t.planPassages()
 	t.noteLeftBehind()
 	t.followTimers()
 	t.followStartUp()

@@ -69,8 +69,8 @@ const maxKept = 100
 
 // nameOf names a default for the report.
 func (t *reload) nameOf(s *shape) string {
-	if t.subject != "" {
-		return t.subject + "." + s.path()
+	if t.renewing != nil {
+		return t.renewing.to.schema.Name + "." + s.path()
 	}
 	return s.path()
 }

@@ -77,7 +77,9 @@ type Runtime struct {
 	coincidences map[spot]*coincidence
 	// rearranged gives the last reload that moved the rows of each table.
 	rearranged map[*goja.Object]uint64
-	failNext   int // for the failAt of the next reload
+	// shelves gives the symbol under which helper objects keep the value of each field that a getter has replaced.
+	shelves  map[string]*goja.Symbol
+	failNext int // for the failAt of the next reload
 
 	hasPrivates  bool
 	assignsHooks bool
@@ -101,6 +103,7 @@ func New(options Options) *Runtime {
 		classes: map[*goja.Object]*class{}, owned: map[*goja.Object]*shape{}, foreign: map[*goja.Object]bool{},
 		converted: map[*goja.Object]*goja.Object{}, lasting: map[*goja.Object]bool{},
 		coroutines: map[weak.Pointer[coroutine]]bool{}, rearranged: map[*goja.Object]uint64{}, coincidences: map[spot]*coincidence{},
+		shelves: map[string]*goja.Symbol{},
 	}
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
 	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)

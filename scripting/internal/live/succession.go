@@ -118,6 +118,9 @@ func (t *reload) inherit(next *version, entry resolve.Entry, id *identity) bool 
 		return false
 	}
 	next.identities[entry.Row().ID], t.previous[id] = id, id.site
+	if id.gone {
+		t.revived[id] = true
+	}
 	if id.unsafe != nil { // the edit that made it so is being undone
 		set(t, &id.unsafe, nil)
 	}

@@ -135,9 +135,31 @@ func (t *reload) mergeVariables() {
 	for i, held := range t.file.statics {
 		t.storeStatics(held.class, statics[i])
 	}
+	for _, h := range holders {
+		t.listIfAdded(h)
+	}
 	if t.guard.outgrown || len(t.file.statics) > 0 {
 		t.guard.forget()
 	}
+}
+
+// listIfAdded is for a variable or a static that the edit has added, or brought back.
+func (t *reload) listIfAdded(h *holder) {
+	if h.object != t.file.version.module.scope {
+		if h.old == nil && !h.transient {
+			t.addHome(staticHome(h.object, h.next, h.object.Get(h.key)))
+		}
+		return
+	}
+	if h.old == nil || t.revived[h.variable] {
+		if added := t.variableHome(h.variable, h.next); added != nil {
+			t.addHome(added)
+		}
+	}
+}
+
+func staticHome(class *goja.Object, defaults *shape, value goja.Value) *home {
+	return &home{holder: class, key: defaults.name, name: defaults.name, path: defaults.path(), value: value, defaults: defaults}
 }
 
 // readDefaults reads each default as it is at the end of its own file. What later files do to it counts as play.
@@ -220,13 +242,14 @@ func (m *merger) mergeHolder(h *holder) {
 func (m *merger) keepPlaysStatics(held liveStatics, next *shape) {
 	for _, current := range held.entries {
 		was := held.class.statics.member(current.Name)
-		if next.member(current.Name) != nil || was != nil && m.untouched(current.Value, was) {
+		if next.member(current.Name) != nil {
 			continue
 		}
-		if define(held.class.constructor, current.Property) != nil {
+		stays := was == nil || !m.untouched(current.Value, was)
+		if stays && define(held.class.constructor, current.Property) != nil {
 			m.note("%s.%s is lost, because its class is now frozen", next.name, displayName(current.Name))
 		} else if was != nil {
-			m.noteOutlived(was)
+			m.deleteMember(staticHome(held.class.constructor, was, current.Value), stays, false)
 		}
 	}
 }

@@ -54,6 +54,7 @@ type identity struct {
 	reported *version
 
 	firstName string       // of a local variable; see capturedKey
+	passage   *passage     // of a local variable that the last edit to it moved
 	defaults  *shape       // of a variable
 	function  *goja.Object // of a variable that a function declares
 	record    *record      // of a top-level statement

@@ -57,7 +57,7 @@ func movedInto(wait, partner *node, others map[ast.Node]*node, partners, returni
 	if len(left) == 0 {
 		return false
 	}
-	named := partner.names()
+	named := partner.mentions()
 	for _, other := range others {
 		if _, isStatement := other.syntax.(ast.Statement); !isStatement || !named[other.owner().givenName()] {
 			continue
@@ -89,7 +89,7 @@ func (p *Pairs) Relocated(old *resolve.Point) bool {
 
 // waitsWithin reports whether a function that one wait names has a wait like another.
 func (p *Pairs) waitsWithin(caller, like *node, side func(Edit) *Tree) bool {
-	named := caller.names()
+	named := caller.mentions()
 	for _, edit := range p.edits {
 		tree := side(edit)
 		if tree == nil {
@@ -104,8 +104,8 @@ func (p *Pairs) waitsWithin(caller, like *node, side func(Edit) *Tree) bool {
 	return false
 }
 
-// names gives those of the variables and members at and under a node.
-func (n *node) names() map[string]bool {
+// mentions gives the names of the variables and members at and under a node.
+func (n *node) mentions() map[string]bool {
 	named := map[string]bool{}
 	n.walk(func(part *node) { named[part.name] = part.name != "" })
 	return named

@@ -101,3 +101,37 @@ func (p *Pairs) findMovedLiterals() {
 		}
 	}
 }
+
+// Construction is a `new` that an edit has added to a function.
+type Construction struct {
+	File *resolve.File
+	Node *ast.NewExpression
+}
+
+// Constructions lists them, with the keys of each literal that one may have taken the place of, or been put round.
+func (p *Pairs) Constructions() (added []Construction, replaced [][]string) {
+	isAdded := func(n *node) bool {
+		_, isNew := n.syntax.(*ast.NewExpression)
+		return isNew && (p.back[n] == nil || p.back[n].kind != n.kind)
+	}
+	for _, edit := range p.edits {
+		if edit.New != nil {
+			edit.New.root.walk(func(n *node) {
+				if isAdded(n) && n.owner() != edit.New.root {
+					added = append(added, Construction{edit.New.File, n.syntax.(*ast.NewExpression)})
+				}
+			})
+		}
+	}
+	if len(added) == 0 {
+		return nil, nil
+	}
+	for _, old := range p.looseLiterals(oldSide, nil) {
+		next := p.forward[old.node]
+		listed := slices.ContainsFunc(replaced, func(keys []string) bool { return slices.Equal(keys, old.names) })
+		if !listed && (next == nil || next.kind != objectKind || isAdded(next.parent)) {
+			replaced = append(replaced, old.names)
+		}
+	}
+	return added, replaced
+}

@@ -98,6 +98,7 @@ func (h *hostCall) run(c call) goja.Value {
 		args = append(args, param.Make(c.World, value))
 	}
 	result, err := h.resultOf(c.World, args)
+	c.Gate.Pass() // even a Pure call, or one that fails, may have been slow
 	c.Check(err)
 	if h.result == nil {
 		return goja.Undefined()

@@ -14,6 +14,7 @@ import (
 
 const slotVersion = 1
 
+// saveCalls stop the script's clock, since a large game or a slow disk is no endless loop.
 func saveCalls() *category {
 	s := &category{Name: "Save", Exported: "Save", Form: calls.NamespaceForm, Doc: "Named slots in the save folder. A slot holds either data or a whole game."}
 	s.Method("write(slot: string, data: unknown): void", gate.Writes, "Stores what JSON.stringify makes of a value.", func(c call, slot, data arg) goja.Value {
@@ -21,6 +22,7 @@ func saveCalls() *category {
 		if err != nil {
 			panic(err) // goja throws it again, as it was
 		}
+		defer c.StopClock()()
 		root, err := jsonc.Parse(c.Text(slot), []byte(encoded.String()))
 		c.Check(err)
 		if limit := c.World.Options().Limits.ValueDepth; storage.Depth(root)-1 > limit {
@@ -29,6 +31,7 @@ func saveCalls() *category {
 		return c.Done(c.World.WriteSlot(c.Text(slot), jsonc.Format(root)))
 	})
 	s.Method("read<T = unknown>(slot: string, fallback: T): T", gate.Reads, "Gives what write stored, or the fallback if the slot is empty.", func(c call, slot, fallback arg) goja.Value {
+		defer c.StopClock()()
 		data, err := c.World.ReadSlot(c.Text(slot))
 		c.Check(err)
 		if data == nil {
@@ -47,19 +50,28 @@ func saveCalls() *category {
 		return c.Values.FromJSON(root.Get("data"))
 	})
 	s.Method("saveGame(slot: string): void", gate.Writes, "Stores every entity and @field value, the clock and the random state.", func(c call, slot arg) goja.Value {
+		defer c.StopClock()()
 		data, err := c.World.SavedGame()
 		c.Check(err)
 		return c.Done(c.World.WriteSlot(c.Text(slot), data))
 	})
 	s.Method("loadGame(slot: string): void", gate.Writes, "Replaces the world with a saved one, in a fresh runtime, at the start of the next step.",
-		func(c call, slot arg) goja.Value { return c.Done(c.World.LoadSlot(c.Text(slot))) })
+		func(c call, slot arg) goja.Value {
+			defer c.StopClock()()
+			return c.Done(c.World.LoadSlot(c.Text(slot)))
+		})
 	s.Method("exists(slot: string): boolean", gate.Reads, "Whether a slot holds anything.", func(c call, slot arg) goja.Value {
+		defer c.StopClock()()
 		exists, err := c.World.SlotExists(c.Text(slot))
 		c.Check(err)
 		return c.Result(exists)
 	})
-	s.Method("remove(slot: string): void", gate.Writes, "Empties a slot.", func(c call, slot arg) goja.Value { return c.Done(c.World.RemoveSlot(c.Text(slot))) })
+	s.Method("remove(slot: string): void", gate.Writes, "Empties a slot.", func(c call, slot arg) goja.Value {
+		defer c.StopClock()()
+		return c.Done(c.World.RemoveSlot(c.Text(slot)))
+	})
 	s.Method("list(): string[]", gate.Reads, "Gives the slots in use.", func(c call) goja.Value {
+		defer c.StopClock()()
 		slots, err := c.World.Slots()
 		c.Check(err)
 		return objects.ArrayOf(c.Objects, slots, func(slot string) goja.Value { return c.Result(slot) })

@@ -99,6 +99,8 @@ type Difference struct {
 	// OlderVersion is true if an older version of Filbert made the recording. A result
 	// that was wrong then, and has since been corrected, may be the cause.
 	OlderVersion bool
+	// OtherCPU and OtherFilbert give the architecture and the version that made the recording, where they are not this program's.
+	OtherCPU, OtherFilbert string
 }
 
 // Error says what differs.

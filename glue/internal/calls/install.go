@@ -26,6 +26,7 @@ var InstallRegistry func(vm *goja.Runtime, world *engine.World, host Host, regis
 // a random stream that follow the world. Date shows epoch when play begins.
 func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Category, epoch time.Time) *Runtime {
 	r := &Runtime{Module: vm.CreateObject(nil), VM: vm, World: world, Host: host, Objects: objects.NewRealm(vm)}
+	r.StopClock = func() func() { return func() {} } // for a runtime that has no budget
 	r.Printer = printing.New(r.Objects)
 	r.Gate = gate.New(r.Objects, world, host)
 	r.Vectors = vectors.NewMaker(r.Objects, r.Printer)
@@ -94,7 +95,9 @@ func (r *Runtime) internalCall(d *Definition, takesSelf bool) goja.Value {
 			fc.This, fc.Arguments = fc.Arguments[0], fc.Arguments[1:]
 		}
 		r.Gate.Permit(d.access, d.label)
-		return d.run(r.newCall(fc, d))
+		result := d.run(r.newCall(fc, d))
+		r.Gate.Pass()
+		return result
 	})
 }
 
@@ -109,7 +112,9 @@ func (r *Runtime) function(d *Definition) goja.Value {
 	}
 	return r.Objects.NewFunction(d.label, func(fc goja.FunctionCall) goja.Value {
 		r.Gate.Permit(d.access, d.label)
-		return run(r.newCall(fc, d))
+		result := run(r.newCall(fc, d))
+		r.Gate.Pass()
+		return result
 	})
 }
 

@@ -49,6 +49,10 @@ type Runtime struct {
 	// Stringify is JSON.stringify as it was before any script ran.
 	Stringify goja.Callable
 
+	// StopClock keeps the time until restart from counting against the script's budget.
+	// No script code may run meanwhile, except through the Host.
+	StopClock func() (restart func())
+
 	components []*storage.Schema
 	metadata   *goja.Symbol
 }

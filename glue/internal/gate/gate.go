@@ -49,6 +49,9 @@ type Host interface{ Seal() Seal }
 
 // Gate stands between the scripts of one realm and their world.
 type Gate struct {
+	// Checkpoint, if set, is called before and after each use of the world. It may end the running call.
+	Checkpoint func()
+
 	realm *objects.Realm
 	world *engine.World
 	host  Host
@@ -56,7 +59,7 @@ type Gate struct {
 
 // New makes a gate.
 func New(realm *objects.Realm, world *engine.World, host Host) *Gate {
-	return &Gate{realm, world, host}
+	return &Gate{realm: realm, world: world, host: host}
 }
 
 // Permit throws unless the running code may use the world in this way. The message begins with what.
@@ -64,11 +67,19 @@ func (g *Gate) Permit(access Access, what string) {
 	if access == Pure {
 		return
 	}
+	g.Pass()
 	if where := g.host.Seal().Where; where != "" {
 		g.realm.Throw(fmt.Sprintf("%s cannot be used in %s, which must not touch the world; do this in onCreate", what, where))
 	}
 	if access == Writes && g.world.Rendering() {
 		g.realm.Throw(what + " cannot be used in onRender, which may only read the world and draw; do this in onUpdate")
+	}
+}
+
+// Pass passes a checkpoint.
+func (g *Gate) Pass() {
+	if g.Checkpoint != nil {
+		g.Checkpoint()
 	}
 }
 

@@ -6,24 +6,39 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/storage"
 )
 
 // Difference is where a replay first left its recording. Package scripting describes the fields.
 type Difference struct {
-	Step               int
-	Entity, Field      string
-	Recorded, Replayed string
-	Matched            int
-	OlderVersion       bool
+	Step                   int
+	Entity, Field          string
+	Recorded, Replayed     string
+	Matched                int
+	OlderVersion           bool
+	OtherCPU, OtherFilbert string
 }
 
 // Error says what differs.
 func (d *Difference) Error() string {
+	text := d.describe()
 	if d.OlderVersion {
-		return d.describe() + "; an older version of Filbert made the recording, and a result that has since been corrected may be the cause"
+		text += "; an older version of Filbert made the recording, and a result that has since been corrected may be the cause"
 	}
-	return d.describe()
+	return text + otherMaker(recording.Maker{CPU: d.OtherCPU, Filbert: d.OtherFilbert})
+}
+
+// otherMaker gives a clause for each part of a recording's maker that is not this program's.
+func otherMaker(other recording.Maker) (text string) {
+	own := recording.ThisMaker()
+	if other.CPU != "" {
+		text += fmt.Sprintf("; it was recorded on %s and this CPU is %s, which may round differently", other.CPU, own.CPU)
+	}
+	if other.Filbert != "" {
+		text += fmt.Sprintf("; it was recorded by Filbert %s and this is %s", other.Filbert, own.Filbert)
+	}
+	return text
 }
 
 func (d *Difference) describe() string {

@@ -77,6 +77,7 @@ type History struct {
 	events  []*recording.Event // the first is the Play
 	library recording.Library
 	steps   int
+	calls   int                // into script, since the step began or code was loaded
 	sample  engine.InputSample // the last one noted
 	reloads []int
 	// starting holds each root's build from when Play is noted until the runtime has loaded it.
@@ -179,7 +180,7 @@ func (h *History) Start(start engine.Start) {
 	if h.mode != rewinding {
 		h.notePlay(start)
 	}
-	h.steps, h.sample = 0, engine.InputSample{}
+	h.steps, h.calls, h.sample = 0, 0, engine.InputSample{}
 }
 
 func (h *History) notePlay(start engine.Start) {
@@ -215,6 +216,7 @@ func (h *History) Input(sample *engine.InputSample) {
 		h.recorder.beforeStep()
 	}
 	h.steps++
+	h.calls = 0
 	switch h.mode {
 	case live:
 		h.loop.noteInput(sample)

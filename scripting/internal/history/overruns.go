@@ -5,6 +5,7 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/scripting/internal/vm"
 )
 
 // Whether a call outruns its budget depends on the machine, so a history notes
@@ -22,26 +23,48 @@ func callName(context seam.Context) string {
 	return in.Entity().Key() + " " + in.TypeName() + " " + context.Origin.String()
 }
 
+// inFrame is the number of every call in onRender. They are not counted, since frames are not recorded.
+const inFrame = -1
+
 // Overran notes a call that was stopped.
-func (h *History) Overran(context seam.Context) {
-	if h.noting() {
-		h.note(recording.Event{Kind: recording.Runaway, Text: callName(context)})
+func (h *History) Overran(context seam.Context, plan vm.Plan, passed int) {
+	if !h.noting() {
+		return
 	}
+	event := recording.Event{Kind: recording.Runaway, Text: callName(context)}
+	if plan.Number != 0 {
+		event.Stopped = &recording.Stopped{Call: plan.Number, Passed: passed}
+	}
+	h.note(event)
 }
 
-// Extra gives what to add to a call's budget.
-func (h *History) Extra(context seam.Context) time.Duration {
+// Plan numbers a call, and in a playback says whether to stop it.
+func (h *History) Plan(context seam.Context, ofPlay bool) (plan vm.Plan) {
+	switch {
+	case !ofPlay:
+	case h.world.Rendering():
+		plan.Number = inFrame
+	default:
+		h.calls++
+		plan.Number = h.calls
+	}
 	p := h.playback
 	if p == nil {
-		return 0
+		return plan
 	}
 	budget := h.options.Budget
+	plan.Extra = patienceFactor * min(budget, time.Hour)
 	for _, event := range p.overruns(h.steps) {
-		if event.Text == callName(context) {
-			return min(repeatedRunaway, budget) - budget
+		switch {
+		case event.Text != callName(context):
+		case event.Stopped == nil || p.edited:
+			// Version 1 gives only the name. Edited code makes other calls, and may have mended this one.
+			plan.Extra = min(repeatedRunaway, budget) - budget
+		case event.Stopped.Call == plan.Number:
+			plan.Stop, plan.StopAfter, plan.Grace = true, event.Stopped.Passed, min(repeatedRunaway, budget)
 		}
 	}
-	return patienceFactor * min(budget, time.Hour)
+	return plan
 }
 
 // overruns lists the calls that were stopped in the step or the event that is being played.
@@ -51,7 +74,7 @@ func (p *playback) overruns(step int) []*recording.Event {
 		for event := range p.ahead(step) {
 			if event.Kind == recording.Runaway {
 				p.searched.overruns = append(p.searched.overruns, event)
-			} else if event.Kind != recording.Answer {
+			} else if event.Kind != recording.Answer && event.Kind != recording.Mark && event.Kind != recording.Digest {
 				break
 			}
 			p.searched.until++

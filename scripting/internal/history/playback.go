@@ -24,6 +24,8 @@ type playback struct {
 	// digest, if set, is given each digest as its turn comes.
 	digest func(want string)
 
+	// edited is true if the project's code stands in for the last recorded version.
+	edited bool
 	// Edited code may ask in another order, or for something else.
 	answered map[*recording.Event]bool
 	latest   map[string]*recording.Event

@@ -17,6 +17,7 @@ type replay struct {
 	playback *playback // nil once it is over
 	keepCode bool
 	version  int // the recording's format
+	maker    recording.Maker
 
 	played, steps int // so far, and in all
 	seen          int // the history's steps at the last sync
@@ -46,6 +47,7 @@ func (h *History) Replay(name string, file *recording.File, keepCode bool) error
 		h.world.Report(diag.Warnf(diag.Place{}, "the project does not build, so the replay runs the recorded code: %v", diag.From(err)[0]))
 	} else {
 		r.edited = r.substituteEdits()
+		r.playback.edited = r.edited
 	}
 	if r.edited {
 		h.inform("the code has been edited since the recording; replaying with the edits, beside the recorded code")
@@ -75,7 +77,7 @@ func (h *History) beginReplay(file *recording.File, keepCode bool) *replay {
 	if h.replay != nil {
 		h.replay.dropWitness()
 	}
-	r := &replay{history: h, playback: h.newPlayback(file.Events), keepCode: keepCode, version: file.Version, steps: file.Steps, seen: h.steps}
+	r := &replay{history: h, playback: h.newPlayback(file.Events), keepCode: keepCode, version: file.Version, maker: file.Maker, steps: file.Steps, seen: h.steps}
 	r.playback.digest = r.checkDigest
 	h.mode, h.replay, h.playback = replaying, r, r.playback
 	return r
@@ -172,6 +174,8 @@ func (r *replay) checkDigest(want string) {
 func (r *replay) differ(difference *Difference) {
 	if difference != nil && r.difference == nil {
 		difference.OlderVersion = r.version < recording.Version
+		other := r.maker.Unlike(recording.ThisMaker())
+		difference.OtherCPU, difference.OtherFilbert = other.CPU, other.Filbert
 		r.difference = difference
 		r.dropWitness()
 		r.history.world.Report(difference)

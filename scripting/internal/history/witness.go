@@ -40,7 +40,11 @@ func (r *replay) dropWitness() {
 
 // NoteLoaded is told that a runtime has just run the top level of some files.
 func (h *History) NoteLoaded() {
-	if h != nil && h.replay != nil && h.replay.comparing {
+	if h == nil {
+		return
+	}
+	h.calls = 0 // a playback may try a build that the run already knew to be bad
+	if h.replay != nil && h.replay.comparing {
 		h.replay.asLoaded = h.scripts.State(nil)
 	}
 }
@@ -48,7 +52,7 @@ func (h *History) NoteLoaded() {
 // afterStep runs the step that the edited world has just run, and gives any difference.
 func (w *witness) afterStep() *Difference {
 	w.recorded.world.Step()
-	if w.skip > 0 && !w.edited.playback.atCheckpoint() {
+	if w.skip > 0 && !w.edited.playback.atDigestOrReload() {
 		w.skip--
 		w.recorded.render()
 		return w.compare(nil)
@@ -116,9 +120,9 @@ func (h *History) hasRenderHooks() bool {
 	})
 }
 
-// atCheckpoint reports whether a digest or a reload follows this step. A digest comes
+// atDigestOrReload reports whether a digest or a reload follows this step. A digest comes
 // before each stop, rewind and end, so these are all the places where a difference could vanish.
-func (p *playback) atCheckpoint() bool {
+func (p *playback) atDigestOrReload() bool {
 	for event := range p.ahead(p.history.steps) {
 		if event.Kind == recording.Digest || event.Kind == recording.Reload || event.Kind == recording.Full {
 			return true

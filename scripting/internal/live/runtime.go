@@ -107,7 +107,7 @@ func New(options Options) *Runtime {
 	}
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
 	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)
-	r.Bindings = r.b
+	r.Bindings, r.b.StopClock = r.b, r.StopClock
 	r.collections.capture(r.VM)
 	r.hooks = r.makeHooks()
 	r.bindLate()

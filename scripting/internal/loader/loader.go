@@ -238,7 +238,7 @@ func (l *Loader) newRuntime() *live.Runtime {
 		Limits: l.options.Limits, ValueDepth: l.World.Options().Limits.ValueDepth, Log: l.log,
 	})
 	if l.History != nil {
-		runtime.Timekeeper = l.History
+		runtime.SetTimekeeper(l.History)
 	}
 	return runtime
 }

@@ -22,7 +22,7 @@ const (
 	Reload  Kind = "reload"  // Root, one Code, All
 	Full    Kind = "full"    // Code, for each root
 	Answer  Kind = "answer"  // Text is what was asked of a file, a slot or the host; Data or Error came back
-	Runaway Kind = "runaway" // Text names a call that outran its budget
+	Runaway Kind = "runaway" // Text names a call that outran its budget; Stopped
 	Rewind  Kind = "rewind"  // To
 	Digest  Kind = "digest"  // Text, the world's hash
 	Mark    Kind = "mark"    // says only that the run got this far
@@ -54,9 +54,19 @@ type Event struct {
 	All   bool                `json:"all,omitempty"`
 	To    int                 `json:"to,omitempty"`
 
+	Stopped *Stopped `json:"stopped,omitempty"`
+
 	// Code is what was tried. Fallback is what runs if that does not load, and may hold nil.
 	Code     []*Code `json:"-"`
 	Fallback []*Code `json:"-"`
+}
+
+// Stopped says where a call that outran its budget was stopped.
+type Stopped struct {
+	// Call counts the calls into script since the step began or code was loaded. It is -1 in onRender.
+	Call int `json:"call"`
+	// Passed counts that call's checkpoints, which package vm describes.
+	Passed int `json:"passed"`
 }
 
 // HostCall is something that the host told scripts between two steps.

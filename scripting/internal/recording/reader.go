@@ -20,6 +20,7 @@ import (
 // File is a recording, read and checked. Its first event is a Play.
 type File struct {
 	Header
+	Maker Maker
 	// Version is that of the format it was written in.
 	Version int
 	Events  []*Event
@@ -94,7 +95,7 @@ func (r *reader) header(line []byte) error {
 	case err != nil || first.Version < 1 || first.StepRate <= 0:
 		return errors.New("the recording's first line is damaged")
 	}
-	r.Header, r.Version = first.Header, first.Version
+	r.Header, r.Maker, r.Version = first.Header, first.Maker, first.Version
 	return nil
 }
 

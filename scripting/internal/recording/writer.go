@@ -23,6 +23,7 @@ type firstLine struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	Header
+	Maker
 }
 
 // eventLine is an event with its code given by id. The id of no code is "".
@@ -55,7 +56,7 @@ type Writer struct {
 // NewWriter begins a recording.
 func NewWriter(out io.Writer, header Header) *Writer {
 	w := &Writer{out: bufio.NewWriter(out), written: map[string]bool{}, ids: map[string]string{}}
-	w.line(firstLine{format, Version, header})
+	w.line(firstLine{format, Version, header, ThisMaker()})
 	return w
 }
 

@@ -51,7 +51,7 @@ func (m *Machine) finishJobs(failed seam.Context, failure error) {
 			m.jobs.Drop()
 			return
 		}
-		_, failed, failure = m.attempt(seam.Context{}, m.runJobs, nil, nil)
+		_, failed, failure = m.attempt(seam.Context{}, true, m.runJobs, nil, nil)
 		if failure != nil && failure != errSkipped { //nolint:errorlint // see above
 			if err := m.diagnose(failure); err != nil {
 				m.blame(failed, err)

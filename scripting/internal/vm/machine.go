@@ -29,8 +29,6 @@ type Machine struct {
 	Explain func(*diag.Diagnostic)
 	// Unowned receives the failures of code that belongs to no script.
 	Unowned func(error)
-	// Timekeeper may be nil.
-	Timekeeper Timekeeper
 
 	limits   Limits
 	watchdog *watchdog
@@ -43,14 +41,10 @@ type Machine struct {
 	stopped  []*seam.Script // whose jobs are being skipped
 	rejected []rejection
 	thrown   thrownValue
-}
 
-// Timekeeper makes a run that is simulated again stop the same calls as the first time.
-type Timekeeper interface {
-	// Extra gives what to add to the budget of a call that is starting. It may be negative.
-	Extra(context seam.Context) time.Duration
-	// Overran is told of a call that was interrupted.
-	Overran(context seam.Context)
+	timekeeper Timekeeper // may be nil
+	timing     timing
+	allowance  allowance
 }
 
 type rejection struct {
@@ -104,7 +98,12 @@ func (m *Machine) Run(context seam.Context, fn goja.Callable, this goja.Value, a
 // Call calls script code, and gives its failure to the caller. Other scripts'
 // code that fails meanwhile, in a promise job, is paused as by Run.
 func (m *Machine) Call(context seam.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (goja.Value, error) {
-	result, culprit, failure := m.attempt(context, fn, this, args)
+	return m.call(context, true, fn, this, args)
+}
+
+// call is Call. ofPlay is for [Timekeeper.Plan].
+func (m *Machine) call(context seam.Context, ofPlay bool, fn goja.Callable, this goja.Value, args []goja.Value) (goja.Value, error) {
+	result, culprit, failure := m.attempt(context, ofPlay, fn, this, args)
 	var err error
 	if failure != nil {
 		err = m.diagnose(failure)
@@ -127,33 +126,32 @@ func (m *Machine) Call(context seam.Context, fn goja.Callable, this goja.Value, 
 }
 
 // attempt calls a function under the watchdog, and then runs the promise jobs. culprit is whose code was running last.
-func (m *Machine) attempt(context seam.Context, fn goja.Callable, this goja.Value, args []goja.Value) (result goja.Value, culprit seam.Context, err error) {
+func (m *Machine) attempt(context seam.Context, ofPlay bool, fn goja.Callable, this goja.Value, args []goja.Value) (result goja.Value, culprit seam.Context, err error) {
 	outer := m.context
 	m.context = context
 	m.depth++
 	allocated := m.watchdog.heap.startMetering()
 	mark := m.watchdog.enter()
-	if m.Timekeeper != nil {
-		if extra := m.Timekeeper.Extra(context); extra != 0 {
-			m.watchdog.extend(extra)
-		}
+	var outerTiming timing
+	if m.timekeeper != nil {
+		outerTiming = m.beginTiming(context, ofPlay)
 	}
 	result, err = m.protect(fn, this, args)
 	if err == nil && m.jobs.Due() {
 		_, err = m.protect(m.runJobs, nil, nil)
 	}
+	if m.timekeeper != nil {
+		err = m.endTiming(context, outerTiming, err)
+	}
 	m.watchdog.leave(mark)
 	m.depth--
 	if m.depth == 0 {
-		m.guards.reserved = 0
+		m.guards.reserved, m.allowance = 0, allowance{}
 		if allocated != 0 || m.tally != nil {
 			m.meter(context, allocated)
 		}
 	}
 	culprit, m.context = m.context, outer
-	if _, stopped := err.(*goja.InterruptedError); stopped && m.Timekeeper != nil { //nolint:errorlint // unwrapping a goja error runs script
-		m.Timekeeper.Overran(context)
-	}
 	return result, culprit, err
 }
 
@@ -175,12 +173,12 @@ func (m *Machine) Direct(function *goja.Object) goja.Callable {
 
 // Do runs Go code that touches script objects, and so may run getters and setters.
 func (m *Machine) Do(context seam.Context, do func()) error {
-	_, err := m.Call(context, func(goja.Value, ...goja.Value) (goja.Value, error) {
+	_, err := m.call(context, false, func(goja.Value, ...goja.Value) (goja.Value, error) {
 		if thrown := m.VM.Try(do); thrown != nil {
 			return nil, thrown
 		}
 		return nil, nil
-	}, nil)
+	}, nil, nil)
 	return err
 }
 

@@ -25,6 +25,8 @@ type watchdog struct {
 	busy atomic.Bool
 	// firing is held from deciding to interrupt until it is done, so that no interrupt lands on a later call.
 	firing sync.Mutex
+	// paused is all the time that calls have spent in pause. Only their goroutine uses it.
+	paused int64
 	done   chan struct{}
 	ended  chan struct{}
 }
@@ -35,7 +37,7 @@ const (
 )
 
 // mark is what a nested call must put back.
-type mark struct{ outer, entered int64 }
+type mark struct{ outer, entered, paused int64 }
 
 func startWatchdog(vm *goja.Runtime, limits Limits) *watchdog {
 	w := &watchdog{vm: vm, limits: limits, heap: newHeapGauge(limits.HeapBytes), done: make(chan struct{}), ended: make(chan struct{})}
@@ -58,7 +60,7 @@ func (w *watchdog) enter() mark {
 	if outer == fired {
 		w.clear() // it was meant for the outer call, and comes back when this one leaves
 	}
-	return mark{outer, now}
+	return mark{outer, now, w.paused}
 }
 
 func (w *watchdog) leave(m mark) {
@@ -68,10 +70,13 @@ func (w *watchdog) leave(m mark) {
 		}
 		return
 	}
+	excused := w.paused - m.paused
 	if w.began.Swap(idle) == fired {
-		if w.clear(); m.outer != fired {
-			m.outer += w.now.Load() - m.entered // the inner call has paid for that time
-		}
+		w.clear()
+		excused = w.now.Load() - m.entered // the inner call has paid for that time
+	}
+	if m.outer != fired {
+		m.outer += excused
 	}
 	if m.outer == fired || w.overdue(m.outer) {
 		w.began.Store(fired)
@@ -85,6 +90,28 @@ func (w *watchdog) leave(m mark) {
 func (w *watchdog) extend(by time.Duration) {
 	if began := w.began.Load(); began > idle {
 		w.began.CompareAndSwap(began, began+int64(by))
+	}
+}
+
+// allowOnly leaves the innermost call just this much more time.
+func (w *watchdog) allowOnly(left time.Duration) {
+	if began := w.began.Load(); began > idle {
+		w.began.CompareAndSwap(began, w.now.Load()+int64(left-w.limits.Budget))
+	}
+}
+
+// pause stops timing the running calls until resume, which says how long that was. New calls are timed as usual.
+func (w *watchdog) pause() (resume func() time.Duration) {
+	began := w.began.Load()
+	if began <= idle || !w.began.CompareAndSwap(began, idle) {
+		return func() time.Duration { return 0 }
+	}
+	from, before := w.now.Load(), w.paused
+	return func() time.Duration {
+		length := w.now.Load() - from
+		w.paused = before + length // which covers the pauses inside this one
+		w.began.Store(began + length)
+		return time.Duration(length)
 	}
 }
 
@@ -121,13 +148,14 @@ func (w *watchdog) watch() {
 			continue
 		case <-ticker.C:
 		}
-		// A laptop that slept, or a debugger's stop, is not the script's time.
-		w.now.Add(int64(min(time.Since(last), 10*period)))
-		last = time.Now()
+		// Looking before the clock moves gives a late call one tick in which to reach a checkpoint.
 		began := w.began.Load()
 		if began > idle && w.overdue(began) {
 			w.fire(began, w.lateMessage())
 		}
+		// A laptop that slept, or a debugger's stop, is not the script's time.
+		w.now.Add(int64(min(time.Since(last), 10*period)))
+		last = time.Now()
 		if !w.busy.Swap(false) && began == idle {
 			continue
 		}

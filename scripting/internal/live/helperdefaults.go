@@ -7,7 +7,6 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
-	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
@@ -169,6 +168,13 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 	}
 	reached := old.reach.through(t.changed)
 	kept, why, retyped := 0, "", ""
+	inPlay := map[*goja.Object]bool{}
+	for _, object := range t.heap() {
+		inPlay[object] = true
+	}
+	shapeOf := func(value goja.Value) *shape {
+		return t.newReaderOutside(func(object *goja.Object) bool { return inPlay[object] }).shape(value, nil, known.newest().Name+"."+field.Name)
+	}
 	for _, object := range t.instancesOf(known) {
 		was, existed := old.values[object]
 		held := t.read(object)
@@ -179,19 +185,22 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 		value, now := held.entries[index].Value, t.defaultFor(v, field, object)
 		differs := now != nil && t.typeName(value) != t.typeName(now)
 		workedOut := was != nil && now != nil
+		m, before, next := t.newMerger(), shapeOf(was), shapeOf(now)
+		m.holders, m.holder = map[*shape]*goja.Object{}, object
 		switch {
-		case now != nil && t.equalData(value, now, 0),
+		case now != nil && m.untouched(value, next),
 			!reached && (!workedOut || isAnObject(now) || same(was, now)),
-			workedOut && !old.reach.readsThis && t.equalData(was, now, 0),
+			workedOut && !old.reach.readsThis && !m.edited(before, next),
 			followed && (!differs || t.typeName(was) == t.typeName(now)):
 			continue
 		case !workedOut:
 			why = "only the constructor can work out its default"
-		case followed || !t.equalData(value, was, 0):
+		case followed || !isAnObject(value) && !same(value, was):
 			why = "it is not the old default"
 		default:
+			clear(m.holders)
 			wanted := contents{kind: held.kind, entries: slices.Clone(held.entries)}
-			wanted.entries[index].Value = t.refill(value, now)
+			wanted.entries[index].Value = m.merge(value, before, next, now)
 			if t.rewrite(object, held, wanted) {
 				continue
 			}
@@ -206,53 +215,4 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 		t.note("%s: %s of %s from before the edit will keep the value of %s, since %s%s; `.reload full` starts afresh",
 			v.file.PlaceOf(field), plural.Count(kept, "object"), known.newest().Name, field.Name, why, retyped)
 	}
-}
-
-// ownData gives two values as objects of one sort, if neither is some variable's or cannot be looked into.
-func (t *reload) ownData(a, b goja.Value) (first, second *goja.Object, ok bool) {
-	first, _ = a.(*goja.Object)
-	second, _ = b.(*goja.Object)
-	if first == nil || second == nil || t.owned[first] != nil || t.owned[second] != nil {
-		return nil, nil, false
-	}
-	kind := t.kindOf(first)
-	readable := slices.Contains([]seam.Kind{seam.PlainObject, seam.ArrayObject, seam.MapObject, seam.SetObject, seam.VectorObject}, kind)
-	return first, second, readable && kind == t.kindOf(second) && first.Prototype() == second.Prototype()
-}
-
-// equalData compares by structure. What lies too deep, as in a cycle, counts as different.
-func (t *reload) equalData(a, b goja.Value, depth int) bool {
-	if a == nil || b == nil {
-		return false
-	}
-	first, second, ok := t.ownData(a, b)
-	if same(a, b) || !ok || depth > maxDepth {
-		return same(a, b)
-	}
-	x, y := t.read(first), t.read(second)
-	return slices.EqualFunc(x.items, y.items, func(a, b goja.Value) bool { return t.equalData(a, b, depth+1) }) &&
-		slices.EqualFunc(x.entries, y.entries, func(a, b entry) bool { return a.id() == b.id() && t.equalData(a.Value, b.Value, depth+1) })
-}
-
-// refill gives what stands for an untouched value. That is the same object where it can be, since play may hold it elsewhere.
-func (t *reload) refill(value, fresh goja.Value) goja.Value {
-	object, source, ok := t.ownData(value, fresh)
-	if !ok {
-		return fresh
-	}
-	held, wanted := t.read(object), t.read(source)
-	for i, e := range wanted.entries {
-		if at := slices.IndexFunc(held.entries, func(old entry) bool { return old.id() == e.id() }); at >= 0 {
-			wanted.entries[i].Value = t.refill(held.entries[at].Value, e.Value)
-		}
-	}
-	for i, item := range wanted.items[:min(len(wanted.items), len(held.items))] {
-		if t.equalData(held.items[i], item, 0) {
-			wanted.items[i] = held.items[i]
-		}
-	}
-	if !t.rewrite(object, held, wanted) {
-		return fresh
-	}
-	return object
 }

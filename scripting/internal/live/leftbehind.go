@@ -22,6 +22,7 @@ type merges struct {
 	// abandoned holds the tables, and the rows, that something else has replaced.
 	abandoned []abandoned
 	strays    []strayRows
+	grownRows []grownRow
 	// withheld holds the containers that were not given a new member, because play had removed it.
 	withheld []goja.Value
 	// See movedvalues.go.

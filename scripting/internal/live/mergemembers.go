@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/internal/rows"
 )
 
@@ -22,6 +23,7 @@ func (m *merger) mergeKeyed(v versions) {
 		_, present := lives[v.old.members[was].id(unchanged)]
 		return present
 	})
+	var added []entry
 	for i, predecessor := range predecessors {
 		now := v.next.members[i]
 		id := now.id(m.canonical)
@@ -48,6 +50,7 @@ func (m *merger) mergeKeyed(v versions) {
 			current.key, current.Value = m.canonical(made.key), m.adopt(now.shape, made.Value)
 			if now.key == nil && current.Value != nil && held.kind != seam.FunctionObject {
 				m.addHome(m.memberHome(object, now.shape, current.Value))
+				added = append(added, current)
 			}
 		case !present:
 			m.mergeRemoved(versions{nil, was, now.shape, made.Value})
@@ -62,6 +65,9 @@ func (m *merger) mergeKeyed(v versions) {
 			current.Value = m.decide(versions{current.Value, was, now.shape, made.Value})
 		}
 		merged.entries = append(merged.entries, current)
+	}
+	if len(added) > 0 && len(v.old.members) > 0 && m.holders == nil && held.kind == seam.PlainObject {
+		m.grownRows = append(m.grownRows, grownRow{v.old, m.nameOf(v.next), added})
 	}
 	var strays []goja.Value
 	gains := slices.Contains(predecessors, rows.None)
@@ -187,6 +193,9 @@ func (m *merger) mergeRows(v versions) {
 	} else {
 		// Play has shuffled or sorted the table, so the order is play's, and new rows go last.
 		table = append(table, added...)
+		if len(added) > 0 {
+			m.note("play has reordered %s, so it gains %s at its end", m.nameOf(v.next), plural.Count(len(added), "row"))
+		}
 		if !ascending(predecessors) {
 			m.noteKept(v.next, ReorderedByPlay)
 		}

@@ -33,18 +33,37 @@ func (t *reload) hasKeys(object *goja.Object, keys []string, exactly bool) bool 
 
 // rivalLiteral finds a literal of the new code that has just some keys.
 func (t *reload) rivalLiteral(keys []string, except ...ast.Expression) (place string, found bool) {
+	for _, each := range t.literalsInUse() {
+		if !slices.Contains(except, ast.Expression(each.ObjectLiteral)) && match.HasKeys(each.ObjectLiteral, keys) {
+			return each.file.Place(each.LeftBrace).String(), true
+		}
+	}
+	return "", false
+}
+
+type literal struct {
+	*ast.ObjectLiteral
+	file *resolve.File
+}
+
+// literalsInUse lists the object literals of the stale files, and of all that those import.
+func (t *reload) literalsInUse() []literal {
+	if t.literals != nil {
+		return t.literals
+	}
+	t.literals = []literal{}
 	for _, m := range t.needs(t.stale...) {
 		if m.version == nil {
 			continue
 		}
 		syntax.Walk(m.version.file.Top.Node, func(node ast.Node) bool {
-			if literal, ok := node.(*ast.ObjectLiteral); ok && !found && !slices.Contains(except, ast.Expression(literal)) && match.HasKeys(literal, keys) {
-				place, found = m.version.file.Place(literal.LeftBrace).String(), true
+			if found, ok := node.(*ast.ObjectLiteral); ok {
+				t.literals = append(t.literals, literal{found, m.version.file})
 			}
-			return !found
+			return true
 		})
 	}
-	return place, found
+	return t.literals
 }
 
 func (t *reload) renameKeys(record match.Record) {

@@ -52,6 +52,7 @@ type reload struct {
 
 	ancestries    map[*class][]*class // as they were
 	objects       []*goja.Object      // see heap
+	literals      []literal           // see literalsInUse
 	before        before
 	renamedFields map[renamedField]string // gives the old key
 	retimed       map[*identity]bool      // the calls whose edited delay has been applied
@@ -129,6 +130,7 @@ func (t *reload) swap(everything bool) {
 	t.renewInstances()
 	t.upgradeHelpers()
 	t.upgradeRecords()
+	t.upgradeCopies()
 	t.reclassRecords()
 	t.guard.settle()
 	t.listDeletedVariables()

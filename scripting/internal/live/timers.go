@@ -13,17 +13,6 @@ import (
 
 // This file makes pending timers and waits follow an edit.
 
-// before is what a reload has to see while the old code is still in force.
-type before struct {
-	constants map[*identity]goja.Value     // of helper classes' fields
-	defaults  map[renamedField]*oldDefault // of the same, for each object
-	sizes     map[*identity]int            // of module variables
-	delays    []pendingDelay
-	methods   []heldMethod
-	// unfollowed holds the timers and waits whose delay is not what its expression gives, as when that reads a parameter.
-	unfollowed []seam.Started
-}
-
 // pendingDelay is a timer or a wait whose delay is what its expression gives.
 type pendingDelay struct {
 	seam.Started
@@ -70,12 +59,7 @@ func (t *reload) delayNow(started seam.Started) (seconds float64, ok bool) {
 	return value.ToFloat() / perSecond, true
 }
 
-func (t *reload) lookBefore() {
-	if t.first {
-		return
-	}
-	t.before.constants, t.before.sizes = t.lookAtConstants(), t.tableSizes()
-	t.before.defaults = t.lookAtDefaults()
+func (t *reload) lookAtTimers() {
 	stale := t.staleModules()
 	for _, started := range t.pending(t.scripts(nil)) {
 		id, _ := started.Site.(*identity)

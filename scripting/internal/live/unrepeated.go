@@ -55,6 +55,41 @@ func (t *reload) noteOldInputs(code startUpCode, id *identity) {
 		}
 		return !syntax.IsFunction(node)
 	})
+	t.noteOldConstants(name, id)
+}
+
+// noteOldConstants names the edited numbers and strings that a start-up function read, as in `this.hp = MAX_HP`.
+func (t *reload) noteOldConstants(script string, id *identity) {
+	function, file := id.entry.(*resolve.Function), id.version.file
+	_, body := resolve.Parts(function.Node)
+	delays := map[ast.Node]bool{} // which follow an edit by themselves
+	syntax.Walk(body, func(node ast.Node) bool {
+		if call := resolve.Find[*resolve.Call](file, node); call != nil {
+			delay, _ := delayOf(call)
+			delays[delay] = true
+		}
+		if statement, isStatement := node.(ast.Statement); delays[node] || isStatement && t.isAdded(id, statement) {
+			return false
+		}
+		old, next := t.defaultsNamedBy(id.version, node)
+		if old != nil && next != nil && old.kind == primitive && next.kind == primitive && !same(old.value, next.value) {
+			t.note("%s: %s.%s ran with the old `%s`, and what it worked out from that stays; `.restart %s` runs it, keeping only the script's @fields",
+				file.Place(node.Idx0()), script, function.OwnName, next.path(), script)
+		}
+		return next == nil && !syntax.IsFunction(node)
+	})
+}
+
+// defaultsNamedBy gives the old and the new default of `MAX_HP` or `CONFIG.hero.hp`, if the edit has changed that variable. Either may be nil.
+func (t *reload) defaultsNamedBy(v *version, node ast.Node) (old, next *shape) {
+	if named := v.variablesNamedBy(node); len(named) == 1 && t.changed[named[0]] {
+		return t.before.variables[named[0]], named[0].defaults
+	}
+	if dot, isDot := node.(*ast.DotExpression); isDot {
+		old, next = t.defaultsNamedBy(v, dot.Left)
+		return old.member(dot.Identifier.Name.String()), next.member(dot.Identifier.Name.String())
+	}
+	return nil, nil
 }
 
 // resizedTableIn gives the name of a module variable that an expression uses and whose default has gained or lost rows, or "".
@@ -65,7 +100,7 @@ func (t *reload) resizedTableIn(v *version, value ast.Expression) (name string) 
 	syntax.Walk(value, func(node ast.Node) bool {
 		named := v.variablesNamedBy(node)
 		for _, variable := range named {
-			if size, known := t.before.sizes[variable]; known && t.changed[variable] && size != variable.defaults.size() {
+			if old, known := t.before.variables[variable]; known && t.changed[variable] && old.size() != variable.defaults.size() {
 				name = variable.entry.(*resolve.Variable).Name
 			}
 		}
@@ -80,19 +115,4 @@ func (s *shape) size() int {
 		return 0
 	}
 	return len(s.members) + len(s.values)
-}
-
-// tableSizes gives the size of each default that the reload may change.
-func (t *reload) tableSizes() map[*identity]int {
-	sizes := map[*identity]int{}
-	for _, m := range t.stale {
-		if m.version == nil {
-			continue
-		}
-		for _, variable := range m.version.file.Variables {
-			id := m.version.identity(variable)
-			sizes[id] = id.defaults.size()
-		}
-	}
-	return sizes
 }

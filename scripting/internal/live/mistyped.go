@@ -59,7 +59,7 @@ func (t *reload) warnOfMistypedHooks(k *scriptType) {
 	for _, name := range names {
 		hook := intendedHook(name)
 		// One that the file uses by name is there on purpose.
-		if hook == engine.NoHook || k.module.unit.File.Members[name] {
+		if hook == engine.NoHook || k.module.unit.File.Members[name] > 0 {
 			continue
 		}
 		at := k.fieldPlace(name)

@@ -29,7 +29,7 @@ type grownRow struct {
 // spreadKeys lists the keys that each copying literal has of its own. Object.assign and structuredClone add none that can be known.
 func (t *reload) spreadKeys() (all [][]string) {
 	if slices.ContainsFunc(t.stale, func(m *module) bool {
-		return m.version.file.Members["assign"] || m.version.file.Values["structuredClone"]
+		return m.version.file.Members["assign"] > 0 || m.version.file.Values["structuredClone"]
 	}) {
 		all = append(all, nil)
 	}

@@ -20,16 +20,6 @@ func plainCallee(statement ast.Statement) *ast.DotExpression {
 	return nil
 }
 
-func mentions(file *resolve.File, member string) (count int) {
-	syntax.Walk(file.Top.Node, func(node ast.Node) bool {
-		if dot, ok := node.(*ast.DotExpression); ok && dot.Identifier.Name.String() == member {
-			count++
-		}
-		return true
-	})
-	return count
-}
-
 // startingCall gives the call if a statement is a plain `this.on`, `every`, `after` or `start`.
 func startingCall(file *resolve.File, statement ast.Statement) *resolve.Call {
 	callee := plainCallee(statement)

@@ -82,7 +82,7 @@ func (t *reload) followHook(code startUpCode, prototype *goja.Object, name strin
 		t.noteSpentClosure(code, id.site, statement)
 		called, inner := callee.Identifier.Name.String(), code
 		if _, onThis := callee.Left.(*ast.ThisExpression); onThis {
-			inner.alsoLater = code.alsoLater || mentions(id.version.file, called) > 1
+			inner.alsoLater = code.alsoLater || id.version.file.Members[called] > 1
 			t.followHook(inner, code.kind.prototype, called, seen)
 		} else if _, onSuper := callee.Left.(*ast.SuperExpression); onSuper {
 			t.followHook(inner, prototype, called, seen)

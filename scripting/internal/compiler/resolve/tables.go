@@ -35,9 +35,11 @@ type File struct {
 	Requires   []*Require
 	// Evals is true if the file calls eval directly, and so may use any name that is in scope.
 	Evals bool
-	// Members holds the name after each dot. Values holds the names and short strings that
+	// Members counts the uses of each name after a dot.
+	Members map[string]int
+	// Values holds the names and short strings that
 	// are used other than to define or call a method, as onUpdate is in `this.onUpdate = idle`.
-	Members, Values map[string]bool
+	Values map[string]bool
 
 	references map[ast.Node]*Variable
 	rows       map[ast.Node][]Entry

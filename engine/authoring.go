@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -108,6 +109,9 @@ func (in *Instance) locate(entity authoring.Entity) authoring.Script {
 	script := authoring.Script{Entity: entity, Type: in.stored.Type, Nth: in.nth, Inherited: in.stored.AttachedIn != entity.Origin.File}
 	if kind := in.Type(); kind != nil {
 		script.Schema = kind.Schema()
+		script.AnyName = !slices.ContainsFunc(in.entity.instances, func(other *Instance) bool {
+			return other.stored.Type != in.stored.Type && other.Type() == kind
+		})
 	}
 	return script
 }

@@ -23,6 +23,7 @@ type BehaviorStore struct {
 	noArgs      HookArgs
 	depth       int  // of calls into behaviours
 	messages    int  // of those, the messages
+	saving      bool // onBeforeSave is running
 	callingBack bool // see World.callBack
 
 	predecessors map[*Instance]Behavior // during Recreate

@@ -38,6 +38,7 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 	scratch := NewWorld(options)
 	defer scratch.Close()
 
+	scene = c.world.withPresentNames(scene)
 	var made *prefabCopy
 	if kind == scenefile.AsPrefab {
 		made = &prefabCopy{key: scene.Root, scripts: scene.Scripts.Scripts("")}

@@ -25,13 +25,16 @@ const (
 	EditSetComponent    EditOp = "setComponent"    // Script: the component; Value: an object of values
 	EditRemoveComponent EditOp = "removeComponent" // Script: the component
 	EditDelete          EditOp = "delete"
-	EditCreate          EditOp = "create"  // Value: the name; Entity: the parent, if any; File: a prefab, if any
-	EditEvent           EditOp = "event"   // Field: its name; Value: its arguments
-	EditDrive           EditOp = "drive"   // make Entity, if any, the driven one
-	EditRestart         EditOp = "restart" // Script: recreate its instances. With Field, a method: restart only its tasks
-	EditFile            EditOp = "file"    // File, Data: the new content of a scene, prefab or input file
-	EditKept            EditOp = "kept"    // as EditFile, for a write of the world's own
-	EditLoad            EditOp = "load"    // File, Data: a saved game
+	EditCreate          EditOp = "create"      // Value: the name; Entity: the parent, if any; File: a prefab, if any
+	EditEvent           EditOp = "event"       // Field: its name; Value: its arguments
+	EditDrive           EditOp = "drive"       // make Entity, if any, the driven one
+	EditRestart         EditOp = "restart"     // Script: recreate its instances. With Field, a method: restart only its tasks
+	EditFile            EditOp = "file"        // File, Data: the new content of a scene, prefab or input file
+	EditKept            EditOp = "kept"        // as EditFile, for a write of the world's own
+	EditLoad            EditOp = "load"        // File, Data: a saved game
+	EditLoadUpdated     EditOp = "loadUpdated" // as EditLoad, with LoadOptions.Update
+
+	editBeforeSave EditOp = "beforeSave" // runs onBeforeSave, where the host once saved
 )
 
 // Edit is a change made from outside play, as data, so that it can be sent and recorded.
@@ -55,7 +58,7 @@ func (w *World) Apply(edit Edit) error {
 	if edit.Value == nil {
 		edit.Value = jsonc.NewNull()
 	}
-	notesItself := edit.Op == EditEvent || edit.Op == EditDrive // a host can also call Event and SetDriven directly
+	notesItself := edit.Op == EditEvent || edit.Op == EditDrive || edit.Op == editBeforeSave // a host can also cause these directly
 	if w.options.Tape != nil && w.run.playing && !notesItself {
 		w.options.Tape.Edit(edit)
 	}
@@ -63,8 +66,11 @@ func (w *World) Apply(edit Edit) error {
 	switch edit.Op {
 	case EditFile, EditKept:
 		return w.replaceFile(edit)
-	case EditLoad:
-		return w.load(edit.File, edit.Data)
+	case EditLoad, EditLoadUpdated:
+		return w.load(edit.File, edit.Data, LoadOptions{Update: edit.Op == EditLoadUpdated})
+	case editBeforeSave:
+		w.beforeSave()
+		return nil
 	case EditRestart:
 		return w.run.store.restart(edit.Script, edit.Field)
 	}

@@ -44,6 +44,7 @@ type Entity struct {
 	body       *bodyLink
 
 	spec    *scenefile.Entity // as its file has it; nil for one made by Create
+	from    scenefile.Link    // the scene or prefab that made it, as that was then
 	copyKey string            // the key of the spawned prefab that it is part of
 
 	// Binding is the scripting language's own object for this entity.

@@ -33,6 +33,7 @@ type Instance struct {
 
 	kind   BehaviorType
 	stored *storage.ScriptFields // shared with the scene and with other copies, so never changed in place
+	from   madeFrom
 	memory []byte
 	jobs   schedule.Group[*Job]
 

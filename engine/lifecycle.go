@@ -70,11 +70,14 @@ func (s *BehaviorStore) reportMissing(in *Instance) {
 	}
 }
 
-// bringUp runs all the onCreate hooks that are due, then all onAwake, then all onEnable.
+// bringUp runs all the onAfterLoad hooks that are due, then all onCreate, then all onAwake, then all onEnable.
 func (s *BehaviorStore) bringUp(instances []*Instance) {
 	slices.SortFunc(instances, (*Instance).compare)
 	for _, in := range instances {
 		in.holds.add(heldForTurn)
+	}
+	for _, in := range instances {
+		s.afterLoad(in)
 	}
 	for _, in := range instances {
 		if in.behavior != nil && in.callable() {

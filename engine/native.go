@@ -18,6 +18,7 @@ import (
 //	OnTriggerEnter(t Tick, other *Entity)
 //	OnCollisionEnter(t Tick, other *Entity, contact Contact)
 //	OnFieldChanged(t Tick, name string, old storage.Value)
+//	OnAfterLoad(t Tick, version int)
 //
 // The methods `Order() int`, `Formerly() []string` and `MemorySize() int` stand
 // for a script's statics. A panic pauses the instance, as a throw does a script.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage"
 )
 
 // Open stops play and shows the scene or saved game at path, which is relative
@@ -80,20 +81,24 @@ func (w *World) begin(start Start) {
 		w.options.Tape.Start(start)
 	}
 	w.input.restart()
-	w.enter(w.authored)
+	w.enter(w.authored, LoadOptions{})
 }
 
 // enter replaces the run with one that plays a scene or saved game.
-func (w *World) enter(scene *scenefile.Scene) {
+func (w *World) enter(scene *scenefile.Scene, options LoadOptions) {
 	w.replaceRun(scene, w.start.Seed)
 	w.run.playing = true
 	if language := w.options.Language; language != nil {
 		language.Begin()
 	}
-	instances := w.build(scene, nil)
+	var fresh map[*storage.ScriptFields]bool
+	if options.Update && scene.Saved != nil {
+		scene, fresh = w.updated(scene)
+	}
+	instances := w.buildScene(scene)
 	w.callBack(func() { w.run.systems.start(w) })
 	if scene.Saved != nil {
-		w.restore(scene, instances)
+		w.restore(scene, instances, fresh)
 	} else {
 		w.run.store.construct(instances)
 	}
@@ -121,5 +126,5 @@ func (w *World) Stop() {
 // showAuthored replaces the run with one that shows the authored scene, and runs no code.
 func (w *World) showAuthored() {
 	w.replaceRun(w.authored, w.options.Seed)
-	w.build(w.authored, nil)
+	w.buildScene(w.authored)
 }

@@ -124,7 +124,7 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		delete(s.faults.runaways, in.kind)
 		// It keeps its place in the world and on the lists. Its life starts again.
 		*in = Instance{
-			entity: in.entity, stored: stored, memory: in.memory, listed: in.listed,
+			entity: in.entity, stored: stored, from: in.from, memory: in.memory, listed: in.listed,
 			order: in.order, attached: in.attached, nth: in.nth, generation: in.generation + 1,
 			enabled: in.enabled, doomed: in.doomed, restored: true,
 		}

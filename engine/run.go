@@ -17,6 +17,7 @@ import (
 type run struct {
 	scene      *scenefile.Scene // LoadScene changes it
 	loadedGame *scenefile.Scene // the saved game that play goes on from, if any
+	source     *scenefile.Scene // scene as far as its edits have reached the entities; nil if that is not known
 	playing    bool
 	rendering  bool
 

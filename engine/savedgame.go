@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -15,11 +14,12 @@ import (
 )
 
 // SavedGame gives every valid entity with its field values, the clock and the
-// random state, as a file. The same state gives the same bytes.
+// random state, as a file. It runs onBeforeSave first. The same state gives the same bytes.
 func (w *World) SavedGame() ([]byte, error) {
 	if !w.run.playing {
 		return nil, ErrNotPlaying
 	}
+	w.beforeSave()
 	scene := w.capture()
 	for _, e := range scene.Entities {
 		for _, script := range scene.Scripts.Scripts(e.Key) {
@@ -49,7 +49,10 @@ func (w *World) SaveGame(path string) error {
 
 // LoadGame replaces the world with the saved game in a file, in a fresh runtime.
 // The old instances get no hooks. If the file is bad, nothing changes.
-func (w *World) LoadGame(path string) error {
+func (w *World) LoadGame(path string) error { return w.LoadGameWith(path, LoadOptions{}) }
+
+// LoadGameWith is LoadGame with options. For a saved game that is in memory, Apply an EditLoad or an EditLoadUpdated.
+func (w *World) LoadGameWith(path string, options LoadOptions) error {
 	path, err := filepath.Abs(w.disk.Path(path))
 	if err != nil {
 		return err
@@ -58,11 +61,15 @@ func (w *World) LoadGame(path string) error {
 	if err != nil {
 		return err
 	}
-	return w.Apply(Edit{Op: EditLoad, File: path, Data: data})
+	edit := Edit{Op: EditLoad, File: path, Data: data}
+	if options.Update {
+		edit.Op = EditLoadUpdated
+	}
+	return w.Apply(edit)
 }
 
-// load applies an EditLoad.
-func (w *World) load(name string, data []byte) error {
+// load applies an EditLoad or an EditLoadUpdated.
+func (w *World) load(name string, data []byte, options LoadOptions) error {
 	game, err := w.parseSaved(name, data)
 	if err != nil {
 		return err
@@ -70,7 +77,7 @@ func (w *World) load(name string, data []byte) error {
 	if !w.run.playing {
 		return ErrNotPlaying
 	}
-	w.enterSaved(game)
+	w.enterSaved(game, options)
 	return nil
 }
 
@@ -80,9 +87,9 @@ func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
 
 // enterSaved loads a saved game into a world that goes on playing. The count of
 // faults carries over, and so does being in the middle of a step.
-func (w *World) enterSaved(game *scenefile.Scene) {
+func (w *World) enterSaved(game *scenefile.Scene, options LoadOptions) {
 	midStep, faults := w.run.clock.begun > w.run.clock.completed, w.run.store.faults.total
-	w.enter(game)
+	w.enter(game, options)
 	w.run.store.faults.total += faults
 	if midStep {
 		w.run.clock.begun++
@@ -116,6 +123,7 @@ func (w *World) capture() *scenefile.Scene {
 			}
 		}
 	}
+	w.recordSources(scene, entities)
 	return scene
 }
 
@@ -135,7 +143,8 @@ func (e *Entity) capture(parent int) *scenefile.Entity {
 }
 
 // restore does for a saved game's instances what construct does for a scene's.
-func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
+// fresh holds the scripts that an update has added, which start as a scene's do.
+func (w *World) restore(game *scenefile.Scene, instances []*Instance, fresh map[*storage.ScriptFields]bool) {
 	r, c := &w.run, &w.run.clock
 	saved, at := game.Saved, diag.Place{File: game.Path}
 	r.loadedGame = game
@@ -145,11 +154,13 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
 	r.driven = w.ByKey(saved.Driven)
 	r.physics.gravity = saved.Gravity
 	for _, in := range instances {
-		in.restored = true
+		if !fresh[in.stored] {
+			in.restored, in.from.loaded, in.from.owesAfterLoad = true, true, true
+		}
 	}
 	for _, e := range r.entities.all.All() {
 		if e.spec.Origin.File != saved.Scene {
-			e.copyKey = spawnedRoot(e.key)
+			e.copyKey = scenefile.CopyKey(e.key)
 		}
 	}
 	r.systems.load(saved.Systems, func(name string, err error) { w.Report(diag.Errorf(at, "%s: %v", name, err)) })
@@ -161,6 +172,11 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
 		}
 	}
 	r.store.makeBehaviors(instances)
+	for _, in := range instances {
+		if in.kind != nil {
+			in.from.loadedUnder = in.kind.Schema()
+		}
+	}
 	// The random state comes after the constructors. Any numbers that they draw were
 	// drawn before the save too, and must not be taken from the stream again.
 	if saved.Random != "" {
@@ -170,12 +186,4 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance) {
 		}
 	}
 	r.store.bringUp(instances)
-}
-
-// spawnedRoot gives the key of the prefab copy that a key such as "tank#3/gun" lies in, or "".
-func spawnedRoot(key string) string {
-	if root, _, _ := strings.Cut(key, "/"); strings.Contains(root, "#") {
-		return root
-	}
-	return ""
 }

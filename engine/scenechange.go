@@ -27,7 +27,7 @@ func (w *World) LoadScene(scenePath string) error {
 // switchTo changes the scene within the run, unless the new one is a saved game.
 func (w *World) switchTo(scene *scenefile.Scene) {
 	if scene.Saved != nil {
-		w.enterSaved(scene)
+		w.enterSaved(scene, LoadOptions{})
 		return
 	}
 	// A persistent entity whose parent is about to go moves to the top, and stays where it is in the world.
@@ -45,7 +45,7 @@ func (w *World) switchTo(scene *scenefile.Scene) {
 		return
 	}
 	w.run.scene, w.run.loadedGame = scene, nil
-	w.run.store.construct(w.build(scene, nil))
+	w.run.store.construct(w.buildScene(scene))
 }
 
 func (e *Entity) outlivesScene() bool { return e != nil && (e.persistent || e.parent.outlivesScene()) }

@@ -22,10 +22,11 @@ func (w *World) followSceneEdit(edited *scenefile.Scene, ownWrite bool) {
 	if old.Saved != nil || edited.Saved != nil {
 		return // a saved game that is written again is not an edit
 	}
-	difference := authoring.Compare(old, edited)
-	applied := 0
+	difference := authoring.Compare(w.withPresentNames(old), w.withPresentNames(edited))
+	w.reviseSource(difference.Values)
+	applied, entities := 0, w.fromScene()
 	for _, values := range difference.Values {
-		if e := w.ByKey(values.Key); e != nil {
+		if e := entities[values.Key]; e.Valid() {
 			applied += e.followValues(values, ownWrite)
 		}
 	}
@@ -55,7 +56,7 @@ func (e *Entity) followValues(values authoring.EntityValues, ownWrite bool) (app
 			continue
 		}
 		in := e.instances[at]
-		in.storeEdited(edited)
+		in.stored = withEdited(in.stored, edited)
 		if in.behavior != nil && !ownWrite {
 			applied += in.takeStored(edited.Names)
 		}
@@ -68,15 +69,16 @@ func (e *Entity) followValues(values authoring.EntityValues, ownWrite bool) (app
 	return applied
 }
 
-// storeEdited changes only the edited values, since the others may be tuned.
-func (in *Instance) storeEdited(edited authoring.EditedValues) {
+// withEdited changes only the edited values, since the others may be tuned.
+func withEdited(stored *storage.ScriptFields, edited authoring.EditedValues) *storage.ScriptFields {
 	for _, name := range edited.Names {
 		if field, present := edited.Stored.Field(name); present {
-			in.stored = in.stored.With(field)
+			stored = stored.With(field)
 		} else {
-			in.stored = in.stored.Without(name)
+			stored = stored.Without(name)
 		}
 	}
+	return stored
 }
 
 // takeStored gives the named fields their stored values, or their defaults if they have none.

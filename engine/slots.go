@@ -22,7 +22,10 @@ func (w *World) RemoveSlot(slot string) error { return w.slots.Remove(slot) }
 func (w *World) Slots() ([]string, error) { return w.slots.List() }
 
 // LoadSlot loads the saved game in a slot at the next drain. A bad one is an error now.
-func (w *World) LoadSlot(slot string) error {
+func (w *World) LoadSlot(slot string) error { return w.LoadSlotWith(slot, LoadOptions{}) }
+
+// LoadSlotWith is LoadSlot with options.
+func (w *World) LoadSlotWith(slot string, options LoadOptions) error {
 	data, err := w.slots.Read(slot)
 	if err != nil {
 		return err
@@ -34,6 +37,6 @@ func (w *World) LoadSlot(slot string) error {
 	if err != nil {
 		return err
 	}
-	w.run.nextScene = func() { w.enterSaved(game) }
+	w.run.nextScene = func() { w.enterSaved(game, options) }
 	return nil
 }

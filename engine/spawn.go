@@ -41,6 +41,7 @@ func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
 	if err != nil {
 		return nil, err
 	}
+	prefab = w.withPresentNames(prefab)
 	if err := w.checkSpawn(prefab, spawn); err != nil {
 		return nil, err
 	}
@@ -111,6 +112,9 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 		entities[i] = w.run.entities.survivor(prefix+spec.Key, spec)
 		if entities[i] == nil {
 			entities[i] = w.buildEntity(prefix, spec)
+			if scene.Saved == nil {
+				entities[i].from = scenefile.Link{Source: scene, Key: spec.Key}
+			}
 			built = append(built, i)
 		}
 	}
@@ -122,12 +126,15 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 		} else if made != nil {
 			scripts = made.scripts
 			e.place(made.Spawn)
+			e.from.Given = made.given()
 		}
 		for _, source := range spec.Components {
 			e.addComponent(e.loadComponent(source))
 		}
-		for _, script := range scripts {
-			instances = append(instances, w.run.store.attach(e, script))
+		for index, script := range scripts {
+			in := w.run.store.attach(e, script)
+			in.from.ScriptLink = spec.ScriptLink(index)
+			instances = append(instances, in)
 		}
 	}
 	for _, i := range built {
@@ -136,9 +143,21 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 	return instances
 }
 
+// buildScene is build for the scene or saved game of the run.
+func (w *World) buildScene(scene *scenefile.Scene) []*Instance {
+	scene = w.withPresentNames(scene)
+	w.run.source = scene
+	if scene.Saved != nil {
+		w.run.source = scene.Saved.Source
+	} else if scene.Path == "" {
+		w.run.source = nil
+	}
+	return w.build(scene, nil)
+}
+
 func (w *World) buildEntity(prefix string, spec *scenefile.Entity) *Entity {
 	e := w.newEntity(prefix+spec.Key, spec.Name)
-	e.spec, e.copyKey = spec, prefix
+	e.spec, e.from, e.copyKey = spec, spec.From, prefix
 	e.active, e.persistent = spec.Active, spec.Persistent
 	e.local = placement{position: spec.Position, rotation: spec.Rotation, scale: spec.Scale}
 	_ = e.SetTags(spec.Tags...) // fails only for a dead entity

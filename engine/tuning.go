@@ -44,6 +44,8 @@ func (e *Entity) idOf(key storage.Ref) (storage.Ref, error) {
 		return "", fmt.Errorf("it refers to %q, which exists only in this run", key)
 	case target.copyKey != "":
 		return storage.Ref(strings.TrimSuffix(target.spec.Origin.ID+"/"+target.spec.Origin.Inner, "/")), nil
+	case target.from.Source != nil && target.from.Source == e.world.run.source:
+		return storage.Ref(target.from.Key), nil
 	}
 	return key, nil
 }

@@ -559,7 +559,9 @@ declare module "filbert" {
     /** Stores every entity and @field value, the clock and the random state. */
     saveGame(slot: string): void;
     /** Replaces the world with a saved one, in a fresh runtime, at the start of the next step. */
-    loadGame(slot: string): void;
+    loadGame(slot: string, options?: LoadGameOptions): void;
+    /** The game's own number for its saves, which onAfterLoad is given. Set it at a file's top level. It starts as 0. */
+    version: number;
     /** Whether a slot holds anything. */
     exists(slot: string): boolean;
     /** Empties a slot. */
@@ -915,7 +917,9 @@ declare module "filbert" {
     Save_Write(slot: string, data: unknown): void;
     Save_Read<T = unknown>(slot: string, fallback: T): T;
     Save_SaveGame(slot: string): void;
-    Save_LoadGame(slot: string): void;
+    Save_LoadGame(slot: string, options?: LoadGameOptions): void;
+    Save_GetVersion(): number;
+    Save_SetVersion(value: number): void;
     Save_Exists(slot: string): boolean;
     Save_Remove(slot: string): void;
     Save_List(): string[];
@@ -1044,6 +1048,19 @@ declare module "filbert" {
   export interface TimerOptions {
     /** Counts time that Time.scale does not affect. */
     unscaled?: boolean;
+  }
+
+  export interface LoadGameOptions {
+    /** Makes whatever play had not changed follow the code, the scene and the prefabs as they are now. */
+    update?: boolean;
+  }
+
+  /** Two more hooks that a script may define. `implements SaveHooks` has the compiler check them. */
+  export interface SaveHooks {
+    /** Runs before a game is saved, so that the script can put its state into its @fields. */
+    onBeforeSave?(): void;
+    /** Runs after a game is loaded, before any onCreate, with the Save.version that the game was saved under. */
+    onAfterLoad?(version: number): void;
   }
 
   export interface SpawnOptions {

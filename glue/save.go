@@ -1,10 +1,13 @@
 package glue
 
 import (
+	"errors"
 	"fmt"
+	"math"
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/calls"
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/objects"
@@ -55,11 +58,18 @@ func saveCalls() *category {
 		c.Check(err)
 		return c.Done(c.World.WriteSlot(c.Text(slot), data))
 	})
-	s.Method("loadGame(slot: string): void", gate.Writes, "Replaces the world with a saved one, in a fresh runtime, at the start of the next step.",
-		func(c call, slot arg) goja.Value {
+	s.Method("loadGame(slot: string, options?: LoadGameOptions): void", gate.Writes,
+		"Replaces the world with a saved one, in a fresh runtime, at the start of the next step.",
+		func(c call, slot, options arg) goja.Value {
 			defer c.StopClock()()
-			return c.Done(c.World.LoadSlot(c.Text(slot)))
+			var load engine.LoadOptions
+			// Anything but an object is ignored, so that `slots.forEach(Save.loadGame)` works.
+			if _, isObject := options.Value.(*goja.Object); isObject {
+				load.Update = c.OptionalFlag(c.Options(options, "update").Get("update"))
+			}
+			return c.Done(c.World.LoadSlotWith(c.Text(slot), load))
 		})
+	s.Setting("version: number", "The game's own number for its saves, which onAfterLoad is given. Set it at a file's top level. It starts as 0.", getSaveVersion, setSaveVersion)
 	s.Method("exists(slot: string): boolean", gate.Reads, "Whether a slot holds anything.", func(c call, slot arg) goja.Value {
 		defer c.StopClock()()
 		exists, err := c.World.SlotExists(c.Text(slot))
@@ -77,6 +87,25 @@ func saveCalls() *category {
 		return objects.ArrayOf(c.Objects, slots, func(slot string) goja.Value { return c.Result(slot) })
 	})
 	return s
+}
+
+func getSaveVersion(c call) goja.Value {
+	if host, ok := c.Host.(calls.SaveVersioner); ok {
+		return c.Result(host.SaveVersion())
+	}
+	return c.Result(0)
+}
+
+func setSaveVersion(c call, value arg) {
+	number := c.Finite(value)
+	if number != math.Trunc(number) || number < 0 || number > math.MaxInt32 {
+		c.Wrong(value, "a whole number from 0 to 2147483647")
+	}
+	host, ok := c.Host.(calls.SaveVersioner)
+	if !ok {
+		c.Fail(errors.New("this host does not keep it"))
+	}
+	c.Check(host.SetSaveVersion(int(number)))
 }
 
 // refuseLoss gives a replacer for JSON.stringify that throws for a Map, a Set, NaN

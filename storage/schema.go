@@ -14,6 +14,8 @@ type Field struct {
 	Formerly []string `json:"formerly,omitempty"`
 	// Nullable says that the field starts as null or undefined, and so can hold it again. A nil Value stands for that.
 	Nullable bool `json:"nullable,omitempty"`
+	// Varies says that instances start with different values, as with a random default. Default is then only an example.
+	Varies bool `json:"-"`
 	// Min, Max and Step shape the inspector's control. They do not clamp.
 	Min     *float64 `json:"min,omitempty"`
 	Max     *float64 `json:"max,omitempty"`

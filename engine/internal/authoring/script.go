@@ -17,6 +17,8 @@ type Script struct {
 	Schema *storage.Schema
 	// Inherited is true if a prefab attaches the script, and not the file that the entity is written in.
 	Inherited bool
+	// AnyName is true if Nth counts all the entity's scripts of the type, so a file may call it by a former name too.
+	AnyName bool
 }
 
 // Add attaches the script.
@@ -74,6 +76,10 @@ func (s Script) name() string {
 	return s.Type
 }
 
+func (s Script) isCalled(name string) bool {
+	return name == s.Type || s.AnyName && (name == s.Schema.Name || slices.Contains(s.Schema.Formerly, name))
+}
+
 // find gives the script's object in an entry, or nil.
 func (s Script) find(entry *jsonc.Node) *jsonc.Node {
 	scripts := entry.Get("scripts")
@@ -82,7 +88,7 @@ func (s Script) find(entry *jsonc.Node) *jsonc.Node {
 	}
 	earlier := 0
 	for _, script := range scripts.Items {
-		if name := script.Get("type"); name == nil || name.Text != s.Type {
+		if name := script.Get("type"); name == nil || !s.isCalled(name.Text) {
 			continue
 		}
 		if earlier == s.Nth {

@@ -45,6 +45,7 @@ func (r *reader) apply(at context, node *jsonc.Node, entity *Entity, overPrefab 
 	if r.scene.Saved != nil {
 		origin := r.member(at.file, node, "origin", jsonc.Object)
 		entity.Origin = Origin{File: r.text(at.file, origin, "file"), ID: r.text(at.file, origin, "id"), Inner: r.text(at.file, origin, "inner")}
+		r.readLinks(at.file, node, origin, entity)
 	}
 	if extra := r.unknown(at.file, node, entityKeys); extra != nil {
 		entity.Unknown = extra
@@ -121,8 +122,9 @@ func (r *reader) components(at context, node *jsonc.Node, entity *Entity) {
 }
 
 func (r *reader) scripts(at context, list *jsonc.Node, into *storage.ScriptEntityStorage, overPrefab bool) {
-	inherited := storage.ScriptEntityStorage{Scripts: into.Scripts}
-	for i, node := range list.Items {
+	inherited := into.Scripts
+	var earlier []string
+	for _, node := range list.Items {
 		if !r.is(at.file, node, jsonc.Object, `a script, as in { "type": "Door" },`) {
 			continue
 		}
@@ -134,25 +136,20 @@ func (r *reader) scripts(at context, list *jsonc.Node, into *storage.ScriptEntit
 			}
 			continue
 		}
-		script := &storage.ScriptFields{Type: name, Enabled: true, AttachedIn: at.file}
+		name = r.presentName(name)
 		if overPrefab {
-			if index := inherited.Index(name, countType(list.Items[:i], name)); index >= 0 {
-				r.script(at, node, inherited.Scripts[index])
+			script := overridden(inherited, name, earlier)
+			earlier = append(earlier, name)
+			if script != nil {
+				r.script(at, node, script)
 				continue
 			}
+			r.noteRivals(name, inherited)
 		}
+		script := &storage.ScriptFields{Type: name, Enabled: true, AttachedIn: at.file}
 		r.script(at, node, script)
 		into.Scripts = append(into.Scripts, script)
 	}
-}
-
-func countType(scripts []*jsonc.Node, name string) (count int) {
-	for _, script := range scripts {
-		if written := script.Get("type"); written != nil && written.Text == name {
-			count++
-		}
-	}
-	return count
 }
 
 func (r *reader) script(at context, node *jsonc.Node, script *storage.ScriptFields) {
@@ -167,9 +164,7 @@ func (r *reader) script(at context, node *jsonc.Node, script *storage.ScriptFiel
 	})
 	r.fields(at, r.member(at.file, node, "orphans", jsonc.Object), script, func(field *storage.StoredField) { field.Orphan = true })
 	for i, field := range script.Fields {
-		if scope := node.Get("scopes").Get(field.Name); scope != nil && len(scope.Items) == 2 {
-			script.Fields[i].Scope = storage.Scope{Prefix: scope.Items[0].Text, Root: scope.Items[1].Text}
-		}
+		readScope(node.Get("scopes").Get(field.Name), &script.Fields[i])
 	}
 	if memory := r.member(at.file, node, "memory", jsonc.String); memory != nil {
 		var err error
@@ -180,6 +175,12 @@ func (r *reader) script(at context, node *jsonc.Node, script *storage.ScriptFiel
 	}
 	if extra := r.unknown(at.file, node, scriptKeys); extra != nil {
 		script.Unknown = extra
+	}
+}
+
+func readScope(scope *jsonc.Node, field *storage.StoredField) {
+	if scope != nil && len(scope.Items) == 2 {
+		field.Scope = storage.Scope{Prefix: scope.Items[0].Text, Root: scope.Items[1].Text}
 	}
 }
 
@@ -209,6 +210,9 @@ func (r *reader) saved(file string, node *jsonc.Node) *Saved {
 		Scene: r.text(file, node, "scene"), Random: r.text(file, node, "random"), Driven: r.text(file, node, "driven"),
 		Scale: 1, Gravity: DefaultGravity, Systems: r.member(file, node, "systems", jsonc.Object), Unknown: r.unknown(file, node, savedKeys),
 	}
+	r.readSources(file, node)
+	saved.Source, saved.Defaults = r.sourceOf(file, node), r.member(file, node, "defaults", jsonc.Object)
+	r.wholeNumber(file, node, "gameVersion", &saved.GameVersion)
 	decode(r, file, node, "step", storage.Int64, &saved.Step)
 	decode(r, file, node, "spawned", storage.Int64, &saved.Spawned)
 	decode(r, file, node, "time", storage.Float64, &saved.Time)

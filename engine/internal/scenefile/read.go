@@ -24,6 +24,17 @@ type reader struct {
 	parents  []parentLink
 	open     []string // the files being expanded, outermost first
 	problems diag.List
+
+	sources     []*Scene                    // of a saved game
+	presentName func(written string) string // of a script type
+	rivals      map[[2]string]bool          // see rereading
+}
+
+func newReader(path string, source Source, limits Limits) *reader {
+	return &reader{
+		source: source, limits: limits, scene: &Scene{Path: path}, index: map[string]int{},
+		presentName: func(written string) string { return written }, rivals: map[[2]string]bool{},
+	}
 }
 
 // context is the file and prefab copy that a node is read in.
@@ -32,13 +43,26 @@ type context struct {
 	scope storage.Scope
 }
 
-// Read expands the scene, saved game or prefab at path.
+// Read expands the scene, saved game or prefab at path. source must give the same for a file each time.
 func Read(path string, kind Kind, source Source, limits Limits) (*Scene, error) {
-	root, err := source(path)
+	first := newReader(path, source, limits)
+	scene, err := first.read(kind)
+	if err == nil && len(first.rivals) > 0 {
+		scene.again = &rereading{rivals: first.rivals, read: func(presentName func(string) string) (*Scene, error) {
+			second := newReader(path, source, limits)
+			second.presentName = presentName
+			return second.read(kind)
+		}}
+	}
+	return scene, err
+}
+
+func (r *reader) read(kind Kind) (*Scene, error) {
+	path := r.scene.Path
+	root, err := r.source(path)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{source: source, limits: limits, scene: &Scene{Path: path}, index: map[string]int{}}
 	if r.checkHeader(path, root) {
 		if kind == AsScene {
 			r.scene.Saved = r.saved(path, root.Get("saved"))
@@ -48,6 +72,10 @@ func Read(path string, kind Kind, source Source, limits Limits) (*Scene, error) 
 			r.expand(path, root, "", kind, nil)
 		}
 	}
+	return r.finish()
+}
+
+func (r *reader) finish() (*Scene, error) {
 	if len(r.problems) == 0 {
 		r.linkParents()
 	}

@@ -1,6 +1,18 @@
 package scenefile
 
-import "github.com/filbert/filbert/storage"
+import (
+	"strings"
+
+	"github.com/filbert/filbert/storage"
+)
+
+// CopyKey gives the key of the spawned copy of a prefab that a key such as "tank#3/gun" lies in, or "".
+func CopyKey(key string) string {
+	if root, _, _ := strings.Cut(key, "/"); strings.Contains(root, "#") {
+		return root
+	}
+	return ""
+}
 
 // HoldsReferences reports whether a value of this type can name an entity, or a script on one.
 func HoldsReferences(t storage.Type) bool {

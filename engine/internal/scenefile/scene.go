@@ -35,7 +35,8 @@ type Scene struct {
 	Uses     []string // the prefabs that it expands
 	Warnings diag.List
 
-	needed int // see Needs
+	needed int        // see Needs
+	again  *rereading // see WithPresentNames
 }
 
 // IsMadeFrom reports whether a file is the scene's own, or one of the prefabs in it.
@@ -54,6 +55,9 @@ type Entity struct {
 	Components []Component
 	Origin     Origin
 	Place      diag.Place
+	// In a saved game, what it and each of its scripts were made from.
+	From        Link
+	ScriptLinks []ScriptLink
 	// The keys that this version does not know.
 	Unknown, UnknownInTransform *jsonc.Node
 }
@@ -84,6 +88,10 @@ type Saved struct {
 	Gravity  mgl64.Vec3
 	Systems  *jsonc.Node
 	Unknown  *jsonc.Node
+
+	GameVersion int         // the game's own number for its saves
+	Source      *Scene      // Scene as play had it, or nil if that is not known
+	Defaults    *jsonc.Node // by script type, the usual ScriptLink.Defaults
 }
 
 // Limits bounds what a file may hold.
@@ -97,7 +105,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
-	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "spawned", "driven", "gravity", "systems"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "spawned", "driven", "gravity", "systems", "gameVersion", "source", "sources", "defaults"}
 	transformKeys = []string{"position", "rotation", "scale"}
-	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory"}
+	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory", "madeFrom"}
 )

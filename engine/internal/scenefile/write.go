@@ -13,12 +13,20 @@ import (
 func (s *Scene) Document() *jsonc.Node {
 	root := jsonc.NewObject()
 	root.Set("version", jsonc.NewNumber(float64(s.version())))
-	root.Set("saved", s.Saved.node())
+	saved, sources := s.Saved.node(), &sourceTable{numbers: map[*Scene]int{}}
+	if s.Saved.Source != nil {
+		saved.Set("source", sources.number(s.Saved.Source))
+	}
+	root.Set("saved", saved)
 	addUnknown(root, s.Unknown)
 	entities := jsonc.NewArray()
 	for _, entity := range s.Entities {
-		entities.Append(s.entityNode(entity))
+		entities.Append(s.savedEntityNode(entity, sources))
 	}
+	if s.Saved.Defaults != nil {
+		setFilled(saved, "defaults", s.Saved.Defaults)
+	}
+	setFilled(saved, "sources", jsonc.NewArray(sources.nodes...))
 	root.Set("entities", entities)
 	return root
 }
@@ -26,6 +34,9 @@ func (s *Scene) Document() *jsonc.Node {
 func (s *Saved) node() *jsonc.Node {
 	node := jsonc.NewObject()
 	setText(node, "scene", s.Scene)
+	if s.GameVersion != 0 {
+		node.Set("gameVersion", jsonc.NewNumber(float64(s.GameVersion)))
+	}
 	node.Set("step", jsonc.NewNumber(float64(s.Step)))
 	node.Set("time", jsonc.NewNumber(s.Time))
 	node.Set("unscaledTime", jsonc.NewNumber(s.Unscaled))
@@ -43,12 +54,14 @@ func (s *Saved) node() *jsonc.Node {
 	return node
 }
 
+// entityNode gives what a saved game and its sources both hold of an entity.
 func (s *Scene) entityNode(entity *Entity) *jsonc.Node {
 	node := jsonc.NewObject()
-	node.Set("id", jsonc.NewString(entity.Key))
+	// A prefab's keys, such as "" and "/gun", are written after the id of its root.
+	node.Set("id", jsonc.NewString(s.Root+entity.Key))
 	node.Set("name", jsonc.NewString(entity.Name))
 	if entity.Parent >= 0 {
-		setText(node, "parent", s.Entities[entity.Parent].Key)
+		setText(node, "parent", s.Root+s.Entities[entity.Parent].Key)
 	}
 	if !entity.Active {
 		node.Set("active", jsonc.NewBool(false))
@@ -56,11 +69,7 @@ func (s *Scene) entityNode(entity *Entity) *jsonc.Node {
 	if entity.Persistent {
 		node.Set("persistent", jsonc.NewBool(true))
 	}
-	tags := jsonc.NewArray()
-	for _, tag := range entity.Tags {
-		tags.Append(jsonc.NewString(tag))
-	}
-	setFilled(node, "tags", tags)
+	setFilled(node, "tags", textsNode(entity.Tags))
 	setFilled(node, "transform", transformNode(entity))
 	components := jsonc.NewObject()
 	for _, component := range entity.Components {
@@ -76,10 +85,15 @@ func (s *Scene) entityNode(entity *Entity) *jsonc.Node {
 		scripts.Append(scriptNode(script))
 	}
 	setFilled(node, "scripts", scripts)
-	origin := jsonc.NewObject()
+	return node
+}
+
+func (s *Scene) savedEntityNode(entity *Entity, sources *sourceTable) *jsonc.Node {
+	node, origin := s.entityNode(entity), jsonc.NewObject()
 	setText(origin, "file", entity.Origin.File)
 	setText(origin, "id", entity.Origin.ID)
 	setText(origin, "inner", entity.Origin.Inner)
+	s.writeLinks(entity, node, origin, sources)
 	setFilled(node, "origin", origin)
 	addUnknown(node, entity.Unknown)
 	return node
@@ -111,7 +125,7 @@ func scriptNode(script *storage.ScriptFields) *jsonc.Node {
 	for _, field := range script.Fields {
 		// With no type to read it by, a prefab's value may still hold that prefab's own ids.
 		if field.Scope.Root != "" {
-			scopes.Set(field.Name, jsonc.NewArray(jsonc.NewString(field.Scope.Prefix), jsonc.NewString(field.Scope.Root)))
+			scopes.Set(field.Name, scopeNode(field.Scope))
 		}
 		if field.Orphan {
 			orphans.Set(field.Name, field.Data)
@@ -128,6 +142,16 @@ func scriptNode(script *storage.ScriptFields) *jsonc.Node {
 	setFilled(node, "scopes", scopes)
 	setText(node, "memory", base64.StdEncoding.EncodeToString(script.Memory))
 	addUnknown(node, script.Unknown)
+	return node
+}
+
+func scopeNode(scope storage.Scope) *jsonc.Node { return textsNode([]string{scope.Prefix, scope.Root}) }
+
+func textsNode(texts []string) *jsonc.Node {
+	node := jsonc.NewArray()
+	for _, text := range texts {
+		node.Append(jsonc.NewString(text))
+	}
 	return node
 }
 

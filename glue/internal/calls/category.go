@@ -139,6 +139,14 @@ func (c *Category) PropertyAs(name, signature string, access gate.Access, doc st
 	}
 }
 
+// Setting is a Property that code can also read and assign at a file's top level.
+func (c *Category) Setting(signature, doc string, get Getter, set Setter) {
+	c.Property(signature, doc, get, set)
+	for _, d := range c.Members[len(c.Members)-1].Definitions() {
+		d.access = gate.Pure
+	}
+}
+
 func (c *Category) add(signature, doc string) *Member {
 	m := &Member{Doc: doc}
 	m.Signature, m.Static = strings.CutPrefix(signature, "static ")

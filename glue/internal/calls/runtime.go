@@ -29,6 +29,12 @@ type Host interface {
 	OnUnload(fn *goja.Object) error
 }
 
+// SaveVersioner is a Host that keeps Save.version. With any other, that is always 0.
+type SaveVersioner interface {
+	SaveVersion() int
+	SetSaveVersion(number int) error
+}
+
 // Runtime is the "filbert" module installed in one goja runtime, and the machinery that its calls use.
 type Runtime struct {
 	// Module is the object that importing "filbert" gives.

@@ -52,6 +52,19 @@ declare module "filbert" {
     unscaled?: boolean;
   }
 
+  export interface LoadGameOptions {
+    /** Makes whatever play had not changed follow the code, the scene and the prefabs as they are now. */
+    update?: boolean;
+  }
+
+  /** Two more hooks that a script may define. `implements SaveHooks` has the compiler check them. */
+  export interface SaveHooks {
+    /** Runs before a game is saved, so that the script can put its state into its @fields. */
+    onBeforeSave?(): void;
+    /** Runs after a game is loaded, before any onCreate, with the Save.version that the game was saved under. */
+    onAfterLoad?(version: number): void;
+  }
+
   export interface SpawnOptions {
     /** Relative to the parent. */
     position?: Vec3;

@@ -30,6 +30,8 @@ func Reference(categories []*calls.Category, components []*storage.Schema) strin
 	for hook := engine.OnCreate; hook < engine.HookCount; hook++ {
 		row(fmt.Sprintf("`%s(%s)`", hook, hookParameters[hook.Signature()]), hook.Doc())
 	}
+	row("`onBeforeSave()`", "Runs before a game is saved.")
+	row("`onAfterLoad(version: number)`", "Runs after a game is loaded, before any onCreate, with the Save.version that it was saved under.")
 	for _, c := range categories {
 		table(cmp.Or(c.Exported, c.Name), c.Doc, "member", "what it does", "internal call")
 		if c.Constructor != "" {

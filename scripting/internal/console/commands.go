@@ -38,7 +38,7 @@ func init() {
 		{name: "set", args: "ENTITY.SCRIPT.FIELD JSON", help: "tune a field", run: (*Console).set},
 		{name: "keep", help: "write the tuned values to the scene or prefab", run: (*Console).keep, enabled: (*Console).hasTuned},
 		{name: "save", args: "FILE", help: "write a saved game", run: (*Console).save},
-		{name: "load", args: "FILE", help: "load a saved game", run: (*Console).load},
+		{name: "load", args: "FILE [update]", help: "load a saved game; with update, what play had not changed follows the edits since", run: (*Console).load},
 		{name: "input", args: "ACTION VALUE", help: "hold an action from the next step on; 0 releases", run: (*Console).input},
 		{name: "stop", help: "leave Play", run: (*Console).stop, enabled: (*Console).playing},
 		{name: "play", help: "start again from the authored scene", run: (*Console).play, press: (*Console).resume},

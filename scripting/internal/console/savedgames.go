@@ -4,6 +4,9 @@ package console
 
 import (
 	"os"
+	"strings"
+
+	"github.com/filbert/filbert/engine"
 )
 
 func (c *Console) save(name string) error {
@@ -18,7 +21,8 @@ func (c *Console) save(name string) error {
 	return nil
 }
 
-func (c *Console) load(name string) error {
+func (c *Console) load(args string) error {
+	name, update := c.cutUpdate(args)
 	path, err := c.pathToLoad(name)
 	if err != nil {
 		return err
@@ -32,9 +36,23 @@ func (c *Console) load(name string) error {
 			return err
 		}
 	}
-	if err := c.World.LoadGame(path); err != nil {
+	if err := c.World.LoadGameWith(path, engine.LoadOptions{Update: update}); err != nil {
 		return err
 	}
 	c.Note("loaded " + name)
 	return nil
+}
+
+// cutUpdate takes the word "update" off the end of a file's name, unless there is a file with that whole name.
+func (c *Console) cutUpdate(args string) (name string, update bool) {
+	words := strings.Fields(args)
+	if len(words) < 2 || words[len(words)-1] != "update" {
+		return args, false
+	}
+	if path, err := c.pathOf(args); err == nil {
+		if _, err := os.Stat(path); err == nil {
+			return args, false
+		}
+	}
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(args), "update")), true
 }

@@ -27,7 +27,8 @@ func (t *reload) probe(k *scriptType) (probe *goja.Object, err error) {
 }
 
 func (t *reload) asProbe(do func()) {
-	t.probing = &rand.PCG{}
+	t.drawn = &draws{}
+	t.probing = t.drawn
 	defer func() { t.probing = nil }()
 	t.restartProbeStream()
 	t.sealed(rerunSeal(rand.New(t.probing)), do)
@@ -74,6 +75,7 @@ func (t *reload) probeOldScripts() {
 			if probe, err := t.probe(k); err == nil { // otherwise the defaults from its own load must do
 				k.copySharedDefaults(probe)
 				set(t, &k.defaults, t.shapeOfProbe(probe))
+				t.noteReadsOfPlay(k, probe)
 			}
 		})
 	}
@@ -103,7 +105,7 @@ func (t *reload) findScripts() {
 		if old := byClass[k.class]; old != nil && old.schema.Name == k.schema.Name && !t.mayDiffer(old) {
 			t.carryOn(old, k)
 		} else {
-			k.made = t.trial(k.module, func() { t.describe(k) })
+			t.describeInFull(cmp.Or(old, byName[k.schema.Name]), k)
 			t.carryNames(cmp.Or(old, byName[k.schema.Name]), k)
 		}
 		t.warnOfMistypedHooks(k)

@@ -44,8 +44,8 @@ func (r *Runtime) slotKey(c hookCall) goja.Value {
 }
 
 func (r *Runtime) addField(c hookCall) goja.Value {
-	r.restartProbeStream()
 	object, key, value := c.Argument(0).ToObject(r.VM), c.Argument(1), c.Argument(2)
+	r.fieldDefined(object, key)
 	if symbol, ok := key.(*goja.Symbol); ok {
 		must(object.DefineDataPropertySymbol(symbol, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 	} else {
@@ -67,8 +67,8 @@ func (r *Runtime) hasSlot(value, key goja.Value) bool {
 }
 
 func (r *Runtime) addPrivate(c hookCall) goja.Value {
-	r.restartProbeStream()
 	object, key := c.Argument(0).ToObject(r.VM), c.Argument(1)
+	r.fieldDefined(object, key)
 	// A reload runs constructors on old objects.
 	if r.reloading == nil && r.collections.hasOwn(goja.FunctionCall{This: object, Arguments: []goja.Value{key}}).ToBoolean() {
 		panic(r.VM.NewTypeError("the private member %s cannot be added to an object twice", displayName(key.String())))

@@ -64,6 +64,8 @@ type reload struct {
 	renewing *renewal // the instance that is being merged
 	// These hold what cannot be undone, and so waits until the reload has succeeded: first what ends or moves timers, and later what starts new ones.
 	afterwards, later []func()
+	// drawn is the random stream of the last probe.
+	drawn *draws
 }
 
 // Load brings a root's code in. With everything, each file is taken up as if it had been saved, changed or not.

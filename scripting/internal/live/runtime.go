@@ -6,7 +6,6 @@ package live
 import (
 	"errors"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"weak"
@@ -61,7 +60,7 @@ type Runtime struct {
 	reloading   *reload
 	loading     *module
 	reloads     uint64
-	probing     *rand.PCG // the random stream of the probe that is being made
+	probing     *draws // the random stream of the probe that is being made
 	console     *goja.Object
 
 	serials int // the last number given to an identity, a class or a coroutine
@@ -80,6 +79,9 @@ type Runtime struct {
 	// shelves gives the symbol under which helper objects keep the value of each field that a getter has replaced.
 	shelves  map[string]*goja.Symbol
 	failNext int // for the failAt of the next reload
+
+	saveVersion saveVersion
+	ownMethods  map[string]bool // those that have been reported as no save hooks
 
 	hasPrivates  bool
 	assignsHooks bool
@@ -102,6 +104,7 @@ func New(options Options) *Runtime {
 		types: map[string]*scriptType{}, renamed: map[string]*scriptType{}, byClass: map[*goja.Object]*scriptType{},
 		classes: map[*goja.Object]*class{}, owned: map[*goja.Object]*shape{}, foreign: map[*goja.Object]bool{},
 		converted: map[*goja.Object]*goja.Object{}, lasting: map[*goja.Object]bool{},
+		ownMethods: map[string]bool{},
 		coroutines: map[weak.Pointer[coroutine]]bool{}, rearranged: map[*goja.Object]uint64{}, coincidences: map[spot]*coincidence{},
 		shelves: map[string]*goja.Symbol{},
 	}

@@ -20,6 +20,8 @@ type scriptType struct {
 	schema    *storage.Schema
 	fields    []fieldSlot
 	transient []string
+	// readsPlay holds the keys of the fields whose defaults have been seen to rest on what play changes.
+	readsPlay []string
 	// defaults is the shape of an instance that play has not touched.
 	defaults *shape
 	// made is what making that instance called and read.

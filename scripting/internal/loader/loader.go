@@ -115,6 +115,9 @@ func (l *Loader) TypeNames() (names []string, complete bool) {
 	return names, l.Err() == nil
 }
 
+// SaveVersion gives Save.version, for a saved game to hold.
+func (l *Loader) SaveVersion() int { return l.Runtime().SaveVersion() }
+
 // Err says why the newest code is not the code that is running, or is nil.
 func (l *Loader) Err() error {
 	l.Runtime()

@@ -34,7 +34,7 @@ type place struct {
 // Resolve makes the tables of a recognised file.
 func Resolve(recognised *recognise.File) *File {
 	r := &resolver{used: map[codeUse]bool{}, File: &File{
-		File: recognised, Members: map[string]int{}, Values: map[string]bool{},
+		File: recognised, Members: map[string]int{}, SuperMembers: map[string]int{}, Values: map[string]bool{},
 		references: map[ast.Node]*Variable{}, rows: map[ast.Node][]Entry{},
 	}}
 	r.Top = r.open(TopScope, syntax.Block(1, r.Body...))
@@ -202,6 +202,9 @@ func (r *resolver) noteContext(node ast.Node) {
 func (r *resolver) member(dot *ast.DotExpression, next string) {
 	name := dot.Identifier.Name.String()
 	r.Members[name]++
+	if _, afterSuper := dot.Left.(*ast.SuperExpression); afterSuper {
+		r.SuperMembers[name]++
+	}
 	switch left := dot.Left.(type) {
 	case *ast.DotExpression:
 		r.member(left, name)

@@ -35,8 +35,8 @@ type File struct {
 	Requires   []*Require
 	// Evals is true if the file calls eval directly, and so may use any name that is in scope.
 	Evals bool
-	// Members counts the uses of each name after a dot.
-	Members map[string]int
+	// Members counts the uses of each name after a dot, and SuperMembers those of them that follow `super`.
+	Members, SuperMembers map[string]int
 	// Values holds the names and short strings that
 	// are used other than to define or call a method, as onUpdate is in `this.onUpdate = idle`.
 	Values map[string]bool

@@ -1,0 +1,93 @@
+package merge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// topic is one kind of thing that a merge has to tell.
+type topic int
+
+const (
+	added topic = iota
+	deleted
+	removed
+	rescued
+	parentGone
+	parentInside
+	noCode
+	maybeEdited
+	maybeAdded
+	maybeDeleted
+	topicCount
+)
+
+const unrecorded = "the saved game does not record how play began, so the update cannot tell "
+
+var topics = [topicCount]struct {
+	severity diag.Severity
+	text     string
+}{
+	added:        {diag.Info, "the update adds these entities"},
+	deleted:      {diag.Info, "the update deletes these entities, which their files no longer have"},
+	removed:      {diag.Info, "the update removes these, which their files no longer have"},
+	rescued:      {diag.Warning, "the parents of these entities are deleted, so they move up the hierarchy and stay where they are"},
+	parentGone:   {diag.Warning, "these entities do not take their new parents, which play has destroyed"},
+	parentInside: {diag.Warning, "these entities do not take their new parents, which play has put inside them"},
+	noCode:       {diag.Warning, "the update cannot tell whether the defaults of these scripts have changed, since no code defines them"},
+	maybeEdited:  {diag.Warning, unrecorded + "whether play or an edit made these differ; they stay as saved"},
+	maybeAdded:   {diag.Warning, unrecorded + "whether play destroyed these or an edit added them; they are left out"},
+	maybeDeleted: {diag.Warning, unrecorded + "what an edit has made of these entities; they stay as saved"},
+}
+
+// notes gathers what a merge has to tell, so that a thousand like cases make one message.
+type notes [topicCount][]string
+
+func (n *notes) add(about topic, subject string) { n[about] = append(n[about], subject) }
+
+func (n *notes) list(file string) (list diag.List) {
+	const shown = 10
+	for about, subjects := range n {
+		if len(subjects) == 0 {
+			continue
+		}
+		subjects = slices.Compact(slices.Sorted(slices.Values(subjects)))
+		if len(subjects) > shown {
+			subjects = append(subjects[:shown], fmt.Sprintf("and %d more", len(subjects)-shown))
+		}
+		message := topics[about].text + ": " + strings.Join(subjects, ", ")
+		list = append(list, &diag.Diagnostic{Severity: topics[about].severity, Place: diag.Place{File: file}, Message: message})
+	}
+	return list
+}
+
+// noteDoubts names the parts, other than values, in which an entity with no source differs from its file.
+func (m *merger) noteDoubts(e *entity) {
+	doubt := func(part string, differs bool) {
+		if differs {
+			m.notes.add(maybeEdited, "the "+part+" of "+e.key)
+		}
+	}
+	isSpawnedRoot := e.copy.key != "" && e.after.Parent < 0
+	doubt("transform", placementOf(e.played) != placementOf(e.after))
+	doubt("parent", !isSpawnedRoot && !e.hasAuthoredParent())
+	doubt("name", e.played.Name != e.after.Name)
+	doubt("tags", !slices.Equal(e.played.Tags, e.after.Tags))
+	doubt("flags", e.played.Active != e.after.Active || e.played.Persistent != e.after.Persistent)
+	for _, component := range e.played.Components {
+		doubt(component.Name, componentOf(e.after, component.Name) == nil)
+	}
+	for _, component := range e.after.Components {
+		if componentOf(e.played, component.Name) == nil {
+			m.notes.add(maybeAdded, component.Name+" on "+e.key)
+		}
+	}
+	authored := e.copy.after.Scripts.Scripts(e.after.Key)
+	for i, script := range m.result.Game.Scripts.Scripts(e.key) {
+		number := e.result.ScriptLinks[i].Number
+		doubt("script "+script.Type, number == 0 || script.Enabled != authored[number-1].Enabled)
+	}
+}

@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/filbert/filbert/engine/internal/authoring"
+	"github.com/filbert/filbert/engine/internal/merge"
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// This file keeps track of what each entity and instance was made from. A saved game
+// records that, so that an updating load can tell what play has changed.
+
+// madeFrom is what an instance was made from.
+type madeFrom struct {
+	scenefile.ScriptLink
+	// loaded is true if it came from a saved game, which may have begun with other defaults than the code has now.
+	loaded bool
+	// loadedUnder is its type as it was at that load, or nil if there was none.
+	loadedUnder *storage.Schema
+	// owesAfterLoad is true until onAfterLoad has had its turn. Until then, its values have the form of GameVersion.
+	owesAfterLoad bool
+}
+
+// given lists what a spawn chooses for a prefab's root.
+func (s Spawn) given() (parts []string) {
+	if s.Position != nil {
+		parts = append(parts, scenefile.GivenPosition)
+	}
+	if s.Rotation != nil {
+		parts = append(parts, scenefile.GivenRotation)
+	}
+	if len(s.Fields) > 0 {
+		for _, name := range sortedKeys(s.Fields) {
+			parts = append(parts, scenefile.GivenField+name)
+		}
+	}
+	return parts
+}
+
+// recordSources adds to a capture of some entities what they and their scripts were made from.
+func (w *World) recordSources(game *scenefile.Scene, entities []*Entity) {
+	present, settled := w.presentCode(), map[*scenefile.Scene]*scenefile.Scene{}
+	settle := func(source *scenefile.Scene) *scenefile.Scene {
+		if source != nil && settled[source] == nil {
+			settled[source] = merge.Settled(source, present)
+		}
+		return settled[source]
+	}
+	saved := game.Saved
+	saved.Source, saved.Defaults, saved.GameVersion = settle(w.run.source), jsonc.NewObject(), w.gameVersion()
+	for i, e := range entities {
+		spec := game.Entities[i]
+		spec.From = e.from
+		spec.From.Source = settle(e.from.Source)
+		for _, in := range e.instances {
+			if in.doomed {
+				continue
+			}
+			link := scenefile.ScriptLink{Number: in.from.Number, Defaults: in.firstDefaults(present), GameVersion: saved.GameVersion}
+			if in.from.owesAfterLoad {
+				link.GameVersion = in.from.GameVersion
+			}
+			if in.behavior != nil && link.Defaults != nil && saved.Defaults.Get(in.TypeName()) == nil {
+				saved.Defaults.Set(in.TypeName(), link.Defaults)
+			}
+			spec.ScriptLinks = append(spec.ScriptLinks, link)
+		}
+	}
+}
+
+// firstDefaults gives the defaults that the instance's fields have unless play has changed them, or nil if they are not known.
+//
+// Those are the code's, since a live reload makes such fields follow. But a plain load does not: if a game
+// with `damage = 10` is loaded under `damage = 12` and saved again, its 10 is still no doing of play's.
+func (in *Instance) firstDefaults(present code) *jsonc.Node {
+	from := in.from
+	switch {
+	case from.loaded && (from.Defaults == nil || in.behavior == nil):
+		return from.Defaults
+	case in.behavior == nil:
+		return jsonc.NewObject() // it has only what its files gave it
+	case !from.loaded:
+		return present.Defaults(in.kind.Schema())
+	}
+	schema := in.kind.Schema()
+	now, atLoad := present.Defaults(schema), present.Defaults(schema)
+	if from.loadedUnder != nil {
+		atLoad = present.Defaults(from.loadedUnder)
+	}
+	if from.Defaults.Equal(atLoad) {
+		return now
+	}
+	defaults := jsonc.NewObject()
+	for i, field := range schema.Fields {
+		data := merge.DefaultOf(&field, from.Defaults)
+		_, wasSaved := in.stored.Bind(schema).Value(i)
+		if editedSince := !merge.DefaultOf(&field, atLoad).Equal(now.Get(field.Name)); !wasSaved || editedSince && data != nil {
+			data = now.Get(field.Name)
+		}
+		if data != nil {
+			defaults.Set(field.Name, data)
+		}
+	}
+	return defaults
+}
+
+// fromScene gives the valid entities that the playing scene has made, by their keys in its file.
+// Those are their own keys, unless an updating load has found namesakes renumbered.
+func (w *World) fromScene() map[string]*Entity {
+	entities := map[string]*Entity{}
+	for _, e := range w.run.entities.all.All() {
+		if source := e.from.Source; source != nil && source == w.run.source {
+			entities[e.from.Key] = e
+		} else if entities[e.key] == nil {
+			entities[e.key] = e
+		}
+	}
+	return entities
+}
+
+// reviseSource records that live entities have taken edited values from the scene's file,
+// so that those do not pass for play's. The rest of such an edit has not reached them.
+func (w *World) reviseSource(edits []authoring.EntityValues) {
+	old := w.run.source
+	if old == nil || len(edits) == 0 {
+		return
+	}
+	byKey := map[string]authoring.EntityValues{}
+	for _, values := range edits {
+		byKey[values.Key] = values
+	}
+	present := w.presentCode()
+	revise := func(stored *storage.ScriptFields, nth int, edits []authoring.EditedValues) *storage.ScriptFields {
+		schema := present.Script(stored.Type)
+		at := slices.IndexFunc(edits, func(edited authoring.EditedValues) bool {
+			return edited.Nth == nth && (edited.Stored.Type == stored.Type || schema != nil && present.Script(edited.Stored.Type) == schema)
+		})
+		if at < 0 {
+			return stored
+		}
+		return withEdited(stored, edits[at])
+	}
+	w.run.source = old.WithValues(
+		func(e *scenefile.Entity, index int, script *storage.ScriptFields) *storage.ScriptFields {
+			nth := 0
+			for _, earlier := range old.Scripts.Scripts(e.Key)[:index] {
+				if earlier.Type == script.Type {
+					nth++
+				}
+			}
+			return revise(script, nth, byKey[e.Key].Scripts)
+		},
+		func(e *scenefile.Entity, component *storage.ScriptFields) *storage.ScriptFields {
+			return revise(component, 0, byKey[e.Key].Components)
+		})
+	for _, e := range w.run.entities.all.All() {
+		if e.from.Source == old {
+			e.from.Source = w.run.source
+		}
+	}
+}

@@ -102,11 +102,8 @@ func (e *ScriptEngine) inTestWorld(options TestOptions, use func(*testrun.Driver
 	})
 	defer w.Close()
 	w.Report(w.Play())
-	runtime := w.loader.Runtime()
-	driver := &testrun.Driver{
-		World: w.World, Machine: runtime.Machine, Sounds: sounds, MaxSteps: options.MaxSteps,
-		Replaced: func() bool { return !w.loader.Uses(runtime) },
-	}
+	driver := &testrun.Driver{World: w.World, Machine: w.loader.Runtime().Machine, Sounds: sounds, MaxSteps: options.MaxSteps}
+	w.loader.KeepRuntime(func(path string) bool { return path == e.options.testFile || testrun.Modules()[path] != "" })
 	if result.Problems.Err() == nil {
 		w.Report(use(driver))
 	}

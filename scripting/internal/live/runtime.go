@@ -80,8 +80,9 @@ type Runtime struct {
 	shelves  map[string]*goja.Symbol
 	failNext int // for the failAt of the next reload
 
-	saveVersion saveVersion
-	ownMethods  map[string]bool // those that have been reported as no save hooks
+	builtInGlobals []string
+	saveVersion    saveVersion
+	ownMethods     map[string]bool // those that have been reported as no save hooks
 
 	hasPrivates  bool
 	assignsHooks bool
@@ -117,6 +118,7 @@ func New(options Options) *Runtime {
 	r.hidePrivates()
 	r.markForeign(r.VM.GlobalObject())
 	r.markForeign(r.b.Module)
+	r.builtInGlobals = r.VM.GlobalObject().GetOwnPropertyNames()
 	return r
 }
 

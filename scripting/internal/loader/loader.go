@@ -54,6 +54,7 @@ type Loader struct {
 	warned  diag.List        // the build's warnings that the world has heard
 	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
 	runtime *live.Runtime
+	lasts   func(path string) bool // nil unless KeepRuntime has been called
 }
 
 // New makes an empty world for a project's scripts.
@@ -97,12 +98,20 @@ func (l *Loader) Sync() {
 
 // Begin starts a fresh runtime.
 func (l *Loader) Begin() {
+	if l.lasts != nil {
+		l.startOver()
+		return
+	}
 	l.dropRuntime()
 	l.Runtime()
 }
 
 // End drops the runtime.
-func (l *Loader) End() { l.dropRuntime() }
+func (l *Loader) End() {
+	if l.lasts == nil {
+		l.dropRuntime()
+	}
+}
 
 // Type finds a script type by its present or former name, or gives nil.
 func (l *Loader) Type(name string) engine.BehaviorType { return l.Runtime().Type(name) }
@@ -160,9 +169,6 @@ func (l *Loader) Check() (problems diag.List) {
 	}
 	return problems
 }
-
-// Uses reports whether a runtime is still the world's.
-func (l *Loader) Uses(runtime *live.Runtime) bool { return l.runtime == runtime }
 
 // Runtime gives the world's runtime. If there is none, it makes one, with the newest code that loads.
 func (l *Loader) Runtime() *live.Runtime {

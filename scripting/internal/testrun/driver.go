@@ -5,7 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -42,12 +41,12 @@ type Case struct {
 
 // Driver runs one test in a playing world whose code has a test file in it.
 type Driver struct {
-	World   *engine.World
-	Machine *vm.Machine
-	// Replaced reports whether the world has left Machine for another.
-	Replaced func() bool
+	World    *engine.World
+	Machine  *vm.Machine
 	Sounds   *Sounds
 	MaxSteps int
+
+	update *engine.Edit // the updating load of a file that the test has asked for
 }
 
 // Sounds is an [engine.Audio] that keeps every sound that starts.
@@ -91,20 +90,21 @@ func (d *Driver) Run(ctx context.Context, index int) error {
 	return err
 }
 
-var errReplaced = errors.New("a saved game was loaded, which ends the runtime that the test runs in; test saved games with `sandbox console`")
-
-// advance with no steps takes up a scene that the test has asked for.
+// advance with no steps takes up a scene or a saved game that the test has asked for.
 func (d *Driver) advance(ctx context.Context, steps int64) error {
+	if update := d.update; update != nil {
+		d.update = nil
+		if err := d.World.Apply(*update); err != nil {
+			return err
+		}
+	}
 	if steps == 0 {
 		d.World.Behaviors().RunPhase(engine.PhaseDrain)
 		d.World.Render(0)
 	}
-	for ; steps > 0 && ctx.Err() == nil && !d.faulted() && !d.Replaced(); steps-- {
+	for ; steps > 0 && ctx.Err() == nil && !d.faulted(); steps-- {
 		d.World.Step()
 		d.World.Render(1 / d.World.Options().StepRate)
-	}
-	if d.Replaced() {
-		return errReplaced
 	}
 	return ctx.Err()
 }
@@ -134,12 +134,23 @@ func (d *Driver) host() map[string]any {
 	}
 	input := d.World.Input()
 	return map[string]any{
+		"update":       d.queueUpdate,
 		"hold":         input.Hold,
 		"point":        func(x, y float64) { input.SetPointer(engine.Pointer{X: x, Y: y, Aspect: 16.0 / 9}) },
 		"soundsAsJson": func() (string, error) { return asJSON(d.Sounds) },
 		"drawnAsJson":  func() (string, error) { return asJSON(d.World.Drawn()) },
 		"show":         func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
 	}
+}
+
+// queueUpdate reads the file now, so that a wrong name fails at the test's own line. It gives why it could not, or "".
+func (d *Driver) queueUpdate(file string) (problem string) {
+	data, err := d.World.ReadAsset(file)
+	if err != nil {
+		return err.Error()
+	}
+	d.update = &engine.Edit{Op: engine.EditLoadUpdated, File: file, Data: data}
+	return ""
 }
 
 // Relocate moves a problem that arose inside the module to the author's line that called it.

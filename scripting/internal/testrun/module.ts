@@ -1,12 +1,13 @@
 // The "filbert/test" module. A script call cannot step its own world, so a test
 // only asks for steps: it awaits a promise, and driver.go steps and then resolves it.
 
-import { type Entity, Scene, type ScriptType } from "filbert";
+import { type Entity, Save, Scene, type ScriptType } from "filbert";
 import { matchersFor } from "filbert/test/matchers";
 import type * as Api from "filbert/test";
 
 /** What driver.go provides. */
 interface Host {
+  update(file: string): string;
   hold(action: string, value: number): void;
   point(x: number, y: number): void;
   soundsAsJson(): string;
@@ -78,10 +79,21 @@ export const beforeEach: typeof Api.beforeEach = (body) => {
   groups[groups.length - 1].setUp.push(body);
 };
 
-export const load: typeof Api.load = (scene = "main.scene.json") => {
-  running("load");
-  Scene.load(scene);
+export const load: typeof Api.load = (scene = "main.scene.json", options = {}) => {
+  const { update } = running("load");
+  if (options.update) {
+    const problem = update(scene);
+    if (problem) throw new Error(problem);
+  } else {
+    Scene.load(scene);
+  }
   return ask("load", 0);
+};
+
+export const loadGame: typeof Api.loadGame = (slot, options) => {
+  running("loadGame");
+  Save.loadGame(slot, options);
+  return ask("loadGame", 0);
 };
 
 export const step: typeof Api.step = (count = 1) => {
@@ -185,4 +197,5 @@ const driver = {
   },
 };
 
-Object.defineProperty(globalThis, "filbert test driver", { value: driver });
+// Loading a saved game runs this file again, and then gives its variables back their values.
+Object.defineProperty(globalThis, "filbert test driver", { value: driver, configurable: true });

@@ -1,7 +1,7 @@
 
 /** For `*.test.ts` files, which `sandbox test` runs. Each test starts in an empty world, with an empty save folder. */
 declare module "filbert/test" {
-  import type { Entity, ScriptType } from "filbert";
+  import type { Entity, LoadGameOptions, ScriptType } from "filbert";
 
   /** Adds a test. It fails if it throws, or if any script faults while it runs. */
   export const test: {
@@ -14,8 +14,10 @@ declare module "filbert/test" {
   /** Runs before each test of its file or group. */
   export function beforeEach(body: () => unknown): void;
 
-  /** Plays a scene, as far as onStart. The default is main.scene.json. */
-  export function load(scene?: string): Promise<void>;
+  /** Plays a scene, or a saved game in the project, as far as onStart. The default is main.scene.json. */
+  export function load(scene?: string, options?: LoadGameOptions): Promise<void>;
+  /** Loads what Save.saveGame stored, as far as onStart. The game's module variables start afresh, and its entities and scripts are new ones. */
+  export function loadGame(slot: string, options?: LoadGameOptions): Promise<void>;
   /** Runs steps, with one frame each. The default is 1. Nothing moves at any other time. */
   export function step(count?: number): Promise<void>;
   /** Steps until a condition holds, and fails if that takes more than `limit` steps. The default is 600. */

@@ -105,6 +105,9 @@ func successor(old site) (site, error) {
 			return site{}, fmt.Errorf("it is now inside a loop (%s) that the old call never began", wait.version.file.PlaceOf(loop))
 		}
 	}
+	if counter := recounted(old, wait.site); counter != nil {
+		return site{}, fmt.Errorf("its loop now counts with `%s` (%s), which would start over", counter.Name, wait.version.file.PlaceOf(counter))
+	}
 	return wait.site, nil
 }
 
@@ -114,12 +117,7 @@ func canMove(old site) error {
 	if err != nil {
 		return err
 	}
-	point, had := next.entry.(*resolve.Point), map[*identity]bool{}
-	for _, scope := range rewrite.Chain(old.entry.(*resolve.Point).Scope) {
-		for _, variable := range scope.Variables {
-			had[old.version.identity(variable)] = true
-		}
-	}
+	point, had := next.entry.(*resolve.Point), localsAt(old)
 	b := next.version.bind(point.Scope, nil, nil, point.Function.Home())
 	if variable := b.lacking(next.version.continuationFragment(point), func(variable *resolve.Variable) bool { return had[next.version.identity(variable)] }); variable != nil {
 		return lacks(next.version, variable)

@@ -46,6 +46,9 @@ func (t *reload) reachOf(known *class, field *resolve.Field) (found reach) {
 	}
 	followUse := func(v *version, use resolve.Use) {
 		for _, variable := range v.meaningOf(use, present).variables {
+			if declared, ok := variable.entry.(*resolve.Variable); ok && declared.Assigned && declared.Kind == resolve.Let {
+				continue // what an object took from a counter has nothing to do with where that counter starts
+			}
 			found.variables = append(found.variables, variable)
 			if declared, ok := variable.entry.(*resolve.Variable); ok && declared.Initializer != nil {
 				function := resolve.Find[*resolve.Function](variable.version.file, syntax.Unnamed(declared.Initializer))
@@ -212,7 +215,7 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 		}
 	}
 	if kept > 0 {
-		t.note("%s: %s of %s from before the edit will keep the value of %s, since %s%s; `.reload full` starts afresh",
+		t.note("%s: %s of %s from before the edit will keep the value of %s, since %s%s; new objects get the new default",
 			v.file.PlaceOf(field), plural.Count(kept, "object"), known.newest().Name, field.Name, why, retyped)
 	}
 }

@@ -115,8 +115,11 @@ func (t *reload) upgradeHelpers() {
 	for _, known := range t.helperClasses() {
 		t.dropLate(known)
 		t.followConstants(known)
-		if gains := t.gainsOf(known); len(gains) > 0 {
-			t.upgradeObjects(known, t.instancesOf(known), gains)
+		gains := t.gainsOf(known)
+		for _, resets := range []bool{false, true} {
+			if some := slices.DeleteFunc(slices.Clone(gains), func(each gain) bool { return each.resets != resets }); len(some) > 0 {
+				t.upgradeObjects(known, t.instancesOf(known), some)
+			}
 		}
 		t.followDefaults(known)
 		t.listLostFields(known)
@@ -179,6 +182,7 @@ func givesArguments(class *resolve.Class) (gives bool) {
 	return gives
 }
 
+// upgradeObjects takes gains that all reset, or none of which do.
 func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []gain) {
 	type change struct {
 		object *goja.Object
@@ -187,8 +191,13 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 	}
 	var changes []change
 	lacking := make([]int, len(gains))
+	// An added field's initializer is running for the first time, so what it does stays: `id = next++` must use its number up.
+	run := t.acting
+	if len(gains) > 0 && gains[0].resets {
+		run = func(do func()) { t.trial(known.identity.version.module, do) }
+	}
 	t.sealed(rerunSeal(t.reloadRandom()), func() {
-		t.trial(known.identity.version.module, func() {
+		run(func() {
 			for _, object := range objects {
 				t.preserve(object)
 				for i, each := range gains {
@@ -210,7 +219,7 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 			}
 		})
 	})
-	// The trial has undone the initializers' effects, and perhaps the fields with them.
+	// A trial has undone the initializers' effects, and perhaps the fields with them.
 	t.guard.settle()
 	for _, each := range changes {
 		_ = defineField(each.object, each.key, each.value) // see above

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -75,8 +76,49 @@ func (t *reload) renewAll(tr *transition, scripts []*script) {
 		must(s.script.Object.SetPrototype(tr.to.prototype))
 		t.renewed = append(t.renewed, t.renew(s, tr, lives[i]))
 	}
+	t.actForAddedFields(tr, t.renewed[len(t.renewed)-len(scripts):], lives)
 	tr.noteOpaqueFields()
 	t.noteTransition(tr, len(scripts))
+}
+
+// actForAddedFields runs an added field's initializer in earnest if it changes other state, since a trial
+// has undone that. Otherwise the next instance to be made would get the same `id = next++` as the first.
+func (t *reload) actForAddedFields(tr *transition, renewed []*renewal, lives []savedValues) {
+	for _, change := range tr.fields {
+		if change.old != nil || change.transient {
+			continue
+		}
+		initializer, key := t.actingInitializer(tr.to, change.next.name), change.next.name
+		if initializer == nil {
+			continue
+		}
+		t.sealed(rerunSeal(t.reloadRandom()), func() {
+			t.acting(func() {
+				for i, done := range renewed {
+					if object := done.script.script.Object; done.shelved[key] == nil && lives[i].get(key) == nil {
+						must(object.Set(key, initializer(object)))
+					}
+				}
+			})
+		})
+	}
+}
+
+// actingInitializer gives nil for a field whose initializer only makes its value, or cannot run alone.
+func (t *reload) actingInitializer(k *scriptType, key string) func(*goja.Object) goja.Value {
+	known, field := k.declaration(key)
+	if field == nil || field.Value == nil || known.identity.version.file.Effectless(field.Value) {
+		return nil
+	}
+	initializer := t.fieldMaker(known.identity.version, field, func(*resolve.Variable) bool { return false })
+	if initializer == nil {
+		return nil
+	}
+	t.traced(k.module, func() { t.asProbe(func() { initializer(k.defaults.value.(*goja.Object)) }) })
+	if !t.guard.undoWrites() {
+		return nil
+	}
+	return initializer
 }
 
 // reconstruct runs the new initializers on an existing object. Fields under a symbol are not merged, only kept.

@@ -299,7 +299,7 @@ func (t *reload) noteRenumbered(old, next *shape) {
 			continue
 		}
 		if reverse := old.member(was.value.String()); reverse != nil && reverse.kind == primitive && reverse.value.String() == was.name {
-			t.note("enum %s was renumbered: a @field({ enum }) keeps its member, but anything else that holds one keeps the old number", next.name)
+			t.note("enum %s was renumbered: a @field({ enum }) keeps its member, and so does a value that is still its default, but any other keeps the old number", next.name)
 			return
 		}
 	}

@@ -20,6 +20,8 @@ type copyOfFile struct {
 	playing bool
 	// guessed is true if the saved game does not say what the file was like. before is then the same as after, so nothing changes.
 	guessed bool
+	// hasSurvivors is true if the result has any of its played entities.
+	hasSurvivors bool
 
 	members map[string]*entity // the played ones, by their keys in before
 	byAfter map[string]*entity // those of the result, by their keys in after
@@ -114,11 +116,12 @@ func (m *merger) pairEntities(c *copyOfFile) {
 		}
 		e.after = c.successor[before.Key]
 		if e.after != nil {
-			c.byAfter[e.after.Key] = e
+			c.byAfter[e.after.Key], c.hasSurvivors = e, true
 			continue
 		}
 		e.deleted, e.copy = true, nil
 		delete(m.byKey, e.key)
+		m.deletedKeys[e.key] = true
 		m.notes.add(deleted, e.key)
 	}
 }
@@ -162,9 +165,10 @@ func (m *merger) add(c *copyOfFile, after *scenefile.Entity) *entity {
 	return e
 }
 
+// freeKey avoids the key of a deleted entity too, since play's fields may still hold that.
 func (m *merger) freeKey(wanted string) string {
 	key := wanted
-	for n := 2; m.byKey[key] != nil; n++ {
+	for n := 2; m.byKey[key] != nil || m.deletedKeys[key]; n++ {
 		key = fmt.Sprintf("%s~%d", unnumbered(wanted), n)
 	}
 	return key

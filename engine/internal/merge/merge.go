@@ -72,6 +72,7 @@ type merger struct {
 
 	entities     []*entity // the played ones, and in the end those of the result
 	byKey        map[string]*entity
+	deletedKeys  map[string]bool
 	copies       []*copyOfFile
 	presentFiles map[file]*scenefile.Scene
 	pairings     map[[2]*scenefile.Scene]*pairing
@@ -85,7 +86,7 @@ type merger struct {
 func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limits) (Result, error) {
 	saved := *played.Saved
 	m := &merger{
-		played: played, files: files, code: code, byKey: map[string]*entity{},
+		played: played, files: files, code: code, byKey: map[string]*entity{}, deletedKeys: map[string]bool{},
 		presentFiles: map[file]*scenefile.Scene{}, pairings: map[[2]*scenefile.Scene]*pairing{},
 		result: Result{
 			Game:  &scenefile.Scene{Path: played.Path, Saved: &saved, Unknown: played.Unknown, Warnings: slices.Clone(played.Warnings)},
@@ -140,7 +141,7 @@ func (m *merger) arrange() {
 		}
 	}
 	for _, c := range m.copies {
-		if len(c.members) == 0 {
+		if !c.hasSurvivors {
 			place(c)
 		}
 	}

@@ -11,9 +11,8 @@ import (
 // This file is for a value of play's that an edit has made equal to its default, so that it looks untouched:
 //
 //	hp = 100; // play takes it to 50
-//	hp = 50;  // by chance, or because the author tuned it in the inspector and copied it here
-//	hp = 100; // an undo: it is still play's 50
-//	hp = 60;  // any other edit: it follows, as the author who tuned it expects
+//	hp = 50;  // by chance
+//	hp = 60;  // it is still play's 50
 
 // spot is one member of one live object. It does not keep the object alive.
 type spot struct {
@@ -21,10 +20,9 @@ type spot struct {
 	name      string
 }
 
-// coincidence is play's value, and the default from before the edit that matched it.
+// coincidence is a value of play's that equals its default. It is empty for a whole row, and for a member that play removed.
 type coincidence struct {
-	value  *shape
-	former *shape // nil if play had added the member
+	value *shape
 }
 
 // spotOf gives the place in the live state that part of an old default describes.
@@ -39,9 +37,9 @@ func (m *merger) spotOf(container *shape, name string) spot {
 }
 
 // noteCoincidence records that the member called next.name holds play's value, which is also its new default.
-func (m *merger) noteCoincidence(container, old, next *shape) {
+func (m *merger) noteCoincidence(container, next *shape) {
 	if len(next.members) == 0 {
-		put(m.reload, m.coincidences, m.spotOf(container, next.name), &coincidence{detached(next), detached(old)})
+		put(m.reload, m.coincidences, m.spotOf(container, next.name), &coincidence{detached(next)})
 	}
 }
 
@@ -53,24 +51,15 @@ func detached(s *shape) *shape {
 	return &shape{kind: s.kind, made: s.made, value: s.value, class: s.class, text: s.text, values: s.values}
 }
 
-// undoesCoincidence is asked of a value that equals its old default. It reports whether
-// that value is play's all the same, and the edit goes back to the default that play changed. next is nil for a deletion.
-func (m *merger) undoesCoincidence(old, next *shape) bool {
-	return len(m.coincidences) > 0 && len(old.members) == 0 && m.undoesCoincidenceAt(m.spotOf(old.parent, old.name), old, next)
+// isCoincidence is asked of a value that equals its old default. It reports whether that value is play's all the same.
+func (m *merger) isCoincidence(old *shape) bool {
+	return len(m.coincidences) > 0 && len(old.members) == 0 && m.isCoincidenceAt(m.spotOf(old.parent, old.name), old)
 }
 
-func (m *merger) undoesCoincidenceAt(at spot, old, next *shape) bool {
+// isCoincidenceAt also forgets the coincidence, since the default is about to differ from the value again.
+func (m *merger) isCoincidenceAt(at spot, old *shape) bool {
 	known := m.coincidences[at]
-	switch {
-	case known == nil || m.edited(known.value, detached(old)):
-		return false
-	case next == nil && known.former == nil || next != nil && !m.edited(known.former, detached(next)):
-		put(m.reload, m.coincidences, at, nil)
-		return true
-	case next != nil:
-		m.note("%s follows its edited default, since the value that play gave it had become the default", m.nameOf(next))
-	}
-	return false
+	return known != nil && m.takeCoincidence(at) && !m.edited(known.value, detached(old))
 }
 
 // notePlaysRow records that an edit has added to a table the very row that play had added.

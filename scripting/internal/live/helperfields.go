@@ -284,12 +284,12 @@ func (t *reload) followConstants(known *class) {
 			}
 			at := spot{weak.Make(object), key}
 			if same(held.entries[index].Value, now) {
-				put(t, t.coincidences, at, &coincidence{next, old})
+				put(t, t.coincidences, at, &coincidence{next})
 				continue
 			}
 			wanted := contents{kind: held.kind, entries: slices.Clone(held.entries)}
 			wanted.entries[index].Value = now
-			if !same(held.entries[index].Value, was) || m.undoesCoincidenceAt(at, old, next) {
+			if !same(held.entries[index].Value, was) || m.isCoincidenceAt(at, old) {
 				t.noteKept(next, ChangedByPlay)
 			} else if !t.rewrite(object, held, wanted) {
 				t.noteKept(next, ReadOnly)

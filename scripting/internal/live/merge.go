@@ -62,7 +62,7 @@ func (m *merger) decide(v versions) goja.Value {
 	case m.canRecast(v): // the rows stay, in another kind of container
 		m.opened = append(m.opened, v)
 		return v.fresh
-	case !m.untouched(v.live, v.old) || m.undoesCoincidence(v.old, v.next):
+	case !m.untouched(v.live, v.old) || m.isCoincidence(v.old):
 		m.conflict(v)
 		return v.live
 	case m.keepsRow(v) || m.takeBody(v) || m.refill(v):

@@ -57,7 +57,7 @@ func (m *merger) mergeKeyed(v versions) {
 			continue
 		case was == nil: // play added it first
 			if m.alreadyThere(current.Value, now.shape) {
-				m.noteCoincidence(v.old, nil, now.shape)
+				m.noteCoincidence(v.old, now.shape)
 			}
 		case now.value == nil && m.edited(was, now.shape): // a getter or setter
 			current = made
@@ -95,7 +95,7 @@ func (m *merger) mergeKeyed(v versions) {
 // outlivesDeletion reports whether a member that the edit deleted stays, as it does if play has changed it.
 // Either way the member itself is left as it was, for whoever holds it.
 func (m *merger) outlivesDeletion(live goja.Value, old *shape) bool {
-	return !m.untouched(live, old) || m.undoesCoincidence(old, nil) || m.wasPlaysRow(live)
+	return !m.untouched(live, old) || m.isCoincidence(old) || m.wasPlaysRow(live)
 }
 
 // noteDeletion is told of each deleted member. If the container gains members in the same edit, the author may have meant it to live on in one of those.

@@ -178,7 +178,9 @@ func (m *merger) alreadyThere(live goja.Value, next *shape) bool {
 func (m *merger) conflict(v versions) {
 	old, next := v.old, v.next
 	if m.alreadyThere(v.live, next) {
-		m.noteCoincidence(old.parent, old, next)
+		if next.kind != reference || len(m.shiftedRowsOf(next)) == 0 { // or it may be only keepsRow that made it differ
+			m.noteCoincidence(old.parent, next)
+		}
 		return
 	}
 	// A package's objects often differ from run to run with no edit at all.

@@ -22,11 +22,28 @@ func (t *reload) notePassed(co *coroutine, remedy string) {
 	if _, inherited := t.previous[wait]; !inherited || !t.edited[id] {
 		return
 	}
-	for _, variable := range wait.version.continuationFragment(wait.entry.(*resolve.Point)).Needs {
-		if _, had := t.previous[wait.version.identity(variable)]; !had && variable.Scope.Function == function && readsState(file, variable.Initializer) {
-			t.note("%s: %s has passed the line that sets %s, so it works that value out when its wait ends", file.PlaceOf(variable), function.Name, variable.Name)
+	isLate := func(variable *resolve.Variable) bool {
+		_, had := t.previous[wait.version.identity(variable)]
+		return !had && variable.Scope.Function == function && readsState(file, variable.Initializer)
+	}
+	const late = "%s: %s has passed the line that sets %s, so it works that value out %s"
+	point := wait.entry.(*resolve.Point)
+	for _, variable := range wait.version.continuationFragment(point).Needs {
+		if isLate(variable) {
+			t.note(late, file.PlaceOf(variable), function.Name, variable.Name, "when its wait ends")
 		}
 	}
+	// A closure in the wait itself, as in `await this.until(() => this.laps > goal)`, needs its locals sooner.
+	syntax.Walk(resolve.Head(point.Node), func(node ast.Node) bool {
+		if closure := resolve.Find[*resolve.Function](file, node); closure != nil {
+			for _, variable := range closure.Free {
+				if isLate(variable) {
+					t.note(late, file.PlaceOf(variable), function.Name, variable.Name, "from the game as it is now")
+				}
+			}
+		}
+		return true
+	})
 }
 
 // readsState reports whether an expression, which may be nil, could give another value from one step to the next.

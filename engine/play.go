@@ -37,18 +37,26 @@ type Start struct {
 	Scene string            `json:"scene"`
 	Seed  uint64            `json:"seed,string"`
 	Files map[string][]byte `json:"files"`
+	// Game, if set, is a saved game that the run begins with an updating load of, in place of the scene.
+	Game []byte `json:"game,omitempty"`
 }
 
+// startGameName is what messages call a Start's Game.
+const startGameName = "the kept state"
+
 // Play starts the authored scene, as it is on disk now. It restarts a playing world.
-func (w *World) Play() error {
+func (w *World) Play() error { return w.PlayUpdated(nil) }
+
+// PlayUpdated is Play and then an updating load of a saved game, but the authored scene runs no hook
+// on the way. If the game cannot be read, the world is left stopped. With nil, it is just Play.
+func (w *World) PlayUpdated(game []byte) error {
 	if w.run.store.Busy() {
 		return ErrBusy
 	}
 	w.Stop()
 	w.Rescan(nil)
 	w.loadInputMap()
-	w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.Snapshot()})
-	return nil
+	return w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.Snapshot(), Game: game})
 }
 
 // Started gives what the current run began from.
@@ -71,17 +79,24 @@ func (w *World) PlayFrom(start Start) error {
 		w.authored, w.authoredUnread = scene, false
 	}
 	w.loadInputMap()
-	w.begin(start)
-	return nil
+	return w.begin(start)
 }
 
-func (w *World) begin(start Start) {
+func (w *World) begin(start Start) (err error) {
+	scene := w.authored
+	if start.Game != nil {
+		scene, err = w.parseSaved(startGameName, start.Game)
+		if err != nil {
+			return err
+		}
+	}
 	w.start = start
 	if w.options.Tape != nil {
 		w.options.Tape.Start(start)
 	}
 	w.input.restart()
-	w.enter(w.authored, LoadOptions{})
+	w.enter(scene, LoadOptions{Update: start.Game != nil})
+	return nil
 }
 
 // enter replaces the run with one that plays a scene or saved game.

@@ -20,6 +20,14 @@ func (w *World) SavedGame() ([]byte, error) {
 		return nil, ErrNotPlaying
 	}
 	w.beforeSave()
+	return w.Snapshot()
+}
+
+// Snapshot is SavedGame without onBeforeSave, so taking one changes nothing in the game.
+func (w *World) Snapshot() ([]byte, error) {
+	if !w.run.playing {
+		return nil, ErrNotPlaying
+	}
 	scene := w.capture()
 	for _, e := range scene.Entities {
 		for _, script := range scene.Scripts.Scripts(e.Key) {

@@ -74,7 +74,7 @@ type WorldOptions struct {
 	Audio            engine.Audio
 	Canvas           engine.Canvas
 
-	// History keeps what Rewind, Loop and Replay need. Record turns it on too.
+	// History keeps what Rewind, Loop, Replay and Resume need. Record turns it on too.
 	History bool
 	// Record is given a recording as play goes on, for [ReadRecording]. Closing the world finishes it.
 	Record io.Writer

@@ -40,7 +40,8 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 // Engine gives the ScriptEngine that made the world.
 func (w *World) Engine() *ScriptEngine { return w.scripts }
 
-// Close frees the world and its runtime, without running any hook.
+// Close frees the world and its runtime, without running any hook. The one exception
+// is onBeforeSave, for the state at exit of a session that [World.Resume] keeps.
 func (w *World) Close() { w.loader.Close() }
 
 // Pending receives when a save has been built. A host that is not stepping can wait on it, and then call Sync.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"golang.org/x/term"
 
@@ -22,14 +23,20 @@ func (c *consoleCommand) Run(t *terminal, h *host) error {
 		return err
 	}
 	defer g.close()
-	if err := g.start(); err != nil && !errors.Is(err, errReported) {
+	if err := g.start(t); err != nil && !errors.Is(err, errReported) {
 		return err
 	}
 	shell := &console.Console{World: g.world, Print: t.print, Note: t.note, Interrupted: t.interrupted}
 	prompt := func() {}
 	if file, ok := t.in.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		t.note("Playing, paused before the first step. Try .step 60, or .help")
+		t.note("Playing, and paused. Try .step 60, or .help")
 		prompt = func() { _, _ = io.WriteString(t.err, "> ") }
+	}
+	var idle <-chan time.Time
+	if g.resumes {
+		ticker := time.NewTicker(idleSync)
+		defer ticker.Stop()
+		idle = ticker.C
 	}
 	lines := t.lines()
 	prompt()
@@ -42,7 +49,12 @@ func (c *consoleCommand) Run(t *terminal, h *host) error {
 				return nil
 			}
 			shell.Run(line)
+			if g.resumes {
+				g.world.Sync() // the line is then safe from a crash
+			}
 			prompt()
+		case <-idle:
+			g.world.Sync()
 		case <-g.world.Pending():
 			g.world.Sync()
 		case <-t.ctx.Done():

@@ -14,7 +14,8 @@ import (
 
 // playFlags are the flags that play, run and console share.
 type playFlags struct {
-	Scene string `placeholder:"FILE" default:"main.scene.json" help:"The scene or saved game to start from."`
+	Scene  string `placeholder:"FILE" default:"main.scene.json" help:"The scene or saved game to start from."`
+	Resume bool   `help:"Keep the session in the project's .resume folder, and carry on from the one kept there."`
 	recordFlags
 	worldFlags
 }
@@ -43,13 +44,18 @@ type game struct {
 	replay *scripting.Recording // what start plays in place of the scene
 	// headless is true if nothing takes over from a replay.
 	headless bool
-	closers  []func()
+	// resumes is true if start carries on from a kept session.
+	resumes bool
+	closers []func()
 }
 
 // open builds the project and makes a world, which has no scene until start.
 func (f *playFlags) open(t *terminal, h *host, what opening) (_ *game, err error) {
 	if f.Budget <= 0 {
 		return nil, usageError{errors.New("--budget must be more than 0")}
+	}
+	if f.Resume && f.Replay != "" {
+		return nil, usageError{errors.New("--resume and --replay cannot be used together")}
 	}
 	options, err := h.optionsFor(what.dir, f.Mod, f.MuJoCo)
 	if err != nil {
@@ -60,7 +66,7 @@ func (f *playFlags) open(t *terminal, h *host, what opening) (_ *game, err error
 		return nil, err
 	}
 
-	g := &game{scene: scenePath(what.dir, f.Scene)}
+	g := &game{scene: scenePath(what.dir, f.Scene), resumes: f.Resume}
 	defer func() {
 		if err != nil {
 			g.close()
@@ -102,14 +108,17 @@ func (f *playFlags) open(t *terminal, h *host, what opening) (_ *game, err error
 		g.onClose(func() { _ = file.Close() }) // each write has been checked
 	}
 	what.world.Seed = f.Seed
-	what.world.History = what.world.History || g.replay != nil
+	what.world.History = what.world.History || g.replay != nil || g.resumes
 	g.world = scripts.NewWorld(what.world)
 	g.onClose(g.world.Close)
 	return g, nil
 }
 
 // start opens the scene and enters Play. With a bad scene it still plays, and takes the scene once it is mended.
-func (g *game) start() error {
+func (g *game) start(t *terminal) error {
+	if g.resumes {
+		return g.resume(t)
+	}
 	if g.replay != nil {
 		return g.world.Replay(g.replay, scripting.ReplayOptions{KeepCode: g.headless})
 	}

@@ -46,7 +46,7 @@ func (c *playCommand) Run(t *terminal, h *host) error {
 	defer func() { _ = server.Close() }() // nothing is left to serve
 
 	// With a broken scene the page shows why, and the game starts once it is mended.
-	if err := g.start(); err != nil && !errors.Is(err, errReported) {
+	if err := g.start(t); err != nil && !errors.Is(err, errReported) {
 		return err
 	}
 	t.note(fmt.Sprintf("Playing %s at %s\nSave a script to reload it. Ctrl-C stops.", pages.Project, server.URL()))

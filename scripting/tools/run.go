@@ -42,7 +42,7 @@ func (c *runCommand) Run(t *terminal, h *host) (err error) {
 	}
 	defer func() { err = cmp.Or(finishProfile(), err) }()
 	g.headless = true
-	if err := g.start(); err != nil {
+	if err := g.start(t); err != nil {
 		return err
 	}
 	for step := 0; step < steps && !t.interrupted() && (c.Replay == "" || g.world.Timeline().Replaying); step++ {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/filbert/filbert/scripting"
@@ -16,6 +17,8 @@ type terminal struct {
 	ctx      context.Context
 	in       io.Reader
 	out, err io.Writer
+	// diverted, if set, takes the next Ctrl-C in place of ctx.
+	diverted atomic.Pointer[func()]
 }
 
 // print, note and report ignore errors, since a closed terminal leaves nowhere to tell of one.
@@ -26,6 +29,22 @@ func (t *terminal) note(text string) { _, _ = io.WriteString(t.err, text+"\n") }
 func (t *terminal) report(problem *diag.Diagnostic) { _, _ = io.WriteString(t.err, problem.Render()) }
 
 func (t *terminal) interrupted() bool { return t.ctx.Err() != nil }
+
+// divertInterrupt makes one Ctrl-C close pressed, and not end the command, until restore is called.
+func (t *terminal) divertInterrupt() (pressed <-chan struct{}, restore func()) {
+	signal := make(chan struct{})
+	t.diverted.Store(new(func() { close(signal) }))
+	return signal, func() { t.diverted.Store(nil) }
+}
+
+// takeInterrupt reports whether a Ctrl-C was diverted. Any goroutine may call it.
+func (t *terminal) takeInterrupt() bool {
+	take := t.diverted.Swap(nil)
+	if take != nil {
+		(*take)()
+	}
+	return take != nil
+}
 
 // lines reads on its own goroutine, so that a save is taken up while the console waits.
 func (t *terminal) lines() <-chan string {
@@ -59,19 +78,19 @@ func (t *terminal) worldOptions() scripting.WorldOptions {
 			}
 		},
 		History:  true,
-		Progress: t.rewindProgress(),
+		Progress: t.progress("rewinding: %d of %d steps simulated again"),
 		Report:   t.report,
 		Reloaded: func(report *scripting.ReloadReport) { t.note(report.String()) },
 	}
 }
 
-// rewindProgress tells of a long rewind about once a second.
-func (t *terminal) rewindProgress() func(done, total int) {
+// progress tells of long work about once a second. format takes the two numbers.
+func (t *terminal) progress(format string) func(done, total int) {
 	var told time.Time
 	return func(done, total int) {
 		if done < total && time.Since(told) >= time.Second {
 			told = time.Now()
-			t.note(fmt.Sprintf("rewinding: %d of %d steps simulated again", done, total))
+			t.note(fmt.Sprintf(format, done, total))
 		}
 	}
 }

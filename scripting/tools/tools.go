@@ -56,9 +56,25 @@ type PhysicsLibrary interface {
 // It returns the exit code: 0 if all is well, 1 if the command found a problem, and 2 for wrong usage.
 //
 // While it runs, Ctrl-C or SIGTERM ends the command cleanly, and a second one ends the process.
+// While --resume plays a session again, the first Ctrl-C only cuts that short.
 func Run(args []string, options Options) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // the next signal then has its usual effect
-	return run(&terminal{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr}, options, args)
+	ctx, end := context.WithCancel(context.Background())
+	defer end()
+	t := &terminal{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	go func() {
+		for ctx.Err() == nil {
+			select {
+			case got := <-signals:
+				if got != os.Interrupt || !t.takeInterrupt() {
+					signal.Stop(signals) // the next signal then has its usual effect
+					end()
+				}
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return run(t, options, args)
 }

@@ -1,5 +1,5 @@
 // Package history notes all that enters a world from outside, and plays it again
-// for a rewind, a loop or a replay.
+// for a rewind, a loop, a replay or a resume.
 //
 // It keeps no state of the game. The same scene, seed, code and events give the
 // same run, so any moment is reached by simulating from Play.
@@ -49,6 +49,7 @@ type Options struct {
 //	replaying  a recording's     a recording's          yes
 //	rewinding  the run's own     the run's own          they are already
 //
+// A resume plays its kept run as a rewind does.
 // A rewind goes back to the mode that it began in, since loops and recordings have rewinds in them.
 type mode uint8
 
@@ -71,15 +72,17 @@ type History struct {
 	playback *playback // set while replaying or rewinding
 	replay   *replay   // the latest, even once it is over
 	loop     loop
-	recorder *recorder // nil if nothing is being written
+	recorder recorder
+	keeper   *keeper // nil unless the session is kept
 
 	// These describe the present run.
-	events  []*recording.Event // the first is the Play
-	library recording.Library
-	steps   int
-	calls   int                // into script, since the step began or code was loaded
-	sample  engine.InputSample // the last one noted
-	reloads []int
+	events   []*recording.Event // the first is the Play
+	library  recording.Library
+	steps    int
+	calls    int                // into script, since the step began or code was loaded
+	sample   engine.InputSample // the last one noted
+	reloads  []int
+	rendered bool // a script's onRender has run
 	// starting holds each root's build from when Play is noted until the runtime has loaded it.
 	starting []*project.Build
 
@@ -93,13 +96,13 @@ func New(scripts Scripts, options Options) *History {
 
 // Attach gives the history its world, which header describes. If record is not nil, a recording is written to it.
 func (h *History) Attach(world *engine.World, header recording.Header, record io.Writer) {
-	h.world, h.header = world, header
+	h.world, h.header, h.recorder.history = world, header, h
 	if record != nil {
-		h.recorder = &recorder{history: h, out: recording.NewWriter(record, header)}
+		h.recorder.outputs = []output{{recording.NewWriter(record, header), "the recording ends here"}}
 	}
 }
 
-// Close finishes the recording.
+// Close finishes the recording and the kept session.
 func (h *History) Close() {
 	if h == nil {
 		return
@@ -107,7 +110,12 @@ func (h *History) Close() {
 	if h.replay != nil {
 		h.replay.dropWitness()
 	}
-	h.recorder.finish()
+	if h.keeper == nil {
+		h.recorder.finish()
+		return
+	}
+	h.keeper.close()
+	h.keeper = nil
 }
 
 // Timeline says where a world stands in its history. Package scripting describes the fields.
@@ -139,6 +147,9 @@ func (h *History) Timeline() Timeline {
 func (h *History) Sync() (takeSaves bool) {
 	if h == nil {
 		return true
+	}
+	if h.playback == nil {
+		h.keeper.sync()
 	}
 	switch h.mode {
 	case rewinding:
@@ -180,14 +191,14 @@ func (h *History) Start(start engine.Start) {
 	if h.mode != rewinding {
 		h.notePlay(start)
 	}
-	h.steps, h.calls, h.sample = 0, 0, engine.InputSample{}
+	h.steps, h.calls, h.sample, h.rendered = 0, 0, engine.InputSample{}, false
 }
 
 func (h *History) notePlay(start engine.Start) {
 	h.library, h.loop = recording.Library{}, loop{seconds: h.loop.seconds}
 	event := &recording.Event{
 		At: h.steps, Kind: recording.Play, Scene: start.Scene, Seed: start.Seed,
-		Files: map[string]*recording.Content{}, Code: h.stored(h.starting...),
+		Files: map[string]*recording.Content{}, Code: h.stored(h.starting...), Data: h.library.Content(start.Game),
 	}
 	for name, data := range start.Files {
 		event.Files[name] = h.library.Content(data)

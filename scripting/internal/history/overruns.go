@@ -43,7 +43,7 @@ func (h *History) Plan(context seam.Context, ofPlay bool) (plan vm.Plan) {
 	switch {
 	case !ofPlay:
 	case h.world.Rendering():
-		plan.Number = inFrame
+		plan.Number, h.rendered = inFrame, true
 	default:
 		h.calls++
 		plan.Number = h.calls

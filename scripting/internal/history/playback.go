@@ -22,7 +22,7 @@ type playback struct {
 	// acting is true inside an event, to tell what that does from what the host does.
 	acting bool
 	// digest, if set, is given each digest as its turn comes.
-	digest func(want string)
+	digest func(event *recording.Event)
 
 	// edited is true if the project's code stands in for the last recorded version.
 	edited bool
@@ -139,7 +139,7 @@ func (p *playback) play(event *recording.Event) {
 		p.sample = h.sample
 	case recording.Digest:
 		if p.digest != nil {
-			p.digest(event.Text)
+			p.digest(event)
 		}
 	case recording.Answer:
 		p.latest[event.Text] = event

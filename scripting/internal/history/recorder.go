@@ -1,6 +1,8 @@
 package history
 
 import (
+	"slices"
+
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -12,34 +14,50 @@ const (
 	digestSteps, digestEntities = 60, 500
 )
 
-// recorder writes a history to a file as it happens. A nil one writes nothing.
+// recorder writes a history as it happens: to a recording, a kept session, both or neither.
 type recorder struct {
 	history *History
-	out     *recording.Writer
+	outputs []output
 	// sinceLine and untilDigest count steps.
 	sinceLine, untilDigest int
 }
 
+type output struct {
+	eventWriter
+	// failure begins the message for an output that cannot be written.
+	failure string
+}
+
+type eventWriter interface {
+	Write(event *recording.Event)
+	// Flush gives the first error that there has been.
+	Flush() error
+}
+
 func (r *recorder) write(event *recording.Event) {
-	if r == nil {
-		return
+	for _, out := range r.outputs {
+		out.Write(event)
 	}
-	r.out.Write(event)
 	r.sinceLine = 0
 	if event.Kind != recording.Answer { // a step may have thousands, which go out before the next
 		r.flush()
 	}
 }
 
+// flush drops an output that has failed.
 func (r *recorder) flush() {
-	if err := r.out.Flush(); err != nil && r.history.recorder != nil {
-		r.history.recorder = nil
-		r.history.world.Report(diag.Errorf(diag.Place{}, "the recording ends here, since it cannot be written: %v", err))
+	for i, out := range r.outputs {
+		if err := out.Flush(); err != nil {
+			r.outputs = slices.Delete(r.outputs, i, i+1)
+			r.history.world.Report(diag.Errorf(diag.Place{}, "%s, since it cannot be written: %v", out.failure, err))
+			r.flush() // for the others
+			return
+		}
 	}
 }
 
 func (r *recorder) writeDigest() {
-	if r != nil && r.history.world.Playing() {
+	if len(r.outputs) > 0 && r.history.world.Playing() {
 		r.untilDigest = digestSteps * (1 + len(r.history.world.Entities())/digestEntities)
 		r.write(&recording.Event{At: r.history.steps, Kind: recording.Digest, Text: r.history.world.Hash()})
 	}
@@ -47,7 +65,7 @@ func (r *recorder) writeDigest() {
 
 func (r *recorder) beforeStep() {
 	switch {
-	case r == nil:
+	case len(r.outputs) == 0:
 		return
 	case r.untilDigest <= 0:
 		r.writeDigest()
@@ -61,9 +79,7 @@ func (r *recorder) beforeStep() {
 }
 
 func (r *recorder) finish() {
-	if r != nil {
-		r.writeDigest()
-		r.write(&recording.Event{At: r.history.steps, Kind: recording.End})
-		r.history.recorder = nil
-	}
+	r.writeDigest()
+	r.write(&recording.Event{At: r.history.steps, Kind: recording.End})
+	r.outputs = nil
 }

@@ -160,10 +160,10 @@ func (r *replay) finish() {
 	}
 }
 
-func (r *replay) checkDigest(want string) {
+func (r *replay) checkDigest(event *recording.Event) {
 	switch step := r.history.steps; {
 	case r.edited || r.difference != nil:
-	case r.history.world.Hash() == want:
+	case r.history.world.Hash() == event.Text:
 		r.matched = step
 	default:
 		r.differ(&Difference{Step: step, Matched: min(r.matched, step)})

@@ -51,26 +51,32 @@ func (h *History) goBack(step int) {
 	h.events = recording.Until(h.events, step)
 	h.reloads = slices.DeleteFunc(slices.Clone(h.reloads), func(at int) bool { return at > step })
 
+	h.silently(h.newPlayback(h.events), func() { h.simulateUntil(step, h.options.Progress, nil) })
+}
+
+// silently runs simulate with a playback standing in for the outside, and with no output.
+func (h *History) silently(p *playback, simulate func()) {
 	outerMode, outerPlayback, muted := h.mode, h.playback, h.world.Muted()
-	h.mode, h.playback = rewinding, h.newPlayback(h.events)
+	h.mode, h.playback = rewinding, p
 	h.world.SetMuted(true)
 	releasePosts := h.world.HoldPosts()
-	h.simulateUntil(step)
+	simulate()
 	h.world.DropHookPosts() // what they did is among the events, or belongs to a step that is undone
 	releasePosts()
 	h.world.SetMuted(muted)
 	h.mode, h.playback = outerMode, outerPlayback
 }
 
-func (h *History) simulateUntil(step int) {
+// simulateUntil asks giveUp before each step. Either function may be nil.
+func (h *History) simulateUntil(step int, progress func(done, total int), giveUp func() bool) {
 	h.playback.catchUp()
 	told, last := false, time.Now()
-	for h.world.Playing() && h.steps < step {
+	for h.world.Playing() && h.steps < step && (giveUp == nil || !giveUp()) {
 		h.world.Step()
 		h.render()
 		h.playback.catchUp()
-		if h.options.Progress != nil && (time.Since(last) >= progressInterval || told && h.steps == step) {
-			h.options.Progress(h.steps, step)
+		if progress != nil && (time.Since(last) >= progressInterval || told && h.steps == step) {
+			progress(h.steps, step)
 			told, last = true, time.Now()
 		}
 	}

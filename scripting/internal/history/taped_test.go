@@ -41,7 +41,7 @@ func openTaped(tb testing.TB, options scripting.Options, files map[string]string
 	p.scripts, err = scripting.New(options)
 	p.check(err)
 	p.world = p.scripts.NewWorld(scripting.WorldOptions{
-		Seed: 1, Record: &p.tape, Audio: &p.sounds, SaveDir: filepath.Join(p.dir, ".saves"),
+		Seed: 1, Record: &p.tape, Audio: &p.sounds, SaveDir: filepath.Join(options.Dir, ".saves"),
 		Log:    func(_, text string) { p.logs = append(p.logs, text) },
 		Report: func(problem *diag.Diagnostic) { p.problems = append(p.problems, problem) },
 	})

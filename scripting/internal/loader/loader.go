@@ -3,6 +3,7 @@
 package loader
 
 import (
+	"context"
 	"io"
 	"time"
 
@@ -94,6 +95,12 @@ func (l *Loader) Sync() {
 	if l.History.Sync() && l.Inbox.Waiting() {
 		l.History.Save(l.takeUpSaves)
 	}
+}
+
+// Resume carries on from a kept session. It needs a History.
+func (l *Loader) Resume(ctx context.Context, options history.ResumeOptions) (history.Resumed, error) {
+	defer l.reportNewWarnings() // the runtime may have been made in silence
+	return l.History.Resume(ctx, options)
 }
 
 // Begin starts a fresh runtime.

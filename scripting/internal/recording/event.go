@@ -13,7 +13,7 @@ type Kind string
 
 // The kinds of event, with the parts of Event that each one reads.
 const (
-	Play    Kind = "play"    // Scene, Seed, Files; Code and Fallback, for each root
+	Play    Kind = "play"    // Scene, Seed, Files; Code and Fallback, for each root; Data, if it begins with an updating load
 	Stop    Kind = "stop"    // leaves Play
 	Input   Kind = "input"   // Input, which holds from this step until the next such event
 	Edit    Kind = "edit"    // Edit, with its data in Data
@@ -24,7 +24,7 @@ const (
 	Answer  Kind = "answer"  // Text is what was asked of a file, a slot or the host; Data or Error came back
 	Runaway Kind = "runaway" // Text names a call that outran its budget; Stopped
 	Rewind  Kind = "rewind"  // To
-	Digest  Kind = "digest"  // Text, the world's hash
+	Digest  Kind = "digest"  // Text, the world's hash; State, in a kept session
 	Mark    Kind = "mark"    // says only that the run got this far
 	End     Kind = "end"     // the world was closed
 
@@ -54,7 +54,8 @@ type Event struct {
 	All   bool                `json:"all,omitempty"`
 	To    int                 `json:"to,omitempty"`
 
-	Stopped *Stopped `json:"stopped,omitempty"`
+	Stopped *Stopped     `json:"stopped,omitempty"`
+	State   *StateDigest `json:"state,omitempty"`
 
 	// Code is what was tried. Fallback is what runs if that does not load, and may hold nil.
 	Code     []*Code `json:"-"`
@@ -67,6 +68,19 @@ type Stopped struct {
 	Call int `json:"call"`
 	// Passed counts that call's checkpoints, which package vm describes.
 	Passed int `json:"passed"`
+}
+
+// StateDigest covers more than the world's hash does.
+type StateDigest struct {
+	// World adds tags, components and faults.
+	World string `json:"world"`
+	// Private is of what scripts hold outside their fields, or "" if that is not known.
+	Private string `json:"private,omitempty"`
+}
+
+// Agrees compares what both digests know.
+func (d *StateDigest) Agrees(other *StateDigest) bool {
+	return d.World == other.World && (d.Private == other.Private || d.Private == "" || other.Private == "")
 }
 
 // HostCall is something that the host told scripts between two steps.
@@ -86,7 +100,7 @@ func MessageParts(args []any) (payload any, sender *engine.Entity) {
 
 // Start gives what a Play event began from.
 func (e *Event) Start() engine.Start {
-	start := engine.Start{Scene: e.Scene, Seed: e.Seed, Files: map[string][]byte{}}
+	start := engine.Start{Scene: e.Scene, Seed: e.Seed, Files: map[string][]byte{}, Game: e.Data.Bytes()}
 	for name, content := range e.Files {
 		start.Files[name] = content.Bytes()
 	}

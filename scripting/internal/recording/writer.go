@@ -78,6 +78,9 @@ func (w *Writer) Flush() error {
 	return w.err
 }
 
+// ContinueIn sends the rest of the recording elsewhere. Call Flush first.
+func (w *Writer) ContinueIn(out io.Writer) { w.out.Reset(out) }
+
 func (w *Writer) line(value any) {
 	data, err := json.Marshal(value)
 	w.err = cmp.Or(w.err, err)

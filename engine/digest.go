@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"iter"
+
+	"github.com/filbert/filbert/storage"
 )
 
 // Fact is one piece of a world's state, in a form that can be compared and shown.
@@ -42,7 +44,7 @@ func (w *World) Facts() iter.Seq[Fact] {
 func (in *Instance) facts(facts []Fact) []Fact {
 	key, script := in.entity.key, in.TypeName()
 	facts = append(facts, Fact{key, script + ".enabled", fmt.Sprint(in.enabled)})
-	fields, _ := in.Inspect()
+	fields, _ := in.inspect(func(index int) storage.Value { return in.behavior.Field(index) })
 	for _, field := range fields {
 		facts = append(facts, Fact{key, script + "." + field.Name, field.Value.String()})
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/filbert/filbert/internal/tags"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -20,6 +21,17 @@ type FieldState struct {
 // Inspect gives the fields with their live values, or outside Play their
 // authored ones, and the stored values that no field takes.
 func (in *Instance) Inspect() (fields []FieldState, orphans []storage.Orphan) {
+	return in.inspect(func(index int) storage.Value {
+		data := in.liveData(index)
+		if tag, _ := tags.Of(data); tag == tags.Any || tag == tags.Undefined {
+			return in.behavior.Field(index) // the whole of it is of some other type
+		}
+		return data
+	})
+}
+
+// inspect takes the way to read a live value.
+func (in *Instance) inspect(live func(index int) storage.Value) (fields []FieldState, orphans []storage.Orphan) {
 	kind := in.Type()
 	if kind == nil {
 		for _, stored := range in.stored.Fields {
@@ -33,7 +45,7 @@ func (in *Instance) Inspect() (fields []FieldState, orphans []storage.Orphan) {
 		bound, stored := binding.Value(i)
 		value := field.Default
 		if in.behavior != nil {
-			value = in.behavior.Field(i)
+			value = live(i)
 		} else if stored {
 			value, _ = in.entity.resolve(bound, field.Type)
 		}
@@ -102,6 +114,9 @@ func (in *Instance) SetField(name string, value any) error {
 // changeField sets a field from outside play, and tells the behaviour.
 func (in *Instance) changeField(index int, value storage.Value) error {
 	field, old := &in.kind.Schema().Fields[index], in.behavior.Field(index)
+	if _, isExact := in.behavior.(exactBehavior); isExact {
+		old = in.liveData(index)
+	}
 	if err := in.behavior.SetField(index, value); err != nil {
 		return fmt.Errorf("%s.%s: %w", in.TypeName(), field.Name, err)
 	}

@@ -29,13 +29,14 @@ type Instance struct {
 	enabled  bool // its own flag
 	doomed   bool // Destroy has been called on it, as opposed to on its entity
 	restored bool // its fields came from a saved game or from Recreate
-	dangling bool // a stored reference waits for a script that is missing
 
 	kind   BehaviorType
 	stored *storage.ScriptFields // shared with the scene and with other copies, so never changed in place
 	from   madeFrom
 	memory []byte
 	jobs   schedule.Group[*Job]
+	// dangling names the fields whose stored values wait for a script that is missing.
+	dangling []string
 
 	order      int    // its type's; hooks go by this, then by entity, then by attached
 	attached   uint64 // counts the attachments of the run

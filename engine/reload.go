@@ -3,8 +3,6 @@ package engine
 import (
 	"fmt"
 	"slices"
-
-	"github.com/filbert/filbert/storage"
 )
 
 // This file is the lifecycle's side of a reload. The language swaps the code,
@@ -106,13 +104,18 @@ func (s *BehaviorStore) callGainedHooks(retyped []*Instance) {
 // them through the start-up hooks. The old behaviours get no hooks. If between is
 // not nil, it runs when the old ones are gone, to swap the runtime.
 func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
+	s.world.Report(s.recreate(instances, between))
+}
+
+func (s *BehaviorStore) recreate(instances []*Instance, between func()) error {
 	instances = slices.DeleteFunc(slices.Clone(instances), (*Instance).ended)
-	s.predecessors = map[*Instance]Behavior{}
 	// All are captured before any is released, since a reference to a script that is released reads as null.
-	captured := make([]*storage.ScriptFields, len(instances))
-	for i, in := range instances {
-		captured[i] = in.capture()
+	captured, saved, err := s.world.captureAll(instances, between != nil)
+	if err != nil {
+		return fmt.Errorf("the fields' values cannot be read, so nothing is restarted: %w", err)
 	}
+	s.world.Report(saved.Warnings)
+	s.predecessors = map[*Instance]Behavior{}
 	for i, in := range instances {
 		stored := captured[i]
 		stored.Type = in.stored.Type
@@ -136,9 +139,11 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 		between()
 	}
 	s.makeBehaviors(instances)
+	s.world.loadStatics(saved.Statics)
 	s.predecessors = nil
 	s.bringUp(instances)
 	s.FlushFaults()
+	return nil
 }
 
 // restart applies an EditRestart.
@@ -151,8 +156,7 @@ func (s *BehaviorStore) restart(name, method string) error {
 		return s.errUnknownType(name)
 	}
 	if method == "" {
-		s.Recreate(s.ofType(wanted), nil)
-		return nil
+		return s.recreate(s.ofType(wanted), nil)
 	}
 	count := 0
 	s.Guard(func() {

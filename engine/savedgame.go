@@ -20,29 +20,40 @@ func (w *World) SavedGame() ([]byte, error) {
 		return nil, ErrNotPlaying
 	}
 	w.beforeSave()
-	return w.Snapshot()
+	data, warnings, err := w.snapshot()
+	w.Report(warnings)
+	return data, err
 }
 
-// Snapshot is SavedGame without onBeforeSave, so taking one changes nothing in the game.
+// Snapshot is SavedGame without onBeforeSave and without warnings, so taking one changes nothing in the game.
 func (w *World) Snapshot() ([]byte, error) {
+	data, _, err := w.snapshot()
+	return data, err
+}
+
+// snapshot's warnings name the values that will not come back as they are.
+func (w *World) snapshot() ([]byte, diag.List, error) {
 	if !w.run.playing {
-		return nil, ErrNotPlaying
+		return nil, nil, ErrNotPlaying
 	}
-	scene := w.capture()
+	scene, warnings, err := w.capture()
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, e := range scene.Entities {
 		for _, script := range scene.Scripts.Scripts(e.Key) {
 			for _, field := range script.Fields {
 				if limit := w.options.Limits.ValueDepth; storage.Depth(field.Data) > limit {
-					return nil, fmt.Errorf("%s.%s on entity %q is nested deeper than the limit of %d", script.Type, field.Name, e.Name, limit)
+					return nil, nil, fmt.Errorf("%s.%s on entity %q is nested deeper than the limit of %d", script.Type, field.Name, e.Name, limit)
 				}
 			}
 		}
 	}
 	data := jsonc.Format(scene.Document())
 	if limit := w.options.Limits.SceneBytes; int64(len(data)) > limit {
-		return nil, fmt.Errorf("the saved game would have %d bytes, more than the limit of %d for a file", len(data), limit)
+		return nil, nil, fmt.Errorf("the saved game would have %d bytes, more than the limit of %d for a file", len(data), limit)
 	}
-	return data, nil
+	return data, warnings, nil
 }
 
 // SaveGame writes SavedGame atomically to path, which is relative to the project
@@ -105,7 +116,7 @@ func (w *World) enterSaved(game *scenefile.Scene, options LoadOptions) {
 }
 
 // capture gives the run as a saved game holds it.
-func (w *World) capture() *scenefile.Scene {
+func (w *World) capture() (*scenefile.Scene, diag.List, error) {
 	r, c := &w.run, &w.run.clock
 	random, _ := r.stream.MarshalBinary() // a PCG always marshals
 	scene := &scenefile.Scene{Unknown: r.scene.Unknown, Saved: &scenefile.Saved{
@@ -122,17 +133,26 @@ func (w *World) capture() *scenefile.Scene {
 	for i, e := range entities {
 		positions[e] = i
 	}
+	var instances []*Instance
 	for _, e := range entities {
 		scene.Entities = append(scene.Entities, e.capture(positions[e.parent]))
 		for _, in := range e.instances {
 			if !in.doomed {
-				stored := scene.Scripts.Entity(e.key)
-				stored.Scripts = append(stored.Scripts, in.capture())
+				instances = append(instances, in)
 			}
 		}
 	}
+	captured, saved, err := w.captureAll(instances, true)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the fields' values cannot be read: %w", err)
+	}
+	for i, in := range instances {
+		stored := scene.Scripts.Entity(in.entity.key)
+		stored.Scripts = append(stored.Scripts, captured[i])
+	}
+	scene.Saved.Objects, scene.Saved.Statics = saved.Objects, saved.Statics
 	w.recordSources(scene, entities)
-	return scene
+	return scene, saved.Warnings, nil
 }
 
 func (e *Entity) capture(parent int) *scenefile.Entity {
@@ -180,6 +200,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance, fresh map[
 		}
 	}
 	r.store.makeBehaviors(instances)
+	w.loadStatics(saved.Statics)
 	for _, in := range instances {
 		if in.kind != nil {
 			in.from.loadedUnder = in.kind.Schema()

@@ -6,9 +6,8 @@ import (
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
 )
-
-func isScriptReference(kind storage.DataType) bool { return kind == storage.Script }
 
 // resolve points a stored value's references into the entity's own copy of its prefab.
 func (e *Entity) resolve(bound storage.BoundValue, t storage.Type) (value storage.Value, missing string) {
@@ -26,6 +25,9 @@ func (in *Instance) applyStored(before *storage.Binding) {
 	for _, orphan := range binding.Orphans {
 		s.warnOnce(orphan.Problem)
 	}
+	for _, warning := range binding.Warnings {
+		s.warnOnce(warning)
+	}
 	for _, bound := range binding.Values {
 		if before == nil || !slices.ContainsFunc(before.Values, func(old storage.BoundValue) bool { return old.Data == bound.Data }) {
 			in.applyBound(bound)
@@ -42,9 +44,11 @@ func (in *Instance) applyBound(bound storage.BoundValue) {
 	}
 	if err != nil {
 		s.warnOnce(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", in.TypeName(), field.Name, err))
-		if !in.dangling && missing == "" {
-			in.dangling = true
-			s.faults.dangling = appendUnended(s.faults.dangling, in)
+		if missing == "" {
+			if len(in.dangling) == 0 {
+				s.faults.dangling = appendUnended(s.faults.dangling, in)
+			}
+			in.dangling = append(in.dangling, field.Name)
 		}
 	}
 }
@@ -54,23 +58,26 @@ func (s *BehaviorStore) resolveDangling() {
 	waiting := s.faults.dangling
 	s.faults.dangling = nil
 	for _, in := range waiting {
-		in.dangling = false
-		if in.behavior == nil {
-			continue
+		var unresolved []storage.BoundValue
+		if in.behavior != nil {
+			unresolved = slices.Clone(in.stored.Bind(in.kind.Schema()).Values)
+			unresolved = slices.DeleteFunc(unresolved, func(bound storage.BoundValue) bool { return !in.unresolved(bound.Index) })
 		}
-		for _, bound := range in.stored.Bind(in.kind.Schema()).Values {
-			if in.unresolved(bound.Index) {
-				in.applyBound(bound)
-			}
+		in.dangling = nil
+		for _, bound := range unresolved {
+			in.applyBound(bound)
 		}
 	}
 }
 
-// unresolved reports whether a field that refers to scripts still has its default.
+// unresolved reports whether a field that could not take its stored value still has its default.
 func (in *Instance) unresolved(index int) bool {
 	field := &in.kind.Schema().Fields[index]
-	return field.Type.Contains(isScriptReference) &&
-		encodeField(field.Type, in.behavior.Field(index)).Equal(encodeField(field.Type, field.Default))
+	if !slices.Contains(in.dangling, field.Name) {
+		return false
+	}
+	data := in.liveData(index)
+	return data.Equal(encodeField(field.Type, field.Default)) || field.Nullable && data.Kind == jsonc.Null
 }
 
 // Overridden reports whether a scene, a prefab or tuning gives the field its own value.
@@ -101,7 +108,8 @@ func (in *Instance) Stash(index int, value storage.Value) {
 }
 
 // capture gives the live values, beside every stored one that no field takes.
-func (in *Instance) capture() *storage.ScriptFields {
+// It leaves those of an exactBehavior with no Data, for World.captureAll to fill in.
+func (in *Instance) capture(warnings *diag.List) *storage.ScriptFields {
 	captured := in.stored.Without() // a copy
 	captured.Enabled = in.enabled
 	if in.behavior == nil {
@@ -113,14 +121,19 @@ func (in *Instance) capture() *storage.ScriptFields {
 	captured.Fields = make([]storage.StoredField, 0, len(schema.Fields)+len(binding.Orphans))
 	for i, field := range schema.Fields {
 		bound, stored := binding.Value(i)
-		value := in.behavior.Field(i)
+		kept := storage.StoredField{Name: field.Name, File: in.stored.Place.File, Played: !stored || bound.Played}
+		_, isExact := in.behavior.(exactBehavior)
+		switch dangles := stored && in.unresolved(i); {
 		// A reference to a script that is missing reads as null. What was stored is saved instead, for when it is back.
-		if stored && in.dangling && in.unresolved(i) {
-			value, _ = in.entity.resolve(bound, field.Type)
+		case dangles && bound.Objects != nil:
+			kept.Data, kept.Objects = bound.Data, bound.Objects
+		case dangles:
+			value, _ := in.entity.resolve(bound, field.Type)
+			kept.Data = encodeField(field.Type, value)
+		case !isExact:
+			kept.Data = in.nativeData(i, warnings)
 		}
-		captured.Fields = append(captured.Fields, storage.StoredField{
-			Name: field.Name, Data: encodeField(field.Type, value), File: in.stored.Place.File, Played: !stored || bound.Played,
-		})
+		captured.Fields = append(captured.Fields, kept)
 	}
 	for _, orphan := range binding.Orphans {
 		// A value of the wrong type has the same name as its field, so it goes in a list of its own.
@@ -128,4 +141,13 @@ func (in *Instance) capture() *storage.ScriptFields {
 		captured.Fields = append(captured.Fields, orphan.StoredField)
 	}
 	return captured
+}
+
+// nativeData gives a field's value for a saved game, and warns if it does not fit its type.
+func (in *Instance) nativeData(index int, warnings *diag.List) *jsonc.Node {
+	field, value := &in.kind.Schema().Fields[index], in.behavior.Field(index)
+	if err := field.Type.Check(value); err != nil && value != nil {
+		*warnings = append(*warnings, diag.Warnf(diag.Place{}, "entity %q: %s.%s will not load as it is: %s", in.entity.name, in.TypeName(), field.Name, diag.From(err)[0].Message))
+	}
+	return encodeField(field.Type, value)
 }

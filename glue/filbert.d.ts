@@ -1008,14 +1008,18 @@ declare module "filbert" {
   }
 
   /**
-   * A field's type: a name, a class such as Vec3, Entity or a script, `[T]` for an array, `{ map: T }` for a
-   * string-keyed map, `{ enum: E }`, or an object of types for a record. `() => Door` names a class that is not defined yet.
+   * A field's type: a name, a class such as Vec3, Entity, a script or any other of the project's, `[T]` for an array,
+   * `{ set: T }`, `{ map: T }` or `{ map: T, key: K }`, `{ enum: E }`, or an object of types for a record.
+   * `() => Door` names a class that is not defined yet. `"any"` takes whatever can be stored.
    */
   export type FieldType =
     | FieldTypeName
+    | "any"
     | { readonly prototype: unknown }
     | (() => FieldType)
     | readonly [FieldType]
+    | { set: FieldType }
+    | { map: FieldType; key?: FieldType }
     | { enum: object }
     | { [member: string]: FieldType };
 
@@ -1035,7 +1039,7 @@ declare module "filbert" {
 
   type FieldContext = ClassFieldDecoratorContext | ClassAccessorDecoratorContext;
 
-  /** Makes a field typed, shown in the inspector, and stored in scenes and saved games. */
+  /** Makes a field typed, shown in the inspector, and stored in scenes and saved games. A static one is saved with the game. */
   export function field(value: unknown, context: FieldContext): void;
   export function field(options?: FieldOptions): (value: unknown, context: FieldContext) => void;
 

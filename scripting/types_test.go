@@ -102,8 +102,21 @@ func TestSchemasAndCheckAgreeOnEachKindOfValue(t *testing.T) {
 		{`{ type: { map: "string" } }) f = new Map()`, `{ "a": "b" }`, `{ "a": 1 }`},
 		{`{ type: { hp: "int32" } }) f = { hp: 1 }`, `{ "hp": 2 }`, `{ "mp": 2 }`},
 		{`{ formerly: "f" }) g = 0`, `1`, `true`},
+		{`{ type: "string" }) f = null`, `null`, `1`},
+		{`{ type: "int32" }) f = 0`, `{ "$any": 10.5 }`, `{ "$anything": 10.5 }`},
+		{`{ type: { set: "string" } }) f = new Set()`, `["a"]`, `[1]`},
+		{`{ type: { map: "bool", key: "int32" } }) f = new Map()`, `{ "7": true }`, `{ "seven": true }`},
+		{`{ type: { map: "bool", key: Vec2 } }) f = new Map()`, `{ "$pairs": [[[1, 2], true]] }`, `{ "$pairs": [[1, true]] }`},
+		{`{ type: Item }) f = null`, `{ "label": "rock", "next": { "$class": "Potion", "next": null } }`, `{ "heals": 1 }`},
+		{`{ type: [Item] }) f = []`, `[null, { "$class": "Potion", "heals": 2, "#sips": 1 }]`, `[{ "$class": "Potion", "heals": "two" }]`},
+		{`{ type: [Item] }) f = []`, `[{ "$class": "Flask" }]`, `[{ "$class": "Poton" }]`},
+		{`{ type: Potion }) f = null`, `{ "heals": 2 }`, `{ "$class": "Item" }`},
+		{`{ type: Item }) f = null`, `{ "icon": "all.ts" }`, `{ "next": { "icon": 1 } }`},
+		{`{}) f = [new Potion()]`, `[{ "heals": 1 }, { "$class": "Item" }]`, `[{ "$class": "Item", "heals": 1 }]`},
 	}
-	source, files := `import { Script, field, Vec2, Quat, Color } from "filbert";`, fstest.MapFS{}
+	source, files := `import { Script, field, Vec2, Quat, Color } from "filbert";
+		class Item { label = ""; @field({ type: "asset" }) icon = ""; @field({ type: () => Item }) next = null; }
+		class Potion extends Item { static formerly = "Flask"; heals = 5; #sips = 3; }`, fstest.MapFS{}
 	for i, row := range rows {
 		source += fmt.Sprintf("\nexport class S%d extends Script { @field(%s; }", i, row[0])
 		for verdict, value := range map[string]string{"good": row[1], "bad": row[2]} {

@@ -7,17 +7,21 @@ package storage
 // and paths to each other; entities to scripts and back; vectors to vectors and
 // arrays of the same length; and maps to records and back.
 func Convert(v Value, from, to Type) (Value, bool) {
-	if from.check(v) != nil {
+	if from.Check(v) != nil {
 		return nil, false
 	}
 	converted, ok := convert(v, from, to)
-	if !ok {
+	if !ok || to.Check(converted) != nil {
 		return nil, false
 	}
 	return converted, true
 }
 
 func convert(v Value, from, to Type) (Value, bool) {
+	if needsClasses(v) { // it says what it is, so it stays as it is wherever it still belongs
+		_, isObject := v.(Object)
+		return v, from.Equal(to) || isObject && to.Class != "" && from.Class == to.Class
+	}
 	if from.Kind.isNumber() && to.Kind.isNumber() {
 		return convertNumber(v, to.Kind)
 	}
@@ -34,7 +38,7 @@ func convert(v Value, from, to Type) (Value, bool) {
 	case Entries:
 		return convertEntries(from.complete(v), from, to)
 	}
-	return v, to.check(v) == nil
+	return v, to.check(v, true) == nil
 }
 
 func convertItems(items []Value, from, to Type) (Value, bool) {
@@ -60,7 +64,7 @@ func convertItems(items []Value, from, to Type) (Value, bool) {
 }
 
 func convertEntries(entries Entries, from, to Type) (Value, bool) {
-	if !to.Kind.isKeyed() {
+	if !to.Kind.isKeyed() || to.Key != nil && !samePart(from.Key, to.Key) {
 		return nil, false
 	}
 	converted := make(Entries, len(entries))

@@ -37,6 +37,8 @@ const (
 	Array
 	Map
 	Record
+	Set
+	Any // a value that shows its own type
 )
 
 // DataTypeNames returns the name of every data type, in order.
@@ -97,6 +99,7 @@ func (d DataType) isFloat() bool    { return heldAs[float64](d) }
 func (d DataType) isText() bool     { return heldAs[string](d) }
 func (d DataType) isRef() bool      { return heldAs[Ref](d) }
 func (d DataType) isKeyed() bool    { return heldAs[Entries](d) }
+func (d DataType) isList() bool     { return heldAs[[]Value](d) }
 func (d DataType) isNumber() bool   { return d.row().Bits != 0 }
 func (d DataType) isVector() bool   { return d.size() != 0 }
 

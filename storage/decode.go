@@ -2,8 +2,11 @@ package storage
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
 
+	"github.com/filbert/filbert/internal/tags"
+	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -13,18 +16,86 @@ import (
 // The error is a *diag.Diagnostic with a line and a column but no file. Its
 // message starts with the path inside the value, if there is one: "route[2]: …".
 func (t Type) Decode(n *jsonc.Node) (Value, error) {
-	v, m := t.decode(n)
-	if m != nil {
-		return nil, m.err()
-	}
-	return v, nil
+	field := Field{Type: t}
+	return field.Decode(n)
 }
 
-func (t Type) decode(n *jsonc.Node) (Value, *mismatch) {
+// decoder reads one field's value.
+type decoder struct {
+	classes Classes  // nil unless it is a script's field
+	objects *Objects // what each Ref refers into; may be nil
+	// lenient makes a dropped member or a missing class a warning, and not an error.
+	lenient bool
+
+	warnings    []*mismatch
+	links       []typedLink
+	usedClasses bool
+}
+
+// whole reads a field's value, and checks the objects that it refers to.
+func (d *decoder) whole(f *Field, n *jsonc.Node) (Value, error) {
 	if n == nil {
 		n = jsonc.NewNull()
 	}
+	value, m := d.field(f, n, fallback{value: f.Default})
+	if m == nil {
+		m = d.followLinks()
+	}
+	if m != nil {
+		return nil, m.err()
+	}
+	return value, nil
+}
+
+// field reads the value of a field, or of a class's member.
+func (d *decoder) field(f *Field, n *jsonc.Node, like fallback) (Value, *mismatch) {
+	if f.Nullable && n.Kind == jsonc.Null {
+		return nil, nil
+	}
+	value, m := d.value(f.Type, n, like)
+	if m == nil || !f.Loose || !d.lenient {
+		return value, m
+	}
+	value, again := d.value(anyType, n, fallback{})
+	if again != nil {
+		return nil, m
+	}
+	m.Message += "; it loads as it is"
+	d.warnings = append(d.warnings, m)
+	return Tagged{tags.Any, value}, nil
+}
+
+// warn leaves out repeats, since every element of a list may have the same trouble.
+func (d *decoder) warn(problem *diag.Diagnostic) {
+	if !slices.ContainsFunc(d.warnings, func(m *mismatch) bool { return m.Message == problem.Message }) {
+		d.warnings = append(d.warnings, &mismatch{Diagnostic: problem})
+	}
+}
+
+// locate adds one step to the paths of a failure, which may be nil, and of the warnings from an index on.
+// It reports whether there was a failure.
+func (d *decoder) locate(from int, failure *mismatch, step func(*mismatch) *mismatch) bool {
+	for _, warning := range d.warnings[from:] {
+		step(warning)
+	}
+	if failure != nil {
+		step(failure)
+	}
+	return failure != nil
+}
+
+func (d *decoder) value(t Type, n *jsonc.Node, like fallback) (Value, *mismatch) {
+	if n == nil {
+		n = jsonc.NewNull()
+	}
+	if tag, content := d.tagOf(t, n); tag != "" {
+		return d.tagged(t, n, tag, content, like)
+	}
 	switch kind := t.Kind; {
+	case kind == Any && d.classes != nil:
+		return d.untyped(n)
+	case t.Class != "" && n.Kind == jsonc.Null:
+		return nil, nil
 	case kind.isBool() && n.Kind == jsonc.Bool:
 		return n.Text == "true", nil
 	case kind.isNumber():
@@ -48,15 +119,18 @@ func (t Type) decode(n *jsonc.Node) (Value, *mismatch) {
 			return color, nil
 		}
 	case n.Kind == jsonc.Array && kind.takesParts(len(n.Items)):
-		parts, m := Type{Kind: Float64}.decodeEach(n.Items)
+		var plain decoder // a vector's parts take no tags
+		parts, m := plain.items(Type{Kind: Float64}, n.Items, fallback{})
 		if m != nil {
 			return nil, m
 		}
 		return vectorOf(kind, parts), nil
-	case kind == Array && n.Kind == jsonc.Array:
-		return t.elem().decodeEach(n.Items)
-	case kind.isKeyed() && n.Kind == jsonc.Object:
-		return t.decodeEntries(n)
+	case kind.isList() && n.Kind == jsonc.Array:
+		return d.items(t.elem(), n.Items, like.element())
+	case kind == Map && n.Kind == jsonc.Object:
+		return d.entries(t, n, like)
+	case kind == Record && n.Kind == jsonc.Object:
+		return d.record(t, n, like)
 	}
 	return nil, t.wrongValue(n.Place(""), n.String())
 }
@@ -81,30 +155,60 @@ func parseHexColor(text string) (RGBA, bool) {
 	return color, true
 }
 
-func (t Type) decodeEach(nodes []*jsonc.Node) ([]Value, *mismatch) {
+func (d *decoder) items(t Type, nodes []*jsonc.Node, like fallback) ([]Value, *mismatch) {
 	items := make([]Value, len(nodes))
 	for i, item := range nodes {
-		v, m := t.decode(item)
-		if m != nil {
-			return nil, m.atIndex(i)
+		from := len(d.warnings)
+		v, m := d.value(t, item, like)
+		if d.locate(from, m, func(m *mismatch) *mismatch { return m.atIndex(i) }) {
+			return nil, m
 		}
 		items[i] = v
 	}
 	return items, nil
 }
 
-func (t Type) decodeEntries(n *jsonc.Node) (Value, *mismatch) {
+// entries reads a map that is written as an object. If its keys are not strings, it gives Pairs.
+func (d *decoder) entries(t Type, n *jsonc.Node, like fallback) (Value, *mismatch) {
 	entries := make(Entries, len(n.Items))
+	var defaults Entries
+	if t.elem().Contains(func(kind DataType) bool { return kind == Record }) { // nothing else needs a fallback
+		defaults, _ = like.value.(Entries)
+	}
 	for i, key := range n.Keys {
-		entryType, ok := t.entryType(key)
-		if !ok {
-			return nil, t.unknownMember(n.Items[i].Place(""), key)
+		standby := like.element()
+		if own, found := defaults.Get(key); found {
+			standby = fallback{own, like.sample}
 		}
-		v, m := entryType.decode(n.Items[i])
-		if m != nil {
-			return nil, m.atKey(t, key)
+		from := len(d.warnings)
+		v, m := d.value(t.elem(), n.Items[i], standby)
+		if d.locate(from, m, func(m *mismatch) *mismatch { return m.atKey(t, key) }) {
+			return nil, m
 		}
 		entries[i] = Entry{key, v}
 	}
-	return t.complete(entries), nil
+	if t.Key == nil || t.Key.Kind == String || t.Key.Kind == Any {
+		return entries, nil
+	}
+	pairs := make(Pairs, len(entries))
+	for i, entry := range entries {
+		key, m := d.key(*t.Key, entry.Key)
+		if m != nil {
+			m.Place = n.Items[i].Place("")
+			m.Message = "its key: " + m.Message
+			return nil, m.atKey(t, entry.Key)
+		}
+		pairs[i] = [2]Value{key, entry.Value}
+	}
+	return pairs, nil
+}
+
+// key reads an object's key as the JSON that it spells, if the type wants a number or a bool: "7" is 7.
+func (d *decoder) key(t Type, text string) (Value, *mismatch) {
+	if t.Kind.isNumber() || t.Kind.isBool() {
+		if spelled, err := jsonc.Parse("", []byte(text)); err == nil && spelled.Text == text {
+			return d.value(t, spelled, fallback{})
+		}
+	}
+	return d.value(t, jsonc.NewString(text), fallback{})
 }

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,8 +27,12 @@ func (t Type) wrongValue(at diag.Place, got string) *mismatch {
 
 // unknownMember is for a name that an enum or a record does not have.
 func (t Type) unknownMember(at diag.Place, name string) *mismatch {
-	m := mismatchf(at, "the %s has no member %q (it has %s)", t.Kind, shorten(name), strings.Join(t.names(), ", "))
-	m.Suggest(name, t.names())
+	return noSuchMember(at, "the "+t.Kind.String(), name, t.names())
+}
+
+func noSuchMember(at diag.Place, owner, name string, names []string) *mismatch {
+	m := mismatchf(at, "%s has no member %q (it has %s)", owner, shorten(name), cmp.Or(strings.Join(names, ", "), "none"))
+	m.Suggest(name, names)
 	return m
 }
 
@@ -43,12 +48,16 @@ func (m *mismatch) atIndex(i int) *mismatch {
 	return m
 }
 
+func (m *mismatch) atMember(name string) *mismatch {
+	m.path = "." + name + m.path
+	return m
+}
+
 func (m *mismatch) atKey(in Type, key string) *mismatch {
 	if in.Kind == Record {
-		m.path = "." + key + m.path
-	} else {
-		m.path = fmt.Sprintf("[%q]%s", shorten(key), m.path)
+		return m.atMember(key)
 	}
+	m.path = fmt.Sprintf("[%q]%s", shorten(key), m.path)
 	return m
 }
 

@@ -30,7 +30,7 @@ func drawNames(t *rapid.T, least int) []string {
 }
 
 func drawType(t *rapid.T, depth int) storage.Type {
-	isContainer := func(kind int) bool { return int(storage.Array) <= kind && kind <= int(storage.Record) }
+	isContainer := func(kind int) bool { return int(storage.Array) <= kind && kind <= int(storage.Any) }
 	kind := rapid.IntRange(0, len(storage.DataTypeNames())-1).Filter(func(kind int) bool { return !isContainer(kind) }).Draw(t, "kind")
 	if depth > 0 && rapid.Bool().Draw(t, "nest") {
 		kind = rapid.IntRange(int(storage.Array), int(storage.Record)).Draw(t, "container")

@@ -3,6 +3,8 @@ package storage
 import (
 	"slices"
 
+	"github.com/filbert/filbert/internal/tags"
+	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -16,6 +18,8 @@ type Field struct {
 	Nullable bool `json:"nullable,omitempty"`
 	// Varies says that instances start with different values, as with a random default. Default is then only an example.
 	Varies bool `json:"-"`
+	// Loose says that Type only comes from the default of a class's member or a static. Any value may be there.
+	Loose bool `json:"loose,omitempty"`
 	// Min, Max and Step shape the inspector's control. They do not clamp.
 	Min     *float64 `json:"min,omitempty"`
 	Max     *float64 `json:"max,omitempty"`
@@ -23,32 +27,47 @@ type Field struct {
 	Tooltip string   `json:"tooltip,omitempty"`
 }
 
-// Decode reads a stored value for the field. A member that a record leaves out
-// is the default's, so that adding one to the code does not zero it in old files.
-func (f *Field) Decode(data *jsonc.Node) (Value, error) {
-	if f.Nullable && data.Kind == jsonc.Null {
-		return nil, nil
+// DefaultData gives the default as JSON, or nil if it is not known.
+func (f *Field) DefaultData() *jsonc.Node {
+	if f.Nullable {
+		return jsonc.NewNull()
 	}
-	value, err := f.Type.Decode(data)
-	if err == nil {
-		fillRecord(f.Type, value, f.Default, data)
+	data, err := f.Type.Encode(f.Default)
+	if err != nil || f.Default == nil {
+		return nil
 	}
-	return value, err
+	return data
 }
 
-func fillRecord(t Type, value, defaults Value, written *jsonc.Node) {
-	members, _ := value.(Entries)
-	fallbacks, _ := defaults.(Entries)
-	if t.Kind != Record || len(fallbacks) != len(members) {
-		return
+// Decode reads a value for the field. A member that a record leaves out is the
+// default's, so that adding one to the code does not zero it in old files. In a
+// list or a map, it is that of the default's first element.
+func (f *Field) Decode(data *jsonc.Node) (Value, error) {
+	d := decoder{classes: f.Type.Classes}
+	return d.whole(f, data)
+}
+
+// Read is Decode for a value that was stored, and that the code may have moved on from. A member
+// that is no longer declared is left out, and an object whose class is missing is kept as written.
+// Each gives a warning. objects, which may be nil, is what the value refers into.
+func (f *Field) Read(data *jsonc.Node, objects *Objects) (Value, diag.List, error) {
+	d := decoder{classes: f.Type.Classes, objects: objects}
+	return d.stored(f, data)
+}
+
+func (d *decoder) stored(f *Field, data *jsonc.Node) (value Value, warnings diag.List, err error) {
+	// A record with none of its members is some other value, which is better kept whole.
+	foreign := f.Type.Kind == Record && f.Type.Class == "" && data != nil && !slices.ContainsFunc(data.Keys, f.Type.hasField) && !tags.Within(data)
+	d.lenient = !foreign
+	value, err = d.whole(f, data)
+	if err != nil {
+		return nil, nil, err
 	}
-	for i, member := range members {
-		if data := written.Get(member.Key); data != nil {
-			fillRecord(t.Fields[i].Type, member.Value, fallbacks[i].Value, data)
-		} else {
-			members[i].Value = fallbacks[i].Value
-		}
+	for _, m := range d.warnings {
+		m.Severity = diag.Warning
+		warnings = append(warnings, diag.From(m.err())...)
 	}
+	return value, warnings, nil
 }
 
 // Schema describes a script type or a component. It does not change once it is in use.

@@ -33,6 +33,8 @@ type StoredField struct {
 	Data  *jsonc.Node
 	File  string
 	Scope Scope
+	// Objects holds what Data refers to, if it came from a saved game.
+	Objects *Objects
 	// Played marks a value that was captured from play, and that no scene overrides.
 	Played bool
 	// Orphan marks a captured value that did not fit its field. It wins once it fits.
@@ -85,8 +87,17 @@ func (s *ScriptFields) Without(names ...string) *ScriptFields {
 type Binding struct {
 	Values  []BoundValue
 	Orphans []Orphan
+	// Warnings names the parts of Values that could not be read as they were written.
+	Warnings diag.List
 
 	schema *Schema
+	// classes is set if the values rest on the project's classes, as they were in a generation.
+	classes    Classes
+	generation uint64
+}
+
+func (b *Binding) isFor(schema *Schema) bool {
+	return b != nil && b.schema == schema && (b.classes == nil || b.classes.Generation() == b.generation)
 }
 
 // BoundValue is a stored value that fits a field.
@@ -115,7 +126,7 @@ func (b *Binding) Value(index int) (BoundValue, bool) {
 // Bind matches the stored values to a schema's fields, through former names and
 // lossless conversion. The result is shared and must not be changed.
 func (s *ScriptFields) Bind(schema *Schema) *Binding {
-	if s.bound != nil && s.bound.schema == schema {
+	if s.bound.isFor(schema) {
 		return s.bound
 	}
 	binding := &Binding{schema: schema}
@@ -125,7 +136,7 @@ func (s *ScriptFields) Bind(schema *Schema) *Binding {
 			binding.orphan(stored, "has no such field", diag.Nearest(stored.Name, schema.FieldNames()))
 			continue
 		}
-		value, err := schema.Fields[index].Decode(stored.Data)
+		value, err := binding.read(&schema.Fields[index], stored)
 		if err != nil {
 			binding.orphan(stored, "cannot take it: "+diag.From(err)[0].Message, "")
 			continue
@@ -134,6 +145,20 @@ func (s *ScriptFields) Bind(schema *Schema) *Binding {
 	}
 	s.bound = binding
 	return binding
+}
+
+func (b *Binding) read(field *Field, stored StoredField) (Value, error) {
+	d := decoder{classes: field.Type.Classes, objects: stored.Objects}
+	value, warnings, err := d.stored(field, stored.Data)
+	if d.usedClasses || len(d.links) > 0 {
+		b.classes, b.generation = d.classes, d.classes.Generation()
+	}
+	for _, warning := range warnings {
+		warning.File = stored.File
+		warning.Message = b.schema.Name + "." + field.Name + ": " + warning.Message
+	}
+	b.Warnings = append(b.Warnings, warnings...)
+	return value, err
 }
 
 // add settles which of two values for one field applies. Later ones come from

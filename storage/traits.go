@@ -71,6 +71,8 @@ var table = [...]Traits{
 	Array:  {Name: "array", Zero: []Value{}, Composite: true},
 	Map:    {Name: "map", Zero: Entries{}, Composite: true},
 	Record: {Name: "record", Zero: Entries{}, Composite: true},
+	Set:    {Name: "set", Zero: []Value{}, Composite: true},
+	Any:    {Name: "any", Zero: Tagged{}, Composite: true},
 }
 
 // Traits gives the data type's row, which is empty for an unknown one.

@@ -10,10 +10,17 @@ import (
 // Type is the full type of a field: a data type and what it is made of.
 type Type struct {
 	Kind    DataType      `json:"kind"`
-	Elem    *Type         `json:"elem,omitempty"`    // of an Array or a Map
+	Elem    *Type         `json:"elem,omitempty"`    // of an Array, a Set or a Map
+	Key     *Type         `json:"key,omitempty"`     // of a Map; if nil, its keys may be anything
 	Fields  []RecordField `json:"fields,omitempty"`  // of a Record
 	Members []EnumMember  `json:"members,omitempty"` // of an Enum
 	Script  string        `json:"script,omitempty"`  // the class name, for a Script
+	// Class names the class of a Record's objects, if they have one. See [Type.IsClass].
+	Class string `json:"class,omitempty"`
+	// Inferred says that Class only comes from a default, as in `items = [new Potion()]`, so a Bomb there is no mistake.
+	Inferred bool `json:"inferred,omitempty"`
+	// Classes is set on the whole type of a script's field. Only such a type takes an Object, Pairs, Tagged or Link, at any depth.
+	Classes Classes `json:"-"`
 }
 
 // RecordField is one member of a record.
@@ -31,7 +38,11 @@ type EnumMember struct {
 // String gives a short form for messages, such as "array of vec3".
 func (t Type) String() string {
 	switch {
-	case t.Kind == Array || t.Kind == Map:
+	case t.Kind == Map && t.Key != nil:
+		return "map from " + t.Key.String() + " to " + t.elem().String()
+	case t.IsClass():
+		return "class " + t.Class
+	case t.Kind.isList() || t.Kind == Map:
 		return t.Kind.String() + " of " + t.elem().String()
 	case t.Kind == Script && t.Script != "":
 		return "script " + t.Script
@@ -49,18 +60,22 @@ func (t Type) String() string {
 
 // Equal reports whether two types are the same in every part, order included.
 func (t Type) Equal(other Type) bool {
-	return t.Kind == other.Kind && t.Script == other.Script &&
-		(t.Elem == other.Elem || t.elem().Equal(other.elem())) &&
+	return t.Kind == other.Kind && t.Script == other.Script && t.Class == other.Class && t.Inferred == other.Inferred &&
+		samePart(t.Elem, other.Elem) && samePart(t.Key, other.Key) &&
 		slices.EqualFunc(t.Fields, other.Fields, func(a, b RecordField) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }) &&
 		slices.EqualFunc(t.Members, other.Members, func(a, b EnumMember) bool { return a.Name == b.Name && Equal(a.Value, b.Value) })
 }
 
+func samePart(a, b *Type) bool { return a == b || a != nil && b != nil && a.Equal(*b) }
+
 // Zero returns a fresh empty value: for an enum its first member, for a quat no
-// rotation, and for a color opaque black.
+// rotation, and for a color opaque black. That of a class, and of Any, is nil.
 func (t Type) Zero() Value {
 	switch {
 	case t.Kind == Enum && len(t.Members) > 0:
 		return t.Members[0].Name
+	case t.IsClass() || t.Kind == Any:
+		return nil
 	case t.Kind == Record:
 		return t.complete(Entries{})
 	}
@@ -69,12 +84,40 @@ func (t Type) Zero() Value {
 
 // Contains reports whether match holds for t's kind or for any kind inside it.
 func (t Type) Contains(match func(DataType) bool) bool {
-	return match(t.Kind) || t.Elem != nil && t.Elem.Contains(match) ||
+	return match(t.Kind) || t.Elem != nil && t.Elem.Contains(match) || t.Key != nil && t.Key.Contains(match) ||
 		slices.ContainsFunc(t.Fields, func(field RecordField) bool { return field.Type.Contains(match) })
+}
+
+// parts lists the types that t is made of.
+func (t Type) parts() (parts []Type) {
+	for _, part := range []*Type{t.Key, t.Elem} {
+		if part != nil {
+			parts = append(parts, *part)
+		}
+	}
+	for _, field := range t.Fields {
+		parts = append(parts, field.Type)
+	}
+	return parts
+}
+
+// KeyType gives the type of a map's keys.
+func (t Type) KeyType() Type {
+	if t.Key == nil {
+		return anyType
+	}
+	return *t.Key
+}
+
+func (t Type) hasField(name string) bool {
+	return slices.ContainsFunc(t.Fields, func(field RecordField) bool { return field.Name == name })
 }
 
 // elem returns the element type, or one that nothing fits if it was left out.
 func (t Type) elem() Type {
+	if t.Kind == Any {
+		return anyType
+	}
 	if t.Elem == nil {
 		return Type{Kind: noDataType}
 	}
@@ -83,7 +126,7 @@ func (t Type) elem() Type {
 
 // entryType returns the type of what a map or a record holds under key.
 func (t Type) entryType(key string) (Type, bool) {
-	if t.Kind == Map {
+	if t.Kind == Map || t.Kind == Any {
 		return t.elem(), true
 	}
 	for _, field := range t.Fields {
@@ -129,6 +172,9 @@ func (t Type) names() []string {
 
 // wanted says in words what fits the type.
 func (t Type) wanted() string {
+	if t.IsClass() {
+		return "an object of " + t.String()
+	}
 	switch t.Kind {
 	case Enum:
 		return "the name of an enum member (" + strings.Join(t.names(), ", ") + ")"
@@ -136,6 +182,8 @@ func (t Type) wanted() string {
 		return fmt.Sprintf("a %s (its entity's id, or null)", t)
 	case Array:
 		return "an " + t.String()
+	case Set:
+		return fmt.Sprintf("a %s (an array)", t)
 	case Map, Record:
 		return fmt.Sprintf("a %s (an object)", t)
 	}

@@ -17,8 +17,11 @@ import (
 //	mgl64.Vec2, mgl64.Vec3, mgl64.Vec4, mgl64.Quat
 //	RGBA        Color
 //	Ref         Entity, Script
-//	[]Value     Array
+//	[]Value     Array, Set
 //	Entries     Map, Record
+//
+// A script's field may also hold [Object], [Pairs], [Tagged] and [Link], and nil for a null object.
+// An Any is nil, a bool, a float64, a string, []Value, Entries for a plain object, or one of those.
 type Value = any
 
 // RGBA is a color, with parts that usually run from 0 to 1.
@@ -50,7 +53,7 @@ func (e Entries) Get(key string) (Value, bool) {
 // of entries counts, since scripts can see it.
 func Equal(a, b Value) bool {
 	switch a := a.(type) {
-	case nil, bool, int64, uint64, string, Ref:
+	case nil, bool, int64, uint64, string, Ref, Link:
 		return a == b
 	case float64:
 		b, ok := b.(float64)
@@ -61,6 +64,16 @@ func Equal(a, b Value) bool {
 	case Entries:
 		b, ok := b.(Entries)
 		return ok && slices.EqualFunc(a, b, func(x, y Entry) bool { return x.Key == y.Key && Equal(x.Value, y.Value) })
+	case Pairs:
+		b, ok := b.(Pairs)
+		return ok && slices.EqualFunc(a, b, func(x, y [2]Value) bool { return Equal(x[:], y[:]) })
+	case Tagged:
+		b, ok := b.(Tagged)
+		return ok && a.Tag == b.Tag && Equal(a.Value, b.Value)
+	case Object:
+		b, ok := b.(Object)
+		return ok && a.Class == b.Class && a.Missing == b.Missing &&
+			slices.EqualFunc(a.Members, b.Members, func(x, y Member) bool { return x.Name == y.Name && Equal(x.Value, y.Value) })
 	}
 	for d := range noDataType {
 		if aParts, ok := d.split(a); ok {
@@ -93,6 +106,20 @@ func MapRefs(v Value, f func(Ref) Ref) Value {
 			entries[i] = Entry{entry.Key, MapRefs(entry.Value, f)}
 		}
 		return entries
+	case Pairs:
+		pairs := make(Pairs, len(v))
+		for i, pair := range v {
+			pairs[i] = [2]Value{MapRefs(pair[0], f), MapRefs(pair[1], f)}
+		}
+		return pairs
+	case Tagged:
+		return Tagged{v.Tag, MapRefs(v.Value, f)}
+	case Object:
+		v.Members = slices.Clone(v.Members)
+		for i, member := range v.Members {
+			v.Members[i].Value = MapRefs(member.Value, f)
+		}
+		return v
 	}
 	return v
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/prelude"
 	"github.com/filbert/filbert/glue/internal/tasks"
+	"github.com/filbert/filbert/glue/internal/values"
 )
 
 // Install sets a fresh runtime up, with the "filbert" module and the globals. The registry may be nil.
@@ -37,6 +38,15 @@ type (
 	Property = objects.Property
 	// Kind sorts objects by how they can be read without running script code.
 	Kind = objects.Kind
+	// Class says how the objects of one of the project's classes are stored, and Slot is one of its members.
+	Class = values.Class
+	Slot  = values.Slot
+	// Saver writes the values of a saved game.
+	Saver = values.Saver
+	// Loss is a part of a value that will not come back as it is.
+	Loss = values.Loss
+	// Decorated is what @field or @transient has recorded of a member.
+	Decorated = calls.Decorated
 	// Started is a pending timer, listener, wait or task.
 	Started = tasks.Started
 )

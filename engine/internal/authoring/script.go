@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -51,7 +52,7 @@ func (s Script) SetEnabled(enabled *jsonc.Node) Patch {
 // SetField stores a value under the field's name, and drops any under its former
 // names. With no data it drops them all, so that the field has its default.
 func (s Script) SetField(field storage.Field, data *jsonc.Node) Patch {
-	return s.Entity.patch(func(entry *jsonc.Node) {
+	set := s.Entity.patch(func(entry *jsonc.Node) {
 		script := s.findOrAdd(entry)
 		fields := objectUnder(script, "fields")
 		for _, name := range field.Formerly {
@@ -66,6 +67,10 @@ func (s Script) SetField(field storage.Field, data *jsonc.Node) Patch {
 			script.Delete("fields")
 		}
 	})
+	return func(root *jsonc.Node) error {
+		scenefile.RaiseVersion(root, data)
+		return set(root)
+	}
 }
 
 // name gives the type's present name.

@@ -76,6 +76,7 @@ func (f fileChecker) checkScript(e Entity, stored *storage.ScriptFields) {
 		return
 	}
 	binding := stored.Bind(schema)
+	f.addAll(binding.Warnings)
 	for _, orphan := range binding.Orphans {
 		isNew := f.add(orphan.Problem)
 		if isNew && schema.StoredIndex(orphan.Name) < 0 {
@@ -104,19 +105,11 @@ func (f fileChecker) addMissingEntity(id string, at site) {
 
 // checkTargets checks the files and scripts that a value names, at any depth.
 func (f fileChecker) checkTargets(t storage.Type, value storage.Value, at site) {
+	t.Walk(value, func(t storage.Type, part storage.Value) { f.checkTarget(t, part, at) })
+}
+
+func (f fileChecker) checkTarget(t storage.Type, value storage.Value, at site) {
 	switch value := value.(type) {
-	case []storage.Value:
-		for _, item := range value {
-			f.checkTargets(*t.Elem, item, at)
-		}
-	case storage.Entries:
-		for i, entry := range value {
-			if t.Kind == storage.Map {
-				f.checkTargets(*t.Elem, entry.Value, at)
-			} else {
-				f.checkTargets(t.Fields[i].Type, entry.Value, at)
-			}
-		}
 	case string:
 		if value != "" && t.Kind.Traits().Path {
 			if err := f.findFile(value); err != nil {

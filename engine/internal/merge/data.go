@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/internal/rows"
+	"github.com/filbert/filbert/internal/tags"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -20,7 +21,7 @@ func mergeData(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
 		return played
 	case identical(before, played):
 		return after
-	case before.Kind != played.Kind || before.Kind != after.Kind:
+	case before.Kind != played.Kind || before.Kind != after.Kind, !areAlike(before, played), !areAlike(before, after):
 		return played
 	case hasMembers(t) && played.Kind == jsonc.Object:
 		return mergeMembers(t, before, played, after)
@@ -28,6 +29,14 @@ func mergeData(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
 		return mergeRows(*t.Elem, before.Items, played.Items, after.Items)
 	}
 	return played
+}
+
+// areAlike reports whether two values can be merged part by part. A tagged one, such as
+// a shared object, is one value, and so is an object that has changed its class.
+func areAlike(a, b *jsonc.Node) bool {
+	tagOfA, _ := tags.Of(a)
+	tagOfB, _ := tags.Of(b)
+	return tagOfA == "" && tagOfB == "" && identical(a.Get(tags.Class), b.Get(tags.Class))
 }
 
 func hasMembers(t storage.Type) bool { return t.Kind == storage.Record || t.Kind == storage.Map }

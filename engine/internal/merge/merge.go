@@ -85,6 +85,7 @@ type merger struct {
 // It fails only if the result would pass a limit.
 func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limits) (Result, error) {
 	saved := *played.Saved
+	saved.Statics = saved.PlayedStatics()
 	m := &merger{
 		played: played, files: files, code: code, byKey: map[string]*entity{}, deletedKeys: map[string]bool{},
 		presentFiles: map[file]*scenefile.Scene{}, pairings: map[[2]*scenefile.Scene]*pairing{},

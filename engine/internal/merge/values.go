@@ -194,7 +194,7 @@ func (v values) resolved(field *storage.Field, stored storage.StoredField, edite
 	if stored.Data == nil || field == nil || !scenefile.HoldsReferences(field.Type) {
 		return stored.Data
 	}
-	value, err := field.Decode(stored.Data)
+	value, _, err := field.Read(stored.Data, nil) // the load gives the warnings
 	if err != nil {
 		return stored.Data // the field's type has changed since, so this is no reference any more
 	}

@@ -194,6 +194,9 @@ func (r *reader) fields(at context, values *jsonc.Node, into *storage.ScriptFiel
 		if storage.Depth(field.Data) > r.limits.ValueDepth {
 			r.fail(field.Data.Place(at.file), "the value of %q is nested deeper than the limit of %d", name, r.limits.ValueDepth)
 		}
+		if r.scene.Saved != nil {
+			field.Objects = r.scene.Saved.Objects
+		}
 		mark(&field)
 		if inherited && !field.Orphan {
 			into.Fields = slices.DeleteFunc(into.Fields, func(f storage.StoredField) bool { return f.Name == name })
@@ -213,6 +216,7 @@ func (r *reader) saved(file string, node *jsonc.Node) *Saved {
 	r.readSources(file, node)
 	saved.Source, saved.Defaults = r.sourceOf(file, node), r.member(file, node, "defaults", jsonc.Object)
 	r.wholeNumber(file, node, "gameVersion", &saved.GameVersion)
+	r.readObjects(file, node, saved)
 	decode(r, file, node, "step", storage.Int64, &saved.Step)
 	decode(r, file, node, "spawned", storage.Int64, &saved.Spawned)
 	decode(r, file, node, "time", storage.Float64, &saved.Time)

@@ -15,8 +15,11 @@ func CopyKey(key string) string {
 }
 
 // HoldsReferences reports whether a value of this type can name an entity, or a script on one.
+// In a script's field, a record may be an object of a class, whose members the type does not list.
 func HoldsReferences(t storage.Type) bool {
-	return t.Contains(func(kind storage.DataType) bool { return kind == storage.Entity || kind == storage.Script })
+	return t.Contains(func(kind storage.DataType) bool {
+		return kind == storage.Entity || kind == storage.Script || t.Classes != nil && (kind == storage.Record || kind == storage.Any)
+	})
 }
 
 // Resolve turns the ids in a stored value into the keys of a world's entities.

@@ -35,8 +35,7 @@ type Scene struct {
 	Uses     []string // the prefabs that it expands
 	Warnings diag.List
 
-	needed int        // see Needs
-	again  *rereading // see WithPresentNames
+	again *rereading // see WithPresentNames
 }
 
 // IsMadeFrom reports whether a file is the scene's own, or one of the prefabs in it.
@@ -87,6 +86,8 @@ type Saved struct {
 	Driven   string
 	Gravity  mgl64.Vec3
 	Systems  *jsonc.Node
+	Objects  *storage.Objects // may be nil
+	Statics  []*storage.ScriptFields
 	Unknown  *jsonc.Node
 
 	GameVersion int         // the game's own number for its saves
@@ -105,7 +106,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
-	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "spawned", "driven", "gravity", "systems", "gameVersion", "source", "sources", "defaults"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "spawned", "driven", "gravity", "systems", "objects", "statics", "gameVersion", "source", "sources", "defaults"}
 	transformKeys = []string{"position", "rotation", "scale"}
 	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory", "madeFrom"}
 )

@@ -1,5 +1,12 @@
 package scenefile
 
+import (
+	"slices"
+
+	"github.com/filbert/filbert/internal/tags"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
 // The versions of the format. A file is written as the oldest one that can hold it,
 // so that a game which uses nothing newer still opens in an older Filbert.
 const (
@@ -9,9 +16,21 @@ const (
 	Version = Version2
 )
 
-// Needs says that the scene holds something which a reader of an older version would
-// get wrong. A key that such a reader can keep and ignore needs no new version.
-func (s *Scene) Needs(version int) { s.needed = max(s.needed, version) }
+// version gives the oldest version that can hold a saved game. A key that an older reader can keep and ignore needs no new version.
+func (s *Scene) version() int {
+	if len(s.Saved.Statics) > 0 || s.hasTags() {
+		return Version2
+	}
+	return Version1
+}
 
-// version gives the oldest version that can hold the scene.
-func (s *Scene) version() int { return max(Version1, s.needed) }
+// RaiseVersion marks a parsed scene or prefab as version 2, if an edit has given it a value that needs that.
+func RaiseVersion(root, value *jsonc.Node) {
+	if version, _ := root.Get("version").Float(); version >= Version2 || !tags.Within(value) {
+		return
+	}
+	if root.Get("version") == nil {
+		root.Keys, root.Items = slices.Insert(root.Keys, 0, "version"), slices.Insert(root.Items, 0, jsonc.NewNull())
+	}
+	root.Set("version", jsonc.NewNumber(Version2))
+}

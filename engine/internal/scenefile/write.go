@@ -50,6 +50,7 @@ func (s *Saved) node() *jsonc.Node {
 	if s.Systems != nil {
 		node.Set("systems", s.Systems)
 	}
+	s.writeObjects(node)
 	addUnknown(node, s.Unknown)
 	return node
 }

@@ -44,14 +44,34 @@ func (r *Runtime) Decorations(class *goja.Object) (members []Decorated) {
 // DescribeField reads a @field's options, and infers its type from its default if they give none.
 func (r *Runtime) DescribeField(name string, options *goja.Object, initial goja.Value, maxDepth int) (field storage.Field, err error) {
 	field.Name = name
-	c := Call{Runtime: r, def: &Definition{label: "its options"}}
-	if thrown := r.VM.Try(func() { err = c.readField(&field, Arg{options, "they"}, initial, maxDepth) }); thrown != nil {
-		return field, errors.New(r.Printer.Message(thrown.Value()))
-	}
+	err = r.readingOptions(func(c *Call) error { return c.readField(&field, Arg{options, "they"}, initial, maxDepth) })
 	return field, err
 }
 
-func (c *Call) readField(field *storage.Field, arg Arg, initial goja.Value, maxDepth int) (err error) {
+// DescribeMember applies the options of a @field on a static, or on a member of a class that is no script.
+// The field keeps the loose type that it has unless they declare one. initial is nil if it is not known.
+func (r *Runtime) DescribeMember(field *storage.Field, options *goja.Object, initial goja.Value, maxDepth int) error {
+	return r.readingOptions(func(c *Call) (err error) {
+		declared := c.readOptions(field, Arg{options, "they"})
+		if objects.IsAbsent(declared.Type) && objects.IsAbsent(declared.Enum) {
+			return nil
+		}
+		field.Loose, field.Nullable = false, objects.IsAbsent(initial)
+		field.Type, err = c.Values.FieldType(declared, initial, maxDepth)
+		return err
+	})
+}
+
+func (r *Runtime) readingOptions(read func(*Call) error) (err error) {
+	c := Call{Runtime: r, def: &Definition{label: "its options"}}
+	if thrown := r.VM.Try(func() { err = read(&c) }); thrown != nil {
+		return errors.New(r.Printer.Message(thrown.Value()))
+	}
+	return err
+}
+
+// readOptions gives back those that say what the type is.
+func (c *Call) readOptions(field *storage.Field, arg Arg) values.TypeOptions {
 	options := c.Options(arg, "type", "enum", "min", "max", "step", "formerly", "tooltip")
 	bound := func(key string) *float64 {
 		if option := options.Get(key); option.Given() {
@@ -66,8 +86,11 @@ func (c *Call) readField(field *storage.Field, arg Arg, initial goja.Value, maxD
 	if tooltip := options.Get("tooltip"); tooltip.Given() {
 		field.Tooltip = c.Text(tooltip)
 	}
-	declared := values.TypeOptions{Type: options.Get("type").Value, Enum: options.Get("enum").Value}
-	field.Type, err = c.Values.FieldType(declared, initial, maxDepth)
+	return values.TypeOptions{Type: options.Get("type").Value, Enum: options.Get("enum").Value}
+}
+
+func (c *Call) readField(field *storage.Field, arg Arg, initial goja.Value, maxDepth int) (err error) {
+	field.Type, err = c.Values.FieldType(c.readOptions(field, arg), initial, maxDepth)
 	if err != nil {
 		return err
 	}
@@ -75,7 +98,7 @@ func (c *Call) readField(field *storage.Field, arg Arg, initial goja.Value, maxD
 		field.Default, field.Nullable = field.Type.Zero(), true
 		return nil
 	}
-	field.Default, err = c.Values.FromScript(field.Type, initial)
+	field.Default, _, err = c.Values.Stored(field.Type, initial) // a save says what cannot be stored
 	if err != nil {
 		return fmt.Errorf("its default does not fit: %w", err)
 	}

@@ -1,6 +1,10 @@
 package objects
 
-import "github.com/dop251/goja"
+import (
+	"strconv"
+
+	"github.com/dop251/goja"
+)
 
 // Must is for operations on an object that the caller has just made, which cannot fail.
 func Must(err error) {
@@ -45,8 +49,24 @@ func (r *Realm) NewFunction(name string, function any) *goja.Object {
 	return object
 }
 
-// NewMap makes an empty Map.
-func (r *Realm) NewMap() (*goja.Object, error) { return r.VM.New(r.mapClass) }
+// NewBuiltIn makes a Map, a Set, a Date or a typed array, whatever scripts have done to the global of that name.
+func (r *Realm) NewBuiltIn(name string, args ...goja.Value) *goja.Object {
+	made, err := r.VM.New(r.dataClasses[name], args...)
+	Must(err)
+	return made
+}
+
+// AddTo adds an element to a Set.
+func (r *Realm) AddTo(set *goja.Object, value goja.Value) { r.setAdd(set, value) }
+
+// SetElement sets an element that a new array has. A nil value leaves a hole.
+func SetElement(array *goja.Object, index int, value goja.Value) {
+	if value == nil {
+		Must(array.Delete(strconv.Itoa(index)))
+	} else {
+		Must(array.Set(strconv.Itoa(index), value))
+	}
+}
 
 // SetEntry sets a key of a Map.
 func (r *Realm) SetEntry(collection *goja.Object, key, value goja.Value) {

@@ -2,6 +2,7 @@ package objects
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dop251/goja"
 )
@@ -40,6 +41,14 @@ func (r *Realm) Property(object *goja.Object, name string) (Property, bool) {
 		property.Writable = descriptor.Get("writable").ToBoolean()
 	}
 	return property, true
+}
+
+// KeySeparator comes between the name of a #private member and what tells it from others of that name.
+const KeySeparator = "\x00"
+
+// IsHiddenKey reports whether a key is that of a #private member.
+func IsHiddenKey(key string) bool {
+	return strings.HasPrefix(key, "#") && strings.Contains(key, KeySeparator)
 }
 
 // BackingName is the hidden property that holds the value of a @field with a setter.

@@ -10,6 +10,8 @@ import (
 	"reflect"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/tags"
 )
 
 // Realm is one goja runtime, with its original built-ins and the engine's classes.
@@ -24,9 +26,10 @@ type Realm struct {
 	IsScript   func(*goja.Object) bool
 	VectorType reflect.Type
 
-	errorClass, mapClass, dataViewClass, bytesClass  goja.Value
-	describeProperty, mapForEach, mapSet, setForEach builtInFunction
-	functionText, dateText, regExpText               builtInFunction
+	errorClass, dataViewClass, bytesClass                    goja.Value
+	describeProperty, mapForEach, mapSet, setForEach, setAdd builtInFunction
+	functionText, dateText, regExpText                       builtInFunction
+	dataClasses                                              map[string]goja.Value // see NewBuiltIn
 
 	identified any // see Unwrap
 }
@@ -48,13 +51,18 @@ func NewRealm(vm *goja.Runtime) *Realm {
 			return direct(goja.FunctionCall{This: this, Arguments: args})
 		}
 	}
+	dataClasses := map[string]goja.Value{}
+	for _, name := range append([]string{"Map", "Set", "Date"}, tags.TypedArrays...) {
+		dataClasses[name] = member(name)
+	}
 	return &Realm{
 		VM:               vm,
 		Prototypes:       map[string]*goja.Object{},
 		ObjectPrototype:  member("Object", "prototype"),
 		IsScript:         func(*goja.Object) bool { return false },
 		errorClass:       member("Error"),
-		mapClass:         member("Map"),
+		dataClasses:      dataClasses,
+		setAdd:           function("Set", "prototype", "add"),
 		dataViewClass:    member("DataView"),
 		bytesClass:       member("Uint8Array"),
 		describeProperty: function("Object", "getOwnPropertyDescriptor"),

@@ -17,9 +17,6 @@ function record(context: ClassMemberDecoratorContext, options: object | null): v
   if (typeof context.name !== "string") {
     throw new TypeError(`${what} cannot go on a field whose key is a symbol`);
   }
-  if (options && context.static) {
-    throw new TypeError(`@field cannot go on the static ${context.name}: only instances are stored`);
-  }
   // A copy, because the inherited list is the base class's.
   const inherited = (context.metadata[KEY] ?? []) as Decoration[];
   context.metadata[KEY] = [...inherited, { name: context.name, isStatic: context.static, options }];

@@ -11,11 +11,22 @@ import (
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/vectors"
 	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/diag"
 )
 
-// FromScript reads a script's value as a stored one. It may run getters, and so may throw.
+// FromScript reads a script's value as plain data of a type: an object gives the members that the
+// type names, whatever its class. [Saver] is what keeps all of it. It may run getters, and so may throw.
 func (c *Converter) FromScript(t storage.Type, value goja.Value) (storage.Value, error) {
+	r := plainReader{Converter: c, warns: t.Classes == nil}
+	return r.value(t, value)
+}
+
+type plainReader struct {
+	*Converter
+	// warns is false for a script's own field, where nothing is lost by being left out here.
+	warns bool
+}
+
+func (c plainReader) value(t storage.Type, value goja.Value) (storage.Value, error) {
 	value = objects.OrUndefined(value)
 	read, ok, err := c.read(t, value)
 	if err == nil && !ok {
@@ -25,7 +36,7 @@ func (c *Converter) FromScript(t storage.Type, value goja.Value) (storage.Value,
 }
 
 // read reports false for a value of the wrong sort, and gives an error for one with a wrong value inside it.
-func (c *Converter) read(t storage.Type, value goja.Value) (read storage.Value, ok bool, err error) {
+func (c plainReader) read(t storage.Type, value goja.Value) (read storage.Value, ok bool, err error) {
 	if kind, isVector := vectors.KindOf(t.Kind); isVector {
 		parts, ok := c.Vectors.Read(value, kind)
 		return parts.Stored(kind), ok, nil
@@ -104,22 +115,24 @@ func (c *Converter) readReference(t storage.Type, value goja.Value) (storage.Ref
 	return storage.Ref(entity.Key()), true
 }
 
-func (c *Converter) readContainer(t storage.Type, object *goja.Object) (storage.Value, bool, error) {
+func (c plainReader) readContainer(t storage.Type, object *goja.Object) (storage.Value, bool, error) {
 	kind, entries := c.Realm.Kind(object), storage.Entries{}
 	var failure error
 	add := func(key string, t storage.Type, value goja.Value) {
-		read, err := c.FromScript(t, value)
+		read, err := c.value(t, value)
 		entries = append(entries, storage.Entry{Key: key, Value: read})
 		if err != nil && failure == nil {
 			failure = fmt.Errorf("%s: %w", key, err)
 		}
 	}
 	switch {
+	case t.IsClass() || t.Key != nil && t.Key.Kind != storage.String:
+		return nil, false, nil
 	case t.Kind == storage.Array && kind == objects.ArrayObject:
 		items, err := objects.Elements(object)
 		read := make([]storage.Value, len(items))
 		for i := 0; i < len(items) && err == nil; i++ {
-			read[i], err = c.FromScript(*t.Elem, items[i])
+			read[i], err = c.value(*t.Elem, items[i])
 			if err != nil {
 				err = fmt.Errorf("[%d]: %w", i, err)
 			}
@@ -141,7 +154,7 @@ func (c *Converter) readContainer(t storage.Type, object *goja.Object) (storage.
 		for _, field := range t.Fields {
 			add(field.Name, field.Type, object.Get(field.Name))
 		}
-		if kind == objects.PlainObject && failure == nil {
+		if kind == objects.PlainObject && failure == nil && c.warns {
 			c.warnOfExtraMembers(t, object)
 		}
 	default:
@@ -156,9 +169,7 @@ func (c *Converter) warnOfExtraMembers(t storage.Type, object *goja.Object) {
 	extra := slices.IndexFunc(keys, func(key string) bool {
 		return !slices.ContainsFunc(t.Fields, func(field storage.RecordField) bool { return field.Name == key })
 	})
-	if extra < 0 || slices.Contains(c.overfilled, t.String()) {
-		return
+	if extra >= 0 {
+		c.warnOnce(`the key %q is left out: the type %s has no such member; for free keys, write @field({ type: { map: "float64" } })`, keys[extra], t)
 	}
-	c.overfilled = append(c.overfilled, t.String())
-	c.World.Report(diag.Warnf(diag.Place{}, `the key %q is left out: the type %s has no such member; for free keys, write @field({ type: { map: "float64" } })`, keys[extra], t))
 }

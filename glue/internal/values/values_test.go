@@ -20,8 +20,8 @@ func TestEveryDataTypeCanBeNamedAndComesBack(t *testing.T) {
 		kind, _ := storage.ParseDataType(name)
 		declared, err := rig.Values.FieldType(values.TypeOptions{Type: rig.VM.ToValue(name)}, nil, 8)
 		if kind.Traits().Composite {
-			if err == nil {
-				t.Errorf("%q passed as a whole type", name)
+			if isWhole := err == nil; isWhole != (kind == storage.Any) {
+				t.Errorf("%q as a whole type: %v", name, err)
 			}
 			continue
 		}

@@ -47,10 +47,11 @@ func Prefab(scripts, components []*storage.Schema) []byte {
 func scene(scripts, components []*storage.Schema) *jsonc.Node {
 	root := parse(sceneOutline)
 	entity, script := root.Get("definitions").Get("entity").Get("properties"), root.Get("definitions").Get("script")
-	vec3, quat := ofType(storage.Type{Kind: storage.Vec3}), ofType(storage.Type{Kind: storage.Quat})
+	types := &describer{definitions: root.Get("definitions")}
+	vec3, quat := ofScalar(storage.Vec3), ofScalar(storage.Quat)
 	entity.Get("transform").Set("properties", node(object{"position": vec3, "rotation": quat, "scale": vec3}))
 	for _, component := range components {
-		values := ofFields(component)
+		values := types.fields(component.Fields)
 		values["type"] = []string{"object", "null"} // null takes a prefab's component off
 		entity.Get("components").Get("properties").Set(component.Name, node(values))
 	}
@@ -61,7 +62,7 @@ func scene(scripts, components []*storage.Schema) *jsonc.Node {
 		names = append(names, own...)
 		cases = append(cases, object{
 			"if":   object{"required": []string{"type"}, "properties": object{"type": object{"enum": own}}},
-			"then": object{"properties": object{"fields": ofFields(schema)}},
+			"then": object{"properties": object{"fields": types.fields(schema.Fields)}},
 		})
 	}
 	if len(cases) > 0 {
@@ -70,56 +71,6 @@ func scene(scripts, components []*storage.Schema) *jsonc.Node {
 		script.Set("allOf", node(cases))
 	}
 	return root
-}
-
-func ofFields(schema *storage.Schema) object {
-	properties := object{}
-	for _, field := range schema.Fields {
-		for _, name := range field.Formerly {
-			former := ofType(field.Type)
-			former["deprecationMessage"], properties[name] = "It is now called "+field.Name+".", former
-		}
-	}
-	for _, field := range schema.Fields {
-		// Min and Max are left out: they shape the inspector's control, and allow any value.
-		value := ofType(field.Type)
-		if value["description"] = field.Type.String(); field.Tooltip != "" {
-			value["description"] = field.Tooltip + " (" + field.Type.String() + ")"
-		}
-		if fallback, err := field.Type.Encode(field.Default); err == nil {
-			value["default"] = fallback
-		}
-		properties[field.Name] = value
-	}
-	return object{"type": "object", "properties": properties, "additionalProperties": false}
-}
-
-func ofType(t storage.Type) object {
-	switch t.Kind {
-	case storage.Script:
-		return ofType(storage.Type{Kind: storage.Entity})
-	case storage.Array:
-		return object{"type": "array", "items": ofType(*t.Elem)}
-	case storage.Map:
-		return object{"type": "object", "additionalProperties": ofType(*t.Elem)}
-	case storage.Enum:
-		names := []string{}
-		for _, member := range t.Members {
-			names = append(names, member.Name)
-		}
-		return object{"enum": names}
-	case storage.Record:
-		properties := object{}
-		for _, field := range t.Fields {
-			properties[field.Name] = ofType(field.Type)
-		}
-		return object{"type": "object", "properties": properties, "additionalProperties": false}
-	}
-	var schema object
-	if err := json.Unmarshal([]byte(t.Kind.Traits().JSONSchema), &schema); err != nil {
-		panic(err) // storage tests that each row parses
-	}
-	return schema
 }
 
 // parse and node are given only this package's own data.

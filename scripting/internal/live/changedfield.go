@@ -12,6 +12,23 @@ import (
 
 // This file keeps the values of fields that an edit retypes or removes.
 
+// storeAlike reports whether two types are the same but for the names of classes. A live object has its class whatever that is called.
+func storeAlike(a, b storage.Type) bool { return withoutClasses(a).Equal(withoutClasses(b)) }
+
+func withoutClasses(t storage.Type) storage.Type {
+	t.Class, t.Inferred, t.Fields = "", false, slices.Clone(t.Fields)
+	if t.Elem != nil {
+		t.Elem = new(withoutClasses(*t.Elem))
+	}
+	if t.Key != nil {
+		t.Key = new(withoutClasses(*t.Key))
+	}
+	for i, field := range t.Fields {
+		t.Fields[i].Type = withoutClasses(field.Type)
+	}
+	return t
+}
+
 // retypeField carries a @field's value to a new type: by name for an enum, and
 // otherwise only without loss. What does not fit waits in storage.
 func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, current, fresh goja.Value, overridden bool) goja.Value {
@@ -24,7 +41,7 @@ func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, 
 		merged := tr.merger.merge(current, change.old, change.next, fresh)
 		var misfit error
 		// A value with a dead view in it throws, and so cannot be checked. It is play's, and stays.
-		if thrown := t.VM.Try(func() { _, misfit = t.b.Values.FromScript(now.Type, merged) }); thrown != nil || misfit == nil {
+		if thrown := t.VM.Try(func() { _, _, misfit = t.b.Values.Stored(now.Type, merged) }); thrown != nil || misfit == nil {
 			return merged
 		}
 	}
@@ -34,7 +51,7 @@ func (t *reload) retypeField(done *renewal, tr *transition, change fieldChange, 
 	converted, fits := storage.Convert(value, was.Type, now.Type)
 	if !fits { // play may have put there what only the new type can hold
 		var err error
-		converted, err = t.b.Values.FromScript(now.Type, current)
+		converted, _, err = t.b.Values.Stored(now.Type, current)
 		fits = err == nil && was.Type.Check(value) != nil
 	}
 	if fits {

@@ -182,6 +182,9 @@ func (t *reload) describe(k *scriptType) {
 	}
 	k.defaults = t.shapeOfProbe(probe)
 	for _, decorated := range t.b.Decorations(k.class) {
+		if decorated.Static && !decorated.Transient {
+			continue // see staticfields.go
+		}
 		key := decorated.Name
 		if i := slices.IndexFunc(keys, func(own string) bool { return displayName(own) == key }); i >= 0 {
 			key = keys[i]

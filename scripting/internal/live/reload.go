@@ -129,6 +129,7 @@ func (t *reload) swap(everything bool) {
 	}
 	t.noteUnrepeated()
 	t.findScripts()
+	t.checkDecoratedMembers()
 	t.renewInstances()
 	t.upgradeHelpers()
 	t.upgradeRecords()

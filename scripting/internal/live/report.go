@@ -126,6 +126,7 @@ func (t *reload) announce() {
 			}
 		}
 	})
+	world.Behaviors().Guard(t.reviveStored)
 	slices.SortFunc(instances, engine.CompareInstances)
 	faulted := world.Behaviors().Paused()
 	world.Behaviors().Guard(func() { runAll(t.afterwards) })

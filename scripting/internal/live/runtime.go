@@ -30,6 +30,8 @@ type Options struct {
 	ValueDepth int
 	Seed       uint64
 	Log        func(level, text string)
+	// Present gives the runtime that the world has now, or nil.
+	Present func() *Runtime
 }
 
 // Runtime holds modules, script types and instances.
@@ -53,6 +55,11 @@ type Runtime struct {
 	owned     map[*goja.Object]*shape
 	foreign   map[*goja.Object]bool
 	converted map[*goja.Object]*goja.Object // each package as a namespace
+
+	data   *dataClasses
+	lookup *classLookup
+	// waitingStatics holds the values of a saved game that no static @field has taken.
+	waitingStatics []*storage.ScriptFields
 
 	collections collections
 	hooks       map[string]goja.Value
@@ -112,6 +119,9 @@ func New(options Options) *Runtime {
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
 	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)
 	r.Bindings, r.b.StopClock = r.b, r.StopClock
+	r.data = &dataClasses{Runtime: r, runtime: runtimes.Add(1), earlier: map[*class][]string{}}
+	r.lookup = &classLookup{own: r.data, present: options.Present}
+	r.b.Values.Classes = r.lookup
 	r.collections.capture(r.VM)
 	r.hooks = r.makeHooks()
 	r.bindLate()
@@ -120,6 +130,12 @@ func New(options Options) *Runtime {
 	r.markForeign(r.b.Module)
 	r.builtInGlobals = r.VM.GlobalObject().GetOwnPropertyNames()
 	return r
+}
+
+// Close frees the runtime.
+func (r *Runtime) Close() {
+	r.Machine.Close()
+	r.lookup.own = nil
 }
 
 func (r *Runtime) explain(problem *diag.Diagnostic) {

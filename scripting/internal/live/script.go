@@ -105,13 +105,26 @@ func (r *Runtime) arguments(hook engine.Hook, args *engine.HookArgs) []goja.Valu
 	case engine.TakesContact:
 		return []goja.Value{b.Handles.Entity(args.Other), b.Values.Contact(args.Contact)}
 	case engine.TakesField:
-		if misfit, ok := args.Payload.(*jsonc.Node); ok {
-			return []goja.Value{r.VM.ToValue(args.Name), b.Values.FromJSON(misfit)}
-		}
-		old, _ := b.Values.ToScript(*args.Type, args.Payload, nil) // a reference that has gone is null
-		return []goja.Value{r.VM.ToValue(args.Name), old}
+		return []goja.Value{r.VM.ToValue(args.Name), r.oldValue(*args.Type, args.Payload)}
 	}
 	return nil
+}
+
+// oldValue gives what a field held before an edit, for onFieldChanged.
+func (r *Runtime) oldValue(t storage.Type, value storage.Value) (old goja.Value) {
+	if data, isData := value.(*jsonc.Node); isData {
+		field := storage.Field{Type: t}
+		read, _, err := field.Read(data, nil)
+		if err != nil {
+			return r.b.Values.FromJSON(data)
+		}
+		value = read
+	}
+	old = goja.Undefined()
+	r.options.World.Report(r.Do(seam.Context{}, func() {
+		old, _ = r.b.Values.ToScript(t, value, nil) // a reference that has gone is null
+	}))
+	return old
 }
 
 // method finds one of the author's own methods, and not one of Script's.
@@ -160,29 +173,49 @@ func Invoke(instance *engine.Instance, name string, args []any) (result any, err
 	return r.b.Values.ToGo(value), err
 }
 
+// Field gives plain data wherever that fits the type, since hosts and the digests of recordings rest on it.
 func (s *script) Field(index int) (value storage.Value) {
 	r := s.kind.runtime
-	if err := r.Do(s.context(), func() { value = s.kind.stored(index, s.script.Object.Get(s.kind.fields[index].key)) }); err != nil {
-		return jsonc.NewNull()
+	if err := r.Do(s.context(), func() { value = s.kind.plain(index, s.script.Object.Get(s.kind.fields[index].key)) }); err != nil {
+		return jsonc.NewNull() // a save says why
 	}
 	return value
 }
 
-// stored reads a field's value by its type, or as JSON if play has put something else there.
-func (k *scriptType) stored(index int, value goja.Value) storage.Value {
-	field := &k.schema.Fields[index]
+// plain reads a field's value by its type, or as JSON if play has put something else there.
+func (k *scriptType) plain(index int, value goja.Value) storage.Value {
+	field, values := &k.schema.Fields[index], k.runtime.b.Values
 	if absent := value == nil || goja.IsUndefined(value); absent && !field.Nullable {
 		return field.Type.Zero()
 	} else if absent {
 		value = goja.Null()
 	}
-	var stored storage.Value
+	var read storage.Value
 	var misfit error
 	// Reading a view of a destroyed entity throws. That must not cost the rest of the record that holds it.
-	if thrown := k.runtime.VM.Try(func() { stored, misfit = k.runtime.b.Values.FromScript(field.Type, value) }); thrown == nil && misfit == nil {
-		return stored
+	if thrown := k.runtime.VM.Try(func() { read, misfit = values.FromScript(field.Type, value) }); thrown != nil {
+		return values.ToJSON(value)
 	}
-	return k.runtime.b.Values.ToJSON(value)
+	if misfit != nil {
+		read, _, misfit = values.Stored(field.Type, value)
+	}
+	if misfit != nil {
+		return values.ToJSON(value)
+	}
+	return read
+}
+
+// stored reads a field's value for storage to keep. It gives JSON if the value does not fit the type.
+func (k *scriptType) stored(index int, value goja.Value) storage.Value {
+	data, losses := k.exact(index, value)
+	if data == nil || data.Kind == jsonc.Null {
+		return k.plain(index, value)
+	}
+	read, _, err := k.schema.Fields[index].Read(data, nil)
+	if err != nil || slices.ContainsFunc(losses, func(loss seam.Loss) bool { return loss.Misfit }) {
+		return data
+	}
+	return read
 }
 
 func (s *script) SetField(index int, value storage.Value) (err error) {
@@ -190,7 +223,8 @@ func (s *script) SetField(index int, value storage.Value) (err error) {
 	failure := r.Do(s.context(), func() {
 		var made goja.Value
 		if made, err = r.b.Values.ToScript(s.kind.schema.Fields[index].Type, value, s.script.Object.Get(key)); err == nil {
-			if initial := s.kind.defaults.member(key); goja.IsNull(made) && initial != nil && same(initial.value, goja.Undefined()) {
+			_, isTagged := value.(storage.Tagged)
+			if initial := s.kind.initial(index); goja.IsNull(made) && !isTagged && initial != nil && goja.IsUndefined(initial) {
 				made = goja.Undefined() // files have only null for an optional field that is not set
 			}
 			must(s.script.Object.Set(key, made))

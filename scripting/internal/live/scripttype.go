@@ -131,10 +131,7 @@ func (k *scriptType) copySharedDefaults(object *goja.Object) {
 		if !slot.shared {
 			continue
 		}
-		b, t, value := k.runtime.b, k.schema.Fields[i].Type, object.Get(slot.key)
-		if stored, err := b.Values.FromScript(t, value); err == nil {
-			must(object.Set(slot.key, mustValue(b.Values.ToScript(t, stored, value))))
-		}
+		must(object.Set(slot.key, mustValue(k.runtime.b.Values.Copy(k.schema.Fields[i].Type, object.Get(slot.key)))))
 	}
 }
 

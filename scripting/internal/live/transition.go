@@ -86,7 +86,7 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 		if change.old != nil {
 			change.oldField = from.fieldAt(change.old.name)
 		}
-		change.retyped = change.oldField >= 0 && change.field >= 0 && !from.schema.Fields[change.oldField].Type.Equal(to.schema.Fields[change.field].Type)
+		change.retyped = change.oldField >= 0 && change.field >= 0 && !storeAlike(from.schema.Fields[change.oldField].Type, to.schema.Fields[change.field].Type)
 		change.edited = tr.merger.edited(change.old, change.next)
 		if change.edited {
 			if known, field := to.declaration(now.name); field != nil {

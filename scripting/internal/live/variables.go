@@ -76,7 +76,7 @@ func (t *reload) isRebuilding(object *goja.Object) bool {
 
 func (t *reload) transientStatics(known *class) (names []string) {
 	for _, decorated := range t.b.Decorations(known.constructor) {
-		if decorated.Static {
+		if decorated.Static && decorated.Transient {
 			names = append(names, decorated.Name)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/scripting/internal/vm"
+	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -134,6 +135,14 @@ func (l *Loader) TypeNames() (names []string, complete bool) {
 // SaveVersion gives Save.version, for a saved game to hold.
 func (l *Loader) SaveVersion() int { return l.Runtime().SaveVersion() }
 
+// SaveFields reads the scripts' fields for a saved game.
+func (l *Loader) SaveFields(instances []*engine.Instance, captured []*storage.ScriptFields, withStatics bool) (engine.SavedFields, error) {
+	return l.Runtime().SaveFields(instances, captured, withStatics)
+}
+
+// LoadStatics sets the static @fields that a saved game holds.
+func (l *Loader) LoadStatics(stored []*storage.ScriptFields) { l.Runtime().LoadStatics(stored) }
+
 // Err says why the newest code is not the code that is running, or is nil.
 func (l *Loader) Err() error {
 	l.Runtime()
@@ -252,6 +261,7 @@ func (l *Loader) newRuntime() *live.Runtime {
 	runtime := live.New(live.Options{
 		World: l.World, Calls: l.options.Calls, Natives: l.options.Engine.Registry, Seed: l.World.Started().Seed,
 		Limits: l.options.Limits, ValueDepth: l.World.Options().Limits.ValueDepth, Log: l.log,
+		Present: func() *live.Runtime { return l.runtime },
 	})
 	if l.History != nil {
 		runtime.SetTimekeeper(l.History)

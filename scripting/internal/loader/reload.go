@@ -117,6 +117,10 @@ func (l *Loader) reloadFull(builds []*project.Build, took time.Duration) error {
 		l.runtime, fresh.Started = fresh, true
 		l.History.NoteLoaded()
 	})
+	if l.runtime != fresh { // the world has said why
+		fresh.Close()
+		return l.announce(Outcome{Full: true, Build: took, Err: errors.New("the fields' values cannot be carried over")}, began)
+	}
 	changes = &live.Report{Instances: len(instances), Warnings: changes.Warnings}
 	return l.announce(Outcome{Full: true, Build: took, Changes: changes}, began)
 }

@@ -72,13 +72,19 @@ func unusedBy(shape storage.Value, field string) bool {
 func inspectScript(world *scripting.World, in *engine.Instance) web.Part {
 	part := web.Part{Name: in.TypeName(), Enabled: in.Enabled(), Native: isNative(world, in.TypeName()), Missing: in.Type() == nil || in.Parked()}
 	fields, orphans := in.Inspect()
+	var classes []*storage.Class
 	for _, field := range fields {
-		if _, err := field.Type.Decode(field.Value); err != nil {
+		value, _, err := field.Read(field.Value, nil) // the load has given the warnings
+		if err != nil {
 			// No control fits what play has put there.
 			part.State = append(part.State, remark(field.Name, fmt.Sprintf("%s, which is not a %s", field.Value, field.Type), ""))
 			continue
 		}
 		part.Fields = append(part.Fields, web.Field{Field: field.Field, Value: rawJSON(field.Value), Overridden: field.Overridden, Tuned: field.Tuned})
+		classes = storage.AppendClasses(classes, field.Type, value)
+	}
+	for _, class := range classes {
+		part.Classes = append(part.Classes, storedClass(class))
 	}
 	for _, orphan := range orphans {
 		reason := *orphan.Problem
@@ -97,6 +103,18 @@ func inspectScript(world *scripting.World, in *engine.Instance) web.Part {
 		}
 	}
 	return part
+}
+
+func storedClass(class *storage.Class) web.StoredClass {
+	described := web.StoredClass{Name: class.Name, Bases: class.Bases, Abstract: class.Abstract}
+	for _, field := range class.Members {
+		member := web.StoredMember{Field: field}
+		if data := field.DefaultData(); data != nil {
+			member.Default = rawJSON(data)
+		}
+		described.Members = append(described.Members, member)
+	}
+	return described
 }
 
 func isNative(world *scripting.World, name string) bool {

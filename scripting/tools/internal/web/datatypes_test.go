@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/filbert/filbert/internal/tags"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -41,7 +42,8 @@ func TestThePagesDataTypesAreUpToDate(t *testing.T) {
 		fmt.Fprintf(&source, "  %s: { held: %q, wide: %t, size: %d, zero: %s },\n",
 			name, heldAs(t, traits), traits.TypeScript == "bigint", len(traits.Parts), zero)
 	}
-	requireGenerated(t, "page/datatypes.ts", source.String()+"};\n")
+	fmt.Fprintf(&source, "};\n\nexport const tagNames: string[] = [\"%s\"];\n", strings.Join(tags.Names(), `", "`))
+	requireGenerated(t, "page/datatypes.ts", source.String())
 }
 
 func heldAs(t *testing.T, traits storage.Traits) string {

@@ -113,14 +113,15 @@ type Inspection struct {
 
 // Part is a component or a script of the selected entity.
 type Part struct {
-	Name    string   `json:"name"`
-	Fields  []Field  `json:"fields,omitempty"`
-	Enabled bool     `json:"enabled"`
-	Native  bool     `json:"native,omitempty"`
-	Missing bool     `json:"missing,omitempty"`
-	Fault   string   `json:"fault,omitempty"`
-	Orphans []Remark `json:"orphans,omitempty"`
-	State   []Remark `json:"state,omitempty"`
+	Name    string        `json:"name"`
+	Fields  []Field       `json:"fields,omitempty"`
+	Classes []StoredClass `json:"classes,omitempty"` // those that its fields may hold
+	Enabled bool          `json:"enabled"`
+	Native  bool          `json:"native,omitempty"`
+	Missing bool          `json:"missing,omitempty"`
+	Fault   string        `json:"fault,omitempty"`
+	Orphans []Remark      `json:"orphans,omitempty"`
+	State   []Remark      `json:"state,omitempty"`
 }
 
 // Field is a field's schema and its present value.
@@ -129,6 +130,20 @@ type Field struct {
 	Value      json.RawMessage `json:"value"`
 	Overridden bool            `json:"overridden"`
 	Tuned      bool            `json:"tuned"`
+}
+
+// StoredClass is one of the project's classes, whose objects a field may hold.
+type StoredClass struct {
+	Name     string         `json:"name"`
+	Bases    []string       `json:"bases,omitempty"` // nearest first
+	Abstract bool           `json:"abstract,omitempty"`
+	Members  []StoredMember `json:"members,omitempty"`
+}
+
+// StoredMember is one member of a StoredClass.
+type StoredMember struct {
+	storage.Field
+	Default json.RawMessage `json:"default,omitempty"` // left out if only running code could tell it
 }
 
 // Remark is a value that is shown but not edited: private state, or an orphan.

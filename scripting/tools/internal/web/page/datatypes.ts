@@ -34,3 +34,5 @@ export const dataTypes: Record<string, DataType> = {
   prefab: { held: "text", wide: false, size: 0, zero: "" },
   asset: { held: "text", wide: false, size: 0, zero: "" },
 };
+
+export const tagNames: string[] = ["$any", "$ref", "$objects", "$pairs", "$absent", "$undefined", "$number", "$bigint", "$utf16", "$date", "$entity", "$script", "$set", "$map", "$object", "$bare", "$vec2", "$vec3", "$vec4", "$quat", "$color", "$Int8Array", "$Int16Array", "$Int32Array", "$Uint8Array", "$Uint8ClampedArray", "$Uint16Array", "$Uint32Array", "$Float32Array", "$Float64Array"];

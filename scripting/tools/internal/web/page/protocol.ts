@@ -179,6 +179,8 @@ export interface Light {
 export interface Part {
   name: string;
   fields?: Field[];
+  /** those that its fields may hold */
+  classes?: StoredClass[];
   enabled: boolean;
   native?: boolean;
   missing?: boolean;
@@ -220,6 +222,15 @@ export interface Field extends FieldSchema {
   tuned: boolean;
 }
 
+/** StoredClass is one of the project's classes, whose objects a field may hold. */
+export interface StoredClass {
+  name: string;
+  /** nearest first */
+  bases?: string[];
+  abstract?: boolean;
+  members?: StoredMember[];
+}
+
 /** Remark is a value that is shown but not edited: private state, or an orphan. */
 export interface Remark {
   name: string;
@@ -232,18 +243,28 @@ export interface FieldSchema {
   type: FieldType;
   formerly?: string[];
   nullable?: boolean;
+  loose?: boolean;
   min?: number;
   max?: number;
   step?: number;
   tooltip?: string;
 }
 
+/** StoredMember is one member of a StoredClass. */
+export interface StoredMember extends FieldSchema {
+  /** left out if only running code could tell it */
+  default?: Json;
+}
+
 export interface FieldType {
   kind: string;
   elem?: FieldType;
+  key?: FieldType;
   fields?: RecordField[];
   members?: EnumMember[];
   script?: string;
+  class?: string;
+  inferred?: boolean;
 }
 
 export interface RecordField {

@@ -44,9 +44,24 @@ export function textControl(format: (value: Json) => string, commit: (text: stri
 
 /** Puts a control in a row with its name. */
 export function labelled(name: string, control: Control, ...extras: HTMLElement[]): HTMLElement {
-  const label = element("span", { className: control.scrub ? "label scrub" : "label", title: name, onpointerdown: control.scrub ?? null }, name);
-  for (const input of [control.root, ...control.root.querySelectorAll("input")]) if (input.matches("input, select")) input.ariaLabel ??= name;
-  const row = element("div", control.wide ? "field wide" : "field", label, control.root, element("span", "extras", ...extras));
+  const label = element("span", { className: "label", title: name }, name);
+  const row = element("div", "field", label, control.root, element("span", "extras", ...extras));
   row.dataset.name = name;
+  fitRow(row, control);
   return row;
+}
+
+/** Puts a control in the place of another's root, in a row or anywhere else. */
+export function replaceControl(old: HTMLElement, control: Control): void {
+  const holder = old.parentElement;
+  old.replaceWith(control.root);
+  if (holder) fitRow(holder, control);
+}
+
+function fitRow(row: HTMLElement, control: Control): void {
+  const label = row.querySelector<HTMLElement>(":scope > .label");
+  row.classList.toggle("wide", control.wide === true);
+  label?.classList.toggle("scrub", control.scrub !== undefined);
+  if (label) label.onpointerdown = control.scrub ?? null;
+  for (const input of [control.root, ...control.root.querySelectorAll("input")]) if (input.matches("input, select")) input.ariaLabel ??= row.dataset.name ?? row.title;
 }

@@ -1,22 +1,16 @@
-// Chooses a control for each type of field.
+// The controls for the types that are not made of others.
 
 import { dataTypes } from "../datatypes";
 import type { Editor } from "../editor";
-import { element, plural, setText } from "../element";
-import { icon, iconButton } from "../icons";
+import { element, setText } from "../element";
+import { iconButton } from "../icons";
 import type { FieldType, Json } from "../protocol";
-import { type Commit, type Control, labelled, textControl } from "./control";
+import { type Commit, type Control, textControl } from "./control";
 import { iconOf, labelOf } from "./entities";
 import { type Choice, openMenu } from "./menu";
 import { colorControl, type Limits, numberControl, rotationControl, vectorControl } from "./numbers";
-import { toast } from "./toast";
 
-type Entries = [key: string, value: Json][];
-
-/** Items of a long list are shown this many at a time. */
-const pageSize = 25;
-
-export function controlFor(editor: Editor, type: FieldType, limits: Limits, commit: Commit): Control {
+export function scalarControl(editor: Editor, type: FieldType, limits: Limits, commit: Commit): Control {
   switch (type.kind) {
     case "enum":
       return enumControl(type, commit);
@@ -31,11 +25,6 @@ export function controlFor(editor: Editor, type: FieldType, limits: Limits, comm
       return pathControl(editor, "prefabs", commit);
     case "asset":
       return pathControl(editor, "assets", commit);
-    case "array":
-    case "map":
-      return listControl(editor, type, limits, commit);
-    case "record":
-      return recordControl(editor, type, commit);
   }
   // A type with no control of its own gets the plain one for how it is held.
   const { held, size } = dataTypes[type.kind];
@@ -50,17 +39,6 @@ export function controlFor(editor: Editor, type: FieldType, limits: Limits, comm
     default:
       return numberControl(type.kind, limits, commit);
   }
-}
-
-/** The value that a new item starts with. */
-function zeroOf(type: FieldType): Json {
-  const zeros: Record<string, Json> = {
-    script: null, array: [], map: {},
-    color: [1, 1, 1, 1],
-    enum: type.members?.[0]?.name ?? "",
-    record: Object.fromEntries((type.fields ?? []).map((field) => [field.name, zeroOf(field.type)])),
-  };
-  return type.kind in zeros ? zeros[type.kind] : dataTypes[type.kind].zero;
 }
 
 export function checkControl(commit: Commit): Control {
@@ -91,15 +69,16 @@ function enumControl(type: FieldType, commit: Commit): Control {
   };
 }
 
+export function entityChoices({ world }: Editor, type: FieldType, choose: Commit): Choice[] {
+  return [...world.entities.values()]
+    .filter((entity) => type.kind === "entity" || entity.scripted)
+    .map((entity) => ({ label: labelOf(entity), icon: iconOf(entity, world), detail: entity.key, choose: () => choose(entity.key) }));
+}
+
 export function entityControl(editor: Editor, type: FieldType, commit: Commit): Control {
   const { world } = editor;
   let key = "";
-  const choices = (): Choice[] => [
-    { label: "None", icon: "close", choose: () => commit(null) },
-    ...[...world.entities.values()]
-      .filter((entity) => type.kind === "entity" || entity.scripted)
-      .map((entity) => ({ label: labelOf(entity), icon: iconOf(entity, world), detail: entity.key, choose: () => commit(entity.key) })),
-  ];
+  const choices = (): Choice[] => [{ label: "None", icon: "close", choose: () => commit(null) }, ...entityChoices(editor, type, commit)];
   const picker = element("button", { className: "picker", title: type.script ?? "", onclick: () => openMenu(picker, choices()) });
   const jump = iconButton("arrow", "Select it", () => editor.select(key));
   return {
@@ -121,79 +100,4 @@ function pathControl(editor: Editor, kind: "prefabs" | "assets", commit: Commit)
     openMenu(browse, paths.map((path) => ({ label: path, icon: "prefab", choose: () => commit(path) })));
   });
   return { root: element("div", "reference", box.root, browse), show: box.show };
-}
-
-function recordControl(editor: Editor, type: FieldType, commit: Commit): Control {
-  let current: Record<string, Json> = {};
-  const members = (type.fields ?? []).map(({ name, type }) => ({
-    name,
-    control: controlFor(editor, type, {}, (value) => {
-      current = { ...current, [name]: value };
-      commit(current);
-    }),
-  }));
-  return {
-    wide: true,
-    root: element("div", "nested", ...members.map(({ name, control }) => labelled(name, control))),
-    show(value) {
-      current = value as Record<string, Json>;
-      for (const { name, control } of members) control.show(current[name]);
-    },
-  };
-}
-
-/** An array, or a map, whose keys can be edited too. */
-function listControl(editor: Editor, { kind, elem = { kind: "string" } }: FieldType, limits: Limits, commit: Commit): Control {
-  let entries: Entries = [];
-  let limit = pageSize;
-  const items: { row: HTMLElement; key?: Control; control: Control }[] = [];
-  const taken = (key: string): boolean => entries.some(([other]) => other === key);
-  const change = (changed: Entries): void => {
-    entries = changed;
-    commit(kind === "map" ? Object.fromEntries(entries) : entries.map(([, value]) => value));
-  };
-  const rename = (i: number, key: string): void => {
-    if (!taken(key)) change(entries.with(i, [key, entries[i][1]]));
-    else if (key !== entries[i][0]) toast("error", `The map already has the key “${key}”.`);
-    paint();
-  };
-  const append = (): void => {
-    let number = entries.length + 1;
-    while (taken(`key${number}`)) number++;
-    change([...entries, [`key${number}`, zeroOf(elem)]]);
-  };
-  const buildItem = (i: number): (typeof items)[number] => {
-    const control = controlFor(editor, elem, limits, (value) => entries[i] && change(entries.with(i, [entries[i][0], value])));
-    const row = labelled(String(i), control, iconButton("close", "Remove", () => change(entries.toSpliced(i, 1))));
-    const key = kind === "map" ? textControl(String, (text) => rename(i, text)) : undefined;
-    if (key) row.firstElementChild?.replaceWith(Object.assign(key.root, { ariaLabel: "Key" }));
-    return { row, key, control };
-  };
-  const showMore = (): void => {
-    limit += 4 * pageSize;
-    paint();
-  };
-
-  const list = element("div", kind);
-  const more = element("button", { className: "quiet", onclick: showMore });
-  const add = element("button", { className: "quiet add", onclick: append }, icon("plus"), "Add");
-  function paint(): void {
-    const count = Math.min(entries.length, limit);
-    for (const { row } of items.splice(count)) row.remove();
-    while (items.length < count) list.append(items[items.push(buildItem(items.length)) - 1].row);
-    for (const [i, { key, control }] of items.entries()) {
-      key?.show(entries[i][0]);
-      control.show(entries[i][1]);
-    }
-    more.hidden = count === entries.length;
-    setText(more, plural(entries.length - count, "more item"));
-  }
-  return {
-    wide: true,
-    root: element("div", "nested", list, add, more),
-    show(value) {
-      entries = Object.entries(value ?? {});
-      paint();
-    },
-  };
 }

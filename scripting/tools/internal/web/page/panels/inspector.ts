@@ -4,9 +4,10 @@ import { type IconName, icon, iconButton } from "../icons";
 import type { Field, Inspection, Json, Part, Request } from "../protocol";
 import { type Control, labelled, textControl } from "./control";
 import { deleteSelection, mayRemove } from "./entities";
-import { checkControl, controlFor, entityControl } from "./fields";
+import { checkControl, entityControl } from "./fields";
 import { type Choice, openMenu } from "./menu";
 import { rotationControl, vectorControl } from "./numbers";
+import { controlFor } from "./values";
 
 /** Puts the newest values into what has been built. */
 type Binding<T> = (source: T) => void;
@@ -15,7 +16,7 @@ type Target = Omit<Request, "do">;
 
 const componentIcons: Record<string, IconName> = { mesh: "box", collider: "empty", body: "sphere", camera: "camera", light: "light" };
 /** The parts of an inspection that change without changing which controls it needs. */
-const live = new Set(["value", "overridden", "tuned", "text", "active", "enabled", "position", "rotation", "scale", "tags", "parent"]);
+const live = new Set(["value", "overridden", "tuned", "text", "active", "enabled", "position", "rotation", "scale", "tags", "parent", "default"]);
 
 /** The selected entity's transform, components and scripts. */
 export class Inspector {
@@ -146,7 +147,7 @@ export class Inspector {
     return (part.fields ?? []).map((field, i) => {
       const { name } = field;
       const newest = (now: Inspection): Field => read(now).fields?.[i] ?? field;
-      const control = controlFor(this.editor, field.type, field, (value) => void this.edit(commit(name, value)));
+      const control = controlFor({ editor: this.editor, classes: part.classes ?? [] }, field.type, field, (value) => void this.edit(commit(name, value)));
       const reset = iconButton("reset", "Reset to the default", () => void this.edit({ ...target, do: "resetField", name }));
       const row = labelled(name, this.bound(control, (now) => newest(now).value), reset);
       const label = row.firstElementChild as HTMLElement;

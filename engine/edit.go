@@ -35,6 +35,7 @@ const (
 	EditLoadUpdated     EditOp = "loadUpdated" // as EditLoad, with LoadOptions.Update
 
 	editBeforeSave EditOp = "beforeSave" // runs onBeforeSave, where the host once saved
+	editStillTuned EditOp = "stillTuned" // Value: the serials of the tuned values that a Keep has left
 )
 
 // Edit is a change made from outside play, as data, so that it can be sent and recorded.
@@ -70,6 +71,9 @@ func (w *World) Apply(edit Edit) error {
 		return w.load(edit.File, edit.Data, LoadOptions{Update: edit.Op == EditLoadUpdated})
 	case editBeforeSave:
 		w.beforeSave()
+		return nil
+	case editStillTuned:
+		w.retainTuned(edit.Value)
 		return nil
 	case EditRestart:
 		return w.run.store.restart(edit.Script, edit.Field)

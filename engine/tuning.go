@@ -20,7 +20,28 @@ func (w *World) Keep() (kept int, err error) {
 	if w.run.store.Busy() {
 		return 0, ErrBusy
 	}
-	return w.run.tuning.Keep(editor{w})
+	before := w.TunedCount()
+	kept, err = w.run.tuning.Keep(editor{w})
+	// A run that is played again writes no file, so it must be told which values are tuned no longer.
+	if tape := w.hostTape(); tape != nil && w.TunedCount() < before {
+		left := jsonc.NewArray()
+		for _, serial := range w.run.tuning.Serials() {
+			left.Append(jsonc.NewNumber(float64(serial)))
+		}
+		tape.Edit(Edit{Op: editStillTuned, Value: left})
+	}
+	return kept, err
+}
+
+// retainTuned applies an editStillTuned.
+func (w *World) retainTuned(left *jsonc.Node) {
+	var serials []int
+	for _, item := range left.Items {
+		if serial, isNumber := item.Float(); isNumber {
+			serials = append(serials, int(serial))
+		}
+	}
+	w.run.tuning.Retain(serials)
 }
 
 // Content gives a file as the world last read it.

@@ -15,11 +15,13 @@ import (
 type Tuning[Owner comparable] struct {
 	owners []Owner // the one tuned last is last, so that it wins among the copies of a prefab
 	values map[Owner][]tunedValue
+	sets   int // how many times Set has been called
 }
 
 type tunedValue struct {
-	field string      // its name when it was tuned
-	data  *jsonc.Node // nil for a reset to the default
+	field  string      // its name when it was tuned
+	data   *jsonc.Node // nil for a reset to the default
+	serial int         // which call of Set it came from
 }
 
 func (v tunedValue) isFor(field storage.Field) bool {
@@ -35,7 +37,8 @@ func (t *Tuning[Owner]) Set(owner Owner, field storage.Field, data *jsonc.Node) 
 		t.values = map[Owner][]tunedValue{}
 	}
 	t.owners = append(t.owners, owner)
-	t.values[owner] = slices.Concat(others, []tunedValue{{field: field.Name, data: data}})
+	t.sets++
+	t.values[owner] = slices.Concat(others, []tunedValue{{field: field.Name, data: data, serial: t.sets}})
 }
 
 // Has reports whether a field is tuned, under its present or a former name.
@@ -59,6 +62,26 @@ func (t *Tuning[Owner]) Count() (count int) {
 		count += len(values)
 	}
 	return count
+}
+
+// Serials gives a number for each value. A run that is played again numbers them alike, destroyed owners' too.
+func (t *Tuning[Owner]) Serials() (serials []int) {
+	for _, owner := range t.owners {
+		for _, value := range t.values[owner] {
+			serials = append(serials, value.serial)
+		}
+	}
+	return serials
+}
+
+// Retain drops all values but those with these serials.
+func (t *Tuning[Owner]) Retain(serials []int) {
+	for _, owner := range slices.Clone(t.owners) {
+		t.values[owner] = slices.DeleteFunc(t.values[owner], func(value tunedValue) bool { return !slices.Contains(serials, value.serial) })
+		if len(t.values[owner]) == 0 {
+			t.forgetOwner(owner)
+		}
+	}
 }
 
 func (t *Tuning[Owner]) index(owner Owner, field storage.Field) int {

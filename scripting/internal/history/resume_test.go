@@ -133,6 +133,24 @@ func TestResumeBringsAllBackUnderThePresentCode(t *testing.T) {
 	}
 }
 
+func TestWhatWasKeptIsNotTunedAgain(t *testing.T) {
+	p := firstSession(t)
+	p.eval(`void Scene.create("made").addScript(Clock)`)
+	p.check(p.world.Apply(scripttest.Tune("made", "Clock", "speed", 2))) // no file can keep this one
+	p.check(p.world.Apply(scripttest.Tune("E0", "Clock", "speed", 3)))
+	if kept, err := p.world.Keep(); kept != 1 || err == nil {
+		t.Fatalf("it kept %d; %v", kept, err)
+	}
+	p.check(p.world.Apply(scripttest.Tune("E0", "Clock", "reach", 4)))
+	p.advance(2)
+	p.rewind(1)
+	afterRewind := p.world.TunedCount()
+	p = p.next(t, scripting.Options{}).resume(scripting.ResumeOptions{}, scripting.ResumedWhole)
+	if afterResume := p.world.TunedCount(); afterRewind != 2 || afterResume != 2 {
+		t.Errorf("%d are tuned after a rewind, and %d after a resume; want 2", afterRewind, afterResume)
+	}
+}
+
 func TestResumeWithBrokenCodeRunsTheSessionsOwn(t *testing.T) {
 	p := firstSession(t)
 	p.write("clock.ts", "broken(")

@@ -141,3 +141,18 @@ func TestCtrlCCutsAResumeShort(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAKeptSessionSaysWhichFlagsItOverrules(t *testing.T) {
+	dir := counterProject(t, 1)
+	for _, c := range []struct{ flag, warning string }{
+		{"--seed=5", ""},
+		{"--seed=5", ""},
+		{"--seed=6", "has the seed 5, so --seed is not used"},
+		{"--scene=other.scene.json", "began from main.scene.json, so --scene is not used"},
+	} {
+		status, _, errs := sandbox(t, "", "console", dir, "--resume", c.flag)
+		if status != 0 || !strings.Contains(errs, c.warning) || c.warning == "" && strings.Contains(errs, "warning") {
+			t.Errorf("with %s it exited %d:\n%s", c.flag, status, errs)
+		}
+	}
+}

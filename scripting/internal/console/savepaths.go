@@ -53,7 +53,7 @@ func (c *Console) pathToSave(name string) (string, error) {
 func (c *Console) pathToLoad(name string) (string, error) {
 	path, err := c.pathOf(name)
 	if err == nil && strings.HasSuffix(strings.ToLower(path), prefabSuffix) {
-		return "", fmt.Errorf("%s is a prefab, not a saved game; Scene.spawn adds a copy of it", name)
+		return "", fmt.Errorf("%s is a prefab, not a saved game; Scene.instantiate adds a copy of it", name)
 	}
 	return path, err
 }

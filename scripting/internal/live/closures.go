@@ -102,7 +102,10 @@ func obstacle(old, next *resolve.Function) error {
 }
 
 func (r *Runtime) upgradeClosure(closure *goja.Object, old site, lent loan) error {
-	newest := old.version.identity(old.entry).site
+	return r.upgradeClosureTo(old.version.identity(old.entry).site, closure, old, lent)
+}
+
+func (r *Runtime) upgradeClosureTo(newest site, closure *goja.Object, old site, lent loan) error {
 	function := newest.entry.(*resolve.Function)
 	if err := obstacle(old.entry.(*resolve.Function), function); err != nil {
 		return err

@@ -27,6 +27,10 @@ type coroutine struct {
 	listed  weak.Pointer[coroutine]
 	// moving is set from when it leaves one body until it wakes in the next.
 	moving *move
+	// missed is where it goes on if it cannot take the newest code; see missedsaves.go.
+	missed site
+	// heldBack is true if a value in one of its locals has kept it out of new code; see misread.go.
+	heldBack bool
 }
 
 // move is what a coroutine takes from one body to the next.
@@ -45,7 +49,8 @@ func (c hookCall) coroutine() *coroutine { return c.Argument(0).Export().(*corou
 func (r *Runtime) suspend(c hookCall) goja.Value {
 	v, point := named[*resolve.Point](c, 1)
 	if object := c.Argument(0); !goja.IsUndefined(object) {
-		c.coroutine().at = site{v, point}
+		co := c.coroutine()
+		co.at, co.missed = site{v, point}, site{}
 		return object
 	}
 	r.serials++
@@ -87,28 +92,40 @@ func successor(old site) (site, error) {
 	if function.gone {
 		return site{}, errDeleted
 	}
-	next := wait.entry.(*resolve.Point)
 	switch {
 	case wait.gone && wait.unsafe != nil:
 		return site{}, wait.unsafe
-	case wait.gone || next.Function != function.entry || next.Function.Generator != point.Function.Generator:
+	case wait.gone:
 		return site{}, errNoWait
-	case point.InFinally || next.InFinally:
-		return site{}, errors.New("it is waiting in a finally block")
-	case next.Function.UsesSuper && next.Function.Home() != nil && next.Function.Home().Class == nil:
-		return site{}, errSuper
-	case next.Function.Evals:
-		return site{}, errEval
 	}
-	for _, loop := range rewrite.Loops(wait.version.file, next) {
-		if !slices.ContainsFunc(rewrite.Loops(old.version.file, point), func(was *resolve.Loop) bool { return old.version.identity(was).entry == loop }) {
-			return site{}, fmt.Errorf("it is now inside a loop (%s) that the old call never began", wait.version.file.PlaceOf(loop))
-		}
-	}
-	if counter := recounted(old, wait.site); counter != nil {
-		return site{}, fmt.Errorf("its loop now counts with `%s` (%s), which would start over", counter.Name, wait.version.file.PlaceOf(counter))
+	if err := fits(old, wait.site); err != nil {
+		return site{}, err
 	}
 	return wait.site, nil
+}
+
+// fits says why a call cannot go from a point to a later version of it, whatever its locals are. It is nil if it can.
+func fits(old, later site) error {
+	point, next, v := old.entry.(*resolve.Point), later.entry.(*resolve.Point), later.version
+	switch {
+	case v.identity(next.Function) != old.version.identity(point.Function) || next.Function.Generator != point.Function.Generator:
+		return errNoWait
+	case point.InFinally || next.InFinally:
+		return errors.New("it is waiting in a finally block")
+	case next.Function.UsesSuper && next.Function.Home() != nil && next.Function.Home().Class == nil:
+		return errSuper
+	case next.Function.Evals:
+		return errEval
+	}
+	for _, loop := range rewrite.Loops(v.file, next) {
+		if !slices.ContainsFunc(rewrite.Loops(old.version.file, point), func(was *resolve.Loop) bool { return old.version.identity(was) == v.identity(loop) }) {
+			return fmt.Errorf("it is now inside a loop (%s) that the old call never began", v.file.PlaceOf(loop))
+		}
+	}
+	if counter := recounted(old, later); counter != nil {
+		return fmt.Errorf("its loop now counts with `%s` (%s), which would start over", counter.Name, v.file.PlaceOf(counter))
+	}
+	return nil
 }
 
 // canMove is what leave will find, told from the tables alone.
@@ -117,6 +134,10 @@ func canMove(old site) error {
 	if err != nil {
 		return err
 	}
+	return hasLocalsFor(old, next)
+}
+
+func hasLocalsFor(old, next site) error {
 	point, had := next.entry.(*resolve.Point), localsAt(old)
 	b := next.version.bind(point.Scope, nil, nil, point.Function.Home())
 	if variable := b.lacking(next.version.continuationFragment(point), func(variable *resolve.Variable) bool { return had[next.version.identity(variable)] }); variable != nil {
@@ -145,19 +166,24 @@ func (r *Runtime) moves(c hookCall) goja.Value {
 	case !v.stale || goja.IsUndefined(c.Argument(0)): // a call has no record until it first waits
 		return r.VM.ToValue(false)
 	case point.Turn:
-		return r.VM.ToValue(movesAtTurn(v, point))
+		return r.VM.ToValue(movesAtTurn(v, point) || c.coroutine().heldBack && canMove(site{v, point}) == nil)
 	}
-	_, err := successor(site{v, point})
+	_, err := c.coroutine().destination(site{v, point})
 	return r.VM.ToValue(err == nil)
 }
 
 func (r *Runtime) leave(c hookCall) goja.Value {
 	co := c.coroutine()
 	v, old := named[*resolve.Point](c, 1)
-	next, _ := successor(site{v, old}) // moves has just asked
+	next, _ := co.destination(site{v, old}) // moves has just asked
 	point := next.entry.(*resolve.Point)
 	lent := loan{c.Argument(4), r.framesIn(c.Argument(5))}
 	b := next.version.bind(point.Scope, lent.frames, lent.this, point.Function.Home())
+	if err := b.misread(site{v, old}, point); err != nil {
+		co.heldBack = true
+		r.warnOfHeldBack(site{v, old}, err)
+		return r.VM.ToValue(false)
+	}
 	b.demote()
 	body, err := b.run(next.version.continuationFragment(point))
 	if err != nil {
@@ -171,7 +197,7 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 		it := hidden[*iterator](held[i])
 		it.lent, co.moving.iterators[v.identity(loop)] = true, it
 	}
-	co.at = next
+	co.at, co.missed, co.heldBack = next, site{}, false
 	return r.VM.ToValue(true)
 }
 

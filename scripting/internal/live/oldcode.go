@@ -97,6 +97,7 @@ func (t *reload) findOldClosures() {
 			}
 		}
 		if err != nil {
+			t.catchUpClosure(object, from.site)
 			t.noteOldCode(id, from.site, err, "it runs as it was for as long as something holds it, or until `.reload full`")
 		}
 	}
@@ -196,6 +197,7 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 		t.notePassed(co, remedy)
 		return
 	}
+	t.catchUpCoroutine(co)
 	matched := func(other *resolve.Point) bool {
 		_, err := successor(site{v, other})
 		return !errors.Is(err, errNoWait)

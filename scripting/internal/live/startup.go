@@ -52,23 +52,12 @@ func (t *reload) followStartUp() {
 
 // followHook follows the method of a name, found from a prototype, and those that it calls in plain statements.
 func (t *reload) followHook(code startUpCode, prototype *goja.Object, name string, seen map[*identity]bool) {
-	var method *goja.Object
-	for ; prototype != nil && method == nil; prototype = prototype.Prototype() {
-		property, _ := t.b.Objects.Property(prototype, name)
-		method, _ = property.Value.(*goja.Object)
-	}
-	if method == nil {
-		return
-	}
-	id := identityOf(method)
-	if id == nil || id.gone || seen[id] {
+	id, prototype := t.methodNamed(prototype, name)
+	if id == nil || seen[id] {
 		return
 	}
 	seen[id] = true
-	function, isFunction := id.entry.(*resolve.Function)
-	if !isFunction {
-		return
-	}
+	function := id.entry.(*resolve.Function)
 	if old, inherited := t.previous[id]; inherited && t.edited[id] {
 		t.applyStartUpEdits(code, old, id.site)
 	}
@@ -80,6 +69,7 @@ func (t *reload) followHook(code startUpCode, prototype *goja.Object, name strin
 			continue
 		}
 		t.noteSpentClosure(code, id.site, statement)
+		t.noteSpentTask(code, id.site, statement)
 		called, inner := callee.Identifier.Name.String(), code
 		if _, onThis := callee.Left.(*ast.ThisExpression); onThis {
 			inner.alsoLater = code.alsoLater || id.version.file.Members[called] > 1
@@ -88,6 +78,25 @@ func (t *reload) followHook(code startUpCode, prototype *goja.Object, name strin
 			t.followHook(inner, prototype, called, seen)
 		}
 	}
+}
+
+// methodNamed finds one of the project's methods from a prototype, or gives nil. above is where that method's `super` looks.
+func (t *reload) methodNamed(prototype *goja.Object, name string) (id *identity, above *goja.Object) {
+	var method *goja.Object
+	for ; prototype != nil && method == nil; prototype = prototype.Prototype() {
+		property, _ := t.b.Objects.Property(prototype, name)
+		method, _ = property.Value.(*goja.Object)
+	}
+	if method != nil {
+		id = identityOf(method)
+	}
+	if id == nil || id.gone {
+		return nil, nil
+	}
+	if _, isFunction := id.entry.(*resolve.Function); !isFunction {
+		return nil, nil
+	}
+	return id, prototype
 }
 
 func (t *reload) isAdded(function *identity, statement ast.Statement) bool {

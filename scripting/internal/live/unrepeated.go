@@ -8,6 +8,7 @@ import (
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // This file says which edits have come too late for a start-up hook.
@@ -41,21 +42,59 @@ func (t *reload) noteOldInputs(code startUpCode, id *identity) {
 	if len(t.changed) == 0 || code.alsoLater || id.entry.(*resolve.Function).Async {
 		return
 	}
-	function, file, name := id.entry.(*resolve.Function), id.version.file, code.kind.schema.Name
-	_, body := resolve.Parts(function.Node)
+	name := code.kind.schema.Name
+	t.eachResizedLoop(id.site, func(place diag.Place, table string) {
+		t.note("%s: %s.%s went through the old `%s`, and start-up hooks do not repeat; `.restart %s` runs it, keeping only the script's @fields",
+			place, name, id.entry.(*resolve.Function).OwnName, table, name)
+	})
+	t.noteOldConstants(name, id)
+}
+
+// noteSpentTask does the same for a task that a start-up hook began, and that has ended.
+func (t *reload) noteSpentTask(code startUpCode, hook site, statement ast.Statement) {
+	call := startingCall(hook.version.file, statement)
+	if len(t.changed) == 0 || call == nil || call.Name != "start" || code.alsoLater || len(call.Node.(*ast.CallExpression).ArgumentList) == 0 {
+		return
+	}
+	name := hook.version.file.OwnMember(call.Node.(*ast.CallExpression).ArgumentList[0])
+	method, _ := t.methodNamed(code.kind.prototype, name)
+	if method == nil || slices.ContainsFunc(t.pending(code.scripts), func(started seam.Started) bool { return started.Site == hook.version.identity(call) }) {
+		return
+	}
+	script := code.kind.schema.Name
+	t.eachResizedLoop(method.site, func(place diag.Place, table string) {
+		t.note("%s: the task %s.%s went through the old `%s`, and has ended; `.restart %s` runs it again, keeping only the script's @fields", place, script, name, table, script)
+	})
+}
+
+// eachResizedLoop visits the loops of a function over a table that has gained or lost rows.
+func (t *reload) eachResizedLoop(function site, visit func(place diag.Place, table string)) {
+	v := function.version
+	_, body := resolve.Parts(function.entry.Row().Node)
 	syntax.Walk(body, func(node ast.Node) bool {
 		var source ast.Expression
 		if loop, isLoop := node.(*ast.ForOfStatement); isLoop {
 			source = loop.Source
 		} else if call, isCall := node.(*ast.CallExpression); isCall && len(call.ArgumentList) > 0 && syntax.IsFunction(syntax.Unnamed(call.ArgumentList[0])) {
-			source = call.Callee // such as QUESTS.forEach
+			source = t.collectionOf(v, call.Callee)
 		}
-		if table := t.resizedTableIn(id.version, source); table != "" {
-			t.note("%s: %s.%s went through the old `%s`, and start-up hooks do not repeat; `.restart %s` runs it, keeping only the script's @fields", file.Place(node.Idx0()), name, function.OwnName, table, name)
+		if table := t.resizedTableIn(v, source); table != "" {
+			visit(v.file.Place(node.Idx0()), table)
 		}
 		return !syntax.IsFunction(node)
 	})
-	t.noteOldConstants(name, id)
+}
+
+// collectionOf gives the QUESTS of `QUESTS.forEach`. It gives nil for an object's own method, such as `bus.on`.
+func (t *reload) collectionOf(v *version, callee ast.Expression) ast.Expression {
+	dot, isDot := callee.(*ast.DotExpression)
+	if !isDot {
+		return nil
+	}
+	if _, holder := t.defaultsNamedBy(v, dot.Left); holder != nil && (holder.made == seam.ClassInstance || holder.made == seam.PlainObject) {
+		return nil
+	}
+	return dot.Left
 }
 
 // noteOldConstants names the edited numbers and strings that a start-up function read, as in `this.hp = MAX_HP`.

@@ -27,12 +27,13 @@ type version struct {
 
 	hooks, init, require *goja.Object
 	// switches are the variables that turn the watch of each of its programs on and off. stale leaves it on for ever.
-	switches  []*goja.Value
-	stale     bool
-	whole     bool       // all its statements ran in its last reload; see runsWhole
-	body      goja.Value // runs its statements
-	fragments map[fragmentKey]*fragment
-	tree      *match.Tree // kept from the reload that brought it in, for the next
+	switches    []*goja.Value
+	stale       bool
+	whole       bool       // all its statements ran in its last reload; see runsWhole
+	body        goja.Value // runs its statements
+	fragments   map[fragmentKey]*fragment
+	memberReads map[*resolve.Function][]memberRead // see misread.go
+	tree        *match.Tree                        // kept from the reload that brought it in, for the next
 }
 
 // site is an entry of one version's tables.

@@ -72,6 +72,7 @@ func Match(edits ...Edit) *Pairs {
 		}
 	}
 	p.pairRenamedDeclarations()
+	p.pairInheritedMethods()
 	for _, edit := range edits {
 		if edit.Old != nil && edit.New != nil {
 			p.pairNamedClosures(edit.Old, edit.New)

@@ -2,6 +2,7 @@ package match
 
 import (
 	"hash/maphash"
+	"maps"
 	"slices"
 
 	"github.com/dop251/goja/ast"
@@ -16,6 +17,43 @@ func waitsForTheSame(old, next *node) bool {
 		return ""
 	}
 	return old.waits && awaited(old) != "" && awaited(old) == awaited(next)
+}
+
+// pairWrappedWaits is for equal waits that have moved to another block together, as into a try.
+// No one of them is a better match than another, but their order tells them apart.
+func (p *Pairs) pairWrappedWaits(olds, news []*node) {
+	olds, news = p.unpaired(olds, news)
+	blocks := func(nodes []*node) (found []*node, waits map[*node]uint64) {
+		waits = map[*node]uint64{}
+		for _, n := range nodes {
+			if _, isPlain := n.syntax.(*ast.ExpressionStatement); !isPlain || !n.waits {
+				continue
+			}
+			if _, known := waits[n.parent]; !known {
+				found = append(found, n.parent)
+			}
+			waits[n.parent] = mix(waits[n.parent], n.withoutNumbers())
+		}
+		return found, waits
+	}
+	oldBlocks, waits := blocks(olds)
+	newBlocks, newWaits := blocks(news)
+	maps.Copy(waits, newWaits)
+	for _, pair := range uniquePairs(oldBlocks, newBlocks, func(block *node) (uint64, bool) { return waits[block], true }) {
+		if isWrapped(p.forward[pair[0]], pair[1]) || isWrapped(p.back[pair[1]], pair[0]) {
+			p.align(pair[0].children, pair[1].children)
+		}
+	}
+}
+
+// isWrapped reports whether a block is somewhere inside another, which may be nil.
+func isWrapped(outer, inner *node) bool {
+	for n := inner.parent; n != nil; n = n.parent {
+		if n == outer {
+			return true
+		}
+	}
+	return false
 }
 
 // dropSwappedWaits leaves waits that have changed places without a partner, since neither one would be right.

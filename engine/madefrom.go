@@ -51,6 +51,7 @@ func (w *World) recordSources(game *scenefile.Scene, entities []*Entity) {
 	}
 	saved := game.Saved
 	saved.Source, saved.Defaults, saved.GameVersion = settle(w.run.source), jsonc.NewObject(), w.gameVersion()
+	saved.ClassDefaults = merge.ClassDefaults(game, present)
 	for i, e := range entities {
 		spec := game.Entities[i]
 		spec.From = e.from

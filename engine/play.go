@@ -62,6 +62,10 @@ func (w *World) PlayUpdated(game []byte) error {
 // Started gives what the current run began from.
 func (w *World) Started() Start { return w.start }
 
+// Seed gives the seed of the present run. A saved game brings its own, so that `const HILLS = Math.random()`
+// at the top of a file comes out as it did, and a default that rests on it does not look edited.
+func (w *World) Seed() uint64 { return w.run.seed }
+
 // PlayFrom begins again exactly as an earlier run began. The present run, if
 // any, ends with no hooks.
 func (w *World) PlayFrom(start Start) error {
@@ -101,7 +105,11 @@ func (w *World) begin(start Start) (err error) {
 
 // enter replaces the run with one that plays a scene or saved game.
 func (w *World) enter(scene *scenefile.Scene, options LoadOptions) {
-	w.replaceRun(scene, w.start.Seed)
+	seed := w.start.Seed
+	if scene.Saved != nil && scene.Saved.Seed != nil {
+		seed = *scene.Saved.Seed
+	}
+	w.replaceRun(scene, seed)
 	w.run.playing = true
 	if language := w.options.Language; language != nil {
 		language.Begin()

@@ -22,6 +22,7 @@ type run struct {
 	rendering  bool
 
 	clock  clock
+	seed   uint64 // see World.Seed
 	stream rand.PCG
 	// renderRandom is for onRender. How often that runs depends on the frame
 	// rate, so it must not draw from the stream that the game depends on.
@@ -51,6 +52,7 @@ func (w *World) replaceRun(scene *scenefile.Scene, seed uint64) {
 	w.run = run{
 		scene:        scene,
 		clock:        newClock(w.options.StepRate),
+		seed:         seed,
 		stream:       *rand.NewPCG(seed, 1),
 		renderRandom: rand.New(rand.NewPCG(seed, 2)),
 		entities:     newEntityTable(),

@@ -121,7 +121,7 @@ func (w *World) capture() (*scenefile.Scene, diag.List, error) {
 	random, _ := r.stream.MarshalBinary() // a PCG always marshals
 	scene := &scenefile.Scene{Unknown: r.scene.Unknown, Saved: &scenefile.Saved{
 		Scene: r.scene.Path, Step: c.completed, Time: c.scaled / c.rate, Unscaled: c.unscaled / c.rate, Scale: c.scale,
-		Random: hex.EncodeToString(random), Spawned: r.entities.spawned, Driven: string(refTo(r.driven)), Gravity: r.physics.gravity,
+		Random: hex.EncodeToString(random), Seed: new(r.seed), Spawned: r.entities.spawned, Driven: string(refTo(r.driven)), Gravity: r.physics.gravity,
 		Systems: r.systems.save(),
 	}}
 	if from := r.loadedGame; from != nil {

@@ -80,6 +80,18 @@ func (c code) Component(name string) *storage.Schema {
 	return nil
 }
 
+// classLanguage is a Language whose fields can hold the objects of classes.
+type classLanguage interface {
+	Classes() storage.Classes
+}
+
+func (c code) Class(name, base string) *storage.Class {
+	if language, ok := c.world.options.Language.(classLanguage); ok {
+		return language.Classes().Find(name, base)
+	}
+	return nil
+}
+
 func (code) Encode(t storage.Type, value storage.Value) *jsonc.Node { return encodeField(t, value) }
 
 func (c code) Defaults(schema *storage.Schema) *jsonc.Node {

@@ -28,6 +28,8 @@ type Code interface {
 	// Script and Component find a type by its present or former name, or give nil.
 	Script(name string) *storage.Schema
 	Component(name string) *storage.Schema
+	// Class is [storage.Classes.Find].
+	Class(name, base string) *storage.Class
 	// Defaults gives a type's defaults as an object. It leaves out those that vary from instance to instance.
 	Defaults(schema *storage.Schema) *jsonc.Node
 	// Encode gives a value as a saved game holds it.
@@ -111,6 +113,7 @@ func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limi
 		return Result{}, diag.Errorf(diag.Place{File: played.Path}, "the update would nest the hierarchy deeper than the limit of %d", limits.HierarchyDepth)
 	}
 	m.write()
+	m.followClassesApart()
 	m.result.Notes = m.notes.list(played.Path)
 	return m.result, nil
 }

@@ -132,7 +132,7 @@ func (m *merger) mergeScripts(e *entity) {
 		link := e.played.ScriptLink(i)
 		switch was := slices.Index(made, i); {
 		case was < 0 && e.copy == nil && e.played.Origin.File != "":
-			m.putUnmerged(e, script, link) // what its file says now is not known
+			m.putUnmerged(e, script.Without(), link) // a copy; what its file says now is not known
 		case was < 0:
 			link.Number = 0
 			m.putScript(values{entity: e, played: script}, link)

@@ -151,6 +151,9 @@ func (v values) mergeSlot(s *slot) storage.StoredField {
 		return kept
 	}
 	kept.Played = authored.Data == nil
+	// The classes' defaults come first, so that a value which the field's default or the file sets can overrule them.
+	fieldType := typeOfField(v.schema, s.name)
+	before, kept.Data = v.followClasses(fieldType, before), v.followClasses(fieldType, kept.Data)
 	switch {
 	case v.isUnknown() && !kept.Data.Equal(after):
 		if after != nil {

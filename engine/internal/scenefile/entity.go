@@ -217,6 +217,11 @@ func (r *reader) saved(file string, node *jsonc.Node) *Saved {
 	saved.Source, saved.Defaults = r.sourceOf(file, node), r.member(file, node, "defaults", jsonc.Object)
 	r.wholeNumber(file, node, "gameVersion", &saved.GameVersion)
 	r.readObjects(file, node, saved)
+	saved.ClassDefaults = r.member(file, node, "classDefaults", jsonc.Object)
+	if node.Get("seed") != nil {
+		saved.Seed = new(uint64)
+		decode(r, file, node, "seed", storage.Uint64, saved.Seed)
+	}
 	decode(r, file, node, "step", storage.Int64, &saved.Step)
 	decode(r, file, node, "spawned", storage.Int64, &saved.Spawned)
 	decode(r, file, node, "time", storage.Float64, &saved.Time)

@@ -82,6 +82,7 @@ type Saved struct {
 	Unscaled float64
 	Scale    float64
 	Random   string
+	Seed     *uint64 // what the top levels of files drew from, or nil if that is not known
 	Spawned  int64
 	Driven   string
 	Gravity  mgl64.Vec3
@@ -93,6 +94,8 @@ type Saved struct {
 	GameVersion int         // the game's own number for its saves
 	Source      *Scene      // Scene as play had it, or nil if that is not known
 	Defaults    *jsonc.Node // by script type, the usual ScriptLink.Defaults
+	// ClassDefaults holds, by class, the defaults of the members of stored objects. It may be nil.
+	ClassDefaults *jsonc.Node
 }
 
 // Limits bounds what a file may hold.
@@ -106,7 +109,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
-	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "spawned", "driven", "gravity", "systems", "objects", "statics", "gameVersion", "source", "sources", "defaults"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "objects", "statics", "gameVersion", "source", "sources", "defaults", "classDefaults"}
 	transformKeys = []string{"position", "rotation", "scale"}
 	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory", "madeFrom"}
 )

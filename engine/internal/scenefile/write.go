@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -26,6 +27,9 @@ func (s *Scene) Document() *jsonc.Node {
 	if s.Saved.Defaults != nil {
 		setFilled(saved, "defaults", s.Saved.Defaults)
 	}
+	if s.Saved.ClassDefaults != nil {
+		setFilled(saved, "classDefaults", s.Saved.ClassDefaults)
+	}
 	setFilled(saved, "sources", jsonc.NewArray(sources.nodes...))
 	root.Set("entities", entities)
 	return root
@@ -42,6 +46,9 @@ func (s *Saved) node() *jsonc.Node {
 	node.Set("unscaledTime", jsonc.NewNumber(s.Unscaled))
 	node.Set("timeScale", jsonc.NewNumber(s.Scale))
 	setText(node, "random", s.Random)
+	if s.Seed != nil {
+		node.Set("seed", jsonc.NewString(strconv.FormatUint(*s.Seed, 10)))
+	}
 	node.Set("spawned", jsonc.NewNumber(float64(s.Spawned)))
 	setText(node, "driven", s.Driven)
 	if s.Gravity != DefaultGravity {

@@ -165,6 +165,9 @@ func (r *Runtime) typeNamed(name string) *scriptType {
 	return r.renamed[name]
 }
 
+// Classes finds the classes whose objects fields may hold.
+func (r *Runtime) Classes() storage.Classes { return r.lookup }
+
 // Schemas describes the script types, sorted by name.
 func (r *Runtime) Schemas() (schemas []*storage.Schema) {
 	for _, name := range slices.Sorted(maps.Keys(r.types)) {

@@ -23,6 +23,7 @@ import (
 func (r *Runtime) StartOver(lasts func(path string) bool, load func()) error {
 	old := r.roots
 	r.roots, r.saveVersion, r.console, r.Started = map[string]*root{}, saveVersion{}, nil, false
+	r.options.Seed = r.options.World.Seed()
 	clear(r.types)
 	clear(r.renamed)
 	clear(r.byClass)

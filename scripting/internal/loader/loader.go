@@ -140,6 +140,9 @@ func (l *Loader) SaveFields(instances []*engine.Instance, captured []*storage.Sc
 	return l.Runtime().SaveFields(instances, captured, withStatics)
 }
 
+// Classes finds the classes whose objects fields may hold.
+func (l *Loader) Classes() storage.Classes { return l.Runtime().Classes() }
+
 // LoadStatics sets the static @fields that a saved game holds.
 func (l *Loader) LoadStatics(stored []*storage.ScriptFields) { l.Runtime().LoadStatics(stored) }
 
@@ -259,7 +262,7 @@ func (l *Loader) load(runtime *live.Runtime, root int, build *project.Build, eve
 
 func (l *Loader) newRuntime() *live.Runtime {
 	runtime := live.New(live.Options{
-		World: l.World, Calls: l.options.Calls, Natives: l.options.Engine.Registry, Seed: l.World.Started().Seed,
+		World: l.World, Calls: l.options.Calls, Natives: l.options.Engine.Registry, Seed: l.World.Seed(),
 		Limits: l.options.Limits, ValueDepth: l.World.Options().Limits.ValueDepth, Log: l.log,
 		Present: func() *live.Runtime { return l.runtime },
 	})

@@ -11,17 +11,16 @@ import (
 	"github.com/filbert/filbert/glue/internal/calls"
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/internal/savefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
 )
-
-const slotVersion = 1
 
 // saveCalls stop the script's clock, since a large game or a slow disk is no endless loop.
 func saveCalls() *category {
 	s := &category{Name: "Save", Exported: "Save", Form: calls.NamespaceForm, Doc: "Named slots in the save folder. A slot holds either data or a whole game."}
 	s.Method("write(slot: string, data: unknown): void", gate.Writes, "Stores what JSON.stringify makes of a value.", func(c call, slot, data arg) goja.Value {
-		encoded, err := c.Stringify(goja.Undefined(), c.Objects.NewRecord("version", slotVersion, "data", data.Value), refuseLoss(c))
+		encoded, err := c.Stringify(goja.Undefined(), c.Objects.NewRecord("version", savefile.DataVersion, "data", data.Value), refuseLoss(c))
 		if err != nil {
 			panic(err) // goja throws it again, as it was
 		}
@@ -45,8 +44,8 @@ func saveCalls() *category {
 		switch version, _ := root.Get("version").Float(); {
 		case root.Get("entities") != nil:
 			c.Fail(fmt.Errorf("the slot %q holds a whole game; use Save.loadGame", c.Text(slot)))
-		case version > slotVersion:
-			c.Fail(fmt.Errorf("the slot %q has format version %v, newer than this Filbert reads (%d)", c.Text(slot), version, slotVersion))
+		case version > savefile.DataVersion:
+			c.Fail(fmt.Errorf("the slot %q has format version %v, newer than this Filbert reads (%d)", c.Text(slot), version, savefile.DataVersion))
 		case root.Get("data") == nil:
 			return fallback.Value
 		}

@@ -10,12 +10,17 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
+// DataVersion is the newest format of a slot that Save.write fills. Saved games are numbered apart from it.
+const DataVersion = 1
+
 // Kind is what a file says of itself. It is zero for one that is not a JSON object.
 type Kind struct {
 	// Version is that of its format, or 0 if it gives none.
 	Version float64
 	// Game is true for a saved game, and false for a scene, a prefab or a slot of data.
 	Game bool
+	// Data is true for a slot of data.
+	Data bool
 }
 
 // ownStart matches the way that Filbert begins a saved game or a slot of data.
@@ -40,7 +45,7 @@ func KindOf(path string, maxBytes int64) (Kind, error) {
 	}
 	if parts := ownStart.FindSubmatch(start); parts != nil {
 		version, err := strconv.ParseFloat(string(parts[1]), 64)
-		return Kind{Version: version, Game: parts[2] != nil}, err
+		return Kind{Version: version, Game: parts[2] != nil, Data: parts[2] == nil}, err
 	}
 	rest, err := io.ReadAll(io.LimitReader(file, maxBytes))
 	if err != nil {
@@ -59,5 +64,6 @@ func parse(data []byte) (kind Kind) {
 	}
 	saved := root.Get("saved")
 	kind.Game = saved != nil && saved.Kind == jsonc.Object && root.Get("entities") != nil
+	kind.Data = root.Get("data") != nil && root.Get("entities") == nil
 	return kind
 }

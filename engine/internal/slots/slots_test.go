@@ -75,6 +75,16 @@ func TestOnlyANewerFormatIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestDataIsNumberedApartFromSavedGames(t *testing.T) {
+	folder := newFolder(t)
+	must(t, folder.Write("game", []byte(`{ "version": 2, "saved": {}, "entities": [] }`)))
+	must(t, folder.Write("game", []byte(`{}`)))
+	for slot, newer := range map[string]string{"a": `{ "version": 2, "data": 1 }`, "b": `{ "data": 1, "version": 2 }`} {
+		must(t, folder.Write(slot, []byte(newer)))
+		refuses(t, folder.Write(slot, []byte(`{}`)), "newer than this Filbert writes (1)")
+	}
+}
+
 func TestAnExchangeCanStandInForTheDisk(t *testing.T) {
 	folder := newFolder(t)
 	var keys []string

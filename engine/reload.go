@@ -168,7 +168,7 @@ func (s *BehaviorStore) restart(name, method string) error {
 	})
 	s.FlushFaults()
 	if count == 0 {
-		return fmt.Errorf("no task of %s.%s is running; a task is a method given to this.start", name, method)
+		return fmt.Errorf("no task of %s.%s is running, and its class has no `this.start(this.%[2]s)` to begin one", name, method)
 	}
 	return nil
 }

@@ -159,6 +159,11 @@ func (s Started) Replace(old, next *goja.Object) {
 	}
 }
 
+// HasFailed reports whether a script has a task that RestartFailed would begin again.
+func (s *Scheduler) HasFailed(script *handles.Script) bool {
+	return slices.ContainsFunc(s.tasks[script], func(t *task) bool { return t.failed && !t.cancelled })
+}
+
 // RestartFailed begins again each task of a script that ended with an error, and gives their functions.
 func (s *Scheduler) RestartFailed(script *handles.Script) (functions []*goja.Object) {
 	for _, t := range slices.Clone(s.tasks[script]) {

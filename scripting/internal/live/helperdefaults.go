@@ -125,21 +125,58 @@ func (t *reload) lookAtDefaults() map[renamedField]*oldDefault {
 	objects := t.objects
 	defer func() { t.objects = objects }() // the reload has yet to make some
 	for _, known := range t.helperClasses() {
-		v := known.identity.version
-		for _, field := range fieldsOf(known.newest()) {
-			old := &oldDefault{field, map[*goja.Object]goja.Value{}, t.reachOf(known, field)}
-			if !old.reach.through(t.suspect) {
-				continue
-			}
+		look := func(owner *class, field *resolve.Field, how reach) {
+			old := &oldDefault{field, map[*goja.Object]goja.Value{}, how}
 			for _, object := range t.instancesOf(known) {
 				if t.owned[object] == nil {
-					old.values[object] = t.defaultFor(v, field, object)
+					old.values[object] = t.defaultFor(owner.identity.version, field, object)
 				}
 			}
 			defaults[renamedField{known, known.keyOf(field.Name)}] = old
 		}
+		for _, field := range fieldsOf(known.newest()) {
+			if how := t.reachOf(known, field); how.through(t.suspect) {
+				look(known, field, how)
+			}
+		}
+		// To override a base's field is to edit its default, for the objects of this class.
+		for _, name := range t.addedFieldNames(known) {
+			if base, field := t.inheritedField(known, name); field != nil {
+				look(base, field, reach{edited: true, readsThis: t.reachOf(base, field).readsThis})
+			}
+		}
 	}
 	return defaults
+}
+
+// addedFieldNames is called while the old code is in force.
+func (t *reload) addedFieldNames(known *class) (names []string) {
+	if _, stays := t.previous[known.identity]; !stays {
+		return nil
+	}
+	for _, v := range t.next {
+		for _, next := range v.file.Classes {
+			if v.identities[next.ID] != known.identity {
+				continue
+			}
+			for _, field := range fieldsOf(next) {
+				if fieldOf(known.newest(), field.Name) == nil {
+					names = append(names, field.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// inheritedField gives the nearest base of a class that has some field, and that field. Both are nil if none has.
+func (t *reload) inheritedField(known *class, name string) (*class, *resolve.Field) {
+	for _, base := range t.ancestry(known.constructor) {
+		if field := fieldOf(base.newest(), name); field != nil && base != known && name[0] != '#' {
+			return base, field
+		}
+	}
+	return nil, nil
 }
 
 // followDefaults goes in the constructor's order, so that each field sees the new values of those above it.
@@ -154,18 +191,34 @@ func (t *reload) followDefaults(known *class) {
 			transient = transient || decorated.Name == field.Name && decorated.Transient
 		}
 		if old := t.before.defaults[at]; old != nil && len(old.values) > 0 && !transient {
-			t.followDefault(known, field, old)
+			t.followDefault(known, site{known.identity.version, field}, old)
+		}
+	}
+	t.followLostOverrides(known)
+}
+
+// followLostOverrides gives a field that a class has stopped overriding its base's default.
+func (t *reload) followLostOverrides(known *class) {
+	was, inherited := t.previous[known.identity]
+	if !inherited {
+		return
+	}
+	for _, lost := range fieldsOf(was.entry.(*resolve.Class)) {
+		old := t.before.defaults[renamedField{known, known.keyOf(lost.Name)}]
+		if base, field := t.inheritedField(known, lost.Name); field != nil && old != nil && fieldOf(known.newest(), lost.Name) == nil {
+			t.followDefault(known, site{base.identity.version, field}, old)
 		}
 	}
 }
 
-func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefault) {
-	v, key := known.identity.version, known.keyOf(field.Name)
+func (t *reload) followDefault(known *class, declared site, old *oldDefault) {
+	v, field := declared.version, declared.entry.(*resolve.Field)
+	key := known.keyOf(field.Name)
 	if field.Value != nil && old.field.Value != nil && syntax.IsFunction(syntax.Unnamed(field.Value)) && !t.pairs.Differs(old.field.Value, field.Value) {
 		return // the closures take their new bodies
 	}
 	followed := false // by followConstants
-	if was := t.before.constants[v.identity(field)]; was != nil && !isAnObject(was) && field.Value != nil {
+	if was := t.before.constants[v.identity(field)]; was != nil && !isAnObject(was) && field.Value != nil && field.Class == known.newest() {
 		now := t.constantValue(v, field.Class.Constructor.Body, field.Value)
 		followed = now != nil && !isAnObject(now)
 	}
@@ -182,7 +235,7 @@ func (t *reload) followDefault(known *class, field *resolve.Field, old *oldDefau
 		was, existed := old.values[object]
 		held := t.read(object)
 		index := slices.IndexFunc(held.entries, func(e entry) bool { return e.Name == key })
-		if !existed || index < 0 || t.owned[object] != nil || t.overrides(object, known, field.Name) {
+		if !existed || index < 0 || t.owned[object] != nil || t.mergedObjects[object] || t.overrides(object, known, field.Name) {
 			continue
 		}
 		value, now := held.entries[index].Value, t.defaultFor(v, field, object)

@@ -108,6 +108,12 @@ type gain struct {
 	resets bool
 }
 
+// gainedField is one field of one object.
+type gainedField struct {
+	object *goja.Object
+	key    string
+}
+
 func (t *reload) upgradeHelpers() {
 	if t.first {
 		return
@@ -202,7 +208,7 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 				t.preserve(object)
 				for i, each := range gains {
 					key := each.from.keyOf(each.field.Name)
-					if _, present := t.b.Objects.Property(object, key); present && !each.resets {
+					if _, present := t.b.Objects.Property(object, key); present && !each.resets && !t.justGained[gainedField{object, key}] {
 						continue
 					}
 					if value := t.takeShelved(object, key); value != nil {
@@ -214,6 +220,7 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 						continue
 					}
 					changes = append(changes, change{object, key, each.make(object)})
+					t.justGained[gainedField{object, key}] = t.overrides(object, known, each.field.Name)
 					_ = defineField(object, key, changes[len(changes)-1].value) // for the next initializer to read; a frozen object has the late field
 				}
 			}
@@ -279,7 +286,7 @@ func (t *reload) followConstants(known *class) {
 		for _, object := range t.instancesOf(known) {
 			held := t.read(object)
 			index := slices.IndexFunc(held.entries, func(e entry) bool { return e.Name == key })
-			if index < 0 || t.owned[object] != nil || t.overrides(object, known, field.Name) {
+			if index < 0 || t.owned[object] != nil || t.mergedObjects[object] || t.overrides(object, known, field.Name) {
 				continue
 			}
 			at := spot{weak.Make(object), key}

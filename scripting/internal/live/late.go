@@ -31,7 +31,8 @@ func (t *reload) addLate(known *class, key string, valueFor func(*goja.Object) g
 		return nil
 	}
 	// `this.hp = 3` in a constructor may be meant for a setter, which must not be hidden.
-	for prototype := known.prototype; prototype != nil && !known.late[key]; prototype = prototype.Prototype() {
+	isLate := slices.ContainsFunc(t.ancestry(known.constructor), func(each *class) bool { return each.late[key] })
+	for prototype := known.prototype; prototype != nil && !isLate; prototype = prototype.Prototype() {
 		if _, taken := t.b.Objects.Property(prototype, key); taken {
 			return
 		}

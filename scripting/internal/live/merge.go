@@ -24,6 +24,7 @@ func (m *merger) merge(live goja.Value, old, next *shape, fresh goja.Value) goja
 	// A queue takes the place of recursion, since a default may be a chain of a million objects.
 	for i := 0; i < len(m.opened); i++ {
 		v := m.opened[i]
+		m.noteMerged(v)
 		m.noteShift(v.old, v.next)
 		switch {
 		case isReclass(v.old, v.next):

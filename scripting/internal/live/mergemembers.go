@@ -56,7 +56,7 @@ func (m *merger) mergeKeyed(v versions) {
 			m.mergeRemoved(versions{nil, was, now.shape, made.Value})
 			continue
 		case was == nil: // play added it first
-			if m.alreadyThere(current.Value, now.shape) {
+			if m.alreadyThere(current.Value, now.shape) && !isReclass(v.old, v.next) { // or it was a variable of its closures
 				m.noteCoincidence(v.old, now.shape)
 			}
 		case now.value == nil && m.edited(was, now.shape): // a getter or setter

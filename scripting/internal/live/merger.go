@@ -72,6 +72,13 @@ func (m *merger) keep(v versions) {
 	}
 }
 
+// noteMerged records an object of a class whose members the rule is being applied to, so that it is not applied again for the class.
+func (m *merger) noteMerged(v versions) {
+	if v.next.made == seam.ClassInstance {
+		m.mergedObjects[v.live.(*goja.Object)] = true
+	}
+}
+
 func (m *merger) contentsOf(fresh goja.Value) contents {
 	if object, ok := fresh.(*goja.Object); ok {
 		return m.read(object)

@@ -168,6 +168,9 @@ func (t *reload) reclassRecords() {
 		return
 	}
 	constructions, replaced := t.pairs.Constructions()
+	if len(constructions) > 0 {
+		replaced = t.withSpreadKeys(replaced)
+	}
 	for _, keys := range replaced {
 		var heirs []*class
 		var handed []ast.Expression // as in `new Enemy({ kind, hp: 10 })`
@@ -187,6 +190,19 @@ func (t *reload) reclassRecords() {
 			t.reclassAll(keys, heirs, handed)
 		}
 	}
+}
+
+// withSpreadKeys adds the keys of the objects that a literal such as `{ id, ...offer }` has made. Only they can tell what the spread gave.
+func (t *reload) withSpreadKeys(replaced [][]string) [][]string {
+	for _, written := range t.pairs.ReplacedSpreads() {
+		for _, object := range t.heap() {
+			listed := func(keys []string) bool { return t.hasKeys(object, keys, true) }
+			if t.hasKeys(object, written, false) && t.owned[object] == nil && !slices.ContainsFunc(replaced, listed) {
+				replaced = append(replaced, object.Keys())
+			}
+		}
+	}
+	return replaced
 }
 
 func (t *reload) reclassAll(keys []string, heirs []*class, handed []ast.Expression) {

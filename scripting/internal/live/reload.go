@@ -55,8 +55,11 @@ type reload struct {
 	literals      []literal           // see literalsInUse
 	before        before
 	renamedFields map[renamedField]string // gives the old key
-	retimed       map[*identity]bool      // the calls whose edited delay has been applied
-	ending        []seam.Started          // since the start-up statement that began each is gone
+	mergedObjects map[*goja.Object]bool   // see noteMerged
+	// justGained marks the fields that objects have got from a base, and that their own class may yet override.
+	justGained map[gainedField]bool
+	retimed    map[*identity]bool // the calls whose edited delay has been applied
+	ending     []seam.Started     // since the start-up statement that began each is gone
 
 	replaced []*scriptType
 	renewed  []*renewal
@@ -78,7 +81,8 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		Runtime: r, journal: journal{failAt: r.failNext}, root: r.roots[rootName], code: code, report: &Report{}, first: r.roots[rootName].code == nil,
 		next: map[*module]*version{}, previous: map[*identity]site{}, edited: map[*identity]bool{}, revived: map[*identity]bool{},
 		steps: map[*identity]reason{}, rebuilt: map[*identity]bool{}, suspect: map[*identity]bool{}, changed: map[*identity]bool{}, ancestries: map[*class][]*class{},
-		renamedFields: map[renamedField]string{}, retimed: map[*identity]bool{},
+		renamedFields: map[renamedField]string{}, justGained: map[gainedField]bool{}, mergedObjects: map[*goja.Object]bool{},
+		retimed: map[*identity]bool{},
 	}
 	t.guard = t.newGuard()
 	r.reloads++

@@ -233,24 +233,6 @@ func (s *script) SetField(index int, value storage.Value) (err error) {
 	return errors.Join(err, failure)
 }
 
-// RestartTasks begins each running task of a method again, for the engine's EditRestart. It gives how many there were.
-func (s *script) RestartTasks(method string) (count int) {
-	r := s.kind.runtime
-	for _, started := range r.pending([]*script{s}) {
-		if !started.IsTask() {
-			continue
-		}
-		// A closure, as in `this.start(() => this.hand.work())`, is known by the call that it is waiting for.
-		name := r.b.Objects.FunctionName(started.Functions[0])
-		waitsIn := func(co *coroutine) bool { return started.Runs(co.context) && co.point().Function.OwnName == method }
-		if name == method || name == "" && slices.ContainsFunc(r.suspended(), waitsIn) {
-			started.Restart()
-			count++
-		}
-	}
-	return count
-}
-
 // StateEntry is one value of a script that is not a @field.
 type StateEntry struct {
 	Name string `json:"name"`

@@ -33,6 +33,14 @@ func startingCall(file *resolve.File, statement ast.Statement) *resolve.Call {
 	return call
 }
 
+// methodStartedBy gives the name in `this.start(this.name)`, or "" for any other call.
+func methodStartedBy(file *resolve.File, call *resolve.Call) string {
+	if args := call.Node.(*ast.CallExpression).ArgumentList; call.Name == "start" && len(args) == 1 {
+		return file.OwnMember(args[0])
+	}
+	return ""
+}
+
 // mayLeave reports whether any of some statements can return, so that those after it may never have run.
 func mayLeave(statements []ast.Statement) (leaves bool) {
 	for _, statement := range statements {

@@ -50,20 +50,31 @@ func (t *reload) noteOldInputs(code startUpCode, id *identity) {
 	t.noteOldConstants(name, id)
 }
 
-// noteSpentTask does the same for a task that a start-up hook began, and that has ended.
+// noteSpentTask is for a task that a start-up hook began and that has ended, if its method or a table that it went through is edited.
 func (t *reload) noteSpentTask(code startUpCode, hook site, statement ast.Statement) {
 	call := startingCall(hook.version.file, statement)
-	if len(t.changed) == 0 || call == nil || call.Name != "start" || code.alsoLater || len(call.Node.(*ast.CallExpression).ArgumentList) == 0 {
+	if call == nil || code.alsoLater || hook.entry.(*resolve.Function).Async {
 		return
 	}
-	name := hook.version.file.OwnMember(call.Node.(*ast.CallExpression).ArgumentList[0])
+	name := methodStartedBy(hook.version.file, call)
 	method, _ := t.methodNamed(code.kind.prototype, name)
-	if method == nil || slices.ContainsFunc(t.pending(code.scripts), func(started seam.Started) bool { return started.Site == hook.version.identity(call) }) {
+	if method == nil || !t.edited[method] && len(t.changed) == 0 {
 		return
 	}
-	script := code.kind.schema.Name
+	for _, s := range code.scripts {
+		if t.b.Tasks.HasFailed(&s.script) || s.script.Instance.Faulted() { // it is about to start over
+			return
+		}
+	}
+	if slices.ContainsFunc(t.pending(code.scripts), func(started seam.Started) bool { return started.IsTask() && identityOf(started.Functions[0]) == method }) {
+		return
+	}
+	task := code.kind.schema.Name + "." + name
+	if t.edited[method] && hook.version.file.Members[name] == 1 { // or other code may yet call it
+		t.note("%s: the task %s was edited, and has ended; `.restart %[2]s` runs it again", method.place(), task)
+	}
 	t.eachResizedLoop(method.site, func(place diag.Place, table string) {
-		t.note("%s: the task %s.%s went through the old `%s`, and has ended; `.restart %s` runs it again, keeping only the script's @fields", place, script, name, table, script)
+		t.note("%s: the task %s went through the old `%s`, and has ended; `.restart %[2]s` runs it again", place, task, table)
 	})
 }
 

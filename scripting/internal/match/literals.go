@@ -135,3 +135,26 @@ func (p *Pairs) Constructions() (added []Construction, replaced [][]string) {
 	}
 	return added, replaced
 }
+
+// ReplacedSpreads gives the keys that are written out in each literal with a spread, where the literal has no successor.
+func (p *Pairs) ReplacedSpreads() (replaced [][]string) {
+	for _, edit := range p.edits {
+		if edit.Old == nil {
+			continue
+		}
+		edit.Old.root.walk(func(n *node) {
+			literal, isLiteral := n.syntax.(*ast.ObjectLiteral)
+			if !isLiteral || p.forward[n] != nil && p.forward[n].kind == objectKind || n.scope().Function == nil {
+				return
+			}
+			written := slices.DeleteFunc(slices.Clone(literal.Value), func(property ast.Property) bool {
+				_, isSpread := property.(*ast.SpreadElement)
+				return isSpread
+			})
+			if keys := literalMembers(&ast.ObjectLiteral{Value: written}).names; len(keys) > 0 && len(written) < len(literal.Value) {
+				replaced = append(replaced, keys)
+			}
+		})
+	}
+	return replaced
+}

@@ -294,10 +294,11 @@ func (p *Pairs) findRenames() {
 		}
 		return found
 	}
+	bases := p.newBases()
 	p.eachEntry(newSide, func(entry resolve.Entry) {
 		if class, ok := entry.(*resolve.Class); ok {
 			if old, _ := p.Old(class); old != nil {
-				for _, rename := range renames(classMembers(old.(*resolve.Class)), classMembers(class)) {
+				for _, rename := range renames(classMembers(old.(*resolve.Class)), p.withAddedBaseFields(classMembers(class), bases[class])) {
 					rename.Class, rename.File = class, p.newNodes[class.Node].tree.File
 					p.Renames = append(p.Renames, rename)
 				}

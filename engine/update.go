@@ -98,8 +98,8 @@ func (c code) Defaults(schema *storage.Schema) *jsonc.Node {
 	if c.defaults[schema] == nil {
 		object := jsonc.NewObject()
 		for _, field := range schema.Fields {
-			if !field.Varies {
-				object.Set(field.Name, c.Encode(field.Type, field.Default))
+			if data := field.DefaultData(); data != nil && !field.Varies {
+				object.Set(field.Name, data)
 			}
 		}
 		c.defaults[schema] = object

@@ -30,7 +30,10 @@ func (d *decoder) tagged(t Type, n *jsonc.Node, tag string, content *jsonc.Node,
 		if content.Kind != jsonc.Array || len(content.Items) == 0 {
 			return nil, mismatchf(n.Place(""), "%s must be an array of a value and the objects that it refers to", tag)
 		}
-		defer d.referInto(&Objects{Items: content.Items})()
+		if d.objects != nil && !d.objects.OfGame {
+			return nil, mismatchf(n.Place(""), "%s cannot be inside another", tag)
+		}
+		defer d.referInto(&Objects{Items: content.Items, read: map[int]typedValue{}})()
 		return d.value(t, content.Items[0], like)
 	case tags.Pairs:
 		return d.pairs(t, content, like)
@@ -188,8 +191,12 @@ func (d *decoder) followLinks() *mismatch {
 			continue
 		}
 		followed[key] = true
-		if _, m := d.target(link.Link, link.t); m != nil {
+		value, m := d.target(link.Link, link.t)
+		if m != nil {
 			return m
+		}
+		if _, known := key.read[link.Index]; !known && key.read != nil {
+			key.read[link.Index] = typedValue{link.t, value}
 		}
 	}
 	for key := range followed {

@@ -31,9 +31,14 @@ func (t Type) Encode(v Value) (*jsonc.Node, error) {
 type encoder struct {
 	links   []Link
 	indexes map[Link]int
+	// keepsIndexes is for writing one of some Objects back in its place.
+	keepsIndexes bool
 }
 
 func (e *encoder) link(link Link) *jsonc.Node {
+	if e.keepsIndexes {
+		return tags.NewRef(link.Index)
+	}
 	if e.indexes[link] == 0 {
 		if e.indexes == nil {
 			e.indexes = map[Link]int{}

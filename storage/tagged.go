@@ -57,6 +57,13 @@ type Objects struct {
 	// fitting holds the objects that are known to fit a type, so that many fields need not each read them all.
 	fitting    map[typedIndex]bool
 	generation uint64
+	// read holds the objects of one value as they were first read, for MapRefs.
+	read map[int]typedValue
+}
+
+type typedValue struct {
+	t     Type
+	value Value
 }
 
 type typedIndex struct {

@@ -86,44 +86,6 @@ func Equal(a, b Value) bool {
 
 func sameFloat(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 
-// MapRefs returns a deep copy of v in which f has replaced every Ref, empty ones
-// too. A nil f only copies.
-func MapRefs(v Value, f func(Ref) Ref) Value {
-	switch v := v.(type) {
-	case Ref:
-		if f != nil {
-			return f(v)
-		}
-	case []Value:
-		items := make([]Value, len(v))
-		for i, item := range v {
-			items[i] = MapRefs(item, f)
-		}
-		return items
-	case Entries:
-		entries := make(Entries, len(v))
-		for i, entry := range v {
-			entries[i] = Entry{entry.Key, MapRefs(entry.Value, f)}
-		}
-		return entries
-	case Pairs:
-		pairs := make(Pairs, len(v))
-		for i, pair := range v {
-			pairs[i] = [2]Value{MapRefs(pair[0], f), MapRefs(pair[1], f)}
-		}
-		return pairs
-	case Tagged:
-		return Tagged{v.Tag, MapRefs(v.Value, f)}
-	case Object:
-		v.Members = slices.Clone(v.Members)
-		for i, member := range v.Members {
-			v.Members[i].Value = MapRefs(member.Value, f)
-		}
-		return v
-	}
-	return v
-}
-
 // Depth returns how deeply arrays and objects nest in n: 0 for 1, 1 for [1].
 func Depth(n *jsonc.Node) int {
 	if n == nil || n.Kind != jsonc.Array && n.Kind != jsonc.Object {

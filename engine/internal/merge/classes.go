@@ -3,6 +3,7 @@ package merge
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/internal/tags"
@@ -10,51 +11,41 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// This file brings edited defaults of a class to its objects, wherever play has put them.
-//
-//	class Potion { heal = 5; }    // edited to 6
-//	this.bag.push(new Potion());  // no field's default and no file has this object
-//
-// So a saved game records the defaults of each class that it has objects of.
+// This file brings the objects of classes into a merge. A member that no file sets began as its class's
+// default, so that is its old and new value: after `weight = 1` becomes `weight = 2`, every Item that
+// still weighs 1 weighs 2, even one that play made.
 
 var anyType = storage.Type{Kind: storage.Any}
 
-// ClassDefaults gives the constant defaults of the members of each class that a captured game has objects of.
+// ClassDefaults gives, for each class that a captured game has objects of, the defaults that can be known without running its constructor.
 func ClassDefaults(game *scenefile.Scene, code Code) *jsonc.Node {
-	byClass := jsonc.NewObject()
-	note := objectMapper{code: code, change: func(class *storage.Class, _ string, object *jsonc.Node) *jsonc.Node {
-		if byClass.Get(class.Name) == nil {
-			byClass.Set(class.Name, memberDefaults(class, code))
+	d, byClass := newDataMerger(code, game.Saved), jsonc.NewObject()
+	var visit func(t storage.Type, node *jsonc.Node)
+	visit = func(t storage.Type, node *jsonc.Node) {
+		if class := d.classOf(t, node); class != nil && byClass.Get(class.Name) == nil {
+			byClass.Set(class.Name, defaultsOf(class))
 		}
-		return object
-	}}
+		for i, part := range node.Items {
+			if len(part.Items) > 0 {
+				visit(d.partType(t, node, keyAt(node, i)), part)
+			}
+		}
+	}
 	for _, e := range game.Entities {
 		for _, script := range game.Scripts.Scripts(e.Key) {
 			schema := code.Script(script.Type)
 			for _, stored := range script.Fields {
-				note.value(typeOfField(schema, stored.Name), stored.Data)
+				visit(typeOfField(schema, stored.Name), stored.Data)
 			}
 		}
 	}
 	for _, statics := range game.Saved.Statics {
 		for _, stored := range statics.Fields {
-			note.value(anyType, stored.Data)
+			visit(anyType, stored.Data)
 		}
 	}
-	if shared := game.Saved.Objects; shared != nil {
-		note.value(anyType, jsonc.NewArray(shared.Items...))
-	}
+	visit(anyType, jsonc.NewArray(d.shared...))
 	return byClass
-}
-
-func memberDefaults(class *storage.Class, code Code) *jsonc.Node {
-	defaults := jsonc.NewObject()
-	for _, member := range class.Members {
-		if member.Default != nil {
-			defaults.Set(member.Name, code.Encode(member.Type, member.Default))
-		}
-	}
-	return defaults
 }
 
 func typeOfField(schema *storage.Schema, name string) storage.Type {
@@ -64,129 +55,154 @@ func typeOfField(schema *storage.Schema, name string) storage.Type {
 	return schema.Fields[schema.StoredIndex(name)].Type
 }
 
-// followClasses gives a value in which each member that has its class's old default has the new one. data may be nil.
-func (m *merger) followClasses(t storage.Type, data *jsonc.Node) *jsonc.Node {
-	if m.played.Saved.ClassDefaults == nil {
-		return data
+// keyAt gives the index of an element of an array.
+func keyAt(node *jsonc.Node, i int) string {
+	if node.Kind != jsonc.Object {
+		return strconv.Itoa(i)
 	}
-	return objectMapper{code: m.code, change: m.followClass}.value(t, data)
+	return node.Keys[i]
 }
 
-func (m *merger) followClass(class *storage.Class, storedName string, object *jsonc.Node) *jsonc.Node {
-	byClass := m.played.Saved.ClassDefaults
-	old := cmp.Or(byClass.Get(storedName), DefaultOf(&storage.Field{Name: class.Name, Formerly: class.Formerly}, byClass))
-	return mapItems(object, func(i int, value *jsonc.Node) *jsonc.Node {
-		member, before := memberCalled(class, object.Keys[i]), old.Get(object.Keys[i])
-		if member == nil || member.Default == nil || before == nil {
-			return value
+func defaultsOf(class *storage.Class) *jsonc.Node {
+	defaults := jsonc.NewObject()
+	for _, member := range class.Members {
+		if data := member.DefaultData(); data != nil {
+			defaults.Set(member.Name, data)
 		}
-		return mergeData(member.Type, before, value, m.code.Encode(member.Type, member.Default))
-	})
+	}
+	return defaults
 }
 
-// followClassesApart does that for the values that are in no entity: statics, and shared objects.
-func (m *merger) followClassesApart() {
-	game := m.result.Game
-	for _, statics := range game.Saved.Statics {
-		for i, stored := range statics.Fields {
-			statics.Fields[i].Data = m.followClasses(anyType, stored.Data)
+// classDefaults is those of one class as the saved game had them and as they are now, in the usual form.
+type classDefaults struct{ old, now *jsonc.Node }
+
+// classOf gives the class of an object in the place of a type, or nil.
+func (d *dataMerger) classOf(t storage.Type, node *jsonc.Node) *storage.Class {
+	if tag, _ := tags.Of(node); node.Kind != jsonc.Object || tag != "" || t.Kind == storage.Map {
+		return nil
+	}
+	name := t.Class
+	if written := node.Get(tags.Class); written != nil {
+		name = written.Text
+	}
+	if name == "" {
+		return nil
+	}
+	return d.code.Class(name, t.Class)
+}
+
+func (d *dataMerger) defaultsFor(class *storage.Class) classDefaults {
+	if known, found := d.defaults[class]; found {
+		return known
+	}
+	old := d.oldClasses.Get(class.Name)
+	for _, name := range class.Formerly {
+		old = cmp.Or(old, d.oldClasses.Get(name))
+	}
+	t := storage.Type{Kind: storage.Record, Class: class.Name}
+	known := classDefaults{d.usual(t, cmp.Or(old, jsonc.NewObject()), nil), d.usual(t, defaultsOf(class), nil)}
+	d.defaults[class] = known
+	return known
+}
+
+func oldDefaults(c classDefaults) *jsonc.Node { return c.old }
+func newDefaults(c classDefaults) *jsonc.Node { return c.now }
+
+// usual gives a value in one of the forms that a file may have it in, so that versions of it can be compared. Each
+// object has its class's present name and those of its members. With defaults given, it has all the members that have one.
+func (d *dataMerger) usual(t storage.Type, node *jsonc.Node, defaults func(classDefaults) *jsonc.Node) *jsonc.Node {
+	if node == nil {
+		return node
+	}
+	class := d.classOf(t, node)
+	if class == nil {
+		return d.mapParts(t, node, func(t storage.Type, part *jsonc.Node) *jsonc.Node { return d.usual(t, part, defaults) })
+	}
+	object, members := *node, storage.Schema{Fields: class.Members}
+	object.Keys, object.Items = []string{tags.Class}, []*jsonc.Node{jsonc.NewString(class.Name)}
+	for i, key := range node.Keys {
+		if index := members.StoredIndex(key); index >= 0 && node.Get(class.Members[index].Name) == nil {
+			key = class.Members[index].Name
+		}
+		if key != tags.Class {
+			partType := d.partType(t, node, key)
+			object.Set(key, saysItsType(partType, d.usual(partType, node.Items[i], defaults)))
 		}
 	}
-	old := game.Saved.Objects
-	if old == nil {
-		return
-	}
-	game.Saved.Objects = &storage.Objects{Items: m.followClasses(anyType, jsonc.NewArray(old.Items...)).Items, OfGame: true}
-	holders := slices.Clone(game.Saved.Statics)
-	for _, e := range game.Entities {
-		holders = append(holders, game.Scripts.Scripts(e.Key)...)
-	}
-	for _, holder := range holders {
-		for i, stored := range holder.Fields {
-			if stored.Objects == old {
-				holder.Fields[i].Objects = game.Saved.Objects
+	if defaults != nil {
+		known := defaults(d.defaultsFor(class))
+		for i, key := range known.Keys {
+			if object.Get(key) == nil {
+				object.Set(key, known.Items[i])
 			}
 		}
 	}
+	if node.Get(tags.Class) == nil && !t.IsClass() {
+		object.Delete(tags.Class) // it is read by the members of its type, and must go on being so
+	}
+	return &object
 }
 
-func memberCalled(class *storage.Class, stored string) *storage.Field {
-	schema := storage.Schema{Fields: class.Members}
-	if index := schema.StoredIndex(stored); index >= 0 {
-		return &class.Members[index]
+// saysItsType tags a vector or a Set, as a save does for a member with no declared type.
+func saysItsType(t storage.Type, node *jsonc.Node) *jsonc.Node {
+	switch {
+	case node.Kind != jsonc.Array:
+	case slices.Contains(tags.Vectors, t.Kind.String()):
+		return tags.New("$"+t.Kind.String(), node)
+	case t.Kind == storage.Set && slices.Contains([]storage.DataType{storage.String, storage.Float64, storage.Any}, t.Elem.Kind):
+		return tags.New(tags.Set, node)
 	}
-	return nil
+	return node
 }
 
-// objectMapper replaces the objects of classes in a value, innermost first. It goes no deeper than a stored value may nest.
-type objectMapper struct {
-	code   Code
-	change func(class *storage.Class, storedName string, object *jsonc.Node) *jsonc.Node
-}
-
-func (o objectMapper) value(t storage.Type, data *jsonc.Node) *jsonc.Node {
-	if data == nil || len(data.Items) == 0 {
-		return data
-	}
-	name := className(t, data)
-	var class *storage.Class
-	if name != "" {
-		class = o.code.Class(name, t.Class)
-	}
-	data = mapItems(data, func(i int, item *jsonc.Node) *jsonc.Node {
-		if len(item.Items) == 0 {
-			return item
-		}
-		return o.value(typeOfItem(t, class, data, i), item)
-	})
+// followClasses takes a value of play's that no file or default accounts for. Only its objects' classes can edit it.
+func (d *dataMerger) followClasses(t storage.Type, played *jsonc.Node) *jsonc.Node {
+	class := d.classOf(t, played)
 	if class == nil {
-		return data
+		return d.mapParts(t, played, d.followClasses)
 	}
-	return o.change(class, name, data)
-}
-
-// className gives "" for anything but an object of a class. One that its type describes in full is stored with no name.
-func className(t storage.Type, data *jsonc.Node) string {
-	if tag, _ := tags.Of(data); tag != "" || data.Kind != jsonc.Object || t.Kind == storage.Map {
-		return ""
-	}
-	if written := data.Get(tags.Class); written != nil {
-		return written.Text
-	}
-	return t.Class
-}
-
-// typeOfItem gives the type of one part of a value. class is the value's own, or nil.
-func typeOfItem(t storage.Type, class *storage.Class, data *jsonc.Node, i int) storage.Type {
-	switch tag, _ := tags.Of(data); {
-	case tag == tags.Pairs:
-		return storage.Type{Kind: storage.Array, Elem: &t}
-	case tag != "", t.Kind == storage.Map && data.Kind == jsonc.Array && i == 0: // the latter is the key of a pair
-	case class != nil && data.Get(tags.Class) != nil:
-		if member := memberCalled(class, data.Keys[i]); member != nil {
-			return member.Type
+	defaults, object := d.defaultsFor(class), *played
+	object.Items = slices.Clone(played.Items)
+	for i, key := range played.Keys {
+		if key != tags.Class {
+			object.Items[i] = d.merge(d.partType(t, played, key), defaults.old.Get(key), played.Items[i], defaults.now.Get(key))
 		}
-	case t.Elem != nil:
+	}
+	return &object
+}
+
+// mapParts gives a value with each of its direct parts replaced.
+func (d *dataMerger) mapParts(t storage.Type, node *jsonc.Node, replace func(storage.Type, *jsonc.Node) *jsonc.Node) *jsonc.Node {
+	if tag, _ := tags.Of(node); len(node.Items) == 0 || tag == tags.Objects {
+		return node
+	}
+	mapped := *node
+	mapped.Items = make([]*jsonc.Node, len(node.Items))
+	for i, item := range node.Items {
+		mapped.Items[i] = replace(d.partType(t, node, keyAt(node, i)), item)
+	}
+	return &mapped
+}
+
+// partType gives the type of what a value holds under a key or an index. It is Any where it is not known.
+func (d *dataMerger) partType(t storage.Type, node *jsonc.Node, key string) storage.Type {
+	if isPairs(node) && t.Kind == storage.Map {
+		pair := storage.Type{Kind: storage.Record, Fields: []storage.RecordField{{Name: "0", Type: t.KeyType()}, {Name: "1", Type: *t.Elem}}}
+		return storage.Type{Kind: storage.Array, Elem: &pair}
+	}
+	if tag, _ := tags.Of(node); tag != "" {
+		return anyType
+	}
+	if t.Elem != nil {
 		return *t.Elem
-	case data.Kind == jsonc.Object && t.Kind == storage.Record:
-		return memberType(t, data.Keys[i])
+	}
+	if index := slices.IndexFunc(t.Fields, func(f storage.RecordField) bool { return f.Name == key }); index >= 0 && node.Get(tags.Class) == nil {
+		return t.Fields[index].Type
+	}
+	if class := d.classOf(t, node); class != nil {
+		if index := (&storage.Schema{Fields: class.Members}).StoredIndex(key); index >= 0 {
+			return class.Members[index].Type
+		}
 	}
 	return anyType
-}
-
-// mapItems gives the node itself if no item changes, and otherwise a copy.
-func mapItems(node *jsonc.Node, change func(i int, item *jsonc.Node) *jsonc.Node) *jsonc.Node {
-	result := node
-	for i, item := range node.Items {
-		changed := change(i, item)
-		if changed == item {
-			continue
-		}
-		if result == node {
-			result = new(*node)
-			result.Items = slices.Clone(node.Items)
-		}
-		result.Items[i] = changed
-	}
-	return result
 }

@@ -3,6 +3,7 @@ package merge
 import (
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/internal/rows"
 	"github.com/filbert/filbert/internal/tags"
 	"github.com/filbert/filbert/storage"
@@ -15,43 +16,113 @@ import (
 
 func identical(a, b *jsonc.Node) bool { return a == b || a.Equal(b) }
 
-func mergeData(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
-	switch {
-	case identical(before, after):
-		return played
-	case identical(before, played):
-		return after
-	case before.Kind != played.Kind || before.Kind != after.Kind, !areAlike(before, played), !areAlike(before, after):
-		return played
-	case hasMembers(t) && played.Kind == jsonc.Object:
-		return mergeMembers(t, before, played, after)
-	case t.Kind == storage.Array && played.Kind == jsonc.Array && hasMembers(*t.Elem):
-		return mergeRows(*t.Elem, before.Items, played.Items, after.Items)
-	}
-	return played
+// dataMerger merges the values of one game.
+type dataMerger struct {
+	code       Code
+	oldClasses *jsonc.Node // the ClassDefaults of the saved game; may be nil
+	defaults   map[*storage.Class]classDefaults
+	shared     []*jsonc.Node
+	claims     map[int]claim
+	claiming   map[int]bool // the shared objects that are being merged, since one may hold itself
 }
 
-// areAlike reports whether two values can be merged part by part. A tagged one, such as
-// a shared object, is one value, and so is an object that has changed its class.
+func newDataMerger(code Code, saved *scenefile.Saved) *dataMerger {
+	d := &dataMerger{
+		code: code, oldClasses: saved.ClassDefaults,
+		defaults: map[*storage.Class]classDefaults{}, claims: map[int]claim{}, claiming: map[int]bool{},
+	}
+	if saved.Objects != nil {
+		d.shared = saved.Objects.Items
+	}
+	return d
+}
+
+// merge takes values in the usual form. before and after are nil if play's has no counterpart there.
+func (d *dataMerger) merge(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
+	index, isShared := tags.Index(played, len(d.shared))
+	switch {
+	case before == nil || after == nil:
+	case isShared:
+		d.claim(index, t, before, after)
+	case identical(before, played):
+		return after
+	case t.Kind == storage.Map && (isPairs(before) || isPairs(played) || isPairs(after)):
+		return d.mergePairs(t, before, played, after)
+	case !areAlike(before, played), !areAlike(before, after):
+	case played.Kind == jsonc.Object && (hasMembers(t) || t.Kind == storage.Any):
+		return d.mergeMembers(t, before, played, after)
+	case played.Kind == jsonc.Array && d.isTable(t, before, played, after):
+		return d.mergeRows(d.partType(t, played, ""), before.Items, played.Items, after.Items)
+	}
+	return d.followClasses(t, played)
+}
+
+// areAlike reports whether two values can be merged part by part. A tagged one
+// is one value, and so is an object that has changed its class.
 func areAlike(a, b *jsonc.Node) bool {
 	tagOfA, _ := tags.Of(a)
 	tagOfB, _ := tags.Of(b)
-	return tagOfA == "" && tagOfB == "" && identical(a.Get(tags.Class), b.Get(tags.Class))
+	return a.Kind == b.Kind && tagOfA == "" && tagOfB == "" && identical(a.Get(tags.Class), b.Get(tags.Class))
 }
 
 func hasMembers(t storage.Type) bool { return t.Kind == storage.Record || t.Kind == storage.Map }
 
-// memberType gives a type with no members for a key that the type does not have.
-func memberType(t storage.Type, key string) storage.Type {
-	if t.Kind == storage.Map {
-		return *t.Elem
+// isTable reports whether the elements of a list have members. If its type does not say, its versions must.
+func (d *dataMerger) isTable(t storage.Type, versions ...*jsonc.Node) bool {
+	if elem := d.partType(t, versions[0], ""); elem.Kind != storage.Any {
+		return hasMembers(elem)
 	}
-	for _, field := range t.Fields {
-		if field.Name == key {
-			return field.Type
+	isPlain := func(item *jsonc.Node) bool {
+		tag, _ := tags.Of(item)
+		return item.Kind != jsonc.Object || tag != "" && tag != tags.Ref
+	}
+	isList := t.Kind == storage.Any || t.Elem != nil
+	return isList && !slices.ContainsFunc(versions, func(list *jsonc.Node) bool { return slices.ContainsFunc(list.Items, isPlain) })
+}
+
+func isPairs(node *jsonc.Node) bool {
+	tag, _ := tags.Of(node)
+	return tag == tags.Pairs
+}
+
+// mergePairs merges maps whose keys are not all strings, by the JSON of each key.
+func (d *dataMerger) mergePairs(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
+	keys := map[string]*jsonc.Node{}
+	var byKey []*jsonc.Node
+	for _, version := range []*jsonc.Node{before, played, after} {
+		object, ok := keyedByJSON(version, keys)
+		if !ok {
+			return d.followClasses(t, played)
 		}
+		byKey = append(byKey, object)
 	}
-	return storage.Type{Kind: storage.String}
+	merged, pairs := d.mergeMembers(t, byKey[0], byKey[1], byKey[2]), jsonc.NewArray()
+	for i, key := range merged.Keys {
+		pairs.Append(jsonc.NewArray(keys[key], merged.Items[i]))
+	}
+	return tags.New(tags.Pairs, pairs)
+}
+
+// keyedByJSON notes each key's node in keys. It fails for what is no map, and for keys that read the same, as two objects may.
+func keyedByJSON(node *jsonc.Node, keys map[string]*jsonc.Node) (*jsonc.Node, bool) {
+	tag, list := tags.Of(node)
+	if tag == "" && node.Kind == jsonc.Object {
+		list = jsonc.NewArray()
+		for i, key := range node.Keys {
+			list.Append(jsonc.NewArray(jsonc.NewString(key), node.Items[i]))
+		}
+	} else if tag != tags.Pairs {
+		return nil, false
+	}
+	object := jsonc.NewObject()
+	for _, pair := range list.Items {
+		if len(pair.Items) != 2 {
+			return nil, false
+		}
+		key := pair.Items[0].String()
+		keys[key], object.Keys, object.Items = pair.Items[0], append(object.Keys, key), append(object.Items, pair.Items[1])
+	}
+	return object, len(membersOf(object)) == len(object.Keys)
 }
 
 func membersOf(object *jsonc.Node) map[string]*jsonc.Node {
@@ -62,7 +133,7 @@ func membersOf(object *jsonc.Node) map[string]*jsonc.Node {
 	return members
 }
 
-func mergeMembers(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
+func (d *dataMerger) mergeMembers(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
 	merged := jsonc.NewObject()
 	put := func(key string, value *jsonc.Node) {
 		merged.Keys, merged.Items = append(merged.Keys, key), append(merged.Items, value)
@@ -71,9 +142,9 @@ func mergeMembers(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node
 	for i, key := range played.Keys {
 		switch value := played.Items[i]; {
 		case old[key] != nil && next[key] != nil:
-			put(key, mergeData(memberType(t, key), old[key], value, next[key]))
-		case !identical(old[key], value): // play added it, or has changed what the edit deletes
-			put(key, value)
+			put(key, d.merge(d.partType(t, played, key), old[key], value, next[key]))
+		case !identical(old[key], value), d.declares(t, played, key): // play added it, or has changed what the edit deletes
+			put(key, d.followClasses(d.partType(t, played, key), value))
 		}
 	}
 	for i, key := range after.Keys {
@@ -85,10 +156,19 @@ func mergeMembers(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node
 	return merged
 }
 
-func rowTable(items []*jsonc.Node) rows.Table {
+// declares reports whether an object's class has a member. It may, even though its default can no longer be known.
+func (d *dataMerger) declares(t storage.Type, object *jsonc.Node, key string) bool {
+	class := d.classOf(t, object)
+	return class != nil && (&storage.Schema{Fields: class.Members}).Index(key) >= 0
+}
+
+func (d *dataMerger) rowTable(t storage.Type, items []*jsonc.Node) rows.Table {
 	return table(len(items), func(row int) (cells []rows.Cell) {
-		for i, key := range items[row].Keys {
-			cells = append(cells, dataCell(key, items[row].Items[i]))
+		item := d.sharedObject(t, items[row])
+		for i, key := range item.Keys {
+			if key != tags.Class || item.Items[i].Text != t.Class { // only some versions may name the type's own class
+				cells = append(cells, dataCell(key, item.Items[i]))
+			}
 		}
 		return cells
 	})
@@ -96,9 +176,9 @@ func rowTable(items []*jsonc.Node) rows.Table {
 
 // mergeRows keeps the edit's order, with play's own rows last. If play has
 // reordered the rows, it keeps that order, with the edit's new rows last.
-func mergeRows(t storage.Type, before, played, after []*jsonc.Node) *jsonc.Node {
-	old := rowTable(before)
-	inPlay, sources := rows.AcrossPlay(old, rowTable(played), nil), rows.AcrossEdit(old, rowTable(after))
+func (d *dataMerger) mergeRows(t storage.Type, before, played, after []*jsonc.Node) *jsonc.Node {
+	old := d.rowTable(t, before)
+	inPlay, sources := rows.AcrossPlay(old, d.rowTable(t, played), nil), rows.AcrossEdit(old, d.rowTable(t, after))
 
 	merged := slices.Clone(played) // nil for a row that leaves
 	for was, at := range inPlay {
@@ -114,8 +194,13 @@ func mergeRows(t storage.Type, before, played, after []*jsonc.Node) *jsonc.Node 
 			inEditOrder, fresh = append(inEditOrder, after[now]), append(fresh, after[now])
 		case inPlay[was] != rows.None:
 			at := inPlay[was]
-			merged[at], listed[at] = mergeData(t, before[was], played[at], after[now]), true
+			merged[at], listed[at] = d.merge(t, before[was], played[at], after[now]), true
 			inEditOrder = append(inEditOrder, merged[at])
+		}
+	}
+	for at, row := range merged {
+		if row != nil && !listed[at] {
+			merged[at] = d.followClasses(t, row)
 		}
 	}
 	var result []*jsonc.Node

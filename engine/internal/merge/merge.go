@@ -71,6 +71,7 @@ type merger struct {
 	played *scenefile.Scene
 	files  Files
 	code   Code
+	data   *dataMerger
 
 	entities     []*entity // the played ones, and in the end those of the result
 	byKey        map[string]*entity
@@ -96,6 +97,7 @@ func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limi
 			Fresh: map[*storage.ScriptFields]bool{},
 		},
 	}
+	m.data = newDataMerger(code, &saved)
 	m.readPlayed()
 	m.findCopies()
 	for _, c := range m.copies {
@@ -113,7 +115,7 @@ func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limi
 		return Result{}, diag.Errorf(diag.Place{File: played.Path}, "the update would nest the hierarchy deeper than the limit of %d", limits.HierarchyDepth)
 	}
 	m.write()
-	m.followClassesApart()
+	m.writeValuesApart()
 	m.result.Notes = m.notes.list(played.Path)
 	return m.result, nil
 }

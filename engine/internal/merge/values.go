@@ -150,20 +150,24 @@ func (v values) mergeSlot(s *slot) storage.StoredField {
 	if v.isPinned(s) {
 		return kept
 	}
+	played := kept.Data
+	if s.field != nil {
+		t := s.field.Type
+		before, played, after = v.data.usual(t, before, oldDefaults), v.data.usual(t, played, nil), v.data.usual(t, after, newDefaults)
+	}
 	kept.Played = authored.Data == nil
-	// The classes' defaults come first, so that a value which the field's default or the file sets can overrule them.
-	fieldType := typeOfField(v.schema, s.name)
-	before, kept.Data = v.followClasses(fieldType, before), v.followClasses(fieldType, kept.Data)
 	switch {
-	case v.isUnknown() && !kept.Data.Equal(after):
+	case v.isUnknown() && !played.Equal(after):
 		if after != nil {
 			v.notes.add(maybeEdited, v.played.Type+"."+s.name+" on "+v.entity.key)
 		}
-	case before == nil, identical(before, after), v.afterMisfits(s):
-	case identical(before, kept.Data):
+	case v.afterMisfits(s):
+	case identical(before, played) && !identical(before, after):
 		return authored
-	case s.field != nil && after != nil:
-		kept.Data = mergeData(s.field.Type, before, kept.Data, after)
+	case s.field != nil:
+		if merged := v.data.merge(s.field.Type, before, played, after); !identical(merged, played) {
+			kept.Data = merged // otherwise the node as it was read is better, since it knows its line
+		}
 	}
 	return kept
 }

@@ -80,6 +80,19 @@ func (c *Converter) Stored(t storage.Type, value goja.Value) (storage.Value, []L
 	return stored, nil, err
 }
 
+// DefaultOf gives the default of a member or a static in the form that a save writes, or nil if any of it would be lost.
+func (c *Converter) DefaultOf(field *storage.Field, initial goja.Value) storage.Value {
+	node, losses := c.Save(field, initial, nil)
+	if node == nil || len(losses) > 0 {
+		return nil
+	}
+	value, _, err := field.Read(node, nil)
+	if err != nil {
+		return nil
+	}
+	return value
+}
+
 // Contact gives a collision's contact as scripts see it.
 func (c *Converter) Contact(contact engine.Contact) goja.Value {
 	return c.Realm.NewRecord("point", c.Vectors.NewVec3(contact.Point), "normal", c.Vectors.NewVec3(contact.Normal))

@@ -17,13 +17,17 @@ import (
 // properties gives the own members of an object that can be stored, each with its value, and
 // warns of the others. Those of its class, which may be nil, count even though they are hidden.
 func (s *Saver) properties(at place, object *goja.Object, class *Class) (kept []objects.Property) {
-	for _, property := range s.Realm.Properties(object) {
-		name, isHidden := property.Name, objects.IsHiddenKey(property.Name)
+	for _, name := range object.GetOwnPropertyNames() {
+		property, found := s.Realm.Property(object, name)
+		isHidden := objects.IsHiddenKey(name)
 		if isHidden {
 			name, _, _ = strings.Cut(name, objects.KeySeparator)
 		}
 		here := func() place { return at.member(name, anyType, nil) }
 		switch {
+		case !found:
+			s.lose(here(), false, "is left out: its key has half a character in it")
+			continue
 		case isHidden && property.Value == goja.Value(object) && name == "#":
 			continue // the mark of a class, which is no state
 		case !property.Enumerable && (class == nil || !class.hasKey(property.Name)):

@@ -22,7 +22,11 @@ func (c *Converter) isData(object *goja.Object) bool {
 	case objects.PlainObject, objects.ArrayObject, objects.MapObject, objects.SetObject, objects.VectorObject:
 		return true
 	case objects.ClassInstance:
-		return !c.Handles.ExtendsScript(object) && !isEngineClass(c.Realm, object.Prototype())
+		if c.classOf(object) != nil {
+			return true
+		}
+		isWeak := slices.Contains([]string{"WeakMap", "WeakSet"}, c.Realm.ClassName(object)) // nothing can list what one holds
+		return !isWeak && !c.Handles.ExtendsScript(object) && !isEngineClass(c.Realm, object.Prototype())
 	case objects.OtherObject:
 		return c.builtInName(object) != ""
 	}

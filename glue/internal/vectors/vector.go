@@ -90,8 +90,11 @@ func (m *Maker) Detached(value goja.Value, depth int) goja.Value {
 		m.realm.Each(object, func(key, item goja.Value) { m.realm.SetEntry(object, key, m.Detached(item, depth-1)) })
 	default:
 		for _, key := range object.Keys() {
-			item := object.Get(key)
-			if copied := m.Detached(item, depth-1); copied != item {
+			item, isObject := object.Get(key).(*goja.Object) // comparing some strings with != panics
+			if !isObject {
+				continue
+			}
+			if copied := m.Detached(item, depth-1); copied != goja.Value(item) {
 				m.realm.ThrowIf(object.Set(key, copied))
 			}
 		}

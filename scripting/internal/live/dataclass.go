@@ -25,6 +25,13 @@ type dataClasses struct {
 	statics     map[*class]*staticFields
 	// earlier holds the names that a class has had in this runtime, so that a rename does not cost the values that use one.
 	earlier map[*class][]string
+	// superseded holds those from before the last StartOver.
+	superseded map[*goja.Object]*class
+}
+
+// isPresent reports whether the code has a class now. An object of one that it has lost is still saved under that name.
+func (d *dataClasses) isPresent(known *class) bool {
+	return !known.identity.gone && d.superseded[known.constructor] == nil
 }
 
 // generationNow is one number during a reload, and another once that has ended, whichever way.
@@ -49,7 +56,7 @@ func (d *dataClasses) refresh() {
 	})
 	namesakes := map[string][]*class{}
 	for _, known := range all {
-		if name := d.writtenName(known); name != "" && !known.identity.gone {
+		if name := d.writtenName(known); name != "" && d.isPresent(known) {
 			namesakes[name] = append(namesakes[name], known)
 		}
 	}
@@ -64,7 +71,7 @@ func (d *dataClasses) refresh() {
 		if len(others) > 0 {
 			d.names[known] += fileMark + known.identity.version.module.path
 		}
-		if !known.identity.gone {
+		if d.isPresent(known) {
 			d.byName[name] = append(d.byName[name], known)
 			if !slices.Contains(d.earlier[known], name) {
 				d.earlier[known] = append(d.earlier[known], name)
@@ -73,7 +80,7 @@ func (d *dataClasses) refresh() {
 	}
 	for _, known := range all {
 		for _, name := range d.formerNames(known) {
-			if len(namesakes[name]) == 0 && d.names[known] != "" && !known.identity.gone && !slices.Contains(d.byName[name], known) {
+			if len(namesakes[name]) == 0 && d.names[known] != "" && d.isPresent(known) && !slices.Contains(d.byName[name], known) {
 				d.byName[name] = append(d.byName[name], known)
 			}
 		}
@@ -127,7 +134,7 @@ func (d *dataClasses) find(stored string, base *class) *class {
 func (d *dataClasses) family(name string) (family []*storage.Class) {
 	base := d.find(name, nil)
 	for known := range d.names {
-		if !known.identity.gone && slices.Contains(d.ancestry(known.constructor), base) && d.describe(known) != nil {
+		if d.isPresent(known) && slices.Contains(d.ancestry(known.constructor), base) && d.describe(known) != nil {
 			family = append(family, &d.describe(known).Class)
 		}
 	}

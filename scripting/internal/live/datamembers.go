@@ -152,12 +152,12 @@ func (d *dataClasses) describeMember(member declaredMember) storage.Field {
 		if member.field != nil && member.field.Value != nil {
 			field.Type, initial = d.shownBy(member, member.field.Value)
 		}
-		field.Type.Classes = d.lookup
+		field.Type.Classes, field.Nullable = d.lookup, initial != nil && goja.IsNull(initial)
 		if options := member.decorated.Options; options != nil {
 			must(d.b.DescribeMember(&field, options, initial, d.options.ValueDepth))
 		}
 		if initial != nil && !field.Nullable {
-			field.Default, _, _ = d.b.Values.Stored(field.Type, initial) // it is only for editors to show
+			field.Default = d.b.Values.DefaultOf(&field, initial)
 		}
 	})
 	if err != nil {

@@ -65,7 +65,7 @@ func (r *Runtime) saveStatics(saver *seam.Saver) []*storage.ScriptFields {
 		byName[class].Fields = append(byName[class].Fields, field)
 	}
 	for _, known := range slices.SortedFunc(maps.Keys(r.data.names), func(a, b *class) int { return strings.Compare(r.data.names[a], r.data.names[b]) }) {
-		if known.identity.gone || r.data.staticsOf(known) == nil {
+		if !r.data.isPresent(known) || r.data.staticsOf(known) == nil {
 			continue
 		}
 		statics := r.data.staticsOf(known)

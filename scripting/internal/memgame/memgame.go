@@ -134,6 +134,9 @@ func (g *Game) Call(script, method string) (string, error) {
 // Err gives the errors that have been reported so far, without the warnings.
 func (g *Game) Err() error { return g.problems.Err() }
 
+// Problems gives the errors and warnings that have been reported so far.
+func (g *Game) Problems() diag.List { return g.problems }
+
 // Close ends the game.
 func (g *Game) Close() {
 	g.World.Close()

@@ -83,11 +83,19 @@ func (c code) Component(name string) *storage.Schema {
 // classLanguage is a Language whose fields can hold the objects of classes.
 type classLanguage interface {
 	Classes() storage.Classes
+	Statics(class string) *storage.Schema
 }
 
 func (c code) Class(name, base string) *storage.Class {
 	if language, ok := c.world.options.Language.(classLanguage); ok {
 		return language.Classes().Find(name, base)
+	}
+	return nil
+}
+
+func (c code) Statics(class string) *storage.Schema {
+	if language, ok := c.world.options.Language.(classLanguage); ok {
+		return language.Statics(class)
 	}
 	return nil
 }

@@ -17,13 +17,16 @@ import (
 
 var anyType = storage.Type{Kind: storage.Any}
 
-// ClassDefaults gives, for each class that a captured game has objects of, the defaults that can be known without running its constructor.
+// staticsMark comes before the name of a class, in the key for the defaults of its statics.
+const staticsMark = "static "
+
+// ClassDefaults gives, for each class that a captured game has objects or statics of, the defaults that can be known without running its constructor.
 func ClassDefaults(game *scenefile.Scene, code Code) *jsonc.Node {
 	d, byClass := newDataMerger(code, game.Saved), jsonc.NewObject()
 	var visit func(t storage.Type, node *jsonc.Node)
 	visit = func(t storage.Type, node *jsonc.Node) {
 		if class := d.classOf(t, node); class != nil && byClass.Get(class.Name) == nil {
-			byClass.Set(class.Name, defaultsOf(class))
+			byClass.Set(class.Name, defaultsOf(class.Members))
 		}
 		for i, part := range node.Items {
 			if len(part.Items) > 0 {
@@ -40,8 +43,12 @@ func ClassDefaults(game *scenefile.Scene, code Code) *jsonc.Node {
 		}
 	}
 	for _, statics := range game.Saved.Statics {
+		schema := code.Statics(statics.Type)
+		if schema != nil {
+			byClass.Set(staticsMark+statics.Type, defaultsOf(schema.Fields))
+		}
 		for _, stored := range statics.Fields {
-			visit(anyType, stored.Data)
+			visit(typeOfField(schema, stored.Name), stored.Data)
 		}
 	}
 	visit(anyType, jsonc.NewArray(d.shared...))
@@ -63,9 +70,9 @@ func keyAt(node *jsonc.Node, i int) string {
 	return node.Keys[i]
 }
 
-func defaultsOf(class *storage.Class) *jsonc.Node {
+func defaultsOf(members []storage.Field) *jsonc.Node {
 	defaults := jsonc.NewObject()
-	for _, member := range class.Members {
+	for _, member := range members {
 		if data := member.DefaultData(); data != nil {
 			defaults.Set(member.Name, data)
 		}
@@ -100,7 +107,7 @@ func (d *dataMerger) defaultsFor(class *storage.Class) classDefaults {
 		old = cmp.Or(old, d.oldClasses.Get(name))
 	}
 	t := storage.Type{Kind: storage.Record, Class: class.Name}
-	known := classDefaults{d.usual(t, cmp.Or(old, jsonc.NewObject()), nil), d.usual(t, defaultsOf(class), nil)}
+	known := classDefaults{d.usual(t, cmp.Or(old, jsonc.NewObject()), nil), d.usual(t, defaultsOf(class.Members), nil)}
 	d.defaults[class] = known
 	return known
 }

@@ -30,6 +30,8 @@ type Code interface {
 	Component(name string) *storage.Schema
 	// Class is [storage.Classes.Find].
 	Class(name, base string) *storage.Class
+	// Statics gives the static fields of a class, or nil.
+	Statics(class string) *storage.Schema
 	// Defaults gives a type's defaults as an object. It leaves out those that vary from instance to instance.
 	Defaults(schema *storage.Schema) *jsonc.Node
 	// Encode gives a value as a saved game holds it.

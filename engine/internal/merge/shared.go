@@ -102,7 +102,7 @@ func (m *merger) writeValuesApart() {
 	game := m.result.Game
 	for _, statics := range game.Saved.Statics {
 		for i, stored := range statics.Fields {
-			statics.Fields[i].Data = m.data.followClasses(anyType, m.data.usual(anyType, stored.Data, nil))
+			statics.Fields[i].Data = m.data.mergeStatic(statics.Type, stored)
 		}
 	}
 	old := game.Saved.Objects
@@ -123,4 +123,15 @@ func (m *merger) writeValuesApart() {
 	for _, e := range game.Entities {
 		repoint(game.Scripts.Scripts(e.Key))
 	}
+}
+
+// mergeStatic brings edits into the parts of a static that play has left alone.
+func (d *dataMerger) mergeStatic(class string, stored storage.StoredField) *jsonc.Node {
+	t := anyType
+	var before, after *jsonc.Node
+	if schema := d.code.Statics(class); schema != nil && !stored.Orphan && schema.StoredIndex(stored.Name) >= 0 {
+		field := schema.Fields[schema.StoredIndex(stored.Name)]
+		t, before, after = field.Type, d.oldClasses.Get(staticsMark+class).Get(stored.Name), field.DefaultData()
+	}
+	return d.merge(t, d.usual(t, before, oldDefaults), d.usual(t, stored.Data, nil), d.usual(t, after, newDefaults))
 }

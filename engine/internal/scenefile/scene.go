@@ -94,7 +94,7 @@ type Saved struct {
 	GameVersion int         // the game's own number for its saves
 	Source      *Scene      // Scene as play had it, or nil if that is not known
 	Defaults    *jsonc.Node // by script type, the usual ScriptLink.Defaults
-	// ClassDefaults holds, by class, the defaults of the members of stored objects. It may be nil.
+	// ClassDefaults holds, by class, the defaults of the members of stored objects, and of statics. It may be nil.
 	ClassDefaults *jsonc.Node
 }
 

@@ -48,6 +48,15 @@ func (d *dataClasses) staticsOf(known *class) *staticFields {
 	return found
 }
 
+// Statics describes the static @fields of the class with a present or former name, or gives nil.
+func (r *Runtime) Statics(name string) *storage.Schema {
+	known := r.data.find(name, nil)
+	if known == nil || r.data.staticsOf(known) == nil {
+		return nil
+	}
+	return &r.data.staticsOf(known).schema
+}
+
 // staticLabel names a static in a warning.
 type staticLabel struct {
 	class *class

@@ -143,6 +143,9 @@ func (l *Loader) SaveFields(instances []*engine.Instance, captured []*storage.Sc
 // Classes finds the classes whose objects fields may hold.
 func (l *Loader) Classes() storage.Classes { return l.Runtime().Classes() }
 
+// Statics describes the static @fields of a class, or gives nil.
+func (l *Loader) Statics(class string) *storage.Schema { return l.Runtime().Statics(class) }
+
 // LoadStatics sets the static @fields that a saved game holds.
 func (l *Loader) LoadStatics(stored []*storage.ScriptFields) { l.Runtime().LoadStatics(stored) }
 

@@ -110,7 +110,7 @@ func (s *Saver) members(at place, object *goja.Object, class *Class) *jsonc.Node
 	s.checkBase(at, class)
 	for i, field := range at.t.Fields {
 		var like goja.Value
-		if model != nil {
+		if model != nil && field.Type.Kind.Traits().Composite { // nothing else takes its form from the default
 			own, _ := s.Realm.Property(model, field.Name)
 			like = own.Value
 		}

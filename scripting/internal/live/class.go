@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 )
 
 // class is a class that a file's top level made, across all its edits. Its constructor,
@@ -76,6 +77,11 @@ func (r *Runtime) openClass(c hookCall) goja.Value {
 		return r.VM.ToValue(r.hoistedClass(id).suffix)
 	case r.reloading != nil && r.reloading.running != nil:
 		return r.VM.ToValue(r.reloading.running.openClass(id).suffix)
+	case r.reloading != nil && r.reloading.file != nil && v.unit.Mode == rewrite.Shipped:
+		// A bundle's statements are not tracked, but its fields must still be able to store such a class.
+		known := r.newClass(id)
+		r.reloading.file.opened = append(r.reloading.file.opened, known)
+		return r.VM.ToValue(known.suffix)
 	}
 	id.madeInPlay = id.madeInPlay || r.reloading == nil
 	r.serials++
@@ -118,6 +124,11 @@ func (r *Runtime) defineClass(c hookCall) goja.Value {
 
 func (r *Runtime) adoptClass(c hookCall) goja.Value {
 	t, fresh := r.reloading, c.Argument(2).(*goja.Object)
+	if t != nil && t.file != nil {
+		if i := slices.IndexFunc(t.file.opened, func(known *class) bool { return known.suffix == c.Argument(1).String() }); i >= 0 {
+			return t.succeed(t.file.opened[i], fresh, true)
+		}
+	}
 	if t == nil || t.running == nil {
 		return fresh
 	}

@@ -21,6 +21,8 @@ type fileRun struct {
 	statics []liveStatics
 	// written holds the objects from before the run that it has changed, and that may now refer to fresh ones.
 	written []*goja.Object
+	// opened holds the classes that a bundle's file has made, other than those that it declares at its top.
+	opened []*class
 }
 
 // statementRun is one top-level statement while it runs.

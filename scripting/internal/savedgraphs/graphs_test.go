@@ -128,8 +128,9 @@ func (o *outcome) save(files memgame.Files) error {
 	return err
 }
 
+// load uses a bundle of the project, since a player's game must open what the author's has saved.
 func (o *outcome) load(files memgame.Files) error {
-	game, err := memgame.Play(files)
+	game, err := memgame.PlayBundle(files)
 	if err != nil {
 		return err
 	}

@@ -57,8 +57,10 @@ export class Coin {
   at = new Vec3();
 }
 
-class Token extends Coin {
-  stamps = ["new"];
+namespace Mint {
+  export class Token extends Coin {
+    stamps = ["new"];
+  }
 }
 
 export class Lamp extends Script {}
@@ -129,7 +131,7 @@ export class Builder {
       case Lamp:
         return this.pick([null, ...(Scene.find("lamps")?.scripts ?? [])]);
       case Coin:
-        return this.note(type, this.below(3) ? new Coin() : new Token(), (coin) => {
+        return this.note(type, this.below(3) ? new Coin() : new Mint.Token(), (coin) => {
           Object.assign(coin, { worth: this.of("float64", depth), at: this.of(Vec3, depth) });
           this.meddle(coin, depth);
         });

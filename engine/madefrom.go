@@ -52,6 +52,7 @@ func (w *World) recordSources(game *scenefile.Scene, entities []*Entity) {
 	saved := game.Saved
 	saved.Source, saved.Defaults, saved.GameVersion = settle(w.run.source), jsonc.NewObject(), w.gameVersion()
 	saved.ClassDefaults = merge.ClassDefaults(game, present)
+	noted := map[*storage.Schema]bool{}
 	for i, e := range entities {
 		spec := game.Entities[i]
 		spec.From = e.from
@@ -66,6 +67,10 @@ func (w *World) recordSources(game *scenefile.Scene, entities []*Entity) {
 			}
 			if in.behavior != nil && link.Defaults != nil && saved.Defaults.Get(in.TypeName()) == nil {
 				saved.Defaults.Set(in.TypeName(), link.Defaults)
+			}
+			if in.behavior != nil && !noted[in.kind.Schema()] {
+				noted[in.kind.Schema()] = true
+				saved.NoteFieldClasses(in.kind.Schema())
 			}
 			spec.ScriptLinks = append(spec.ScriptLinks, link)
 		}

@@ -38,6 +38,17 @@ func (c *Class) Root() string {
 // IsClass reports whether the type takes its members from a class alone.
 func (t Type) IsClass() bool { return t.Kind == Record && t.Class != "" && len(t.Fields) == 0 }
 
+// ClassNames lists the classes that the type and its parts name.
+func (t Type) ClassNames() (names []string) {
+	if t.Class != "" {
+		names = append(names, t.Class)
+	}
+	for _, part := range t.parts() {
+		names = append(names, part.ClassNames()...)
+	}
+	return names
+}
+
 // Offered lists the classes that an editor should offer for a record, which are none for a plain one.
 // For an Inferred class, they are all that share its root.
 func (t Type) Offered(classes Classes) []*Class {

@@ -26,6 +26,8 @@ type decoder struct {
 	objects *Objects // what each Ref refers into; may be nil
 	// lenient makes a dropped member or a missing class a warning, and not an error.
 	lenient bool
+	// replaced is the class that the type had where it now has replacement. Both may be nil.
+	replaced, replacement *Class
 
 	warnings    []*mismatch
 	links       []typedLink
@@ -75,11 +77,11 @@ func (d *decoder) warn(problem *diag.Diagnostic) {
 // locate adds one step to the paths of a failure, which may be nil, and of the warnings from an index on.
 // It reports whether there was a failure.
 func (d *decoder) locate(from int, failure *mismatch, step func(*mismatch) *mismatch) bool {
-	for _, warning := range d.warnings[from:] {
-		step(warning)
+	for i := from; i < len(d.warnings); i++ {
+		d.warnings[i] = step(d.warnings[i])
 	}
 	if failure != nil {
-		step(failure)
+		*failure = *step(failure)
 	}
 	return failure != nil
 }

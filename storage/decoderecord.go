@@ -84,8 +84,13 @@ func (d *decoder) record(t Type, n *jsonc.Node, like fallback) (Value, *mismatch
 		}
 		object.Class, declared, like = class.Name, class.Members, like.of(class.Name, t)
 	case t.Class != "":
-		class = d.findClass(t.Class, "")
-		declared, like = withMembersOf(class, declared), like.of(t.Class, t)
+		class, like = d.findClass(t.Class, ""), like.of(t.Class, t)
+		if class != nil && class == d.replacement {
+			class, like, object.Class = d.replaced, fallback{}, d.replaced.Name
+			own := Schema{Fields: class.Members}
+			declared = slices.DeleteFunc(declared, func(member Field) bool { return own.Index(member.Name) < 0 })
+		}
+		declared = withMembersOf(class, declared)
 	}
 	if class != nil && t.Class != "" && !t.Inferred {
 		if wanted := d.findClass(t.Class, ""); wanted != nil && !class.Is(wanted.Name) {
@@ -113,6 +118,30 @@ func (d *decoder) record(t Type, n *jsonc.Node, like fallback) (Value, *mismatch
 		entries[i] = Entry{member.Name, member.Value}
 	}
 	return entries, nil
+}
+
+// noteReplacedClass compares a field's type with the classes that it named when a game was saved. An object of its
+// type's own class is stored with no name, so that version 1 can hold it. It must stay an Item after this edit:
+//
+//	@field items = [new Item()];    // becomes [new Potion()]
+func (d *decoder) noteReplacedClass(t Type, named []string) {
+	if d.classes == nil || len(named) == 0 {
+		return
+	}
+	onlyIn := func(names, others []string) (only []*Class) {
+		for _, name := range names {
+			class := d.findClass(name, "")
+			isIt := func(other string) bool { return d.findClass(other, "") == class }
+			if class != nil && !slices.ContainsFunc(others, isIt) && !slices.Contains(only, class) {
+				only = append(only, class)
+			}
+		}
+		return only
+	}
+	gone, added := onlyIn(named, t.ClassNames()), onlyIn(t.ClassNames(), named)
+	if len(gone) == 1 && len(added) == 1 {
+		d.replaced, d.replacement = gone[0], added[0]
+	}
 }
 
 func (d *decoder) findClass(name, base string) *Class {

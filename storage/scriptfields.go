@@ -35,6 +35,8 @@ type StoredField struct {
 	Scope Scope
 	// Objects holds what Data refers to, if it came from a saved game.
 	Objects *Objects
+	// Classes is the ClassNames of the field's type when a game was saved, which Data need not repeat.
+	Classes []string
 	// Played marks a value that was captured from play, and that no scene overrides.
 	Played bool
 	// Orphan marks a captured value that did not fit its field. It wins once it fits.
@@ -149,6 +151,7 @@ func (s *ScriptFields) Bind(schema *Schema) *Binding {
 
 func (b *Binding) read(field *Field, stored StoredField) (Value, error) {
 	d := decoder{classes: field.Type.Classes, objects: stored.Objects}
+	d.noteReplacedClass(field.Type, stored.Classes)
 	value, warnings, err := d.stored(field, stored.Data)
 	if d.usedClasses || len(d.links) > 0 {
 		b.classes, b.generation = d.classes, d.classes.Generation()

@@ -38,9 +38,10 @@ type (
 	Property = objects.Property
 	// Kind sorts objects by how they can be read without running script code.
 	Kind = objects.Kind
-	// Class says how the objects of one of the project's classes are stored, and Slot is one of its members.
+	// Class says how the objects of one of the project's classes are stored.
 	Class = values.Class
-	Slot  = values.Slot
+	// Slot is one member of a Class.
+	Slot = values.Slot
 	// Saver writes the values of a saved game.
 	Saver = values.Saver
 	// Loss is a part of a value that will not come back as it is.

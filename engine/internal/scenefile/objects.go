@@ -14,6 +14,7 @@ func (r *reader) readObjects(file string, node *jsonc.Node, saved *Saved) {
 	if list := r.member(file, node, "objects", jsonc.Array); list != nil {
 		saved.Objects = &storage.Objects{Items: list.Items, OfGame: true}
 	}
+	saved.FieldClasses = r.member(file, node, "fieldClasses", jsonc.Object)
 	list := r.member(file, node, "statics", jsonc.Array)
 	if list == nil {
 		return
@@ -56,9 +57,37 @@ func (s *Saved) writeObjects(node *jsonc.Node) {
 		list.Append(entry)
 	}
 	setFilled(node, "statics", list)
+	if s.FieldClasses != nil {
+		setFilled(node, "fieldClasses", s.FieldClasses)
+	}
 	if s.Objects != nil {
 		setFilled(node, "objects", jsonc.NewArray(s.Objects.Items...))
 	}
+}
+
+// NoteFieldClasses records the classes that the types of a script's fields name.
+func (s *Saved) NoteFieldClasses(schema *storage.Schema) {
+	byField := jsonc.NewObject()
+	for _, field := range schema.Fields {
+		names := jsonc.NewArray()
+		for _, name := range field.Type.ClassNames() {
+			names.Append(jsonc.NewString(name))
+		}
+		setFilled(byField, field.Name, names)
+	}
+	if s.FieldClasses == nil {
+		s.FieldClasses = jsonc.NewObject()
+	}
+	setFilled(s.FieldClasses, schema.Name, byField)
+}
+
+func (s *Saved) classesOf(script, field string) (names []string) {
+	if list := s.FieldClasses.Get(script).Get(field); list != nil {
+		for _, name := range list.Items {
+			names = append(names, name.Text)
+		}
+	}
+	return names
 }
 
 // PlayedStatics leaves out the statics that had their defaults, which an updating load lets follow the code.

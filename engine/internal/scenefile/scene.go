@@ -96,6 +96,8 @@ type Saved struct {
 	Defaults    *jsonc.Node // by script type, the usual ScriptLink.Defaults
 	// ClassDefaults holds, by class, the defaults of the members of stored objects, and of statics. It may be nil.
 	ClassDefaults *jsonc.Node
+	// FieldClasses holds, by script type and then by field, each storage.StoredField.Classes. It may be nil.
+	FieldClasses *jsonc.Node
 }
 
 // Limits bounds what a file may hold.
@@ -109,7 +111,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
-	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "objects", "statics", "gameVersion", "source", "sources", "defaults", "classDefaults"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "objects", "statics", "gameVersion", "source", "sources", "defaults", "classDefaults", "fieldClasses"}
 	transformKeys = []string{"position", "rotation", "scale"}
 	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory", "madeFrom"}
 )

@@ -97,12 +97,12 @@ func (m *maker) scalar(t *storage.Type, value storage.Value) goja.Value {
 	if kind, isVector := vectors.KindOf(t.Kind); isVector {
 		return m.Vectors.New(kind, vectors.FromStored(value))
 	}
-	switch {
-	case t.Kind == storage.Int64:
+	switch t.Kind {
+	case storage.Int64:
 		value = big.NewInt(value.(int64))
-	case t.Kind == storage.Uint64:
+	case storage.Uint64:
 		value = new(big.Int).SetUint64(value.(uint64))
-	case t.Kind == storage.Enum:
+	case storage.Enum:
 		value = t.Members[slices.IndexFunc(t.Members, func(member storage.EnumMember) bool { return member.Name == value })].Value
 	}
 	return m.Realm.VM.ToValue(value)

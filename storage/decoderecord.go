@@ -124,9 +124,13 @@ func (d *decoder) record(t Type, n *jsonc.Node, like fallback) (Value, *mismatch
 // type's own class is stored with no name, so that version 1 can hold it. It must stay an Item after this edit:
 //
 //	@field items = [new Item()];    // becomes [new Potion()]
-func (d *decoder) noteReplacedClass(t Type, named []string) {
-	if d.classes == nil || len(named) == 0 {
+func (d *decoder) noteReplacedClass(t Type, list *jsonc.Node) {
+	if d.classes == nil || list == nil {
 		return
+	}
+	var named []string
+	for _, name := range list.Items {
+		named = append(named, name.Text)
 	}
 	onlyIn := func(names, others []string) (only []*Class) {
 		for _, name := range names {

@@ -35,8 +35,8 @@ type StoredField struct {
 	Scope Scope
 	// Objects holds what Data refers to, if it came from a saved game.
 	Objects *Objects
-	// Classes is the ClassNames of the field's type when a game was saved, which Data need not repeat.
-	Classes []string
+	// Classes is an array of the ClassNames of the field's type when a game was saved, which Data need not repeat. It may be nil.
+	Classes *jsonc.Node
 	// Played marks a value that was captured from play, and that no scene overrides.
 	Played bool
 	// Orphan marks a captured value that did not fit its field. It wins once it fits.

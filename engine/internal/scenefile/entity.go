@@ -195,7 +195,7 @@ func (r *reader) fields(at context, values *jsonc.Node, into *storage.ScriptFiel
 			r.fail(field.Data.Place(at.file), "the value of %q is nested deeper than the limit of %d", name, r.limits.ValueDepth)
 		}
 		if r.scene.Saved != nil {
-			field.Objects, field.Classes = r.scene.Saved.Objects, r.scene.Saved.classesOf(into.Type, name)
+			field.Objects, field.Classes = r.scene.Saved.Objects, r.scene.Saved.FieldClasses.Get(into.Type).Get(name)
 		}
 		mark(&field)
 		if inherited && !field.Orphan {

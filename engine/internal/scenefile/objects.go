@@ -81,15 +81,6 @@ func (s *Saved) NoteFieldClasses(schema *storage.Schema) {
 	setFilled(s.FieldClasses, schema.Name, byField)
 }
 
-func (s *Saved) classesOf(script, field string) (names []string) {
-	if list := s.FieldClasses.Get(script).Get(field); list != nil {
-		for _, name := range list.Items {
-			names = append(names, name.Text)
-		}
-	}
-	return names
-}
-
 // PlayedStatics leaves out the statics that had their defaults, which an updating load lets follow the code.
 func (s *Saved) PlayedStatics() (played []*storage.ScriptFields) {
 	for _, statics := range s.Statics {

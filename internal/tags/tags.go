@@ -6,8 +6,8 @@
 package tags
 
 import (
+	"math"
 	"slices"
-	"strconv"
 
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -92,8 +92,11 @@ func Index(node *jsonc.Node, count int) (int, bool) {
 	if tag != Ref || content.Kind != jsonc.Number {
 		return 0, false
 	}
-	index, err := strconv.Atoi(content.Text)
-	return index, err == nil && index >= 0 && index < count
+	index, _ := content.Float() // a tool may have written 1 as 1.0
+	if index < 0 || index >= float64(count) || index != math.Trunc(index) {
+		return 0, false
+	}
+	return int(index), true
 }
 
 // Within reports whether a value uses anything of this package.

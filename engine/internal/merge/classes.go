@@ -22,7 +22,7 @@ const staticsMark = "static "
 
 // ClassDefaults gives, for each class that a captured game has objects or statics of, the defaults that can be known without running its constructor.
 func ClassDefaults(game *scenefile.Scene, code Code) *jsonc.Node {
-	d, byClass := newDataMerger(code, game.Saved), jsonc.NewObject()
+	d, byClass := newDataMerger(code, game.Saved, &notes{}), jsonc.NewObject()
 	var visit func(t storage.Type, node *jsonc.Node)
 	visit = func(t storage.Type, node *jsonc.Node) {
 		if class := d.classOf(t, node); class != nil && byClass.Get(class.Name) == nil {

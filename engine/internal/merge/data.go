@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
-	"github.com/filbert/filbert/internal/rows"
 	"github.com/filbert/filbert/internal/tags"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -24,11 +23,13 @@ type dataMerger struct {
 	shared     []*jsonc.Node
 	claims     map[int]claim
 	claiming   map[int]bool // the shared objects that are being merged, since one may hold itself
+	notes      *notes
+	subject    string // the field that is being merged, for notes
 }
 
-func newDataMerger(code Code, saved *scenefile.Saved) *dataMerger {
+func newDataMerger(code Code, saved *scenefile.Saved, notes *notes) *dataMerger {
 	d := &dataMerger{
-		code: code, oldClasses: saved.ClassDefaults,
+		code: code, notes: notes, oldClasses: saved.ClassDefaults,
 		defaults: map[*storage.Class]classDefaults{}, claims: map[int]claim{}, claiming: map[int]bool{},
 	}
 	if saved.Objects != nil {
@@ -39,11 +40,24 @@ func newDataMerger(code Code, saved *scenefile.Saved) *dataMerger {
 
 // merge takes values in the usual form. before and after are nil if play's has no counterpart there.
 func (d *dataMerger) merge(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
+	if before == nil || after == nil {
+		return d.followClasses(t, played)
+	}
+	if mayBeReplaced(t, before, d.sharedObject(t, played), after) {
+		d.noteDoubt(t, before, after)
+		return d.followClasses(t, played)
+	}
+	return d.mergeParts(t, before, played, after)
+}
+
+// mergeParts is merge for what are known to be three versions of one value.
+func (d *dataMerger) mergeParts(t storage.Type, before, played, after *jsonc.Node) *jsonc.Node {
 	index, isShared := tags.Index(played, len(d.shared))
 	switch {
-	case before == nil || after == nil:
 	case isShared:
 		d.claim(index, t, before, after)
+	case identical(before, played) && identical(before, after):
+		return played // the order of a map's keys may be play's
 	case identical(before, played):
 		return after
 	case t.Kind == storage.Map && (isPairs(before) || isPairs(played) || isPairs(after)):
@@ -160,59 +174,4 @@ func (d *dataMerger) mergeMembers(t storage.Type, before, played, after *jsonc.N
 func (d *dataMerger) declares(t storage.Type, object *jsonc.Node, key string) bool {
 	class := d.classOf(t, object)
 	return class != nil && (&storage.Schema{Fields: class.Members}).Index(key) >= 0
-}
-
-func (d *dataMerger) rowTable(t storage.Type, items []*jsonc.Node) rows.Table {
-	return table(len(items), func(row int) (cells []rows.Cell) {
-		item := d.sharedObject(t, items[row])
-		for i, key := range item.Keys {
-			if key != tags.Class || item.Items[i].Text != t.Class { // only some versions may name the type's own class
-				cells = append(cells, dataCell(key, item.Items[i]))
-			}
-		}
-		return cells
-	})
-}
-
-// mergeRows keeps the edit's order, with play's own rows last. If play has
-// reordered the rows, it keeps that order, with the edit's new rows last.
-func (d *dataMerger) mergeRows(t storage.Type, before, played, after []*jsonc.Node) *jsonc.Node {
-	old := d.rowTable(t, before)
-	inPlay, sources := rows.AcrossPlay(old, d.rowTable(t, played), nil), rows.AcrossEdit(old, d.rowTable(t, after))
-
-	merged := slices.Clone(played) // nil for a row that leaves
-	for was, at := range inPlay {
-		if at != rows.None && identical(before[was], played[at]) {
-			merged[at] = nil
-		}
-	}
-	var inEditOrder, fresh []*jsonc.Node
-	listed := make([]bool, len(played))
-	for now, was := range sources {
-		switch {
-		case was == rows.None:
-			inEditOrder, fresh = append(inEditOrder, after[now]), append(fresh, after[now])
-		case inPlay[was] != rows.None:
-			at := inPlay[was]
-			merged[at], listed[at] = d.merge(t, before[was], played[at], after[now]), true
-			inEditOrder = append(inEditOrder, merged[at])
-		}
-	}
-	for at, row := range merged {
-		if row != nil && !listed[at] {
-			merged[at] = d.followClasses(t, row)
-		}
-	}
-	var result []*jsonc.Node
-	if slices.IsSorted(slices.DeleteFunc(inPlay, func(at int) bool { return at == rows.None })) {
-		result = inEditOrder
-		for at, row := range merged {
-			if !listed[at] {
-				result = append(result, row)
-			}
-		}
-	} else {
-		result = slices.Concat(merged, fresh)
-	}
-	return jsonc.NewArray(slices.DeleteFunc(result, func(row *jsonc.Node) bool { return row == nil })...)
 }

@@ -99,7 +99,7 @@ func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limi
 			Fresh: map[*storage.ScriptFields]bool{},
 		},
 	}
-	m.data = newDataMerger(code, &saved)
+	m.data = newDataMerger(code, &saved, &m.notes)
 	m.readPlayed()
 	m.findCopies()
 	for _, c := range m.copies {

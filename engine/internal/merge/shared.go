@@ -43,7 +43,7 @@ func (d *dataMerger) claim(index int, t storage.Type, before, after *jsonc.Node)
 		// A shared object always names its class, and a default of the type's own class need not.
 		before, after = d.named(t, before), d.named(t, after)
 	}
-	made.merged = d.merge(t, before, played, after)
+	made.merged = d.mergeParts(t, before, played, after)
 	switch best, claimed := d.claims[index]; {
 	case made.merged.Kind != played.Kind: // the edit puts null there, which is nothing to the other places
 	case !claimed || made.differences < best.differences:
@@ -83,6 +83,7 @@ func differences(before, played *jsonc.Node) (count int) {
 // sharedObjects gives them all with the edits in them. It comes after every field has been merged.
 func (d *dataMerger) sharedObjects() []*jsonc.Node {
 	merged := slices.Clone(d.shared)
+	d.subject = "an object that several fields share"
 	for i, object := range d.shared {
 		if _, claimed := d.claims[i]; !claimed {
 			merged[i] = d.followClasses(anyType, d.usual(anyType, object, nil))
@@ -128,6 +129,7 @@ func (m *merger) writeValuesApart() {
 // mergeStatic brings edits into the parts of a static that play has left alone.
 func (d *dataMerger) mergeStatic(class string, stored storage.StoredField) *jsonc.Node {
 	t := anyType
+	d.subject = staticsMark + class + "." + stored.Name
 	var before, after *jsonc.Node
 	if schema := d.code.Statics(class); schema != nil && !stored.Orphan && schema.StoredIndex(stored.Name) >= 0 {
 		field := schema.Fields[schema.StoredIndex(stored.Name)]

@@ -156,15 +156,17 @@ func (v values) mergeSlot(s *slot) storage.StoredField {
 		before, played, after = v.data.usual(t, before, oldDefaults), v.data.usual(t, played, nil), v.data.usual(t, after, newDefaults)
 	}
 	kept.Played = authored.Data == nil
+	subject := v.played.Type + "." + s.name + " on " + v.entity.key
 	switch {
 	case v.isUnknown() && !played.Equal(after):
 		if after != nil {
-			v.notes.add(maybeEdited, v.played.Type+"."+s.name+" on "+v.entity.key)
+			v.notes.add(maybeEdited, subject)
 		}
 	case v.afterMisfits(s):
 	case identical(before, played) && !identical(before, after):
 		return authored
 	case s.field != nil:
+		v.data.subject = subject
 		if merged := v.data.merge(s.field.Type, before, played, after); !identical(merged, played) {
 			kept.Data = merged // otherwise the node as it was read is better, since it knows its line
 		}

@@ -1,4 +1,5 @@
 // Package savedgraphs checks the promise of a saved game: it gives back what play had, or else the save has named what it will not.
+// With nothing edited, an updating load gives the same as a plain one.
 package savedgraphs
 
 import (
@@ -13,9 +14,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/memgame"
 	"github.com/filbert/filbert/scripting/internal/seeded"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 //go:embed kit.ts
@@ -29,11 +32,17 @@ const scene = `{ "entities": [
 
 // holder takes the types, the fields, a seed and a Wildness.
 const holder = `import { Entity, field, Scene, Script, Vec3 } from "filbert";
-import { Builder, Coin, describe, Item, Lamp, made, Mood, Potion } from "./kit";
+import { Builder, Coin, describe, Item, Lamp, made, Mood, Potion, tables } from "./kit";
 const types = [%s];
 export class Holder extends Script {
 %s
 	@field static shared = null;
+	@field named = tables.named();
+	@field kinds = tables.kinds();
+	@field counts = tables.counts();
+	@field({ type: [Item] }) items = tables.items();
+	@field({ type: "any" }) loose = tables.kinds();
+	@field prices = tables.prices();
 	places() {
 		const holders = ["one", "two"].map((name) => Scene.find(name).scripts[0]);
 		return [...holders.flatMap((holder) => types.map((type, i) => [holder, "f" + i, type])), [Holder, "shared", "any"]];
@@ -41,8 +50,11 @@ export class Holder extends Script {
 	build() {
 		const builder = new Builder(%d, %q);
 		for (const [holder, name, type] of this.places()) holder[name] = builder.of(type);
+		for (const [holder, name] of this.tables()) builder.rearrange(holder[name]);
+		this.loose.push(this.prices, this.named[0] ?? {});
 	}
-	describe() { return describe(this.places().map(([holder, name]) => [(holder.entity?.name ?? "static") + "." + name, holder[name]])); }
+	tables() { return ["named", "kinds", "counts", "items", "loose", "prices"].map((name) => [this, name]); }
+	describe() { return describe([...this.places(), ...this.tables()].map(([holder, name]) => [(holder.entity?.name ?? "static") + "." + name, holder[name]])); }
 	made() { return made.count; }
 }`
 
@@ -87,7 +99,8 @@ func randomProject(seed uint64, wildness string) memgame.Files {
 type outcome struct {
 	file          string
 	before, after map[string]string
-	warnings      []string // of the save
+	updated       map[string]string // after an updating load, with nothing edited
+	warnings      []string          // of the save
 	// fresh and loaded count the constructors that have run in a new game, and in the loaded one.
 	fresh, loaded string
 }
@@ -150,6 +163,19 @@ func (o *outcome) load(files memgame.Files) error {
 	if err != nil {
 		return err
 	}
+	told := len(game.Problems())
+	if err := game.World.LoadGameWith(o.file, engine.LoadOptions{Update: true}); err != nil {
+		return err
+	}
+	for _, problem := range game.Problems()[told:] {
+		if !slices.ContainsFunc(game.Problems()[:told], func(plain *diag.Diagnostic) bool { return plain.Message == problem.Message }) {
+			return fmt.Errorf("only the updating load says: %w", problem)
+		}
+	}
+	o.updated, err = partsOf(game)
+	if err != nil {
+		return err
+	}
 	return game.Err()
 }
 
@@ -182,12 +208,15 @@ func (o *outcome) fault(wildness string) string {
 		}
 	}
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(o.before)), maps.Keys(o.after))
+	paths = slices.AppendSeq(paths, maps.Keys(o.updated))
 	slices.Sort(paths)
 	var lost []string // the parts that the save has named; a default may stand in for one
 	for _, path := range paths {
 		was, now := o.before[path], o.after[path]
 		isWithin := func(part string) bool { return was == "" && strings.HasPrefix(path, part) }
 		switch {
+		case o.updated[path] != now:
+			return fmt.Sprintf("%s loads as %q, but as %q in an updating load", path, now, o.updated[path])
 		case was == "unstorable" && o.isNamed(path):
 			lost = append(lost, path)
 		case was != now && !slices.ContainsFunc(lost, isWithin):

@@ -65,6 +65,15 @@ namespace Mint {
 
 export class Lamp extends Script {}
 
+/** Defaults with rows, for play to change in place. */
+export const tables = {
+  named: (): object[] => ["a", "b", "c", "d"].map((id, i) => ({ id, n: i % 2 })),
+  kinds: (): object[] => ["a", "b", "b", "c"].map((kind) => ({ kind, n: 1 })),
+  counts: (): object[] => [0, 1, 1, 2].map((n) => ({ n })),
+  items: (): Item[] => [new Potion(1), new Item(1), new Potion(2)],
+  prices: (): Map<string, number> => new Map(["a", "b", "c"].map((key) => [key, 1])),
+};
+
 /** How far a case strays: from values of the declared types, to any that can be stored, to any at all. */
 export type Wildness = "fitting" | "storable" | "anything";
 
@@ -139,6 +148,32 @@ export class Builder {
         return depth > 3 || this.below(6) === 0 ? null : this.item(depth + 1);
     }
     return this.composite(type, depth + 1);
+  }
+
+  /** Moves, removes, adds, replaces and changes the rows of one of the tables. */
+  rearrange(table: Loose[] | Map<string, number>): void {
+    if (table instanceof Map) {
+      const key = this.pick([...table.keys()]);
+      table.delete(key);
+      table.set(key, 1);
+      return;
+    }
+    const place = (): number => this.below(table.length);
+    const changed = (row: Loose): Loose => {
+      const key = this.pick(Object.keys(row).filter((name) => ["string", "number"].includes(typeof row[name])));
+      row[key] = typeof row[key] === "string" ? this.pick(["a", "x", "y"]) : this.below(3);
+      return row;
+    };
+    const another = (): Loose => changed(table[0] instanceof Item ? (new Potion(3) as unknown as Loose) : { ...this.pick(table) });
+    const moves: (() => unknown)[] = [
+      () => table.splice(place(), 0, ...table.splice(place(), 1)),
+      () => table.length > 1 && table.splice(place(), 1),
+      () => table.splice(place(), 0, another()),
+      () => table.splice(place(), 1, another()),
+      () => table.push(another()),
+      () => changed(this.pick(table)),
+    ];
+    this.several(0, () => this.pick(moves)());
   }
 
   private composite(type: FieldType, depth: number): unknown {

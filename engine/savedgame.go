@@ -108,7 +108,9 @@ func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
 // faults carries over, and so does being in the middle of a step.
 func (w *World) enterSaved(game *scenefile.Scene, options LoadOptions) {
 	midStep, faults := w.run.clock.begun > w.run.clock.completed, w.run.store.faults.total
+	tuned := w.tunedFields()
 	w.enter(game, options)
+	w.retune(tuned)
 	w.run.store.faults.total += faults
 	if midStep {
 		w.run.clock.begun++

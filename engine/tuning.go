@@ -3,10 +3,13 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/filbert/filbert/engine/internal/authoring"
+	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -42,6 +45,80 @@ func (w *World) retainTuned(left *jsonc.Node) {
 		}
 	}
 	w.run.tuning.Retain(serials)
+}
+
+// tunedField is a tuned value and its place, in terms that outlast a run.
+type tunedField struct {
+	entity, script, field string
+	origin                scenefile.Origin
+	nth                   int // among the entity's scripts of that type; -1 if the script is gone
+	data                  *jsonc.Node
+}
+
+func (e *Entity) instancesNamed(script string) []*Instance {
+	return slices.DeleteFunc(slices.Clone(e.instances), func(in *Instance) bool { return !in.Valid() || in.TypeName() != script })
+}
+
+func (w *World) tunedFields() (tuned []tunedField) {
+	w.run.tuning.Each(func(in *Instance, field string, data *jsonc.Node) {
+		tuned = append(tuned, tunedField{
+			entity: in.entity.key, script: in.TypeName(), field: field, data: data,
+			origin: editor{w}.Locate(in).Entity.Origin, nth: slices.Index(in.entity.instancesNamed(in.TypeName()), in),
+		})
+	})
+	return tuned
+}
+
+// retune follows a load. What was tuned before it stays tuned if the loaded game has that value there, and the rest is named.
+func (w *World) retune(tuned []tunedField) {
+	var dropped []string
+	for _, value := range tuned {
+		if in, field, found := value.findIn(w); found {
+			w.run.tuning.Set(in, field, value.data)
+		} else {
+			dropped = append(dropped, fmt.Sprintf("%s.%s on %s", value.script, value.field, value.entity))
+		}
+	}
+	if len(dropped) > 0 {
+		w.Report(&diag.Diagnostic{Severity: diag.Info, Message: "the loaded game does not have these tuned values, so they can no longer be kept: " + strings.Join(dropped, ", ")})
+	}
+}
+
+func (t tunedField) findIn(w *World) (in *Instance, field storage.Field, found bool) {
+	e := w.ByKey(t.entity)
+	if e == nil || t.nth < 0 || t.nth >= len(e.instancesNamed(t.script)) {
+		return nil, field, false
+	}
+	in = e.instancesNamed(t.script)[t.nth]
+	if in.behavior == nil || (editor{w}).Locate(in).Entity.Origin != t.origin {
+		return nil, field, false
+	}
+	index := in.kind.Schema().StoredIndex(t.field)
+	if index < 0 {
+		return nil, field, false
+	}
+	field = in.kind.Schema().Fields[index]
+	if t.data == nil {
+		return in, field, !in.Overridden(index)
+	}
+	value, misfit := field.Decode(t.data)
+	return in, field, misfit == nil && in.Overridden(index) && bearsOut(in.liveData(index), encodeField(field.Type, value))
+}
+
+// bearsOut reports whether a live value is a tuned one, which may leave out the members of objects.
+func bearsOut(live, tuned *jsonc.Node) bool {
+	if live == nil || live.Kind != tuned.Kind || len(tuned.Items) == 0 {
+		return live.Equal(tuned)
+	}
+	if tuned.Kind == jsonc.Array {
+		return slices.EqualFunc(live.Items, tuned.Items, bearsOut)
+	}
+	for i, key := range tuned.Keys {
+		if !bearsOut(live.Get(key), tuned.Items[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // Content gives a file as the world last read it.

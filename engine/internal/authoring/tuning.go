@@ -64,6 +64,15 @@ func (t *Tuning[Owner]) Count() (count int) {
 	return count
 }
 
+// Each visits the values in the order that Keep writes them. No data means a reset to the default.
+func (t *Tuning[Owner]) Each(visit func(owner Owner, field string, data *jsonc.Node)) {
+	for _, owner := range t.owners {
+		for _, value := range t.values[owner] {
+			visit(owner, value.field, value.data)
+		}
+	}
+}
+
 // Serials gives a number for each value. A run that is played again numbers them alike, destroyed owners' too.
 func (t *Tuning[Owner]) Serials() (serials []int) {
 	for _, owner := range t.owners {

@@ -61,8 +61,11 @@ func (c *Console) hasTuned() bool { return c.World.TunedCount() > 0 }
 
 func (c *Console) keep(string) error {
 	kept, err := c.World.Keep()
-	if kept > 0 || err == nil {
+	switch {
+	case kept > 0:
 		c.Note(fmt.Sprintf("kept %d tuned value(s)", kept))
+	case err == nil:
+		c.Note("kept 0 tuned value(s): none is waiting. A value that came with a saved game must be set again to be kept")
 	}
 	return err
 }

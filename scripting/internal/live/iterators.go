@@ -1,7 +1,7 @@
 package live
 
 import (
-	"slices"
+	"weak"
 
 	"github.com/dop251/goja"
 
@@ -21,10 +21,9 @@ type iterator struct {
 	first goja.Value
 
 	// An array is gone through here, so that the loop keeps its place when an edit inserts a row above.
-	array   *goja.Object
-	index   int64
-	current goja.Value
-	reloads uint64
+	array  *goja.Object
+	index  int64
+	listed weak.Pointer[iterator]
 }
 
 func (r *Runtime) iterate(c hookCall) goja.Value {
@@ -36,6 +35,7 @@ func (r *Runtime) iterate(c hookCall) goja.Value {
 	it := &iterator{runtime: r}
 	if array, ok := source.(*goja.Object); ok && method == r.collections.arrayValues && r.b.Objects.Kind(array) == seam.ArrayObject {
 		it.array = array
+		r.listLoop(it)
 	} else {
 		it.inner = invoke(method, source).ToObject(r.VM)
 		it.next = it.inner.Get("next")
@@ -78,20 +78,16 @@ func (it *iterator) step() goja.Value {
 	if it.array == nil {
 		return it.callInner(it.next)
 	}
-	if r.rearranged[it.array] > it.reloads && it.current != nil && !same(it.current, it.array.GetIdx(it.index-1)) {
-		if moved := slices.IndexFunc(r.read(it.array).items, it.current.SameAs); moved >= 0 {
-			it.index = int64(moved) + 1
-		}
-	}
 	if it.index >= it.array.Get("length").ToInteger() {
+		delete(r.loops, it.listed)
 		return it.result(nil)
 	}
-	it.current, it.reloads = it.array.GetIdx(it.index), r.reloads
+	item := it.array.GetIdx(it.index)
 	it.index++
-	if it.current == nil { // a hole
-		it.current = goja.Undefined()
+	if item == nil { // a hole
+		item = goja.Undefined()
 	}
-	return it.result(it.current)
+	return it.result(item)
 }
 
 func (it *iterator) callInner(method goja.Value) goja.Value {
@@ -102,6 +98,7 @@ func (it *iterator) callInner(method goja.Value) goja.Value {
 }
 
 func (it *iterator) close() goja.Value {
+	delete(it.runtime.loops, it.listed)
 	if it.lent || it.inner == nil {
 		return it.result(nil)
 	}
@@ -117,5 +114,8 @@ func (r *Runtime) reopen(c hookCall) goja.Value {
 	// A copy, since a generator that is being closed leaves its old loop after the new one has ended.
 	it := *c.coroutine().moving.iterators[v.identity(loop)]
 	it.lent, it.first = false, c.Argument(0)
+	if it.array != nil {
+		r.listLoop(&it)
+	}
 	return it.wrap()
 }

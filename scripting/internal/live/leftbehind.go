@@ -20,9 +20,11 @@ type merges struct {
 	shifted map[*shape]shiftedRow
 	aliases map[*identity][]*identity // see aliasesOf
 	// abandoned holds the tables, and the rows, that something else has replaced.
-	abandoned []abandoned
-	strays    []strayRows
-	grownRows []grownRow
+	abandoned    []abandoned
+	strays       []strayRows
+	grownRows    []grownRow
+	movedRows    []movedRows
+	loopsByArray map[*goja.Object][]*iterator // see loopsOver
 	// withheld holds the containers that were not given a new member, because play had removed it.
 	withheld []goja.Value
 	// See movedvalues.go.

@@ -106,6 +106,9 @@ func (m *merger) refill(v versions) bool {
 		return false
 	case len(v.next.members) == 0:
 		wanted.items = v.next.values
+		if held.kind == seam.ArrayObject {
+			m.moveValues(object, v.next, held.items, wanted.items)
+		}
 	default:
 		for _, item := range m.contentsOf(v.fresh).items {
 			wanted.items = append(wanted.items, m.adoptPart(v.next, item))

@@ -201,12 +201,11 @@ func (m *merger) mergeRows(v versions) {
 		}
 	}
 	merged := contents{kind: held.kind, items: make([]goja.Value, len(table))}
+	origins := make([]int, len(table))
 	for i, row := range table {
-		merged.items[i] = row.value
+		merged.items[i], origins[i] = row.value, row.live
 	}
-	if !slices.EqualFunc(held.items, merged.items, same) && m.holders == nil {
-		m.rearranged[object] = m.reloads
-	}
+	m.moveRows(object, v.next, origins, len(held.items))
 	m.rewriteOrReport(object, held, merged, v.next)
 }
 

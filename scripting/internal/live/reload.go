@@ -144,6 +144,7 @@ func (t *reload) swap(everything bool) {
 	t.carryMovedValues()
 	t.planPassages()
 	t.noteLeftBehind()
+	t.noteIndexedRows()
 	t.followTimers()
 	t.followStartUp()
 	t.followEditedDelays()

@@ -81,8 +81,9 @@ type Runtime struct {
 	iterators  *goja.Object // the prototype of those in iterators.go
 	// coincidences holds the values of play's that an edit has made equal to their defaults.
 	coincidences map[spot]*coincidence
-	// rearranged gives the last reload that moved the rows of each table.
-	rearranged map[*goja.Object]uint64
+	// loops holds the iterators that are going through arrays; see looprows.go.
+	loops        map[weak.Pointer[iterator]]bool
+	sweepLoopsAt int
 	// shelves gives the symbol under which helper objects keep the value of each field that a getter has replaced.
 	shelves  map[string]*goja.Symbol
 	failNext int // for the failAt of the next reload
@@ -113,7 +114,7 @@ func New(options Options) *Runtime {
 		classes: map[*goja.Object]*class{}, owned: map[*goja.Object]*shape{}, foreign: map[*goja.Object]bool{},
 		converted: map[*goja.Object]*goja.Object{}, lasting: map[*goja.Object]bool{},
 		ownMethods: map[string]bool{},
-		coroutines: map[weak.Pointer[coroutine]]bool{}, rearranged: map[*goja.Object]uint64{}, coincidences: map[spot]*coincidence{},
+		coroutines: map[weak.Pointer[coroutine]]bool{}, loops: map[weak.Pointer[iterator]]bool{}, coincidences: map[spot]*coincidence{},
 		shelves: map[string]*goja.Symbol{},
 	}
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault

@@ -29,6 +29,7 @@ type merges struct {
 	withheld []goja.Value
 	// See movedvalues.go.
 	deletedHomes, addedHomes []*home
+	wrapped                  [][2]*home // see wrapValue
 }
 
 // abandoned is an old table's objects, which edits no longer reach.

@@ -64,6 +64,9 @@ func (m *merger) decide(v versions) goja.Value {
 		m.opened = append(m.opened, v)
 		return v.fresh
 	case !m.untouched(v.live, v.old) || m.isCoincidence(v.old):
+		if m.moveItems(v) || m.wrapValue(v) { // play's value lives on inside the new default
+			return m.adopt(v.next, v.fresh)
+		}
 		m.conflict(v)
 		return v.live
 	case m.keepsRow(v) || m.takeBody(v) || m.refill(v):

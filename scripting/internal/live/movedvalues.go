@@ -88,9 +88,13 @@ func (h *home) isSettled() bool { return h.moved || h.whole != nil && h.whole.is
 // carryMovedValues comes after all the merges.
 func (t *reload) carryMovedValues() {
 	var deleted []*home
+	m := t.newMerger()
+	for _, pair := range t.wrapped {
+		m.moveValue(pair[0], pair[1])
+	}
 	if len(t.deletedHomes) > 0 && len(t.addedHomes) > 0 {
 		deleted = t.withMembers(t.deletedHomes)
-		added, m := t.withMembers(t.addedHomes), t.newMerger()
+		added := t.withMembers(t.addedHomes)
 		// The nearest come first, and a whole record before its members.
 		for _, circle := range []func(*home) (any, bool){
 			func(h *home) (any, bool) { return h.owner, h.owner != nil },
@@ -104,8 +108,8 @@ func (t *reload) carryMovedValues() {
 				}
 			}
 		}
-		m.replaceTwins()
 	}
+	m.replaceTwins()
 	emptied := t.emptiedRecords(deleted)
 	for _, h := range t.deletedHomes {
 		step := h.leave

@@ -212,9 +212,13 @@ func (m *merger) mergeRecast(v versions) {
 			m.abandon(live[at].Value, old)
 		}
 	}
-	m.abandoned = append(m.abandoned, abandoned{[]*goja.Object{v.live.(*goja.Object)}, "play holds the old container of " + m.nameOf(v.next) +
-		", which has the same rows but will not gain or lose any; assign the new one, or use `.reload full`"})
+	m.abandonContainer(v.live.(*goja.Object), v.next)
 	m.rewriteOrReport(v.fresh.(*goja.Object), fresh, m.fillRecast(v, table, strays), v.next)
+}
+
+func (m *merger) abandonContainer(old *goja.Object, next *shape) {
+	m.abandoned = append(m.abandoned, abandoned{[]*goja.Object{old}, "play holds the old container of " + m.nameOf(next) +
+		", which has the same rows but will not gain or lose any; assign the new one, or use `.reload full`"})
 }
 
 // fillRecast gives the contents of the new container: the default's rows, and then play's own.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -159,14 +160,19 @@ func (s *BehaviorStore) restart(name, method string) error {
 		return s.recreate(s.ofType(wanted), nil)
 	}
 	count := 0
+	var refused error
 	s.Guard(func() {
 		for _, in := range s.ofType(wanted) {
 			if owner, ok := in.behavior.(taskOwner); ok && in.Valid() {
-				count += owner.RestartTasks(method)
+				restarted, err := owner.RestartTasks(method)
+				count, refused = count+restarted, cmp.Or(refused, err)
 			}
 		}
 	})
 	s.FlushFaults()
+	if refused != nil {
+		return refused
+	}
 	if count == 0 {
 		return fmt.Errorf("no task of %s.%s is running, and its class has no `this.start(this.%[2]s)` to begin one", name, method)
 	}
@@ -175,7 +181,7 @@ func (s *BehaviorStore) restart(name, method string) error {
 
 // taskOwner is a behaviour that can begin the running tasks of one method again. It gives how many there were.
 type taskOwner interface {
-	RestartTasks(method string) int
+	RestartTasks(method string) (int, error)
 }
 
 // Paused lists the instances that faults have paused.

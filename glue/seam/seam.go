@@ -34,6 +34,8 @@ type (
 	Script = handles.Script
 	// Seal cuts code off from the world.
 	Seal = gate.Seal
+	// Looks is what code under a Seal has tried to do with the world.
+	Looks = gate.Looks
 	// Property is one own property of an object.
 	Property = objects.Property
 	// Kind sorts objects by how they can be read without running script code.

@@ -28,6 +28,14 @@ type Seal struct {
 	Mode  Mode
 	// Random is the stream in every mode but InPlay.
 	Random *rand.Rand
+	// Looks, if set, lets the code read the world and its clock, and is told what the code tried.
+	Looks *Looks
+}
+
+// Looks is what sealed code has tried to do with the world.
+type Looks struct {
+	Read    bool
+	Refused bool // it tried to change something
 }
 
 // Mode says what sealed code sees of time and chance, and whether it is heard.
@@ -68,7 +76,15 @@ func (g *Gate) Permit(access Access, what string) {
 		return
 	}
 	g.Pass()
-	if where := g.host.Seal().Where; where != "" {
+	seal := g.host.Seal()
+	if seal.Looks != nil && access == Reads {
+		seal.Looks.Read = true
+		return
+	}
+	if seal.Looks != nil {
+		seal.Looks.Refused = true
+	}
+	if where := seal.Where; where != "" {
 		g.realm.Throw(fmt.Sprintf("%s cannot be used in %s, which must not touch the world; do this in onCreate", what, where))
 	}
 	if access == Writes && g.world.Rendering() {
@@ -93,7 +109,9 @@ func (g *Gate) Random() *rand.Rand {
 
 // Milliseconds gives the unscaled time that the running code sees.
 func (g *Gate) Milliseconds() float64 {
-	if g.host.Seal().Mode != InPlay {
+	if seal := g.host.Seal(); seal.Looks != nil {
+		seal.Looks.Read = true
+	} else if seal.Mode != InPlay {
 		return 0
 	}
 	return g.world.Time().UnscaledElapsed * 1000

@@ -85,6 +85,17 @@ func (s *Scheduler) Pending(scripts []*handles.Script) (all []Started) {
 // IsTask tells a task from a job.
 func (s Started) IsTask() bool { return s.task != nil }
 
+// Arguments counts those that a task began with, and would begin again with.
+func (s Started) Arguments() int { return len(s.task.args) }
+
+// Timer gives what the call that started it returned.
+func (s Started) Timer() Timer {
+	if s.task != nil {
+		return s.task.handle
+	}
+	return s.job
+}
+
 // Runs reports whether it is the task that code with a context belongs to.
 func (s Started) Runs(context Context) bool { return s.task != nil && s.task == context.task }
 

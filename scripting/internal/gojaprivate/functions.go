@@ -28,9 +28,7 @@ func ClosureOf(function *goja.Object) (closure Closure, ok bool) {
 		return closure, false
 	}
 	closure.Source = IDOf(field(implementation, "src").String())
-	for ; !scope.IsNil(); scope = field(scope, "outer") {
-		closure.Scopes = append(closure.Scopes, *field(scope, "values").Addr().Interface().(*[]goja.Value))
-	}
+	closure.Scopes = valuesOf(scope)
 	return closure, true
 }
 

@@ -171,3 +171,26 @@ func TestJobsOutlastAnOverflow(t *testing.T) {
 		t.Errorf("the error is %v, and Due gives %t", err, jobs.Due())
 	}
 }
+
+func TestTheVariablesOfASuspendedCallCanBeRead(t *testing.T) {
+	m := start(t, "")
+	current := ScopeFinder(m.Runtime)
+	var scope Scope
+	if err := m.Set("note", func(goja.FunctionCall) goja.Value { scope = current(); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	m.run(`
+		function* walk() { let shared = "early"; const own = String(7); note(); shared = "late"; yield () => shared; return own; }
+		const walker = walk();
+		walker.next();`)
+	if innermost := scope.Values()[0]; !slices.ContainsFunc(innermost, m.ToValue("late").SameAs) {
+		t.Errorf("the scope holds %v", innermost)
+	}
+	stack := slices.DeleteFunc(slices.Clone(GeneratorStack(m.object("walker"))), func(value goja.Value) bool { return value == nil })
+	if !slices.ContainsFunc(stack, m.ToValue("7").SameAs) {
+		t.Errorf("the stack holds %v", stack)
+	}
+	if stack := GeneratorStack(m.object("[]")); stack != nil {
+		t.Errorf("an array has the stack %v", stack)
+	}
+}

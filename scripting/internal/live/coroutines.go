@@ -13,6 +13,7 @@ import (
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
+	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 )
 
 // This file carries a suspended async function or generator into its newest body. rewrite/coroutines.go shows the code that calls it.
@@ -23,8 +24,11 @@ type coroutine struct {
 	// at is the wait that it is in, in the version that it is running.
 	at      site
 	context seam.Context
-	serial  int
-	listed  weak.Pointer[coroutine]
+	// scope is the innermost one at that wait, and lent what its last hand-over brought along; see locals.go.
+	lent   []*frame
+	scope  gojaprivate.Scope
+	serial int
+	listed weak.Pointer[coroutine]
 	// moving is set from when it leaves one body until it wakes in the next.
 	moving *move
 	// missed is where it goes on if it cannot take the newest code; see missedsaves.go.
@@ -50,11 +54,11 @@ func (r *Runtime) suspend(c hookCall) goja.Value {
 	v, point := named[*resolve.Point](c, 1)
 	if object := c.Argument(0); !goja.IsUndefined(object) {
 		co := c.coroutine()
-		co.at, co.missed = site{v, point}, site{}
+		co.at, co.missed, co.scope = site{v, point}, site{}, r.currentScope()
 		return object
 	}
 	r.serials++
-	co := &coroutine{at: site{v, point}, context: r.Context(), serial: r.serials}
+	co := &coroutine{at: site{v, point}, context: r.Context(), scope: r.currentScope(), serial: r.serials}
 	// The list is weak, since a generator that is dropped half way never says so.
 	if len(r.coroutines) >= r.sweepAt {
 		maps.DeleteFunc(r.coroutines, func(pointer weak.Pointer[coroutine], _ bool) bool { return pointer.Value() == nil })
@@ -191,6 +195,10 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 		return r.VM.ToValue(false)
 	}
 	r.promote(lent)
+	co.lent = nil
+	for _, scope := range rewrite.Chain(point.Scope) {
+		co.lent = append(co.lent, b.frames[scope])
+	}
 	co.moving = &move{body, b, rewrite.Outcome(c.Argument(2).ToInteger()), c.Argument(3), map[*identity]*iterator{}}
 	held := r.read(c.Argument(6).(*goja.Object)).items
 	for i, loop := range rewrite.Loops(v.file, old) {

@@ -107,7 +107,7 @@ func (b *binding) startingValue(variable *resolve.Variable) ast.Expression {
 		return nil
 	case variable.Bare:
 		return syntax.Undefined(variable.Node.Idx0())
-	case value == nil || !b.version.file.Effectless(value):
+	case value == nil || !b.version.file.OnlyLooks(value):
 		return nil
 	case resolve.UsesThis(value) && variable.Scope.Function.Home() != b.home:
 		return nil

@@ -10,10 +10,10 @@ import (
 	"github.com/filbert/filbert/glue/seam"
 )
 
-// heap lists the objects that the game can reach: through its variables, its scripts, its timers, and the closures
+// heap lists the objects that the game can reach: through its variables, its scripts, its timers, its suspended calls, and the closures
 // in any of those. It is one pass over all the state, so a reload makes it only for an edit that needs it, and only once.
 //
-// It cannot see what only a suspended call, a promise, a package's closure or the host holds.
+// It cannot see what only a promise, a package's closure or the host holds.
 func (t *reload) heap() []*goja.Object {
 	if t.objects != nil {
 		return t.objects
@@ -48,10 +48,13 @@ func (t *reload) heap() []*goja.Object {
 			}
 		}
 	}
-	contents{items: slices.Concat(roots, t.globals())}.each(add)
+	contents{items: slices.Concat(roots, t.globals(), t.taskLocals())}.each(add)
 	for i := 0; i < len(objects); i++ {
 		held := t.readDefault(objects[i])
 		held.each(add)
+		if held.kind != seam.PlainObject && held.kind != seam.ArrayObject {
+			contents{items: t.heldByGenerator(objects[i])}.each(add)
+		}
 		if known := t.classes[objects[i]]; known != nil {
 			add(known.prototype)
 		}

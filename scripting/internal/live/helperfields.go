@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
@@ -196,7 +197,8 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 		value  goja.Value
 	}
 	var changes []change
-	lacking := make([]int, len(gains))
+	lacking, readWorld := make([]int, len(gains)), make([]bool, len(gains))
+	given := make([]int, len(gains))
 	// An added field's initializer is running for the first time, so what it does stays: `id = next++` must use its number up.
 	run := t.acting
 	if len(gains) > 0 && gains[0].resets {
@@ -215,13 +217,15 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 						changes = append(changes, change{object, key, value})
 						continue
 					}
-					if each.make == nil {
+					value, looked := t.workOut(each, object)
+					if value == nil {
 						lacking[i]++
 						continue
 					}
-					changes = append(changes, change{object, key, each.make(object)})
+					given[i], readWorld[i] = given[i]+1, readWorld[i] || looked
+					changes = append(changes, change{object, key, value})
 					t.justGained[gainedField{object, key}] = t.overrides(object, known, each.field.Name)
-					_ = defineField(object, key, changes[len(changes)-1].value) // for the next initializer to read; a frozen object has the late field
+					_ = defineField(object, key, value) // for the next initializer to read; a frozen object has the late field
 				}
 			}
 		})
@@ -237,7 +241,10 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 		if each.from != known {
 			t.giveBrand(known, each.from, objects)
 		}
-		if each.make != nil && !each.resets {
+		if v := each.from.identity.version; given[i] > 0 && !each.resets && (readWorld[i] || t.onlyReadsPlay(v, each.field.Value)) {
+			t.noteWorkedOutNow(v.file.PlaceOf(each.field), given[i], each.field.Name)
+		}
+		if each.make != nil && lacking[i] == 0 && !each.resets {
 			t.addLate(known, each.from.keyOf(each.field.Name), each.make)
 		}
 		if lacking[i] > 0 {
@@ -245,6 +252,25 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 				each.from.identity.version.file.PlaceOf(each.field), plural.Count(lacking[i], "object"), known.newest().Name, each.field.Name)
 		}
 	}
+}
+
+// workOut gives an object's value for a gained field, or nil if only the constructor can make it. An object that play
+// makes is under no seal, so its initializer may use the world. Here it may only read it, and looked says that it did.
+func (t *reload) workOut(each gain, object *goja.Object) (value goja.Value, looked bool) {
+	if each.make == nil {
+		return nil, false
+	}
+	seal := t.seal
+	seal.Looks = &seam.Looks{}
+	t.sealed(seal, func() {
+		if thrown := t.VM.Try(func() { value = each.make(object) }); thrown != nil && !seal.Looks.Refused {
+			panic(thrown)
+		}
+	})
+	if seal.Looks.Refused {
+		return nil, false
+	}
+	return value, seal.Looks.Read
 }
 
 // lookAtConstants notes the value of each constant initializer of a helper class that the edit may change.

@@ -21,9 +21,11 @@ type iterator struct {
 	first goja.Value
 
 	// An array is gone through here, so that the loop keeps its place when an edit inserts a row above.
-	array  *goja.Object
-	index  int64
-	listed weak.Pointer[iterator]
+	array   *goja.Object
+	index   int64
+	context seam.Context
+	serial  int
+	listed  weak.Pointer[iterator]
 }
 
 func (r *Runtime) iterate(c hookCall) goja.Value {

@@ -9,8 +9,8 @@ import (
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 )
 
-// This file covers the helper objects that no search can find, such as one that only a suspended
-// call holds. An accessor on the prototype gives them an added or renamed field when it is first used.
+// This file covers the helper objects that no search can find, such as one that only a promise
+// holds. An accessor on the prototype gives them an added or renamed field when it is first used.
 
 // addLate takes a function that gives the field's value, or nil.
 func (t *reload) addLate(known *class, key string, valueFor func(*goja.Object) goja.Value) {

@@ -113,7 +113,9 @@ func (m *merger) abandon(live goja.Value, old *shape) {
 	if isRowOfTable(old) {
 		add(object)
 		if len(objects) == 1 {
-			old = old.parent
+			m.abandoned = append(m.abandoned, abandoned{objects, "play holds " + rowName(old) + " of " + m.nameOf(old.parent) +
+				", which is no longer the table's and does not follow its edits"})
+			return
 		}
 	}
 	if len(objects) > 0 {

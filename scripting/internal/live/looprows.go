@@ -18,17 +18,27 @@ func (r *Runtime) listLoop(it *iterator) {
 		maps.DeleteFunc(r.loops, func(pointer weak.Pointer[iterator], _ bool) bool { return pointer.Value() == nil })
 		r.sweepLoopsAt = 2*len(r.loops) + 64
 	}
-	it.listed = weak.Make(it)
+	r.serials++
+	it.listed, it.serial, it.context = weak.Make(it), r.serials, r.Context()
 	r.loops[it.listed] = true
+}
+
+// activeLoops lists them, oldest first.
+func (r *Runtime) activeLoops() (all []*iterator) {
+	for pointer := range r.loops {
+		if it := pointer.Value(); it != nil {
+			all = append(all, it)
+		}
+	}
+	slices.SortFunc(all, func(a, b *iterator) int { return a.serial - b.serial })
+	return all
 }
 
 func (t *reload) loopsOver(array *goja.Object) []*iterator {
 	if t.loopsByArray == nil {
 		t.loopsByArray = map[*goja.Object][]*iterator{}
-		for pointer := range t.loops {
-			if it := pointer.Value(); it != nil {
-				t.loopsByArray[it.array] = append(t.loopsByArray[it.array], it)
-			}
+		for _, it := range t.activeLoops() {
+			t.loopsByArray[it.array] = append(t.loopsByArray[it.array], it)
 		}
 	}
 	return t.loopsByArray[array]

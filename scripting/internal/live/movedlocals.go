@@ -78,6 +78,12 @@ func (t *reload) passageTo(homes []*home, function site, local *resolve.Variable
 	if use == nil {
 		return nil
 	}
+	if home := function.entry.(*resolve.Function).Home(); home != nil && home.Class != nil {
+		for _, method := range home.Class.Methods {
+			_, there := findUse(site{function.version, method}, local.Name)
+			assigned = assigned || there && !method.Constructor
+		}
+	}
 	if named := function.version.variablesNamedBy(use); len(named) == 1 {
 		way.variable = named[0]
 	}

@@ -109,6 +109,7 @@ func (t *reload) carryMovedValues() {
 			}
 		}
 	}
+	m.finishSplitMoves()
 	m.replaceTwins()
 	emptied := t.emptiedRecords(deleted)
 	for _, h := range t.deletedHomes {

@@ -184,7 +184,7 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 	point, v := co.point(), co.at.version
 	function := v.identity(point.Function)
 	remedy := "`.reload full` starts afresh"
-	if script := co.context.Instance(); script != nil && task != nil && point.Function.Method != nil && !function.gone {
+	if script := co.context.Instance(); script != nil && task != nil && point.Function.Method != nil && !function.gone && !lacksArguments(*task) {
 		remedy = fmt.Sprintf("`.restart %s.%s` starts it over", t.scriptName(co), function.entry.(*resolve.Function).OwnName)
 	} else if script != nil {
 		remedy = fmt.Sprintf("`.restart %s` starts its script over, keeping only its @fields", t.scriptName(co))
@@ -202,9 +202,12 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 		_, err := successor(site{v, other})
 		return !errors.Is(err, errNoWait)
 	}
-	if task != nil && !function.gone && t.edited[function] && !slices.ContainsFunc(point.Function.Points, matched) {
+	if task != nil && !function.gone && t.edited[function] && !lacksArguments(*task) && !slices.ContainsFunc(point.Function.Points, matched) {
 		t.restartTask(*task, fmt.Sprintf("%s.%s", t.scriptName(co), function.entry.(*resolve.Function).OwnName), function)
 		return
+	}
+	if !slices.ContainsFunc(point.Path, isEndless) && !point.Function.Generator && (task == nil || function.gone) {
+		remedy = "this call finishes as it was; " + remedy + ", if you cannot wait"
 	}
 	if slices.ContainsFunc(point.Function.Points, func(other *resolve.Point) bool {
 		return other != point && follows(point, other) && canMove(site{v, other}) == nil
@@ -218,6 +221,17 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 		remedy = "it takes the new code at the next turn of its loop"
 	}
 	t.noteOldCode(function, site{v, point.Function}, err, remedy)
+}
+
+// isEndless reports whether a statement is a `for (;;)` or a `while (true)`.
+func isEndless(statement ast.Node) bool {
+	switch loop := statement.(type) {
+	case *ast.ForStatement:
+		return loop.Test == nil
+	case *ast.WhileStatement:
+		return resolve.Constant(loop.Test)
+	}
+	return false
 }
 
 func (t *reload) scriptName(co *coroutine) string {

@@ -135,6 +135,9 @@ func (t *reload) addKeys(record match.Record) {
 				lacking++
 			}
 		}
+		if lacking < len(objects) && t.onlyReadsPlay(v, property.Value) {
+			t.noteWorkedOutNow(at, len(objects)-lacking, name)
+		}
 		if lacking > 0 {
 			t.note("%s: %s from before the edit will lack %s, which cannot be worked out now; `.reload full` starts afresh", at, plural.Count(lacking, "object"), name)
 		}

@@ -54,6 +54,8 @@ type reload struct {
 	objects       []*goja.Object      // see heap
 	literals      []literal           // see literalsInUse
 	before        before
+	resizedFields map[*scriptType][]string // those whose defaults have gained or lost rows
+	addedFields   map[*scriptType][]*shape
 	renamedFields map[renamedField]string // gives the old key
 	mergedObjects map[*goja.Object]bool   // see noteMerged
 	// justGained marks the fields that objects have got from a base, and that their own class may yet override.
@@ -82,7 +84,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		next: map[*module]*version{}, previous: map[*identity]site{}, edited: map[*identity]bool{}, revived: map[*identity]bool{},
 		steps: map[*identity]reason{}, rebuilt: map[*identity]bool{}, suspect: map[*identity]bool{}, changed: map[*identity]bool{}, ancestries: map[*class][]*class{},
 		renamedFields: map[renamedField]string{}, justGained: map[gainedField]bool{}, mergedObjects: map[*goja.Object]bool{},
-		retimed: map[*identity]bool{},
+		retimed: map[*identity]bool{}, addedFields: map[*scriptType][]*shape{}, resizedFields: map[*scriptType][]string{},
 	}
 	t.guard = t.newGuard()
 	r.reloads++

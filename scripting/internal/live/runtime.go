@@ -15,6 +15,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage"
@@ -81,6 +82,8 @@ type Runtime struct {
 	iterators  *goja.Object // the prototype of those in iterators.go
 	// coincidences holds the values of play's that an edit has made equal to their defaults.
 	coincidences map[spot]*coincidence
+	currentScope func() gojaprivate.Scope
+	loose        looseHomes
 	// loops holds the iterators that are going through arrays; see looprows.go.
 	loops        map[weak.Pointer[iterator]]bool
 	sweepLoopsAt int
@@ -124,6 +127,7 @@ func New(options Options) *Runtime {
 	r.lookup = &classLookup{own: r.data, present: options.Present}
 	r.b.Values.Classes = r.lookup
 	r.collections.capture(r.VM)
+	r.currentScope = gojaprivate.ScopeFinder(r.VM)
 	r.hooks = r.makeHooks()
 	r.bindLate()
 	r.hidePrivates()

@@ -123,6 +123,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		if was != nil {
 			oldCall = startingCall(old.version.file, was.(ast.Statement))
 		}
+		setting, sets := settingIn(next, statement)
 		switch {
 		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, was != nil && t.onlyRetimed(old.version, was, next.version, statement):
 			survives[was] = true
@@ -130,10 +131,12 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 			if oldCall == nil {
 				passed = t.lackingStarted(passed, next.version, call)
 			}
-			if !t.addStarted(code.hook, passed, next.version, call) {
+			if !t.runLine(code.hook, passed, site{next.version, call.Function}, call.Node.(ast.Expression)) {
 				unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
 				mayReplace = mayReplace || was == nil
 			}
+		case sets && !mayLeave(lines[:i]) && !code.alsoLater && t.setNewField(code, passed, setting, was == nil && !t.deletesCalls()):
+			survives[was] = true
 		case t.isGiven(next.version, statement) && was == nil:
 		default:
 			unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
@@ -144,7 +147,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		call, successor := startingCall(old.version.file, statement), t.pairs.NewNode(statement)
 		stays := slices.ContainsFunc(lines, func(each ast.Statement) bool { return each == successor })
 		switch {
-		case survives[statement]:
+		case survives[statement], call != nil && !stays && t.isHeldNow(call):
 		case call != nil && !code.alsoLater && mayReplace && !stays:
 			t.note("%s: what this line of the old code started goes on, since the new lines of %s cannot run now", old.version.file.PlaceOf(call), function.Name)
 		case call != nil && !code.alsoLater && (successor == nil || isStanding(call) && stays):
@@ -186,7 +189,7 @@ func (t *reload) isGiven(v *version, statement ast.Statement) bool {
 		return true
 	}
 	bindings := syntax.Bindings(statement)
-	return len(bindings) == 1 && (bindings[0].Initializer == nil || v.file.Effectless(bindings[0].Initializer))
+	return len(bindings) == 1 && (bindings[0].Initializer == nil || v.file.OnlyLooks(bindings[0].Initializer))
 }
 
 // onlyRetimed reports whether two statements start the same timer, with different delays.
@@ -242,12 +245,13 @@ func (t *reload) ends(call any) bool {
 	return slices.ContainsFunc(t.ending, func(started seam.Started) bool { return started.Site == call })
 }
 
-// addStarted has some scripts run one added statement, and reports false if it needs a variable that the hook's call has taken with it.
-func (t *reload) addStarted(hook engine.Hook, scripts []*script, v *version, call *resolve.Call) bool {
-	part := v.valueFragment(call.Scope, call.Node.(ast.Expression))
+// runLine has some scripts run one added statement of a hook, and reports false if it needs a variable that the hook's call has taken with it.
+func (t *reload) runLine(hook engine.Hook, scripts []*script, in site, line ast.Expression) bool {
+	v, function := in.version, in.entry.(*resolve.Function)
+	part := v.valueFragment(function.Body, line)
 	var runs []func()
 	for _, s := range scripts {
-		b := v.bind(call.Scope, t.framesOfCall(s, v.identity(call.Function)), s.script.Object, call.Function)
+		b := v.bind(function.Body, t.framesOfCall(s, v.identity(function)), s.script.Object, function)
 		// A second copy of a variable that the call did make is as good as the first only if neither can change.
 		b.admits = func(variable *resolve.Variable) bool {
 			_, inherited := t.previous[v.identity(variable)]

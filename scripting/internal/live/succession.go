@@ -151,6 +151,8 @@ func unsafeWait(pairs *match.Pairs, old, next resolve.Entry) error {
 	case !isPoint || point.Turn:
 	case pairs.Regrouped(old.Row().Node, point.Node):
 		return errors.New("the lines after its wait have moved into or out of the function that it waits for")
+	case pairs.Split(old.Row().Node, point.Node):
+		return errors.New("its wait has become several, and it is not clear which of them it is in")
 	case pairs.Crossed(old.Row().Node, point.Node):
 		return errors.New("a line has moved across its wait, and must run just once")
 	}

@@ -88,6 +88,12 @@ func (t *reload) newTransition(from, to *scriptType) *transition {
 		}
 		change.retyped = change.oldField >= 0 && change.field >= 0 && !storeAlike(from.schema.Fields[change.oldField].Type, to.schema.Fields[change.field].Type)
 		change.edited = tr.merger.edited(change.old, change.next)
+		if change.edited && change.old != nil && change.old.size() != change.next.size() {
+			t.resizedFields[to] = append(t.resizedFields[to], displayName(now.name))
+		}
+		if change.old == nil {
+			t.addedFields[to] = append(t.addedFields[to], now.shape)
+		}
 		if change.edited {
 			if known, field := to.declaration(now.name); field != nil {
 				tr.merger.declarations[now.shape] = site{known.identity.version, field}

@@ -39,11 +39,11 @@ func (t *reload) noteSpentClosure(code startUpCode, hook site, statement ast.Sta
 
 // noteOldInputs names the edited tables that a start-up function went through, as in `for (const quest of QUESTS) this.on(…)`.
 func (t *reload) noteOldInputs(code startUpCode, id *identity) {
-	if len(t.changed) == 0 || code.alsoLater || id.entry.(*resolve.Function).Async {
+	if len(t.changed)+len(t.resizedFields) == 0 || code.alsoLater || id.entry.(*resolve.Function).Async {
 		return
 	}
 	name := code.kind.schema.Name
-	t.eachResizedLoop(id.site, func(place diag.Place, table string) {
+	t.eachResizedLoop(code.kind, id.site, func(place diag.Place, table string) {
 		t.note("%s: %s.%s went through the old `%s`, and start-up hooks do not repeat; `.restart %s` runs it, keeping only the script's @fields",
 			place, name, id.entry.(*resolve.Function).OwnName, table, name)
 	})
@@ -58,7 +58,7 @@ func (t *reload) noteSpentTask(code startUpCode, hook site, statement ast.Statem
 	}
 	name := methodStartedBy(hook.version.file, call)
 	method, _ := t.methodNamed(code.kind.prototype, name)
-	if method == nil || !t.edited[method] && len(t.changed) == 0 {
+	if method == nil || !t.edited[method] && len(t.changed)+len(t.resizedFields) == 0 {
 		return
 	}
 	for _, s := range code.scripts {
@@ -73,13 +73,13 @@ func (t *reload) noteSpentTask(code startUpCode, hook site, statement ast.Statem
 	if t.edited[method] && hook.version.file.Members[name] == 1 { // or other code may yet call it
 		t.note("%s: the task %s was edited, and has ended; `.restart %[2]s` runs it again", method.place(), task)
 	}
-	t.eachResizedLoop(method.site, func(place diag.Place, table string) {
+	t.eachResizedLoop(code.kind, method.site, func(place diag.Place, table string) {
 		t.note("%s: the task %s went through the old `%s`, and has ended; `.restart %[2]s` runs it again", place, task, table)
 	})
 }
 
 // eachResizedLoop visits the loops of a function over a table that has gained or lost rows.
-func (t *reload) eachResizedLoop(function site, visit func(place diag.Place, table string)) {
+func (t *reload) eachResizedLoop(k *scriptType, function site, visit func(place diag.Place, table string)) {
 	v := function.version
 	_, body := resolve.Parts(function.entry.Row().Node)
 	syntax.Walk(body, func(node ast.Node) bool {
@@ -89,7 +89,7 @@ func (t *reload) eachResizedLoop(function site, visit func(place diag.Place, tab
 		} else if call, isCall := node.(*ast.CallExpression); isCall && len(call.ArgumentList) > 0 && syntax.IsFunction(syntax.Unnamed(call.ArgumentList[0])) {
 			source = t.collectionOf(v, call.Callee)
 		}
-		if table := t.resizedTableIn(v, source); table != "" {
+		if table := t.resizedTableIn(k, v, source); table != "" {
 			visit(v.file.Place(node.Idx0()), table)
 		}
 		return !syntax.IsFunction(node)
@@ -142,12 +142,15 @@ func (t *reload) defaultsNamedBy(v *version, node ast.Node) (old, next *shape) {
 	return nil, nil
 }
 
-// resizedTableIn gives the name of a module variable that an expression uses and whose default has gained or lost rows, or "".
-func (t *reload) resizedTableIn(v *version, value ast.Expression) (name string) {
+// resizedTableIn gives the name of a module variable or a field that an expression uses and whose default has gained or lost rows, or "".
+func (t *reload) resizedTableIn(k *scriptType, v *version, value ast.Expression) (name string) {
 	if value == nil {
 		return ""
 	}
 	syntax.Walk(value, func(node ast.Node) bool {
+		if field := v.file.OwnMember(node); slices.Contains(t.resizedFields[k], field) {
+			name = field
+		}
 		named := v.variablesNamedBy(node)
 		for _, variable := range named {
 			if old, known := t.before.variables[variable]; known && t.changed[variable] && old.size() != variable.defaults.size() {

@@ -106,7 +106,7 @@ func (p *Pairs) pairAlike(olds, news []*node, chosen func(*node) bool) {
 
 // score is how good a pair two nodes would be wherever they are, or 0.
 func (p *Pairs) score(old, next *node) float64 {
-	if p.forward[old] != nil || p.back[next] != nil || old.kind == functionKind && old.parent.key() != next.parent.key() {
+	if p.forward[old] != nil || p.back[next] != nil || old.kind == functionKind && old.parent.key() != next.parent.key() && !p.becameRow(old, next) {
 		return 0
 	}
 	alike := similarity(old, next)
@@ -114,6 +114,17 @@ func (p *Pairs) score(old, next *node) float64 {
 		return 0
 	}
 	return alike
+}
+
+// becameRow reports whether one function stood where an object now does that has the other, or the reverse:
+//
+//	spiral: async () => { … }   becomes   spiral: { windup: 1, async run() { … } }
+func (p *Pairs) becameRow(old, next *node) bool {
+	holds := func(place, function *node) bool {
+		object := function.parent.parent
+		return place != nil && object != nil && object.kind == objectKind && object.parent == place
+	}
+	return holds(p.forward[old.parent], next) || holds(p.back[next.parent], old)
 }
 
 // unwrap gives the true pair where a statement was put inside another of its kind, or taken out of one.

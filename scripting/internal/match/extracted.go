@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,25 @@ func (p *Pairs) pairExtractedLines(old, next *Tree) {
 		return found
 	}
 	pairUnique(p, lines(old, p.forward), lines(next, p.back), func(n *node) (uint64, bool) { return n.hash, true })
+}
+
+// pairAssignedCalls pairs a call that was a whole statement with the same call, now kept in a field or a variable.
+func (p *Pairs) pairAssignedCalls(old, next *Tree) {
+	type call struct {
+		owner *node
+		hash  uint64
+	}
+	calls := func(tree *Tree, partners map[*node]*node, isParent func(ast.Node) bool) (found []*node) {
+		tree.root.walk(func(n *node) {
+			if _, isCall := n.syntax.(*ast.CallExpression); isCall && partners[n] == nil && isParent(n.parent.syntax) {
+				found = append(found, n)
+			}
+		})
+		return found
+	}
+	olds := calls(old, p.forward, func(parent ast.Node) bool { _, ok := parent.(*ast.ExpressionStatement); return ok })
+	news := calls(next, p.back, func(parent ast.Node) bool { _, ok := parent.(*ast.AssignExpression); return ok })
+	pairUnique(p, olds, news, func(n *node) (call, bool) { return call{cmp.Or(p.forward[n.owner()], n.owner()), n.hash}, true })
 }
 
 // pairLoopsByHead pairs two loops over the same thing, however much their bodies differ.

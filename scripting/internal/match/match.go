@@ -69,6 +69,7 @@ func Match(edits ...Edit) *Pairs {
 		if edit.Old != nil && edit.New != nil {
 			p.pair(edit.Old.root, edit.New.root)
 			p.recover(edit.Old, edit.New)
+			p.pairAssignedCalls(edit.Old, edit.New)
 		}
 	}
 	p.pairRenamedDeclarations()

@@ -19,6 +19,19 @@ func waitsForTheSame(old, next *node) bool {
 	return old.waits && awaited(old) != "" && awaited(old) == awaited(next)
 }
 
+// Split reports whether a wait has come to be for something else, and has a new wait beside it. Either could be its successor:
+//
+//	await this.moves[name]();   becomes   await this.wait(windup); await move();
+func (p *Pairs) Split(old, next ast.Node) bool {
+	was, now := p.oldNodes[old], p.newNodes[next]
+	if _, isPlain := now.syntax.(*ast.ExpressionStatement); !isPlain || was.hash == now.hash || waitsForTheSame(was, now) {
+		return false
+	}
+	waits := slices.DeleteFunc(slices.Clone(now.parent.children), func(n *node) bool { return !n.waits })
+	at := slices.Index(waits, now)
+	return at > 0 && p.back[waits[at-1]] == nil || at+1 < len(waits) && p.back[waits[at+1]] == nil
+}
+
 // pairWrappedWaits is for equal waits that have moved to another block together, as into a try.
 // No one of them is a better match than another, but their order tells them apart.
 func (p *Pairs) pairWrappedWaits(olds, news []*node) {

@@ -15,18 +15,27 @@ var (
 	// These built-ins only read their arguments, or make a new value of them.
 	harmlessGlobals = strings.Fields("Number String Boolean BigInt parseInt parseFloat isNaN isFinite Map Set WeakMap WeakSet Array Error RegExp Float32Array Float64Array Int32Array Uint8Array")
 	harmlessStatics = strings.Fields("Object.keys Object.values Object.entries Array.isArray Number.isInteger Number.isFinite Number.isNaN")
-	valueClasses    = strings.Fields("Vec2 Vec3 Vec4 Quat Color")
+	lookups         = strings.Fields("Scene.find Scene.tagged Scene.scripts")
+	// These are methods of entities and scripts. A project is not likely to give another its name.
+	memberLookups = strings.Fields("getScript getComponent hasTag")
+	valueClasses  = strings.Fields("Vec2 Vec3 Vec4 Quat Color")
 )
 
 // Effectless reports whether working an expression out can change nothing. It looks into
 // the functions, methods and getters of its own file, and says no to any other call.
 func (f *File) Effectless(node ast.Node) bool {
-	return (&effects{f, map[*Function]bool{}}).none(node, nil)
+	return (&effects{File: f, assumed: map[*Function]bool{}}).none(node, nil)
+}
+
+// OnlyLooks is Effectless for code that runs in a whole world, and so may also look entities and scripts up.
+func (f *File) OnlyLooks(node ast.Node) bool {
+	return (&effects{File: f, assumed: map[*Function]bool{}, looks: true}).none(node, nil)
 }
 
 type effects struct {
 	*File
 	assumed map[*Function]bool // being looked into, or found harmless
+	looks   bool
 }
 
 // none lets the function that a node is in, which may be nil, assign to its own variables.
@@ -83,6 +92,9 @@ func (e *effects) harmlessCallee(callee ast.Expression) bool {
 		return e.harmlessGlobal(callee)
 	}
 	name := member.Identifier.Name.String()
+	if e.looks && (slices.Contains(lookups, e.APIName(member.Left)+"."+name) || slices.Contains(memberLookups, name) && e.harmlessMembers(name, ast.PropertyKindMethod)) {
+		return true
+	}
 	if _, onThis := member.Left.(*ast.ThisExpression); onThis {
 		declared := slices.ContainsFunc(e.Functions, func(function *Function) bool { return function.Method != nil && function.OwnName == name })
 		return declared && e.harmlessMembers(name, ast.PropertyKindMethod)

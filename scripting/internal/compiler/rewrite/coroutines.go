@@ -1,6 +1,8 @@
 package rewrite
 
 import (
+	"slices"
+
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/token"
@@ -80,8 +82,11 @@ func (r *rewriter) unlessLeaving(finally *ast.BlockStatement) *ast.BlockStatemen
 func (r *rewriter) wait(point *resolve.Point) []ast.Statement {
 	at := point.Node.Idx0()
 	run, value, outcome := syntax.Identifier(runName, at), r.hide(valueName, at), r.hide(outcomeName, at)
-	last := r.hide(pointName, at) // so that a loop round one wait tells the runtime only once
-	suspend := syntax.If(syntax.Not(syntax.Same(last, id(point, at))), syntax.Do(syntax.Assign(run, syntax.Hook("suspend", at, run, syntax.Assign(last, id(point, at))))))
+	last := r.hide(pointName, at)
+	suspend := syntax.Do(syntax.Assign(run, syntax.Hook("suspend", at, run, syntax.Assign(last, id(point, at)))))
+	if !hasLocalsOfTurn(point) { // a loop round one wait need tell the runtime only once
+		suspend = syntax.If(syntax.Not(syntax.Same(last, id(point, at))), suspend)
+	}
 	head := syntax.Do(syntax.Assign(value, r.expression(resolve.Head(point.Node))))
 	if point.InFinally {
 		return []ast.Statement{suspend, head}
@@ -102,6 +107,14 @@ func (r *rewriter) wait(point *resolve.Point) []ast.Statement {
 		Try: at, Body: syntax.Block(at, note(Closed), head, note(Gave)),
 		Catch: &ast.CatchStatement{Catch: at, Parameter: caught, Body: catch}, Finally: syntax.Block(at, check),
 	}}
+}
+
+// hasLocalsOfTurn reports whether a wait is in a loop that makes variables anew at each turn.
+func hasLocalsOfTurn(point *resolve.Point) bool {
+	first := slices.IndexFunc(point.Path, func(statement ast.Node) bool { return resolve.LoopBody(statement) != nil })
+	return first >= 0 && slices.ContainsFunc(Chain(point.Scope), func(scope *resolve.Scope) bool {
+		return len(scope.Variables) > 0 && slices.Contains(point.Path[first:], scope.Node)
+	})
 }
 
 // ifLeaving asks the runtime whether newer code takes over at a point.

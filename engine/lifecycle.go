@@ -18,6 +18,12 @@ func (s *BehaviorStore) construct(instances []*Instance) {
 
 // makeBehaviors runs the constructors and sets the stored fields. It runs no hook.
 func (s *BehaviorStore) makeBehaviors(instances []*Instance) {
+	// A field can refer to a later script, so none is set until all are made.
+	s.runConstructors(instances)
+	applyAllStored(instances)
+}
+
+func (s *BehaviorStore) runConstructors(instances []*Instance) {
 	for _, in := range instances {
 		kind := s.Type(in.stored.Type)
 		if kind == nil {
@@ -39,7 +45,9 @@ func (s *BehaviorStore) makeBehaviors(instances []*Instance) {
 			s.pause(in)
 		}
 	}
-	// A field can refer to a later script, so none is set until all are made.
+}
+
+func applyAllStored(instances []*Instance) {
 	for _, in := range instances {
 		if in.behavior != nil {
 			in.applyStored(nil)

@@ -62,7 +62,8 @@ func (w *World) recordSources(game *scenefile.Scene, entities []*Entity) {
 				continue
 			}
 			link := scenefile.ScriptLink{Number: in.from.Number, Defaults: in.firstDefaults(present), GameVersion: saved.GameVersion}
-			if in.from.owesAfterLoad {
+			// Values from a newer version of the game keep their number, or that version would convert them again.
+			if in.from.owesAfterLoad || in.from.loaded && in.from.GameVersion > saved.GameVersion {
 				link.GameVersion = in.from.GameVersion
 			}
 			if in.behavior != nil && link.Defaults != nil && saved.Defaults.Get(in.TypeName()) == nil {

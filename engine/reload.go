@@ -139,8 +139,7 @@ func (s *BehaviorStore) recreate(instances []*Instance, between func()) error {
 		s.world.run.ownerlessJobs.Drop()
 		between()
 	}
-	s.makeBehaviors(instances)
-	s.world.loadStatics(saved.Statics)
+	s.remakeBehaviors(instances, saved)
 	s.predecessors = nil
 	s.bringUp(instances)
 	s.FlushFaults()

@@ -22,14 +22,17 @@ type fieldSaver interface {
 	// SaveFields fills in the Data that each instance's capture lacks, or leaves it nil if nothing can be stored.
 	// It makes the Data that is there refer into the Objects that it gives.
 	SaveFields(instances []*Instance, captured []*storage.ScriptFields, withStatics bool) (SavedFields, error)
-	// LoadStatics takes what SaveFields gave.
-	LoadStatics(stored []*storage.ScriptFields)
+	// LoadFields takes what SaveFields gave, once the constructors have run. It calls setFields, which
+	// gives the instances their stored values, and lists the fields of each that had none.
+	LoadFields(instances []*Instance, saved SavedFields, setFields func() map[*Instance][]int)
 }
 
 // SavedFields is what a Language adds to the fields of a saved game. Hosts have no use for it.
 type SavedFields struct {
 	Objects *storage.Objects
 	Statics []*storage.ScriptFields // one for each class
+	// Aliases names the unsaved places that held a part of a saved value. Only the Language reads them.
+	Aliases []string
 	// Warnings names each value that does not fit its type, or will not come back as it is.
 	Warnings diag.List
 }
@@ -59,10 +62,26 @@ func (w *World) captureAll(instances []*Instance, withStatics bool) (captured []
 	return captured, saved, nil
 }
 
-func (w *World) loadStatics(stored []*storage.ScriptFields) {
-	if saver, ok := w.options.Language.(fieldSaver); ok && len(stored) > 0 {
-		saver.LoadStatics(stored)
+// remakeBehaviors is makeBehaviors for the instances of a capture.
+func (s *BehaviorStore) remakeBehaviors(instances []*Instance, saved SavedFields) {
+	saver, ok := s.world.options.Language.(fieldSaver)
+	if !ok {
+		s.makeBehaviors(instances)
+		return
 	}
+	s.runConstructors(instances)
+	saver.LoadFields(instances, saved, func() map[*Instance][]int {
+		applyAllStored(instances)
+		unsaved := map[*Instance][]int{}
+		for _, in := range instances {
+			for index := 0; in.behavior != nil && index < len(in.kind.Schema().Fields); index++ {
+				if _, found := in.stored.Bind(in.kind.Schema()).Value(index); !found {
+					unsaved[in] = append(unsaved[in], index)
+				}
+			}
+		}
+		return unsaved
+	})
 }
 
 // liveData gives a field's live value as JSON that stands alone.

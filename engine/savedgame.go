@@ -152,7 +152,7 @@ func (w *World) capture() (*scenefile.Scene, diag.List, error) {
 		stored := scene.Scripts.Entity(in.entity.key)
 		stored.Scripts = append(stored.Scripts, captured[i])
 	}
-	scene.Saved.Objects, scene.Saved.Statics = saved.Objects, saved.Statics
+	scene.Saved.Objects, scene.Saved.Statics, scene.Saved.Aliases = saved.Objects, saved.Statics, saved.Aliases
 	w.recordSources(scene, entities)
 	return scene, saved.Warnings, nil
 }
@@ -201,8 +201,8 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance, fresh map[
 			r.scene = scene
 		}
 	}
-	r.store.makeBehaviors(instances)
-	w.loadStatics(saved.Statics)
+	r.store.remakeBehaviors(instances, SavedFields{Statics: saved.Statics, Aliases: saved.Aliases})
+	w.warnOfNewerGame(game, instances)
 	for _, in := range instances {
 		if in.kind != nil {
 			in.from.loadedUnder = in.kind.Schema()

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -27,6 +29,17 @@ func (w *World) gameVersion() int {
 		return language.SaveVersion()
 	}
 	return 0
+}
+
+func (w *World) warnOfNewerGame(game *scenefile.Scene, instances []*Instance) {
+	newest := game.Saved.GameVersion
+	for _, in := range instances {
+		newest = max(newest, in.from.GameVersion)
+	}
+	if present := w.gameVersion(); newest > present {
+		w.Report(diag.Warnf(diag.Place{File: game.Path}, "this game has values from Save.version %d, but the code is version %d and may misread them; "+
+			"its scripts keep their number in later saves", newest, present))
+	}
 }
 
 // beforeSave runs onBeforeSave, unless this save comes from one of those hooks.

@@ -44,7 +44,7 @@ func NewWorld(options Options) *World {
 	options = options.withDefaults()
 	w := &World{options: options, disk: options.disk(), authored: &scenefile.Scene{}}
 	w.files = project.NewCache(nil, w.fetch, w.disk.Limits)
-	w.slots = slots.Folder{Dir: options.SaveDir, MaxBytes: w.disk.MaxBytes, Exchange: w.Exchange}
+	w.slots = slots.Folder{Dir: options.SaveDir, MaxBytes: w.disk.MaxBytes, Exchange: w.Exchange, Report: w.Report}
 	w.random = rand.New(&w.run.stream)
 	w.replaceRun(w.authored, options.Seed)
 	return w

@@ -27,6 +27,10 @@ type Class struct {
 // Is reports whether the class has this name, or extends one that has.
 func (c *Class) Is(name string) bool { return c.Name == name || slices.Contains(c.Bases, name) }
 
+func (c *Class) varies(member string) bool {
+	return slices.ContainsFunc(c.Members, func(f Field) bool { return f.Name == member && f.Varies })
+}
+
 // Root names the class at the top of its bases.
 func (c *Class) Root() string {
 	if len(c.Bases) == 0 {

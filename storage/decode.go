@@ -26,6 +26,8 @@ type decoder struct {
 	objects *Objects // what each Ref refers into; may be nil
 	// lenient makes a dropped member or a missing class a warning, and not an error.
 	lenient bool
+	// ofGame is true for a saved game's value whose type names a class.
+	ofGame bool
 	// replaced is the class that the type had where it now has replacement. Both may be nil.
 	replaced, replacement *Class
 

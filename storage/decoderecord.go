@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/filbert/filbert/internal/tags"
@@ -200,6 +201,8 @@ func (d *decoder) members(t Type, class *Class, declared []Field, n *jsonc.Node,
 			}
 		case extra.Get(field.Name) != nil:
 			continue // the code has come to declare it
+		case d.ofGame && class != nil && class.varies(field.Name):
+			continue // what the default's object drew from a counter is not this one's
 		case hasStandby:
 			member.Value, member.Borrowed = standby.value, standby.sample && class != nil
 		case class != nil:
@@ -273,7 +276,11 @@ func (d *decoder) missingClass(t Type, n, name *jsonc.Node) (Value, *mismatch) {
 	if base := d.findClass(t.base(d.classes), ""); base != nil {
 		object.Missing.Base = base.Name
 		for i, field := range base.Members {
-			if data := n.Get(field.Name); data != nil {
+			data := n.Get(field.Name)
+			for _, former := range field.Formerly {
+				data = cmp.Or(data, n.Get(former))
+			}
+			if data != nil {
 				// One that the missing class gave another type stays in Data alone.
 				if value, m := d.field(&base.Members[i], data, fallback{}); m == nil {
 					object.Members = append(object.Members, Member{Name: field.Name, Type: field.Type, Value: value})

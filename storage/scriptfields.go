@@ -150,7 +150,7 @@ func (s *ScriptFields) Bind(schema *Schema) *Binding {
 }
 
 func (b *Binding) read(field *Field, stored StoredField) (Value, error) {
-	d := decoder{classes: field.Type.Classes, objects: stored.Objects}
+	d := decoder{classes: field.Type.Classes, objects: stored.Objects, ofGame: stored.Classes != nil}
 	d.noteReplacedClass(field.Type, stored.Classes)
 	value, warnings, err := d.stored(field, stored.Data)
 	if d.usedClasses || len(d.links) > 0 {

@@ -43,15 +43,24 @@ func KindOf(path string, maxBytes int64) (Kind, error) {
 	if err != nil {
 		return Kind{}, err
 	}
-	if parts := ownStart.FindSubmatch(start); parts != nil {
-		version, err := strconv.ParseFloat(string(parts[1]), 64)
-		return Kind{Version: version, Game: parts[2] != nil, Data: parts[2] == nil}, err
+	if kind := KindOfOwn(start); kind != (Kind{}) {
+		return kind, nil
 	}
 	rest, err := io.ReadAll(io.LimitReader(file, maxBytes))
 	if err != nil {
 		return Kind{}, err
 	}
 	return parse(append(start, rest...)), nil
+}
+
+// KindOfOwn knows a saved game or a slot of data that Filbert wrote by its start. It is zero for anything else.
+func KindOfOwn(data []byte) Kind {
+	parts := ownStart.FindSubmatch(data[:min(len(data), startBytes)])
+	if parts == nil {
+		return Kind{}
+	}
+	version, _ := strconv.ParseFloat(string(parts[1]), 64) // so few digits always fit
+	return Kind{Version: version, Game: parts[2] != nil, Data: parts[2] == nil}
 }
 
 func parse(data []byte) (kind Kind) {

@@ -15,6 +15,13 @@ func (r *reader) readObjects(file string, node *jsonc.Node, saved *Saved) {
 		saved.Objects = &storage.Objects{Items: list.Items, OfGame: true}
 	}
 	saved.FieldClasses = r.member(file, node, "fieldClasses", jsonc.Object)
+	if list := r.member(file, node, "aliases", jsonc.Array); list != nil {
+		for _, alias := range list.Items {
+			if r.is(file, alias, jsonc.String, "an alias") {
+				saved.Aliases = append(saved.Aliases, alias.Text)
+			}
+		}
+	}
 	list := r.member(file, node, "statics", jsonc.Array)
 	if list == nil {
 		return
@@ -57,6 +64,11 @@ func (s *Saved) writeObjects(node *jsonc.Node) {
 		list.Append(entry)
 	}
 	setFilled(node, "statics", list)
+	aliases := jsonc.NewArray()
+	for _, alias := range s.Aliases {
+		aliases.Append(jsonc.NewString(alias))
+	}
+	setFilled(node, "aliases", aliases)
 	if s.FieldClasses != nil {
 		setFilled(node, "fieldClasses", s.FieldClasses)
 	}

@@ -89,6 +89,7 @@ type Saved struct {
 	Systems  *jsonc.Node
 	Objects  *storage.Objects // may be nil
 	Statics  []*storage.ScriptFields
+	Aliases  []string // the unsaved places that held a part of a saved value, in the words of the scripts' language
 	Unknown  *jsonc.Node
 
 	GameVersion int         // the game's own number for its saves
@@ -111,7 +112,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
-	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "objects", "statics", "gameVersion", "source", "sources", "defaults", "classDefaults", "fieldClasses"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "objects", "statics", "aliases", "gameVersion", "source", "sources", "defaults", "classDefaults", "fieldClasses"}
 	transformKeys = []string{"position", "rotation", "scale"}
 	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory", "madeFrom"}
 )

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine/internal/project"
+	"github.com/filbert/filbert/internal/savefile"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 const suffix = ".json"
@@ -26,6 +28,8 @@ type Folder struct {
 	// Exchange runs each use of the disk, or stands in for it, so that a replay neither
 	// reads nor writes the real slots. Recordings store the keys, so they must not change.
 	Exchange func(key string, do func() ([]byte, error)) ([]byte, error)
+	// Report, which may be nil, takes warnings.
+	Report func(error)
 }
 
 // FileName gives the name of a slot's file in the folder.
@@ -62,9 +66,26 @@ func (f Folder) Write(slot string, data []byte) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return nil, err
 		}
-		return nil, WriteFile(path, data, f.MaxBytes)
+		old, _ := savefile.KindOf(path, f.MaxBytes) // what cannot be read is of no kind
+		if err := WriteFile(path, data, f.MaxBytes); err != nil {
+			return nil, err
+		}
+		f.warnOfOtherKind(slot, old, savefile.KindOfOwn(data))
+		return nil, nil
 	})
 	return err
+}
+
+// warnOfOtherKind does not refuse, since a game may mean it, as when it writes null over a saved game that is over.
+func (f Folder) warnOfOtherKind(slot string, old, now savefile.Kind) {
+	const message = "the slot %q held %s, which %s has replaced; if that is meant, call Save.remove first"
+	switch {
+	case f.Report == nil:
+	case old.Game && now.Data:
+		f.Report(diag.Warnf(diag.Place{}, message, slot, "a saved game", "data"))
+	case old.Data && now.Game:
+		f.Report(diag.Warnf(diag.Place{}, message, slot, "data", "a saved game"))
+	}
 }
 
 // Remove empties a slot, if it is not empty already.

@@ -16,6 +16,8 @@ type Classes interface {
 	Named(name string) *Class
 	// Of gives the class with a prototype, or nil.
 	Of(prototype *goja.Object) *Class
+	// MadeBy names the module variable or unsaved static whose default an object is a part of, or gives "".
+	MadeBy(object *goja.Object) string
 }
 
 // Class says how to read the objects of a class, and how to make one without running its constructor.
@@ -46,6 +48,15 @@ type Slot struct {
 
 func (c *Class) hasKey(key string) bool {
 	return slices.Contains(c.Marks, key) || slices.ContainsFunc(c.Slots, func(slot Slot) bool { return slot.Key == key })
+}
+
+// namesOf gives the present and former names of the member that has or had a name.
+func (c *Class) namesOf(name string) []string {
+	schema := storage.Schema{Fields: c.Members}
+	if index := schema.StoredIndex(name); index >= 0 {
+		return append([]string{c.Members[index].Name}, c.Members[index].Formerly...)
+	}
+	return []string{name}
 }
 
 // classOf gives the project's class that a value is an object of, or nil.

@@ -36,6 +36,8 @@ type Converter struct {
 	standIns     map[*goja.Object]*standIn
 	standInOrder []*standIn
 	warned       map[string]bool
+	// postponed is set during LoadTogether, and holds the initializers that wait for its end.
+	postponed *[]func()
 }
 
 func (c *Converter) warnOnce(format string, args ...any) {

@@ -104,7 +104,7 @@ func (m *maker) fill(object *goja.Object, class *Class, members []storage.Member
 		if stored != nil && !stored.Borrowed {
 			setMember(object, slot.Key, m.value(&stored.Type, stored.Value, replaced))
 		} else if _, has := m.Realm.Property(object, slot.Key); !has {
-			setMember(object, slot.Key, m.defaultOf(object, class, slot, stored, replaced))
+			m.initialize(object, class, slot, stored, replaced)
 		}
 	}
 	for i, member := range members {
@@ -112,11 +112,38 @@ func (m *maker) fill(object *goja.Object, class *Class, members []storage.Member
 	}
 }
 
-// defaultOf gives the value for a member that was not stored. borrowed may be nil.
-func (m *maker) defaultOf(object *goja.Object, class *Class, slot Slot, borrowed *storage.Member, replaced model) (value goja.Value) {
-	if replaced.value != nil && !replaced.sample && !slot.Remakes(replaced.value) {
-		return replaced.value
+// LoadTogether calls load, which makes all the values of a saved game. It gives the initializers of the members
+// that were not stored, to be run afterwards: `id = Item.next++` must count on from the saved number.
+func (c *Converter) LoadTogether(load func()) (initializers []func()) {
+	c.postponed = &initializers
+	defer func() { c.postponed = nil }()
+	load()
+	return initializers
+}
+
+// initialize sets a member that was not stored. borrowed may be nil.
+func (m *maker) initialize(object *goja.Object, class *Class, slot Slot, borrowed *storage.Member, replaced model) {
+	// The replaced object was made before the game's counters were loaded.
+	isOutdated := m.postponed != nil && slot.Member >= 0 && class.Members[slot.Member].Varies
+	switch {
+	case replaced.value != nil && !replaced.sample && !slot.Remakes(replaced.value) && !isOutdated:
+		setMember(object, slot.Key, replaced.value)
+	case m.postponed == nil:
+		setMember(object, slot.Key, m.defaultOf(object, class, slot, borrowed, replaced))
+	default:
+		setMember(object, slot.Key, goja.Undefined()) // which keeps its place among the members
+		*m.postponed = append(*m.postponed, func() {
+			late := maker{Converter: m.Converter, inner: 1}
+			setMember(object, slot.Key, late.defaultOf(object, class, slot, borrowed, replaced))
+			late.finish()
+			if late.failure != nil {
+				m.warnOnce("%s.%s is not stored, and its default is not whole: %v", class.Name, slot.Name, late.failure)
+			}
+		})
 	}
+}
+
+func (m *maker) defaultOf(object *goja.Object, class *Class, slot Slot, borrowed *storage.Member, replaced model) (value goja.Value) {
 	thrown := m.Realm.VM.Try(func() { value = slot.Initial(object) })
 	switch {
 	case value != nil:

@@ -32,6 +32,7 @@ type Saver struct {
 	imported map[storage.Link]int
 	waiting  []func() // each writes one of apart
 	losses   []Loss
+	buffers  map[*goja.Object]bool // of the typed arrays so far
 }
 
 // sharing is what earlier tries have found out about an object.
@@ -55,6 +56,8 @@ type Loss struct {
 	Why   string
 	// Misfit is true if it is not of its type, whether or not it is stored.
 	Misfit bool
+	// Common is true if many parts of a field are likely to have the same loss, so that naming one will do.
+	Common bool
 }
 
 // place is where a value stands, and how it will be read.
@@ -146,7 +149,7 @@ func (c *Converter) Save(field *storage.Field, value, like goja.Value) (*jsonc.N
 func (c *Converter) save(game bool, write func(*Saver)) *Saver {
 	found := map[*goja.Object]sharing{}
 	for {
-		s := &Saver{Converter: c, game: game, found: found, seen: map[*goja.Object]sighting{}, imported: map[storage.Link]int{}}
+		s := &Saver{Converter: c, game: game, found: found, seen: map[*goja.Object]sighting{}, imported: map[storage.Link]int{}, buffers: map[*goja.Object]bool{}}
 		write(s)
 		for i := 0; i < len(s.waiting); i++ {
 			s.waiting[i]()
@@ -192,6 +195,9 @@ func (s *Saver) value(at place, value goja.Value) *jsonc.Node {
 	}
 	if first, repeated := s.seen[object]; repeated {
 		return s.repeat(object, first, at)
+	}
+	if s.game {
+		s.checkSharing(at, object)
 	}
 	// A few levels are left for the tags round the innermost value.
 	const margin = 8

@@ -185,7 +185,7 @@ func (s *Saver) classObject(at place, object *goja.Object) *jsonc.Node {
 			value = s.lateValue(object, class, slot.Key)
 		}
 		switch {
-		case slot.Member < 0, value != nil && slot.Remakes(value), standIn != nil && standIn.holdsAsWritten(slot.Name):
+		case slot.Member < 0, value != nil && slot.Remakes(value), standIn != nil && standIn.holdsAsWritten(class, slot.Name):
 		case value == nil:
 			appendMember(node, slot.Name, tags.Mark(tags.Absent))
 		default:
@@ -196,7 +196,7 @@ func (s *Saver) classObject(at place, object *goja.Object) *jsonc.Node {
 	if standIn != nil {
 		written := standIn.missing.Data
 		for i, key := range written.Keys {
-			if standIn.holdsAsWritten(key) {
+			if standIn.holdsAsWritten(class, key) {
 				node.Set(key, s.kept(at, written.Items[i], standIn.missing.Objects))
 			}
 		}

@@ -19,8 +19,14 @@ type standIn struct {
 	live    []string // the members that the object has taken, and that play may have changed
 }
 
-func (s *standIn) holdsAsWritten(key string) bool {
-	return key != tags.Extra && !slices.Contains(s.live, key) && s.missing.Data.Get(key) != nil
+// holdsAsWritten reports whether a member was written, under this name or another that the class knows it by, and not taken.
+func (s *standIn) holdsAsWritten(class *Class, name string) bool {
+	isWritten := func(key string) bool { return s.missing.Data.Get(key) != nil }
+	return name != tags.Extra && !s.hasTaken(class, name) && slices.ContainsFunc(class.namesOf(name), isWritten)
+}
+
+func (s *standIn) hasTaken(class *Class, name string) bool {
+	return slices.ContainsFunc(class.namesOf(name), func(each string) bool { return slices.Contains(s.live, each) })
 }
 
 func (c *Converter) noteStandIn(object *goja.Object, stored storage.Object) {
@@ -63,7 +69,7 @@ func (c *Converter) revive(s *standIn) bool {
 		c.warnOnce("%s", warning.Message)
 	}
 	m := maker{Converter: c, inner: 1}
-	m.fill(s.object, class, slices.DeleteFunc(stored.Members, func(member storage.Member) bool { return slices.Contains(s.live, member.Name) }), model{})
+	m.fill(s.object, class, slices.DeleteFunc(stored.Members, func(member storage.Member) bool { return s.hasTaken(class, member.Name) }), model{})
 	m.finish()
 	if m.failure != nil {
 		c.warnOnce("an object of %s is back, but not all of it: %v", s.class, m.failure)

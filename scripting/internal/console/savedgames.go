@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 func (c *Console) save(name string) error {
@@ -16,6 +17,10 @@ func (c *Console) save(name string) error {
 	}
 	if err := c.World.SaveGame(path); err != nil {
 		return err
+	}
+	// That is allowed, since a saved game can be played as a scene.
+	if strings.HasSuffix(strings.ToLower(path), sceneSuffix) {
+		c.World.Report(diag.Warnf(diag.Place{}, "%s is named like a scene, but is a saved game: its scripts start with restored true, and its prefabs are expanded", name))
 	}
 	c.Note("saved " + name)
 	return nil

@@ -15,7 +15,10 @@ import (
 	"github.com/filbert/filbert/internal/savefile"
 )
 
-const prefabSuffix = ".prefab.json"
+const (
+	prefabSuffix = ".prefab.json"
+	sceneSuffix  = ".scene.json"
+)
 
 // A saved game with one of these endings or names would be read as something else.
 var (

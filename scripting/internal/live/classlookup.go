@@ -63,6 +63,13 @@ func (l *classLookup) Named(name string) *seam.Class {
 	return l.own.describe(l.own.find(name, nil))
 }
 
+func (l *classLookup) MadeBy(object *goja.Object) string {
+	if l.own == nil {
+		return ""
+	}
+	return l.own.madeBy(object)
+}
+
 func (l *classLookup) Of(prototype *goja.Object) *seam.Class {
 	if l.own == nil {
 		return nil

@@ -156,6 +156,9 @@ func (d *dataClasses) describeMember(member declaredMember) storage.Field {
 		if options := member.decorated.Options; options != nil {
 			must(d.b.DescribeMember(&field, options, initial, d.options.ValueDepth))
 		}
+		// A static is held to the type that its default shows, as a script's field is.
+		field.Loose = field.Loose && (!member.static || field.Type.Kind == storage.Any)
+		field.Varies = !member.static && d.hasEffects(member)
 		if initial != nil && !field.Nullable {
 			field.Default = d.b.Values.DefaultOf(&field, initial)
 		}
@@ -169,6 +172,12 @@ func (d *dataClasses) describeMember(member declaredMember) storage.Field {
 		return storage.Field{Name: member.name, Type: storage.Type{Kind: storage.Any, Classes: d.lookup}, Loose: true}
 	}
 	return field
+}
+
+// hasEffects reports whether a member has an initializer that may change something, and that can run without the constructor.
+func (d *dataClasses) hasEffects(member declaredMember) bool {
+	v, field := member.owner.identity.version, member.field
+	return field != nil && field.Value != nil && !v.file.Effectless(field.Value) && d.fieldMaker(v, field, func(*resolve.Variable) bool { return true }) != nil
 }
 
 // warnOfMember speaks during a reload, when checkDecoratedMembers reads them all, and not again each time that one is read.

@@ -91,9 +91,10 @@ type Runtime struct {
 	shelves  map[string]*goja.Symbol
 	failNext int // for the failAt of the next reload
 
-	builtInGlobals []string
-	saveVersion    saveVersion
-	ownMethods     map[string]bool // those that have been reported as no save hooks
+	builtInGlobals      []string
+	saveVersion         saveVersion
+	warned              map[string]bool // the messages that warnOnce has given
+	copiedForMigrations int             // counts towards migrationBudget
 
 	hasPrivates  bool
 	assignsHooks bool
@@ -116,7 +117,7 @@ func New(options Options) *Runtime {
 		types: map[string]*scriptType{}, renamed: map[string]*scriptType{}, byClass: map[*goja.Object]*scriptType{},
 		classes: map[*goja.Object]*class{}, owned: map[*goja.Object]*shape{}, foreign: map[*goja.Object]bool{},
 		converted: map[*goja.Object]*goja.Object{}, lasting: map[*goja.Object]bool{},
-		ownMethods: map[string]bool{},
+		warned:     map[string]bool{},
 		coroutines: map[weak.Pointer[coroutine]]bool{}, loops: map[weak.Pointer[iterator]]bool{}, coincidences: map[spot]*coincidence{},
 		shelves: map[string]*goja.Symbol{},
 	}

@@ -2,6 +2,7 @@ package live
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -38,6 +39,7 @@ func (r *Runtime) SaveFields(instances []*engine.Instance, captured []*storage.S
 				saved.Statics = r.saveStatics(saver)
 			}
 		})
+		saved.Aliases = r.heldAliases(scriptsOf(instances), withStatics)
 	})
 	if err != nil {
 		return saved, err
@@ -84,21 +86,25 @@ func (k *scriptType) initial(index int) goja.Value {
 func (r *Runtime) warningsOf(losses []seam.Loss) (warnings diag.List) {
 	const listed = 100
 	firstOf, more := map[string]*diag.Diagnostic{}, map[*diag.Diagnostic]int{}
-	for i, loss := range losses {
+	for _, loss := range losses {
 		entity, field, at := "", fmt.Sprint(loss.Field), diag.Place{}
 		switch label := loss.Field.(type) {
 		case fieldLabel:
 			entity = fmt.Sprintf("entity %q: ", label.script.script.Instance.Entity().Name())
 			field, at = label.kind.schema.Name+"."+label.kind.schema.Fields[label.index].Name, label.kind.fieldPlace(label.kind.fields[label.index].key)
 		case staticLabel:
-			field, at = "static "+r.data.names[label.class]+"."+label.name, label.class.identity.place()
+			field, at = "static "+r.data.names[label.class]+"."+strings.TrimPrefix(label.name, inheritedMark), label.class.identity.place()
 		}
-		if i >= listed && firstOf[field] != nil {
-			more[firstOf[field]]++
+		group := field
+		if loss.Common {
+			group += " " + loss.Why
+		}
+		if (len(warnings) >= listed || loss.Common) && firstOf[group] != nil {
+			more[firstOf[group]]++
 			continue
 		}
-		firstOf[field] = diag.Warnf(at, "%s%s%s %s", entity, field, loss.Path, loss.Why)
-		warnings = append(warnings, firstOf[field])
+		firstOf[group] = diag.Warnf(at, "%s%s%s %s", entity, field, loss.Path, loss.Why)
+		warnings = append(warnings, firstOf[group])
 	}
 	for warning, count := range more {
 		warning.Notes = []string{"this field has " + plural.Count(count, "more such value") + ", here or on other entities"}
@@ -122,6 +128,6 @@ func (s *script) ExactField(index int) (data *jsonc.Node, err error) {
 func (t *reload) reviveStored() {
 	t.options.World.Report(t.Unhurried(t.b.Values.ReviveStandIns))
 	if len(t.waitingStatics) > 0 {
-		t.LoadStatics(t.waitingStatics)
+		t.loadStatics(t.waitingStatics)
 	}
 }

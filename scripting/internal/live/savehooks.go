@@ -48,8 +48,13 @@ func (s *script) BeforeSave() error {
 }
 
 func (s *script) AfterLoad(version int) error {
-	if call := s.saveHook(onAfterLoad, 1); call != nil {
-		s.kind.runtime.Run(s.context(), call, s.script.Object, s.kind.runtime.VM.ToValue(version))
+	r, call := s.kind.runtime, s.saveHook(onAfterLoad, 1)
+	switch {
+	case call == nil:
+	case version < r.saveVersion.number:
+		s.migrate(func() { r.Run(s.context(), call, s.script.Object, r.VM.ToValue(version)) })
+	default:
+		r.Run(s.context(), call, s.script.Object, r.VM.ToValue(version))
 	}
 	return nil
 }
@@ -101,10 +106,13 @@ func (r *root) usesMember(name string) bool {
 }
 
 func (k *scriptType) warnOfOwnMethod(name, reason string) {
-	r, label := k.runtime, k.schema.Name+"."+name
-	if r.ownMethods[label] {
-		return
+	k.runtime.warnOnce(diag.Warnf(k.place(), "%s.%s is not called as a hook, since %s; set Save.version to make it one, or else rename it", k.schema.Name, name, reason))
+}
+
+// warnOnce keeps a warning about a class from repeating for each of its instances.
+func (r *Runtime) warnOnce(warning *diag.Diagnostic) {
+	if !r.warned[warning.Message] {
+		r.warned[warning.Message] = true
+		r.options.World.Report(warning)
 	}
-	r.ownMethods[label] = true
-	r.options.World.Report(diag.Warnf(k.place(), "%s is not called as a hook, since %s; set Save.version to make it one, or else rename it", label, reason))
 }

@@ -25,6 +25,7 @@ func (r *Runtime) StartOver(lasts func(path string) bool, load func()) error {
 	r.roots, r.saveVersion, r.console, r.Started = map[string]*root{}, saveVersion{}, nil, false
 	r.options.Seed = r.options.World.Seed()
 	r.data.superseded, r.waitingStatics = maps.Clone(r.classes), nil
+	r.copiedForMigrations = 0
 	clear(r.types)
 	clear(r.renamed)
 	clear(r.byClass)

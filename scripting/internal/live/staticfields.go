@@ -20,25 +20,58 @@ type staticFields struct {
 	keys   []string
 }
 
+// inheritedMark starts the stored name of a static that only a base declares. A subclass gets a value of its own
+// from `this.count++` in a static method. The mark tells that from one whose declaration has since moved to the base.
+const inheritedMark = "super."
+
+// staticMembers lists the static @fields that a class declares or inherits.
+func (d *dataClasses) staticMembers(known *class) (members []declaredMember) {
+	for _, owner := range slices.Backward(d.ancestry(known.constructor)) {
+		for _, decorated := range d.ownDecorations(owner) {
+			if !decorated.Static || owner != known && strings.HasPrefix(decorated.Name, "#") {
+				continue
+			}
+			key := owner.keyOf(decorated.Name)
+			members = slices.DeleteFunc(members, func(other declaredMember) bool { return other.key == key })
+			if !decorated.Transient {
+				members = append(members, declaredMember{owner: owner, name: strings.TrimPrefix(decorated.Name, "#"), key: key, decorated: decorated, static: true})
+			}
+		}
+		for _, field := range owner.newest().Statics {
+			if i := slices.IndexFunc(members, func(member declaredMember) bool { return member.key == owner.keyOf(field.Name) }); i >= 0 {
+				members[i].owner, members[i].field = owner, field
+			}
+		}
+	}
+	return members
+}
+
+func (d *dataClasses) describeStatic(known *class, member declaredMember) storage.Field {
+	field := d.describeMember(member)
+	var marked []string
+	for _, name := range slices.Concat([]string{field.Name}, field.Formerly) {
+		marked = append(marked, inheritedMark+name)
+	}
+	if member.owner == known {
+		field.Formerly = append(field.Formerly, marked...)
+	} else {
+		field.Name, field.Formerly = marked[0], marked[1:]
+	}
+	return field
+}
+
 // staticsOf gives nil for a class that has none.
 func (d *dataClasses) staticsOf(known *class) *staticFields {
 	if found, described := d.statics[known]; described {
 		return found
 	}
 	found := &staticFields{schema: storage.Schema{Name: d.names[known]}}
-	for _, decorated := range d.ownDecorations(known) {
-		if !decorated.Static || decorated.Transient {
-			continue
-		}
-		member := declaredMember{owner: known, name: strings.TrimPrefix(decorated.Name, "#"), decorated: decorated, static: true}
-		for _, field := range known.newest().Statics {
-			if field.Name == decorated.Name {
-				member.field = field
-			}
-		}
-		found.schema.Fields, found.keys = append(found.schema.Fields, d.describeMember(member)), append(found.keys, known.keyOf(decorated.Name))
+	declaresAny := false
+	for _, member := range d.staticMembers(known) {
+		found.schema.Fields, found.keys = append(found.schema.Fields, d.describeStatic(known, member)), append(found.keys, member.key)
+		declaresAny = declaresAny || member.owner == known
 	}
-	if len(found.keys) > 0 && found.schema.Name == "" {
+	if declaresAny && found.schema.Name == "" {
 		d.warnOfMember(diag.Warnf(known.identity.place(), "the static @fields of this class are not saved, since it has no name of its own"))
 	}
 	if len(found.keys) == 0 || found.schema.Name == "" {
@@ -63,9 +96,34 @@ type staticLabel struct {
 	name  string
 }
 
+// staticInUse is one static @field that a class holds a value of.
+type staticInUse struct {
+	staticLabel
+	field *storage.Field
+	key   string
+}
+
+// staticsInUse lists them in the order of their classes' names.
+func (r *Runtime) staticsInUse() (all []staticInUse) {
+	r.data.refresh()
+	for known := range r.data.names {
+		if !r.data.isPresent(known) || r.data.staticsOf(known) == nil {
+			continue
+		}
+		statics := r.data.staticsOf(known)
+		for i, key := range statics.keys {
+			field := &statics.schema.Fields[i]
+			if _, isOwn := r.b.Objects.Property(known.constructor, key); isOwn || !strings.HasPrefix(field.Name, inheritedMark) {
+				all = append(all, staticInUse{staticLabel{known, field.Name}, field, key})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b staticInUse) int { return strings.Compare(r.data.names[a.class], r.data.names[b.class]) })
+	return all
+}
+
 // saveStatics gives the live values, and the stored ones that nothing has taken. One that has its default is not Played.
 func (r *Runtime) saveStatics(saver *seam.Saver) []*storage.ScriptFields {
-	r.data.refresh()
 	byName := map[string]*storage.ScriptFields{}
 	add := func(class string, field storage.StoredField) {
 		if byName[class] == nil {
@@ -73,17 +131,13 @@ func (r *Runtime) saveStatics(saver *seam.Saver) []*storage.ScriptFields {
 		}
 		byName[class].Fields = append(byName[class].Fields, field)
 	}
-	for _, known := range slices.SortedFunc(maps.Keys(r.data.names), func(a, b *class) int { return strings.Compare(r.data.names[a], r.data.names[b]) }) {
-		if !r.data.isPresent(known) || r.data.staticsOf(known) == nil {
-			continue
-		}
-		statics := r.data.staticsOf(known)
-		for i := range statics.schema.Fields {
-			field := &statics.schema.Fields[i]
-			if data := r.saveProperty(saver, staticLabel{known, field.Name}, field, known.constructor, statics.keys[i], nil); data != nil {
-				usual, err := field.Type.Encode(field.Default)
-				add(statics.schema.Name, storage.StoredField{Name: field.Name, Data: data, Played: err != nil || field.Default == nil || !usual.Equal(data)})
-			}
+	for _, static := range r.staticsInUse() {
+		field := static.field
+		if data := r.saveProperty(saver, static.staticLabel, field, static.class.constructor, static.key, nil); data != nil {
+			usual, err := field.Type.Encode(field.Default)
+			// Without its own value, a subclass would not have the default, but whatever its base has.
+			played := err != nil || field.Default == nil || !usual.Equal(data) || strings.HasPrefix(field.Name, inheritedMark)
+			add(r.data.names[static.class], storage.StoredField{Name: field.Name, Data: data, Played: played})
 		}
 	}
 	for _, waiting := range r.waitingStatics {
@@ -99,8 +153,8 @@ func (r *Runtime) saveStatics(saver *seam.Saver) []*storage.ScriptFields {
 	return slices.SortedFunc(maps.Values(byName), func(a, b *storage.ScriptFields) int { return strings.Compare(a.Type, b.Type) })
 }
 
-// LoadStatics sets static @fields from a saved game. A value that nothing takes waits for a reload that gives it a place.
-func (r *Runtime) LoadStatics(stored []*storage.ScriptFields) {
+// loadStatics sets static @fields from a saved game. A value that nothing takes waits for a reload that gives it a place.
+func (r *Runtime) loadStatics(stored []*storage.ScriptFields) {
 	r.waitingStatics = nil
 	var warnings diag.List
 	err := r.Unhurried(func() {

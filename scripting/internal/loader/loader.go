@@ -146,8 +146,10 @@ func (l *Loader) Classes() storage.Classes { return l.Runtime().Classes() }
 // Statics describes the static @fields of a class, or gives nil.
 func (l *Loader) Statics(class string) *storage.Schema { return l.Runtime().Statics(class) }
 
-// LoadStatics sets the static @fields that a saved game holds.
-func (l *Loader) LoadStatics(stored []*storage.ScriptFields) { l.Runtime().LoadStatics(stored) }
+// LoadFields gives new instances, and the statics, the values that SaveFields took.
+func (l *Loader) LoadFields(instances []*engine.Instance, saved engine.SavedFields, setFields func() map[*engine.Instance][]int) {
+	l.Runtime().LoadFields(instances, saved, setFields)
+}
 
 // Err says why the newest code is not the code that is running, or is nil.
 func (l *Loader) Err() error {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -145,6 +146,9 @@ func (d *Driver) host() map[string]any {
 
 // queueUpdate reads the file now, so that a wrong name fails at the test's own line. It gives why it could not, or "".
 func (d *Driver) queueUpdate(file string) (problem string) {
+	if strings.HasSuffix(strings.ToLower(file), ".prefab.json") {
+		return file + " is a prefab, not a saved game, so there is nothing to update"
+	}
 	data, err := d.World.ReadAsset(file)
 	if err != nil {
 		return err.Error()

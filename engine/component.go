@@ -80,7 +80,7 @@ func (e *Entity) ComponentField(name, field string) (storage.Value, error) {
 		return nil, err
 	}
 	e.world.run.physics.refresh(e)
-	return c.kind.get(c.value, index), nil
+	return c.kind.getFor(e, c.value, index), nil
 }
 
 func (e *Entity) errNoComponent(name string) error {
@@ -157,13 +157,16 @@ func (e *Entity) addComponent(c component) {
 
 // RemoveComponent takes a component off the entity, if it is there.
 func (e *Entity) RemoveComponent(name string) error {
-	if e.component(name) != nil && e.state == alive {
-		e.world.run.physics.refresh(e)
-		e.components = slices.DeleteFunc(e.components, func(c component) bool { return c.name == name })
+	if e.state == dead || e.component(name) == nil {
+		return e.Err()
+	}
+	e.world.run.physics.refresh(e)
+	e.components = slices.DeleteFunc(e.components, func(c component) bool { return c.name == name })
+	if e.state == alive {
 		e.world.run.entities.byComponent.Remove(name, e)
 		e.world.run.physics.componentChanged(e, name, nil)
 	}
-	return e.Err()
+	return nil
 }
 
 func (w *World) checkComponent(kind *structType, value reflect.Value) error {

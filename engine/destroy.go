@@ -4,6 +4,7 @@ import "slices"
 
 // Destroy disables the entity and its descendants now. Their onDestroy hooks run
 // at the end of the step, or at the next drain if no step is running.
+// Until then the world's lists leave them out, but all of each can still be read and set.
 func (e *Entity) Destroy() {
 	e.world.doom(e)
 	if !e.world.run.playing {
@@ -32,7 +33,6 @@ func (w *World) doom(roots ...*Entity) {
 			if e.state != alive {
 				continue
 			}
-			_ = e.SetTags() // fails only for a dead entity
 			e.state = doomed
 			w.run.entities.unlist(e)
 		}

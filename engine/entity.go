@@ -101,17 +101,23 @@ func (e *Entity) SetName(name string) error {
 
 // SetTags replaces the tags.
 func (e *Entity) SetTags(tags ...string) error {
-	if e.state != alive {
-		return e.Err()
+	if e.state == dead {
+		return e.errDestroyed()
 	}
-	for _, tag := range e.tags {
-		e.world.run.entities.byTag.Remove(tag, e)
+	byTag, listed := &e.world.run.entities.byTag, e.state == alive
+	if listed {
+		for _, tag := range e.tags {
+			byTag.Remove(tag, e)
+		}
 	}
 	e.tags = nil
 	for _, tag := range tags {
-		if !slices.Contains(e.tags, tag) {
-			e.tags = append(e.tags, tag)
-			e.world.run.entities.byTag.Add(tag, e)
+		if slices.Contains(e.tags, tag) {
+			continue
+		}
+		e.tags = append(e.tags, tag)
+		if listed {
+			byTag.Add(tag, e)
 		}
 	}
 	return nil
@@ -164,5 +170,5 @@ func (e *Entity) release() {
 		instance.release()
 	}
 	e.state, e.activeInHierarchy = dead, false
-	e.parent, e.children, e.instances, e.components, e.body = nil, nil, nil, nil, nil
+	e.tags, e.parent, e.children, e.instances, e.components, e.body = nil, nil, nil, nil, nil, nil
 }

@@ -39,10 +39,13 @@ func (t *entityTable) add(e *Entity) {
 	t.byName.Add(e.name, e)
 }
 
-// unlist takes an entity that has been doomed, and has lost its tags.
+// unlist takes an entity that has been doomed.
 func (t *entityTable) unlist(e *Entity) {
 	t.all.Remove(e)
 	t.byName.Remove(e.name, e)
+	for _, tag := range e.tags {
+		t.byTag.Remove(tag, e)
+	}
 	for _, c := range e.components {
 		if c.kind != nil {
 			t.byComponent.Remove(c.name, e)

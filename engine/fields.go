@@ -94,6 +94,15 @@ func refTo(entity *Entity) storage.Ref {
 	return storage.Ref(entity.key)
 }
 
+// seenRef is refTo for a reference that this entity holds. A doomed entity still sees
+// the other doomed ones, so that the onDestroy of a rag doll's arm can read `joint.other`.
+func (e *Entity) seenRef(other *Entity) storage.Ref {
+	if e.state == doomed && other != nil && other.state == doomed {
+		return storage.Ref(other.key)
+	}
+	return refTo(other)
+}
+
 // encodeField gives a value that Behavior.Field returned as JSON.
 func encodeField(t storage.Type, value storage.Value) *jsonc.Node {
 	if misfit, ok := value.(*jsonc.Node); ok {

@@ -19,7 +19,7 @@ func NewGoType(t reflect.Type) (GoType, error) {
 }
 
 // Read gives a Go value as a stored one.
-func (t GoType) Read(value reflect.Value) storage.Value { return valueOf(value, t.Stored) }
+func (t GoType) Read(value reflect.Value) storage.Value { return valueOf(value, t.Stored, refTo) }
 
 // Make gives the Go value for a stored one that fits. Its entities are those of w.
 func (t GoType) Make(w *World, value storage.Value) reflect.Value {

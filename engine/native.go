@@ -193,7 +193,9 @@ func (b *nativeBehavior) Call(hook Hook, args *HookArgs) (err error) {
 	return nil
 }
 
-func (b *nativeBehavior) Field(index int) storage.Value { return b.kind.get(b.value, index) }
+func (b *nativeBehavior) Field(index int) storage.Value {
+	return b.kind.getFor(b.instance.entity, b.value, index)
+}
 
 func (b *nativeBehavior) SetField(index int, value storage.Value) error {
 	b.kind.set(b.instance.entity.world, b.value, index, value)

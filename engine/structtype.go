@@ -169,27 +169,32 @@ func (t *structType) make(w *World) reflect.Value {
 }
 
 func (t *structType) get(from reflect.Value, index int) storage.Value {
-	return valueOf(from.Field(t.indexes[index]), t.schema.Fields[index].Type)
+	return valueOf(from.Field(t.indexes[index]), t.schema.Fields[index].Type, refTo)
+}
+
+// getFor is get for a struct that is on an entity.
+func (t *structType) getFor(holder *Entity, from reflect.Value, index int) storage.Value {
+	return valueOf(from.Field(t.indexes[index]), t.schema.Fields[index].Type, holder.seenRef)
 }
 
 func (t *structType) set(w *World, into reflect.Value, index int, value storage.Value) {
 	w.assign(into.Field(t.indexes[index]), value)
 }
 
-func valueOf(v reflect.Value, t storage.Type) storage.Value {
+func valueOf(v reflect.Value, t storage.Type, refer func(*Entity) storage.Ref) storage.Value {
 	switch {
 	case t.Kind == storage.Entity:
-		return refTo(v.Interface().(*Entity))
+		return refer(v.Interface().(*Entity))
 	case t.Kind == storage.Array:
 		items := make([]storage.Value, v.Len())
 		for i := range items {
-			items[i] = valueOf(v.Index(i), *t.Elem)
+			items[i] = valueOf(v.Index(i), *t.Elem, refer)
 		}
 		return items
 	case t.Kind == storage.Map:
 		values := map[string]storage.Value{}
 		for key, value := range v.Seq2() {
-			values[key.String()] = valueOf(value, *t.Elem)
+			values[key.String()] = valueOf(value, *t.Elem, refer)
 		}
 		entries := storage.Entries{}
 		for _, key := range slices.Sorted(maps.Keys(values)) {
@@ -199,7 +204,7 @@ func valueOf(v reflect.Value, t storage.Type) storage.Value {
 	case t.Kind == storage.Record:
 		entries := storage.Entries{}
 		for i, goIndex := range taggedIndexes(v.Type()) {
-			entries = append(entries, storage.Entry{Key: t.Fields[i].Name, Value: valueOf(v.Field(goIndex), t.Fields[i].Type)})
+			entries = append(entries, storage.Entry{Key: t.Fields[i].Name, Value: valueOf(v.Field(goIndex), t.Fields[i].Type, refer)})
 		}
 		return entries
 	case v.CanInt():

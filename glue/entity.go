@@ -12,7 +12,7 @@ import (
 )
 
 func entityCalls() *category {
-	e := &category{Name: "Entity", Exported: "Entity", Doc: "A thing in the world. Once it is destroyed, everything but `id` and `valid` throws."}
+	e := &category{Name: "Entity", Exported: "Entity", Doc: "A thing in the world. Once its onDestroy hooks have run, everything but `id` and `valid` throws."}
 	e.PropertyAs("Id", "id: string", gate.Pure, "The id that scenes and saved games use.", func(c call) goja.Value { return c.Result(c.ThisHandle().Entity.Key()) }, nil)
 	e.Property("valid: boolean", "False from the moment that it is destroyed.", func(c call) goja.Value { return c.Result(c.ThisHandle().Entity.Valid()) }, nil)
 	e.Property("name: string", "It need not be unique.",

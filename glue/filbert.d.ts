@@ -85,7 +85,7 @@ declare module "filbert" {
     /** Whether it may still run. */
     readonly pending: boolean;
   }
-  /** A thing in the world. Once it is destroyed, everything but `id` and `valid` throws. */
+  /** A thing in the world. Once its onDestroy hooks have run, everything but `id` and `valid` throws. */
   export class Entity {
     private constructor();
     /** The id that scenes and saved games use. */

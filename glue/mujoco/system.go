@@ -34,7 +34,7 @@ func (s *system) rigOf(entity *engine.Entity) (*rig, error) {
 // Step reports each failure once, and that model then stands still.
 func (s *system) Step(dt float64) error {
 	for entity, r := range s.rigs {
-		if !entity.Valid() || !entity.HasComponent(name) {
+		if entity.Err() != nil || !entity.HasComponent(name) { // one that is destroyed keeps its rig for its onDestroy
 			r.close()
 			delete(s.rigs, entity)
 		}

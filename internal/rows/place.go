@@ -43,6 +43,39 @@ func (p *pairing) byIndex() {
 	p.joined = len(p.old.pair)
 }
 
+// inPlace pairs each row with the one at its index, unless another row has replaced it.
+func (p *pairing) inPlace() {
+	for i := range p.old.pair {
+		if p.free(i, i) && !p.replaced(i, i) {
+			p.join(i, i)
+		}
+	}
+}
+
+// replaced reports whether a row's identifier has changed along with most of its other members.
+// { name: "rats", count: 9, hp: 2 } renamed to "mice" is the same row, and { name: "dragon", count: 1, hp: 90 } is not.
+func (p *pairing) replaced(was, now int) bool {
+	old := digestsByColumn(p.old.Cells(was))
+	renamed, others, changed := false, 0, 0
+	for _, cell := range p.next.Cells(now) {
+		digest, had := old[cell.Column]
+		switch {
+		case !had:
+		case IsIdentifier(cell.Column):
+			if digest == cell.Digest {
+				return false
+			}
+			renamed = true
+		default:
+			others++
+			if digest != cell.Digest {
+				changed++
+			}
+		}
+	}
+	return renamed && changed >= 2 && 2*changed > others
+}
+
 // byGap pairs the rows that lie between the same two paired neighbours in both tables, unless their ids differ.
 func (p *pairing) byGap(ids []string) {
 	for start := 0; start < len(p.old.pair); start++ {

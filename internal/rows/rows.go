@@ -39,7 +39,7 @@ func AcrossEdit(old, next Table) []int {
 	}
 	ids := p.byIdentifier()
 	if p.nothingMoved() {
-		p.byIndex()
+		p.inPlace()
 	} else {
 		p.byGap(ids)
 	}

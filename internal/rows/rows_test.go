@@ -65,6 +65,8 @@ func TestAcrossEdit(t *testing.T) {
 		{"renamed, keeping its id", "id=1,name=a id=2,name=b", "id=2,name=x", "[1]"},
 		{"by any string", "kind=rat,n=1 kind=rat,n=2 kind=boss,n=3", "kind=boss,n=4 kind=rat,n=1", "[2 0]"},
 		{"renamed in place", "name=a,n=1 name=b,n=2", "name=a,n=1 name=x,n=2", "[0 1]"},
+		{"renamed and tuned in place", "name=a,n=1,hp=2", "name=x,n=1,hp=3", "[0]"},
+		{"replaced in place", "name=a,n=1,hp=2 name=b,n=3,hp=4", "name=a,n=5,hp=6 name=x,n=7,hp=8", "[0 -1]"},
 		{"renamed, with an insertion", "name=a,n=1 name=b,n=2", "name=y,n=5 name=a,n=1 name=x,n=2", "[-1 0 -1]"},
 		{"only an icon in common", "name=a,icon=i name=b,icon=j", "name=x,icon=j", "[-1]"},
 		{"by a time", "at=10,n=1 at=20,n=1", "at=5,n=1 at=10,n=2 at=20,n=3", "[-1 0 1]"},

@@ -22,8 +22,41 @@ func (w *World) PointerRay() (origin, direction mgl64.Vec3, ok bool) {
 	if eye == nil {
 		return origin, direction, false
 	}
-	pointer := w.input.sample.Pointer
-	half := math.Tan(mgl64.DegToRad(componentOf[Camera](eye).FieldOfView) / 2)
+	camera, pointer := componentOf[Camera](eye), w.input.sample.Pointer
+	half := camera.halfHeightAt(1)
 	through := mgl64.Vec3{(2*pointer.X - 1) * half * pointer.Aspect, (1 - 2*pointer.Y) * half, -1}
+	if camera.Orthographic {
+		aside := eye.WorldRotation().Rotate(mgl64.Vec3{through.X(), through.Y(), 0})
+		return eye.WorldPosition().Add(aside), eye.WorldRotation().Rotate(mgl64.Vec3{0, 0, -1}), true
+	}
 	return eye.WorldPosition(), eye.WorldRotation().Rotate(through.Normalize()), true
+}
+
+// WorldToScreen gives the place at which the entity's camera shows a point, from 0 to 1 inside the view.
+// ok is false if the point is not in front of the camera, or if the entity has none.
+func (e *Entity) WorldToScreen(point mgl64.Vec3) (place mgl64.Vec2, ok bool) {
+	camera := componentOf[Camera](e)
+	seen := e.WorldRotation().Conjugate().Rotate(point.Sub(e.WorldPosition()))
+	if camera == nil || seen.Z() >= 0 {
+		return place, false
+	}
+	height := 2 * camera.halfHeightAt(-seen.Z())
+	return mgl64.Vec2{0.5 + seen.X()/(height*e.world.viewAspect()), 0.5 - seen.Y()/height}, true
+}
+
+// viewAspect gives a step the recorded shape of the view, so that it replays the same in any window.
+// A frame gets the present one, since what it draws must fit the window that shows it.
+func (w *World) viewAspect() float64 {
+	if w.run.rendering || !w.run.playing {
+		return w.input.Pointer().Aspect
+	}
+	return w.input.sample.Pointer.Aspect
+}
+
+// halfHeightAt gives how far the view reaches above its middle, at some distance in front of the camera.
+func (c *Camera) halfHeightAt(depth float64) float64 {
+	if c.Orthographic {
+		return c.Height / 2
+	}
+	return depth * math.Tan(mgl64.DegToRad(c.FieldOfView)/2)
 }

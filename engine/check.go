@@ -1,6 +1,10 @@
 package engine
 
 import (
+	"errors"
+	"image"
+	"io/fs"
+
 	"github.com/filbert/filbert/engine/internal/check"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
@@ -10,16 +14,26 @@ import (
 // Check gives the problems of the scenes, prefabs and input map among a project's
 // files. It leaves the world as it is, and runs no hook. While the scripts are
 // broken, it checks only what does not depend on them.
-func (w *World) Check(files []string) diag.List { return check.Problems(w.disk, checked{w}, files) }
+func (w *World) Check(files []string) diag.List { return check.Problems(w.disk, w.checked(), files) }
 
 // Prune removes from the files each value whose script has no field for it, and
 // says what it removed. Values of the wrong type, and those of unknown scripts, stay.
 func (w *World) Prune(files []string) (removed diag.List, err error) {
-	return check.Prune(w.disk, checked{w}, files)
+	return check.Prune(w.disk, w.checked(), files)
 }
 
 // checked is a world as package check sees it.
-type checked struct{ world *World }
+type checked struct {
+	world  *World
+	images map[string]checkedImage // by path, since many sprites share one
+}
+
+type checkedImage struct {
+	size image.Point
+	err  error
+}
+
+func (w *World) checked() checked { return checked{w, map[string]checkedImage{}} }
 
 func (c checked) ScriptNames() (names []string, complete bool) { return c.world.run.store.typeNames() }
 
@@ -45,6 +59,9 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 	}
 	scratch.build(scene, made)
 	for _, e := range scratch.Entities() {
+		if problem := c.spriteProblem(e); problem != nil {
+			warnings = append(warnings, problem)
+		}
 		entity := check.Entity{Key: e.key, Name: e.name, CopyKey: e.copyKey}
 		for _, component := range e.components {
 			if component.kind != nil {
@@ -57,4 +74,33 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 		entities = append(entities, entity)
 	}
 	return entities, warnings
+}
+
+// spriteProblem says why an entity's sprite cannot be drawn as it is written, or is nil.
+// Package check finds a file that is missing, as it does for any asset.
+func (c checked) spriteProblem(e *Entity) *diag.Diagnostic {
+	sprite := componentOf[Sprite](e)
+	if sprite == nil || sprite.Image == "" {
+		return nil
+	}
+	found, known := c.images[sprite.Image]
+	if !known {
+		decoded, err := c.world.ReadImage(sprite.Image)
+		found.err = err
+		if err == nil {
+			found.size = decoded.Bounds().Size()
+		}
+		c.images[sprite.Image] = found
+	}
+	place := e.component("sprite").stored.Place
+	switch {
+	case !fs.ValidPath(imagePath(sprite.Image)) || errors.Is(found.err, fs.ErrNotExist):
+		return nil
+	case found.err != nil:
+		return diag.Warnf(place, "sprite.image: %v", found.err)
+	case found.size.X%sprite.Columns != 0 || found.size.Y%sprite.Rows != 0:
+		return diag.Warnf(place, "sprite: %s is %d by %d pixels, which does not divide into %d by %d frames",
+			sprite.Image, found.size.X, found.size.Y, sprite.Columns, sprite.Rows)
+	}
+	return nil
 }

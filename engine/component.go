@@ -188,6 +188,9 @@ func (w *World) checkComponent(kind *structType, value reflect.Value) error {
 			return err
 		}
 	}
+	if sprite, ok := pointer.(*Sprite); ok {
+		w.warnIfBadImage(sprite.Image)
+	}
 	if checked, ok := pointer.(interface{ Check() error }); ok {
 		return checked.Check()
 	}

@@ -92,6 +92,17 @@ type Camera struct {
 	Near        float64      `field:"near,min=0"`
 	Far         float64      `field:"far,min=0"`
 	Background  storage.RGBA `field:"background"`
+
+	Orthographic bool    `field:"orthographic" doc:"Shows things at one size however far away they are, as a 2D game does. It uses height, and not fov."`
+	Height       float64 `field:"height,min=0" doc:"How much of the world an orthographic camera shows, from top to bottom."`
+}
+
+// Check refuses an orthographic view with nothing in it.
+func (c *Camera) Check() error {
+	if c.Orthographic && c.Height <= 0 {
+		return errNumber("height", "more than 0", c.Height)
+	}
+	return nil
 }
 
 // Light is the "light" component. A directional one shines along its entity's forward.
@@ -106,13 +117,16 @@ var (
 	unitSize    = mgl64.Vec3{1, 1, 1}
 	defaultBody = Body{Type: "dynamic", Mass: 1, GravityScale: 1, Friction: 0.5, StepHeight: 0.35, MaxSlope: 50}
 
+	builtInSprite = builtIn("sprite", &Sprite{Size: mgl64.Vec2{1, 1}, Columns: 1, Rows: 1, Color: storage.RGBA{1, 1, 1, 1}, Visible: true})
+
 	builtInComponents = []*structType{
 		builtIn("collider", &Collider{Shape: "box", Size: unitSize, Radius: 0.5, HalfHeight: 0.5, Layer: "default"}),
 		builtIn("body", &defaultBody),
 		builtIn("joint", &Joint{Type: "fixed", Axis: mgl64.Vec3{0, 0, 1}}),
 		builtIn("mesh", &Mesh{Shape: "box", Size: unitSize, Radius: 0.5, HalfHeight: 0.5, Color: storage.RGBA{0.8, 0.8, 0.8, 1}, Visible: true}),
-		builtIn("camera", &Camera{FieldOfView: 50, Near: 0.1, Far: 500, Background: storage.RGBA{0.07, 0.08, 0.11, 1}}),
+		builtIn("camera", &Camera{FieldOfView: 50, Near: 0.1, Far: 500, Background: storage.RGBA{0.07, 0.08, 0.11, 1}, Height: 10}),
 		builtIn("light", &Light{Type: "directional", Color: storage.RGBA{1, 1, 1, 1}, Intensity: 1, Range: 10}),
+		builtInSprite,
 	}
 )
 

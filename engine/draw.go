@@ -21,8 +21,9 @@ const (
 	DrawLine   DrawKind = "line"   // from At to Extent, in the world
 	DrawBox    DrawKind = "box"    // a wireframe around At, Extent across
 	DrawSphere DrawKind = "sphere" // a wireframe around At, with radius Size
-	DrawText   DrawKind = "text"   // on the screen, its top at At; Size is in pixels of a view 720 high
+	DrawText   DrawKind = "text"   // on the screen, its top at At; Size is in pixels of a view 720 high. It wraps at Extent[0], unless that is 0
 	DrawRect   DrawKind = "rect"   // on the screen, filled, from At and Extent across
+	DrawImage  DrawKind = "image"  // on the screen, tinted, as large as fits in the middle of a rectangle like DrawRect's
 )
 
 // DrawCommand is one thing to draw.
@@ -34,10 +35,19 @@ type DrawCommand struct {
 	Color  storage.RGBA `json:"color"`
 	Text   string       `json:"text,omitempty"`
 	Align  string       `json:"align,omitempty"` // left, center or right
+	Image  Cutout       `json:"image,omitzero"`
+	// Stretch makes an image fill its rectangle. Otherwise it keeps its proportions.
+	Stretch bool `json:"stretch,omitempty"`
 }
 
 type drawing struct {
 	step, frame []DrawCommand
+	buttons     []Button // of this step, from the bottom up
+	clickTaken  bool     // by one of them
+}
+
+func (d *drawing) beginStep() {
+	d.step, d.buttons, d.clickTaken = d.step[:0], d.buttons[:0], false
 }
 
 const maxDrawCommands = 100_000
@@ -48,11 +58,17 @@ func (w *World) Draw(command DrawCommand) {
 	if w.run.rendering {
 		list = &w.run.drawing.frame
 	}
-	if len(*list) >= maxDrawCommands {
-		w.run.store.warnOnce(diag.Warnf(diag.Place{}, "a frame can draw %d things; the rest are left out", maxDrawCommands))
-		return
+	if w.hasRoomToDraw(len(*list)) {
+		w.warnIfBadImage(command.Image.Path)
+		*list = append(*list, command)
 	}
-	*list = append(*list, command)
+}
+
+func (w *World) hasRoomToDraw(drawn int) bool {
+	if drawn >= maxDrawCommands {
+		w.run.store.warnOnce(diag.Warnf(diag.Place{}, "a frame can draw %d things; the rest are left out", maxDrawCommands))
+	}
+	return drawn < maxDrawCommands
 }
 
 // Drawn gives the last frame's drawing. The slice is good until the next frame.

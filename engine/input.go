@@ -1,6 +1,12 @@
 package engine
 
-import "github.com/filbert/filbert/engine/internal/input"
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/filbert/filbert/engine/internal/input"
+)
 
 // Action is one action's state for a step.
 type Action struct {
@@ -18,10 +24,25 @@ type Pointer struct {
 	Aspect float64 `json:"aspect"`
 }
 
+func (p Pointer) place() mgl64.Vec2 { return mgl64.Vec2{p.X, p.Y} }
+
+// PointerButton is the control that clicks a [Button]. It can be mapped to an action too.
+const PointerButton = "MouseLeft"
+
+// Press is what the PointerButton is doing. The zero value is at rest.
+type Press struct {
+	Held  bool `json:"held,omitempty"`
+	Ended bool `json:"ended,omitempty"` // it has come up since the last step
+	// From is where the pointer was when it went down, and To when it came up.
+	From mgl64.Vec2 `json:"from"`
+	To   mgl64.Vec2 `json:"to,omitzero"`
+}
+
 // InputSample is the input of one step. Actions holds only those that are not at rest.
 type InputSample struct {
 	Actions []Action `json:"actions,omitempty"`
 	Pointer Pointer  `json:"pointer"`
+	Press   Press    `json:"press,omitzero"`
 }
 
 // Action gives an action's state. One that is unknown is at rest.
@@ -39,7 +60,9 @@ func (s *InputSample) Action(name string) Action {
 type Input struct {
 	state   input.State
 	pointer Pointer
-	sample  InputSample
+	// held is the press that is going on. ended waits for a step, even if the next press begins first.
+	held, ended Press
+	sample      InputSample
 }
 
 var centredPointer = Pointer{X: 0.5, Y: 0.5, Aspect: 16.0 / 9}
@@ -55,15 +78,40 @@ func (w *World) Input() *Input { return &w.input }
 func (in *Input) Sample() *InputSample { return &in.sample }
 
 // SetControl reports a key or button (1 or 0) or an axis (-1 to 1), by its name in input.json.
-func (in *Input) SetControl(name string, value float64) { in.state.SetControl(name, value) }
+// For the PointerButton, call SetPointer first.
+func (in *Input) SetControl(name string, value float64) {
+	in.state.SetControl(name, value)
+	if name != PointerButton {
+		return
+	}
+	switch down := value > 0; {
+	case down && !in.held.Held:
+		in.held = Press{Held: true, From: in.Pointer().place()}
+	case !down && in.held.Held:
+		in.held, in.ended = Press{}, Press{Ended: true, From: in.held.From, To: in.Pointer().place()}
+	}
+}
+
+// Click presses and releases the PointerButton where the pointer is.
+func (in *Input) Click() {
+	in.SetControl(PointerButton, 0)
+	in.SetControl(PointerButton, 1)
+	in.SetControl(PointerButton, 0)
+}
 
 // Hold keeps an action, mapped or not, at a value from the next step on. 0 lets go.
 func (in *Input) Hold(action string, value float64) { in.state.Hold(action, value) }
 
-// ReleaseControls lets go of every key, button and axis, as when the window loses focus.
-func (in *Input) ReleaseControls() { in.state.ReleaseControls() }
+// ReleaseControls lets go of every key, button and axis, as when the window loses focus. That clicks nothing.
+func (in *Input) ReleaseControls() {
+	in.state.ReleaseControls()
+	in.held = Press{}
+}
 
-// SetPointer reports the pointer's place.
+// Pointer gives what SetPointer last reported, which the next step will see.
+func (in *Input) Pointer() Pointer { return cmp.Or(in.pointer, centredPointer) }
+
+// SetPointer reports the pointer's place and the view's shape. Call it when either changes.
 func (in *Input) SetPointer(pointer Pointer) {
 	if finite(pointer.X) && finite(pointer.Y) && finite(pointer.Aspect) && pointer.Aspect > 0 {
 		in.pointer = pointer
@@ -83,15 +131,14 @@ func (in *Input) Resume() {
 // restart forgets presses from before Play. What is still held counts as newly pressed.
 func (in *Input) restart() {
 	in.sample = InputSample{Pointer: centredPointer}
-	if in.pointer == (Pointer{}) {
-		in.pointer = centredPointer
-	}
+	in.ended = Press{}
 	in.state.ContinueFrom(nil)
 }
 
 // takeSample begins a step. tape may be nil.
 func (in *Input) takeSample(tape Tape) {
-	in.sample = InputSample{Actions: in.sample.Actions[:0], Pointer: in.pointer}
+	in.sample = InputSample{Actions: in.sample.Actions[:0], Pointer: in.Pointer(), Press: cmp.Or(in.ended, in.held)}
+	in.ended = Press{}
 	in.state.Take(func(action input.Action) { in.sample.Actions = append(in.sample.Actions, Action(action)) })
 	if tape != nil {
 		tape.Input(&in.sample)

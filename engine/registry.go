@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/filbert/filbert/storage"
 )
@@ -13,6 +14,7 @@ import (
 type Registry struct {
 	behaviors  map[string]*nativeType
 	components []*structType
+	ownSprite  bool
 	systems    []systemMaker
 }
 
@@ -51,9 +53,9 @@ func (r *Registry) behavior(name string) *nativeType {
 
 // AddComponent registers a component: plain data that scenes store under name.
 // prototype points to a struct as for AddBehavior. If it has a method
-// `Check() error`, every change must pass it.
+// `Check() error`, every change must pass it. A host's own "sprite" takes the place of [Sprite].
 func (r *Registry) AddComponent(name string, prototype any) error {
-	if r.component(name) != nil {
+	if taken := r.component(name); taken != nil && taken != builtInSprite {
 		return fmt.Errorf("two components are called %q", name)
 	}
 	kind, err := newStructType(name, prototype)
@@ -61,13 +63,20 @@ func (r *Registry) AddComponent(name string, prototype any) error {
 		return fmt.Errorf("component %s: %w", name, err)
 	}
 	r.components = append(r.components, kind)
+	// "Sprite" counts too, since the typings would give both the same name.
+	r.ownSprite = r.ownSprite || strings.EqualFold(name, builtInSprite.schema.Name)
 	return nil
 }
+
+// offers is false for the built-in sprite if the host has its own, as one written before there was a built-in may.
+func (r *Registry) offers(kind *structType) bool { return kind != builtInSprite || !r.ownSprite }
 
 // Components describes the built-in and added components.
 func (r *Registry) Components() (schemas []*storage.Schema) {
 	for _, kind := range slices.Concat(builtInComponents, r.components) {
-		schemas = append(schemas, kind.schema)
+		if r.offers(kind) {
+			schemas = append(schemas, kind.schema)
+		}
 	}
 	return schemas
 }
@@ -75,7 +84,7 @@ func (r *Registry) Components() (schemas []*storage.Schema) {
 func (r *Registry) component(name string) *structType {
 	for _, kinds := range [][]*structType{builtInComponents, r.components} {
 		for _, kind := range kinds {
-			if kind.schema.Name == name {
+			if kind.schema.Name == name && r.offers(kind) {
 				return kind
 			}
 		}

@@ -40,7 +40,7 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 	switch phase {
 	case PhaseInput:
 		w.input.takeSample(w.options.Tape)
-		w.run.drawing.step = w.run.drawing.step[:0]
+		w.run.drawing.beginStep()
 		c.begun++
 	case PhaseDrain:
 		w.drain()
@@ -108,6 +108,7 @@ func (w *World) Render(seconds float64) {
 	w.run.store.runList(OnRender, seconds)
 	w.posts.leavePlay(outermost)
 	w.run.rendering = false
+	w.drawButtons()
 	w.run.store.FlushFaults()
 	if w.options.Canvas != nil && !w.muted {
 		w.options.Canvas.Present(w.run.drawing.frame)

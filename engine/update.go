@@ -71,7 +71,7 @@ func (w *World) presentCode() code {
 	return code{world: w, defaults: map[*storage.Schema]*jsonc.Node{}}
 }
 
-func (c code) Script(name string) *storage.Schema { return checked{c.world}.Schema(name) }
+func (c code) Script(name string) *storage.Schema { return checked{world: c.world}.Schema(name) }
 
 func (c code) Component(name string) *storage.Schema {
 	if kind := c.world.options.Registry.component(name); kind != nil {

@@ -21,9 +21,9 @@ type (
 // builtInCategories lists the categories in the order of the reference.
 var builtInCategories = sync.OnceValue(func() []*category {
 	return []*category{
-		scriptCalls(), timerCalls(), entityCalls(), transformCalls(), bodyCalls(), sceneCalls(), timeCalls(), inputCalls(), physicsCalls(),
+		scriptCalls(), timerCalls(), entityCalls(), transformCalls(), bodyCalls(), cameraCalls(), sceneCalls(), timeCalls(), inputCalls(), physicsCalls(),
 		vectorCalls(vectors.Vec2), vectorCalls(vectors.Vec3), vectorCalls(vectors.Vec4), quatCalls(), colorCalls(), randomCalls(),
-		assetCalls(), audioCalls(), soundCalls(), drawCalls(), saveCalls(), moduleCalls(), globalCalls(), logCalls(), performanceCalls(),
+		assetCalls(), audioCalls(), soundCalls(), drawCalls(), uiCalls(), saveCalls(), moduleCalls(), globalCalls(), logCalls(), performanceCalls(),
 	}
 })
 

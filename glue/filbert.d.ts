@@ -173,6 +173,11 @@ declare module "filbert" {
     /** Twists it for the next physics step. Needs a back end with spin. */
     applyTorque(torque: Vec3): void;
   }
+  /** The methods of `entity.camera`. */
+  export interface CameraComponent {
+    /** Gives a point's place on the screen, as Draw takes it, or null if it is not in front of the camera. */
+    worldToScreen(point: Vec3): Vec2 | null;
+  }
   /** The entities of the world. Paths are relative to the project. */
   export const Scene: {
     /** Gives the first entity with a name, or else the one with that id. */
@@ -549,6 +554,13 @@ declare module "filbert" {
     rect(x: number, y: number, width: number, height: number, color?: Color): void;
     /** Writes on the screen, with the text's top at y. */
     text(text: string, x: number, y: number, options?: TextOptions): void;
+    /** Shows a PNG file of the project on the screen, as large as fits in the middle of a rectangle. */
+    image(asset: string, x: number, y: number, width: number, height: number, options?: ImageOptions): void;
+  }
+  /** Controls on the screen, over all that is drawn. Places run from 0 to 1, from the top left. */
+  export const UI: {
+    /** Shows a button for this step, and gives true in the step in which it is clicked. Call it from onUpdate. */
+    button(label: string, x: number, y: number, width: number, height: number, options?: ButtonOptions): boolean;
   }
   /** Named slots in the save folder. A slot holds either data or a whole game. */
   export const Save: {
@@ -635,6 +647,10 @@ declare module "filbert" {
     near: number;
     far: number;
     background: Color;
+    /** Shows things at one size however far away they are, as a 2D game does. It uses height, and not fov. */
+    orthographic: boolean;
+    /** How much of the world an orthographic camera shows, from top to bottom. */
+    height: number;
   }
   /** A live view of the "light" component. */
   export interface LightComponent {
@@ -644,6 +660,28 @@ declare module "filbert" {
     /** How far a point light reaches. */
     range: number;
   }
+  /** A live view of the "sprite" component. */
+  export interface SpriteComponent {
+    /** A PNG file of the project. With none, it is a plain rectangle. */
+    image: string;
+    /** Its width and height in the world. */
+    size: Vec2;
+    /** The frames across a sheet. */
+    columns: number;
+    /** The frames down a sheet. */
+    rows: number;
+    /** Counts from 0, row by row, and starts again after the last. */
+    frame: number;
+    flipX: boolean;
+    flipY: boolean;
+    /** A tint, which multiplies the image. */
+    color: Color;
+    /** A higher one is drawn over a lower one, however far away it is. */
+    order: number;
+    /** Keeps the pixels square when it is enlarged. */
+    pixelArt: boolean;
+    visible: boolean;
+  }
   /** The components, by the names that scenes use. */
   export interface Components {
     collider: ColliderComponent;
@@ -652,6 +690,7 @@ declare module "filbert" {
     mesh: MeshComponent;
     camera: CameraComponent;
     light: LightComponent;
+    sprite: SpriteComponent;
   }
   export interface Entity {
     readonly collider: ColliderComponent | null;
@@ -660,6 +699,7 @@ declare module "filbert" {
     readonly mesh: MeshComponent | null;
     readonly camera: CameraComponent | null;
     readonly light: LightComponent | null;
+    readonly sprite: SpriteComponent | null;
   }
   /** The name of a type that needs no more said. 64-bit integers are held as bigint. */
   export type FieldTypeName =
@@ -753,6 +793,7 @@ declare module "filbert" {
     RigidBodyComponent_ApplyForce(self: Body, force: Vec3): void;
     RigidBodyComponent_ApplyAngularImpulse(self: Body, impulse: Vec3): void;
     RigidBodyComponent_ApplyTorque(self: Body, torque: Vec3): void;
+    CameraComponent_WorldToScreen(self: CameraComponent, point: Vec3): Vec2 | null;
     Scene_Find(name: string): Entity | null;
     Scene_Tagged(tag: string): Entity[];
     Scene_GetEntities(): Entity[];
@@ -914,6 +955,8 @@ declare module "filbert" {
     Draw_Sphere(center: Vec3, radius: number, color?: Color): void;
     Draw_Rect(x: number, y: number, width: number, height: number, color?: Color): void;
     Draw_Text(text: string, x: number, y: number, options?: TextOptions): void;
+    Draw_Image(asset: string, x: number, y: number, width: number, height: number, options?: ImageOptions): void;
+    UI_Button(label: string, x: number, y: number, width: number, height: number, options?: ButtonOptions): boolean;
     Save_Write(slot: string, data: unknown): void;
     Save_Read<T = unknown>(slot: string, fallback: T): T;
     Save_SaveGame(slot: string): void;
@@ -1118,6 +1161,33 @@ declare module "filbert" {
     size?: number;
     color?: Color;
     align?: "left" | "center" | "right";
+    /** Wraps lines that are longer than this share of the view's width. */
+    width?: number;
+  }
+
+  export interface ImageOptions {
+    /** The frames across and down a sheet. The defaults are 1. */
+    columns?: number;
+    rows?: number;
+    /** Counts from 0, row by row, and starts again after the last. */
+    frame?: number;
+    flipX?: boolean;
+    flipY?: boolean;
+    /** A tint, which multiplies the image. */
+    color?: Color;
+    /** Keeps the pixels square when it is enlarged. */
+    pixelArt?: boolean;
+    /** Fills the rectangle, whatever the image's proportions. */
+    stretch?: boolean;
+  }
+
+  export interface ButtonOptions {
+    color?: Color;
+    textColor?: Color;
+    /** The label's, in pixels of a view that is 720 high. The default is 24. */
+    size?: number;
+    /** Shows it faintly, and ignores clicks. */
+    disabled?: boolean;
   }
 }
 

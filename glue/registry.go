@@ -59,12 +59,31 @@ func (r *Registry) categories() []*category {
 	if r == nil {
 		return builtInCategories()
 	}
-	return slices.Concat(builtInCategories(), r.added)
+	categories := slices.Concat(builtInCategories(), r.added)
+	for _, own := range r.added {
+		i := slices.IndexFunc(categories, func(c *category) bool { return c.GivesWay && c.Name == own.Name })
+		if i < 0 {
+			continue
+		}
+		left := *categories[i] // a copy, since all registries share the built-in
+		left.Members = slices.DeleteFunc(slices.Clone(left.Members), func(m *calls.Member) bool { return hasMember(own, m.Name) })
+		categories[i] = &left
+		if left.Form == own.Form { // scripts import one object, which has the calls of both
+			left.Members = append(left.Members, own.Members...)
+			categories = slices.DeleteFunc(categories, func(c *category) bool { return c == own })
+		}
+	}
+	return categories
+}
+
+func hasMember(c *category, name string) bool {
+	return slices.ContainsFunc(c.Members, func(m *calls.Member) bool { return m.Name == name })
 }
 
 var callName = regexp.MustCompile(`^([A-Z][A-Za-z0-9]*)_([A-Z][A-Za-z0-9]*)$`)
 
-// Add registers calls.
+// Add registers calls. Most of Filbert's own class names are refused, but calls
+// named UI_… join the built-in UI, and replace those of the same name.
 func (r *Registry) Add(calls ...Call) error {
 	for _, call := range calls {
 		if err := r.add(call); err != nil {
@@ -79,12 +98,13 @@ func (r *Registry) add(call Call) error {
 	if parts == nil {
 		return errors.New("the name must have the form ClassName_MethodName")
 	}
-	class, method := parts[1], parts[2]
+	class, method := parts[1], strings.ToLower(parts[2][:1])+parts[2][1:]
 	named := func(c *category) bool { return c.Name == class || c.Exported == class }
-	if slices.ContainsFunc(builtInCategories(), named) || slices.Contains(prelude.Exports, class) {
+	reserves := func(c *category) bool { return named(c) && !c.GivesWay }
+	if slices.ContainsFunc(builtInCategories(), reserves) || slices.Contains(prelude.Exports, class) {
 		return fmt.Errorf("%s is one of Filbert's own names", class)
 	}
-	if slices.Contains(r.CallNames(), call.Name) {
+	if slices.ContainsFunc(r.added, func(c *category) bool { return named(c) && hasMember(c, method) }) {
 		return errors.New("it is already registered")
 	}
 	bound, err := newHostCall(call)
@@ -94,7 +114,7 @@ func (r *Registry) add(call Call) error {
 	if !slices.ContainsFunc(r.added, named) {
 		r.added = append(r.added, &category{Name: class, Exported: class, Form: calls.NamespaceForm, Doc: "Calls that the host provides."})
 	}
-	signature := strings.ToLower(method[:1]) + method[1:] + bound.signature()
+	signature := method + bound.signature()
 	r.added[slices.IndexFunc(r.added, named)].HostMethod(signature, bound.paramNames(), gate.Access(call.Access), call.Doc, bound.run)
 	return nil
 }

@@ -87,4 +87,7 @@ type WorldOptions struct {
 	Report func(*diag.Diagnostic)
 	// Reloaded receives the outcome of each reload. A failed one's errors have gone to Report too.
 	Reloaded func(*ReloadReport)
+	// AssetChanged receives the project path of each file that is saved, added or deleted, when the
+	// world takes up saves. It leaves out scripts, scenes, prefabs and the input map.
+	AssetChanged func(path string)
 }

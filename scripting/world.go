@@ -28,6 +28,7 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth},
 		History: options.History || options.Record != nil,
 		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: options.Progress, Log: options.Log,
+		AssetChanged: options.AssetChanged,
 		Reloaded: func(outcome loader.Outcome) {
 			if options.Reloaded != nil {
 				options.Reloaded(newReloadReport(outcome))

@@ -4,32 +4,39 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 )
 
-// template is the project that `new` makes. A leading underscore hides a file from this repository's own tools.
+// templates holds the projects that `new` makes, and in "common" the files that all of them get.
+// A leading underscore hides a file from this repository's own tools.
 //
-//go:embed all:template
-var template embed.FS
+//go:embed all:templates
+var templates embed.FS
 
 type newCommand struct {
-	Dir string `arg:"" help:"The folder to make the project in."`
+	Dir  string `arg:"" help:"The folder to make the project in."`
+	Flat bool   `name:"2d" help:"Make a 2D game, with sprites and a title screen."`
 }
 
 func (c *newCommand) Run(t *terminal, h *host) error {
-	entries, err := template.ReadDir("template")
+	kind := "3d"
+	if c.Flat {
+		kind = "2d"
+	}
+	files, err := templateFiles("common", kind)
 	if err != nil {
 		return err
 	}
-	names, taken := []string{typesFolder}, []string{}
-	for _, entry := range entries {
-		names = append(names, strings.TrimPrefix(entry.Name(), "_"))
-	}
-	for _, name := range names {
+	names := slices.Sorted(maps.Keys(files))
+	var taken []string
+	for _, name := range append([]string{typesFolder}, names...) {
 		if _, err := os.Lstat(filepath.Join(c.Dir, name)); err == nil {
 			taken = append(taken, name)
 		}
@@ -37,11 +44,8 @@ func (c *newCommand) Run(t *terminal, h *host) error {
 	if len(taken) > 0 {
 		return fmt.Errorf("%s already has %s, so nothing was written; choose another folder", c.Dir, strings.Join(taken, ", "))
 	}
-	if err := os.MkdirAll(c.Dir, 0o755); err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if err := copyTemplate(c.Dir, entry.Name()); err != nil {
+	for _, name := range names {
+		if err := writeNewFile(filepath.Join(c.Dir, name), files[name]); err != nil {
 			return err
 		}
 	}
@@ -65,13 +69,34 @@ func shellWord(path string) string {
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
-// copyTemplate fails rather than replace a file.
-func copyTemplate(dir, name string) error {
-	data, err := template.ReadFile("template/" + name)
-	if err != nil {
+// templateFiles gives the files of some templates, by the names that they get in a project.
+func templateFiles(kinds ...string) (files map[string][]byte, err error) {
+	files = map[string][]byte{}
+	for _, kind := range kinds {
+		folder := "templates/" + kind
+		err = errors.Join(err, fs.WalkDir(templates, folder, func(source string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			name := strings.TrimPrefix(strings.TrimPrefix(source, folder+"/"), "_")
+			data, err := templates.ReadFile(source)
+			if stem, isImage := strings.CutSuffix(name, ".pixels"); isImage && err == nil {
+				name = stem + ".png"
+				data, err = pixelsToPNG(string(data))
+			}
+			files[name] = data
+			return err
+		}))
+	}
+	return files, err
+}
+
+// writeNewFile fails rather than replace a file.
+func writeNewFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(dir, strings.TrimPrefix(name, "_")), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}

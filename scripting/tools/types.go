@@ -17,7 +17,7 @@ type typesCommand struct {
 func (c *typesCommand) Run(t *terminal, h *host) error {
 	paths, err := c.writeTypes(h)
 	if len(paths) > 0 && !underTSConfig(c.Dir) {
-		if err := copyTemplate(c.Dir, "_tsconfig.json"); err != nil {
+		if err := writeTSConfig(c.Dir); err != nil {
 			return err
 		}
 		paths = append(paths, filepath.Join(c.Dir, "tsconfig.json"))
@@ -47,4 +47,12 @@ func underTSConfig(dir string) bool {
 			return false
 		}
 	}
+}
+
+func writeTSConfig(dir string) error {
+	files, err := templateFiles("common")
+	if err != nil {
+		return err
+	}
+	return writeNewFile(filepath.Join(dir, "tsconfig.json"), files["tsconfig.json"])
 }

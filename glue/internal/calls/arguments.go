@@ -75,6 +75,15 @@ func (c *Call) AmountOr(arg Arg, fallback float64) float64 {
 	return c.Amount(arg)
 }
 
+// Int32Or reads a whole number of 32 bits, with a fallback for an argument that is not given.
+func (c *Call) Int32Or(arg Arg, fallback int) int {
+	number := c.FiniteOr(arg, float64(fallback))
+	if number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
+		c.Wrong(arg, "a whole number of 32 bits")
+	}
+	return int(number)
+}
+
 // Text reads a string.
 func (c *Call) Text(arg Arg) string {
 	if !goja.IsString(arg.Value) {

@@ -20,6 +20,7 @@ const (
 	FunctionsForm             // functions of the module itself
 	GlobalsForm               // functions of the global object
 	GlobalForm                // a global object of functions
+	MethodsForm               // methods of a component's view, whose name is only that of a type
 )
 
 // Category is a group of calls.
@@ -28,11 +29,19 @@ type Category struct {
 	Exported string // the name that scripts use, if its form has one
 	Form     Form
 	Doc      string
+	// GivesWay lets a host add calls under the same Name, which replace those that they collide with.
+	// Each category that is new since the first release needs it, since a host may have had the name before.
+	GivesWay bool
 	// Construct, if set, makes `new` work. Constructor is its signature.
 	Construct   func(c Call, prototype *goja.Object) *goja.Object
 	Constructor string
 	Declared    []string // members that need no call, as TypeScript
 	Members     []*Member
+}
+
+// HasReceiver reports whether a member is called on an object, which its internal call then takes first.
+func (c *Category) HasReceiver(m *Member) bool {
+	return (c.Form == ClassForm || c.Form == MethodsForm) && !m.Static
 }
 
 // Member is a method, or a property with a getter and perhaps a setter.

@@ -63,6 +63,9 @@ func (r *Runtime) installCategory(c *Category, internalCalls *goja.Object) {
 		r.Objects.Prototypes[c.Exported] = prototype
 		objects.Must(prototype.DefineDataPropertySymbol(goja.SymToStringTag, r.VM.ToValue(c.Exported), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 		objects.Define(r.Module, c.Exported, holder)
+	case MethodsForm:
+		prototype = holder
+		r.Objects.Prototypes[c.Exported] = prototype
 	case NamespaceForm:
 		objects.Define(r.Module, c.Exported, holder)
 	case FunctionsForm:
@@ -73,7 +76,7 @@ func (r *Runtime) installCategory(c *Category, internalCalls *goja.Object) {
 		objects.DefineHidden(r.VM.GlobalObject(), c.Exported, holder)
 	}
 	for _, m := range c.Members {
-		target, takesSelf := holder, c.Form == ClassForm && !m.Static
+		target, takesSelf := holder, c.HasReceiver(m)
 		if takesSelf {
 			target = prototype
 		}

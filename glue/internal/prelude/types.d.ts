@@ -120,6 +120,33 @@ declare module "filbert" {
     size?: number;
     color?: Color;
     align?: "left" | "center" | "right";
+    /** Wraps lines that are longer than this share of the view's width. */
+    width?: number;
+  }
+
+  export interface ImageOptions {
+    /** The frames across and down a sheet. The defaults are 1. */
+    columns?: number;
+    rows?: number;
+    /** Counts from 0, row by row, and starts again after the last. */
+    frame?: number;
+    flipX?: boolean;
+    flipY?: boolean;
+    /** A tint, which multiplies the image. */
+    color?: Color;
+    /** Keeps the pixels square when it is enlarged. */
+    pixelArt?: boolean;
+    /** Fills the rectangle, whatever the image's proportions. */
+    stretch?: boolean;
+  }
+
+  export interface ButtonOptions {
+    color?: Color;
+    textColor?: Color;
+    /** The label's, in pixels of a view that is 720 high. The default is 24. */
+    size?: number;
+    /** Shows it faintly, and ignores clicks. */
+    disabled?: boolean;
   }
 }
 

@@ -144,6 +144,8 @@ func (w *declarationWriter) category(c *calls.Category, keyword string) {
 		}
 	case calls.NamespaceForm, calls.GlobalForm:
 		w.block(c.Doc, keyword+"const "+c.Exported+":", members)
+	case calls.MethodsForm:
+		w.block(c.Doc, keyword+"interface "+c.Exported, members) // it merges with the one that has the values
 	case calls.ClassForm:
 		w.block(c.Doc, keyword+"class "+c.Exported, func() {
 			if c.Construct == nil {
@@ -197,7 +199,7 @@ func (w *declarationWriter) components(schemas []*storage.Schema) {
 func (w *declarationWriter) internalCalls(c *calls.Category) {
 	for _, m := range c.Members {
 		var self []string
-		if c.Form == calls.ClassForm && !m.Static {
+		if c.HasReceiver(m) {
 			self = []string{"self: " + c.Exported}
 		}
 		declare := func(d *calls.Definition, generics string, params []string, result string) {

@@ -25,8 +25,11 @@ func (c *Converter) Component(entity *engine.Entity, schema *storage.Schema) goj
 			owner.Components = map[string]*goja.Object{}
 		}
 		prototype := c.Realm.ObjectPrototype
-		if schema.Name == "body" {
+		switch schema.Name {
+		case "body":
 			prototype = c.Realm.Prototypes["Body"]
+		case "camera":
+			prototype = c.Realm.Prototypes["CameraComponent"]
 		}
 		owner.Components[schema.Name] = c.Realm.Wrap(&componentView{c, entity, schema}, prototype)
 	}

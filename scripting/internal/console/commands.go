@@ -40,6 +40,8 @@ func init() {
 		{name: "save", args: "FILE", help: "write a saved game", run: (*Console).save},
 		{name: "load", args: "FILE [update]", help: "load a saved game; with update, what play had not changed follows the edits since", run: (*Console).load},
 		{name: "input", args: "ACTION VALUE", help: "hold an action from the next step on; 0 releases", run: (*Console).input},
+		{name: "point", args: "X Y", help: "move the pointer, from 0 to 1, from the top left", run: (*Console).point},
+		{name: "click", args: "[X Y|LABEL]", help: "click in the next step: where the pointer is, at a place, or on a button", run: (*Console).click},
 		{name: "stop", help: "leave Play", run: (*Console).stop, enabled: (*Console).playing},
 		{name: "play", help: "start again from the authored scene", run: (*Console).play, press: (*Console).resume},
 		{name: "rewind", args: "N", help: "go back N steps, keeping the current code", run: (*Console).rewind},

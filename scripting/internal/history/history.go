@@ -236,10 +236,10 @@ func (h *History) Input(sample *engine.InputSample) {
 	case replaying, rewinding:
 		h.playback.feed(h.steps, sample)
 	}
-	if sample.Pointer == h.sample.Pointer && slices.Equal(sample.Actions, h.sample.Actions) {
+	if sample.Pointer == h.sample.Pointer && sample.Press == h.sample.Press && slices.Equal(sample.Actions, h.sample.Actions) {
 		return
 	}
-	h.sample = engine.InputSample{Actions: slices.Clone(sample.Actions), Pointer: sample.Pointer}
+	h.sample = engine.InputSample{Actions: slices.Clone(sample.Actions), Pointer: sample.Pointer, Press: sample.Press}
 	if h.mode != rewinding {
 		h.note(recording.Event{Kind: recording.Input, Input: new(h.sample)})
 	}

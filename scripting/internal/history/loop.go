@@ -73,7 +73,8 @@ func (l *loop) noteEdit(edit engine.Edit) {
 
 // noteInput gives the stretch up once the player acts again.
 func (l *loop) noteInput(sample *engine.InputSample) {
-	l.kept = l.kept && !slices.ContainsFunc(sample.Actions, func(a engine.Action) bool { return a.Value != 0 || a.Pressed })
+	acts := slices.ContainsFunc(sample.Actions, func(a engine.Action) bool { return a.Value != 0 || a.Pressed })
+	l.kept = l.kept && !acts && !sample.Press.Ended
 }
 
 // choose ends the stretch now, or a little after the last action if that was long
@@ -83,7 +84,7 @@ func (l *loop) choose(events []*recording.Event, now int, rate float64) {
 	l.inputs = slices.DeleteFunc(slices.Clone(events), func(e *recording.Event) bool { return e.Kind != recording.Input })
 	l.to, l.kept = now, false
 	for i, event := range slices.Backward(l.inputs) {
-		if len(event.Input.Actions) == 0 {
+		if len(event.Input.Actions) == 0 && !event.Input.Press.Ended {
 			continue
 		}
 		l.kept = true

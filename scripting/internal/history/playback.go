@@ -159,7 +159,8 @@ func (p *playback) feed(step int, sample *engine.InputSample) {
 
 // replaceInput copies into the sample's own list, so that a step allocates nothing.
 func replaceInput(sample, with *engine.InputSample) {
-	sample.Actions, sample.Pointer = append(sample.Actions[:0], with.Actions...), with.Pointer
+	sample.Actions = append(sample.Actions[:0], with.Actions...)
+	sample.Pointer, sample.Press = with.Pointer, with.Press
 }
 
 // ahead gives the events of this step that are yet to be played.

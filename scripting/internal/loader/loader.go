@@ -9,6 +9,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting/internal/assets"
 	"github.com/filbert/filbert/scripting/internal/history"
 	"github.com/filbert/filbert/scripting/internal/live"
 	"github.com/filbert/filbert/scripting/internal/project"
@@ -31,8 +32,9 @@ type Options struct {
 	PhysicsName string
 	Progress    func(done, total int)
 
-	Log      func(level, text string)
-	Reloaded func(Outcome)
+	Log          func(level, text string)
+	Reloaded     func(Outcome)
+	AssetChanged func(path string)
 }
 
 // Outcome is how one reload went.
@@ -52,6 +54,7 @@ type Loader struct {
 
 	project *project.Project
 	options Options
+	assets  *assets.Tracker  // nil unless the host wants to hear of them
 	loaded  []project.Loaded // for each root
 	warned  diag.List        // the build's warnings that the world has heard
 	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
@@ -62,6 +65,9 @@ type Loader struct {
 // New makes an empty world for a project's scripts.
 func New(p *project.Project, options Options) *Loader {
 	l := &Loader{Inbox: p.Subscribe(), project: p, options: options, loaded: make([]project.Loaded, len(p.Roots))}
+	if options.AssetChanged != nil {
+		l.assets = assets.NewTracker(options.Engine.Files)
+	}
 	forWorld := options.Engine
 	forWorld.Language = l
 	if options.History {

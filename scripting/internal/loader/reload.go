@@ -22,7 +22,18 @@ func (l *Loader) takeUpSaves() {
 			_ = l.reload(root, newest, false) // it has been reported
 		}
 	}
+	l.rescan(hints)
+}
+
+// rescan takes up the files that are not code.
+func (l *Loader) rescan(hints []string) {
 	l.World.Rescan(hints)
+	if l.assets == nil {
+		return
+	}
+	for _, name := range l.assets.Changes(hints) {
+		l.options.AssetChanged(name)
+	}
 }
 
 // Reload looks at every file now and reloads live. With everything, unchanged files run again too.
@@ -42,7 +53,7 @@ func (l *Loader) Reload(everything bool) error {
 				problems = append(problems, diag.From(l.reload(root, newest, everything))...)
 			}
 		}
-		l.World.Rescan(hints)
+		l.rescan(hints)
 	})
 	return problems.Err()
 }
@@ -86,7 +97,7 @@ func (l *Loader) ReloadFull() error {
 	l.project.Rebuild()
 	hints := l.Inbox.Take()
 	l.reportNewWarnings()
-	defer l.World.Rescan(hints)
+	defer l.rescan(hints)
 	return l.reloadFull(l.project.Newest(), time.Since(began))
 }
 

@@ -135,13 +135,23 @@ func (d *Driver) host() map[string]any {
 	}
 	input := d.World.Input()
 	return map[string]any{
-		"update":       d.queueUpdate,
-		"hold":         input.Hold,
-		"point":        func(x, y float64) { input.SetPointer(engine.Pointer{X: x, Y: y, Aspect: 16.0 / 9}) },
-		"soundsAsJson": func() (string, error) { return asJSON(d.Sounds) },
-		"drawnAsJson":  func() (string, error) { return asJSON(d.World.Drawn()) },
-		"show":         func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
+		"update":        d.queueUpdate,
+		"hold":          input.Hold,
+		"point":         func(x, y float64) { input.SetPointer(engine.Pointer{X: x, Y: y, Aspect: 16.0 / 9}) },
+		"pointAtButton": d.pointAtButton,
+		"click":         input.Click,
+		"soundsAsJson":  func() (string, error) { return asJSON(d.Sounds) },
+		"drawnAsJson":   func() (string, error) { return asJSON(d.World.Drawn()) },
+		"show":          func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
 	}
+}
+
+// pointAtButton gives why it could not, or "".
+func (d *Driver) pointAtButton(label string) (problem string) {
+	if err := d.World.PointAtButton(label); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 // queueUpdate reads the file now, so that a wrong name fails at the test's own line. It gives why it could not, or "".

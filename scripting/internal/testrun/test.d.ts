@@ -31,6 +31,10 @@ declare module "filbert/test" {
   export function press(action: string): void;
   /** Moves the pointer, from 0 to 1, from the top left of a 16:9 view. */
   export function point(x: number, y: number): void;
+  /** Clicks in the next step: on the button that the last step showed with this label, or else where the pointer is. */
+  export function click(label?: string): void;
+  /** Moves the pointer, and clicks there in the next step. */
+  export function click(x: number, y: number): void;
 
   /** Gives the entity with a name or an id, and fails if there is none. */
   export function entity(name: string): Entity;
@@ -48,15 +52,17 @@ declare module "filbert/test" {
   export function sounds(): PlayedSound[];
 
   export interface Drawing {
-    kind: "line" | "box" | "sphere" | "text" | "rect";
+    kind: "line" | "box" | "sphere" | "text" | "rect" | "image";
     /** A line's start, a box's or sphere's centre, or a place on the screen. */
     at: [number, number, number];
-    /** A line's end, or a box's or rectangle's size. */
+    /** A line's end, or the size of a box or of a rectangle on the screen, or the width at which a text wraps. */
     extent: [number, number, number];
     /** A sphere's radius, or a text's height. */
     size?: number;
     color: [number, number, number, number];
     text?: string;
+    /** `from` and `to` are the places in the image, from 0 to 1, that go at the top left and the bottom right. */
+    image?: { path: string; from: [number, number]; to: [number, number]; pixelArt?: boolean };
   }
   /** Gives what the last frame drew. */
   export function drawn(): Drawing[];

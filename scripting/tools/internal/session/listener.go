@@ -18,7 +18,7 @@ var (
 	}
 )
 
-// Listen gives options that send a world's logs, reports and sounds to the pages,
+// Listen gives options that send a world's logs, reports, sounds and changes of assets to the pages,
 // as well as to the terminal's Log, Report and Reloaded, which must be set.
 func (s *Session) Listen(terminal scripting.WorldOptions) scripting.WorldOptions {
 	options := terminal
@@ -41,6 +41,13 @@ func (s *Session) Listen(terminal scripting.WorldOptions) scripting.WorldOptions
 		}
 		s.feed.Log(web.Reload, report.String())
 		s.problems.reloaded()
+	}
+	s.assets.Versions = map[string]int{}
+	options.AssetChanged = func(path string) {
+		if web.Serves(path) {
+			s.assets.Versions[path]++
+			s.version++
+		}
 	}
 	return options
 }

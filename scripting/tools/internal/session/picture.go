@@ -19,7 +19,7 @@ var (
 
 	figures = map[engine.DrawKind]web.Figure{
 		engine.DrawLine: web.LineFigure, engine.DrawBox: web.BoxFigure, engine.DrawSphere: web.SphereFigure,
-		engine.DrawText: web.TextFigure, engine.DrawRect: web.RectFigure,
+		engine.DrawText: web.TextFigure, engine.DrawRect: web.RectFigure, engine.DrawImage: web.ImageFigure,
 	}
 	alignments = []string{"left", "center", "right"}
 )
@@ -36,16 +36,38 @@ func capture(world *engine.World, picture *web.Picture) {
 			Scale:    narrow(e.WorldScale()),
 			Look:     lookOf(e),
 			Label:    labelOf(e),
+			Sprite:   spriteOf(e),
 		})
 	}
 	picture.Drawings = picture.Drawings[:0]
 	for _, command := range world.Drawn() {
-		drawing := web.Drawing{Figure: figures[command.Kind], A: narrow(command.At), B: narrow(command.Extent), Color: packColor(command.Color)}
-		if command.Kind == engine.DrawSphere || command.Kind == engine.DrawText {
-			drawing.B = [3]float32{float32(command.Size)}
-			drawing.Text, drawing.Align = command.Text, uint8(max(slices.Index(alignments, command.Align), 0))
-		}
-		picture.Drawings = append(picture.Drawings, drawing)
+		picture.Drawings = append(picture.Drawings, drawingOf(command))
+	}
+}
+
+func drawingOf(command engine.DrawCommand) web.Drawing {
+	drawing := web.Drawing{
+		Figure: figures[command.Kind], A: narrow(command.At), B: narrow(command.Extent), Color: packColor(command.Color),
+		Cutout: narrowCutout(command.Image), Stretch: command.Stretch,
+	}
+	if command.Kind == engine.DrawSphere {
+		drawing.B = [3]float32{float32(command.Size)}
+	}
+	if command.Kind == engine.DrawText {
+		drawing.B[2] = float32(command.Size)
+		drawing.Text, drawing.Align = command.Text, uint8(max(slices.Index(alignments, command.Align), 0))
+	}
+	return drawing
+}
+
+func spriteOf(e *engine.Entity) web.Sprite {
+	sprite, found := engine.Component[engine.Sprite](e)
+	if !found {
+		return web.Sprite{}
+	}
+	return web.Sprite{
+		Present: true, Visible: sprite.Visible,
+		Half: narrow2(sprite.Size.Mul(0.5)), Color: packColor(sprite.Color), Order: int32(sprite.Order), Cutout: narrowCutout(sprite.Cutout()),
 	}
 }
 
@@ -76,16 +98,25 @@ func lookOf(e *engine.Entity) web.Look {
 	}
 	look := shaped(collider.Shape, collider.Size, collider.Radius, collider.HalfHeight)
 	look.Color = packColor(colliderColor)
-	if collider.Trigger {
+	switch {
+	case hasSprite(e):
+		look.Finish = web.Hidden
+	case collider.Trigger:
 		look.Color, look.Finish = packColor(triggerColor), web.Wire
-	} else if hasMesh(e) {
+	case hasLooks(e):
 		look.Finish = web.Hidden // its children are its looks
 	}
 	return look
 }
 
-func hasMesh(e *engine.Entity) bool {
-	return e.HasComponent("mesh") || slices.ContainsFunc(e.Children(), hasMesh)
+// hasSprite is false for a host's own component of that name, which the page cannot draw.
+func hasSprite(e *engine.Entity) bool {
+	_, found := engine.Component[engine.Sprite](e)
+	return found
+}
+
+func hasLooks(e *engine.Entity) bool {
+	return e.HasComponent("mesh") || hasSprite(e) || slices.ContainsFunc(e.Children(), hasLooks)
 }
 
 func shaped(shape string, size mgl64.Vec3, radius, halfHeight float64) web.Look {
@@ -104,6 +135,9 @@ func stageOf(world *engine.World) *web.Stage {
 	if e := world.ActiveCamera(); e != nil {
 		camera, _ := engine.Component[engine.Camera](e)
 		stage.Camera = &web.Camera{Entity: uint64(e.ID()), Fov: camera.FieldOfView, Near: camera.Near, Far: camera.Far, Background: camera.Background}
+		if camera.Orthographic {
+			stage.Camera.Height = camera.Height
+		}
 	}
 	for _, e := range world.WithComponent("light") {
 		if light, _ := engine.Component[engine.Light](e); e.ActiveInHierarchy() && len(stage.Lights) < maxLights {
@@ -114,6 +148,12 @@ func stageOf(world *engine.World) *web.Stage {
 }
 
 func narrow(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }
+
+func narrow2(v mgl64.Vec2) [2]float32 { return [2]float32{float32(v[0]), float32(v[1])} }
+
+func narrowCutout(c engine.Cutout) web.Cutout {
+	return web.Cutout{Path: c.Path, From: narrow2(c.From), To: narrow2(c.To), PixelArt: c.PixelArt}
+}
 
 func packColor(c storage.RGBA) [4]uint8 {
 	return [4]uint8{web.PackShare(c[0]), web.PackShare(c[1]), web.PackShare(c[2]), web.PackShare(c[3])}

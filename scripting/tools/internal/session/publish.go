@@ -27,7 +27,7 @@ func (s *Session) publish() {
 		}
 		if now := s.now(); now.Sub(v.panelsAt) >= panelInterval {
 			v.panelsAt = now
-			state.Status = s.status()
+			state.Status, state.Assets = s.status(), &s.assets
 			state.Progress = &web.Progress{} // any rewind is over
 			state.Inspection = inspect(s.world, v.selection)
 			state.Problems = s.problems.list(s.world, s.TypeWarnings)

@@ -55,6 +55,10 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 	v.panelsAt = time.Time{}
 	s.version++
 	switch r.Do {
+	case "aspect":
+		pointer := s.world.Input().Pointer()
+		pointer.Aspect, err = valueOf[float64](r)
+		s.world.Input().SetPointer(pointer) // it ignores the 0 that comes with an error
 	case "select":
 		v.selection = r.Entity
 	case "catalog":

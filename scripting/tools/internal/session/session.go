@@ -32,6 +32,7 @@ type Session struct {
 	console console.Console
 	viewers map[*web.Page]*viewer
 	feed    web.Feed
+	assets  web.Assets
 
 	now        func() time.Time
 	playedTo   time.Time // the moment that the world has been advanced to

@@ -11,13 +11,15 @@ import (
 // A frame is what changed in a Picture, little-endian. page/frame.ts reads it.
 //
 //	frame    = {entity} 0 [count:varint {drawing}]     drawings only if they changed
-//	entity   = changed:u8 idGap:varint [position] [rotation] [scale] [look] [label]
+//	entity   = changed:u8 idGap:varint [position] [rotation] [scale] [look] [label] [sprite]
 //	position = f32×3
 //	rotation = i16×4
 //	scale    = f32×3
 //	look     = shape:u8 finish:u8 half:f32×3 halfHeight:f32 color:u8×4 emissive:u8
 //	label    = flags:u8 parent:varint key:text name:text
-//	drawing  = figure:u8 a:f32×3 b:f32×3 color:u8×4 [align:u8 text]
+//	sprite   = flags:u8 [half:f32×2 color:u8×4 order:i32 cutout]     the rest only if it is present
+//	drawing  = figure:u8 a:f32×3 b:f32×3 color:u8×4 [align:u8 text | stretch:u8 cutout]
+//	cutout   = path:text from:f32×2 to:f32×2 pixelArt:u8
 //	text     = length:varint UTF-8
 const (
 	changedPosition = 1 << iota
@@ -25,6 +27,7 @@ const (
 	changedScale
 	changedLook
 	changedLabel
+	changedSprite
 	changedGone
 
 	changedAll     = changedGone - 1
@@ -45,6 +48,24 @@ type Entity struct {
 	Scale    [3]float32
 	Look     Look
 	Label    Label
+	Sprite   Sprite
+}
+
+// Sprite is an entity's image. The zero value is none.
+type Sprite struct {
+	Present, Visible bool
+
+	Half   [2]float32
+	Color  [4]uint8
+	Order  int32
+	Cutout Cutout
+}
+
+// Cutout is a part of an image. From goes at the top left, and To at the bottom right.
+type Cutout struct {
+	Path     string
+	From, To [2]float32
+	PixelArt bool
 }
 
 // Look is an entity's shape.
@@ -94,17 +115,20 @@ const (
 	LineFigure   Figure = iota // from, to
 	BoxFigure                  // center, size
 	SphereFigure               // center, {radius}
-	TextFigure                 // {x, y}, {size}
+	TextFigure                 // {x, y}, {the width to wrap at or 0, 0, size}
 	RectFigure                 // {x, y}, {width, height}
+	ImageFigure                // {x, y}, {width, height}
 )
 
 // Drawing is one call of the scripts' Draw API.
 type Drawing struct {
-	Figure Figure
-	A, B   [3]float32
-	Color  [4]uint8
-	Align  uint8 // left, center, right
-	Text   string
+	Figure  Figure
+	A, B    [3]float32
+	Color   [4]uint8
+	Align   uint8 // left, center, right
+	Text    string
+	Cutout  Cutout
+	Stretch bool
 }
 
 // PackRotation packs the parts of a unit quaternion.
@@ -165,7 +189,7 @@ func (e *frameEncoder) encode(picture *Picture) []byte {
 }
 
 func differences(a, b *Entity) byte {
-	return bits(a.Position != b.Position, a.Rotation != b.Rotation, a.Scale != b.Scale, a.Look != b.Look, a.Label != b.Label)
+	return bits(a.Position != b.Position, a.Rotation != b.Rotation, a.Scale != b.Scale, a.Look != b.Look, a.Label != b.Label, a.Sprite != b.Sprite)
 }
 
 func bits(flags ...bool) (packed byte) {
@@ -197,7 +221,23 @@ func appendEntity(b []byte, e *Entity, changed byte) []byte {
 		b = append(b, bits(label.Active, label.ActiveInHierarchy, label.Scripted, label.Faulted))
 		b = appendText(appendText(binary.AppendUvarint(b, label.Parent), label.Key), label.Name)
 	}
+	if changed&changedSprite != 0 {
+		b = appendSprite(b, &e.Sprite)
+	}
 	return b
+}
+
+func appendSprite(b []byte, s *Sprite) []byte {
+	b = append(b, bits(s.Present, s.Visible))
+	if !s.Present {
+		return b
+	}
+	b = append(appendFloats(b, s.Half[:]...), s.Color[:]...)
+	return appendCutout(binary.LittleEndian.AppendUint32(b, uint32(s.Order)), &s.Cutout)
+}
+
+func appendCutout(b []byte, c *Cutout) []byte {
+	return append(appendFloats(appendText(b, c.Path), c.From[0], c.From[1], c.To[0], c.To[1]), bits(c.PixelArt))
 }
 
 func appendDrawings(b []byte, drawings []Drawing) []byte {
@@ -207,6 +247,9 @@ func appendDrawings(b []byte, drawings []Drawing) []byte {
 		b = append(appendFloats(appendFloats(append(b, byte(d.Figure)), d.A[:]...), d.B[:]...), d.Color[:]...)
 		if d.Figure == TextFigure {
 			b = appendText(append(b, d.Align), d.Text)
+		}
+		if d.Figure == ImageFigure {
+			b = appendCutout(append(b, bits(d.Stretch)), &d.Cutout)
 		}
 	}
 	return b

@@ -41,6 +41,7 @@ type State struct {
 	Status     *Status     `json:"status,omitzero"`
 	Progress   *Progress   `json:"progress,omitzero"`
 	Stage      *Stage      `json:"stage,omitzero"`
+	Assets     *Assets     `json:"assets,omitzero"`
 	Inspection *Inspection `json:"inspection,omitzero"`
 	Catalog    *Catalog    `json:"catalog,omitzero"`
 	Problems   diag.List   `json:"problems,omitzero"`
@@ -83,6 +84,7 @@ type Stage struct {
 type Camera struct {
 	Entity     uint64       `json:"entity"`
 	Fov        float64      `json:"fov"`
+	Height     float64      `json:"height,omitempty"` // of the view, in the world, if it is orthographic
 	Near       float64      `json:"near"`
 	Far        float64      `json:"far"`
 	Background storage.RGBA `json:"background"`
@@ -95,6 +97,11 @@ type Light struct {
 	Color     storage.RGBA `json:"color"`
 	Intensity float64      `json:"intensity"`
 	Range     float64      `json:"range"`
+}
+
+// Assets says which images and sounds the page must fetch again.
+type Assets struct {
+	Versions map[string]int `json:"versions"` // how many times each has changed, by path
 }
 
 // Inspection is the selected entity.

@@ -25,7 +25,7 @@ type Options struct {
 	Host string
 	// Port is tried first. If it is 0 or busy, the system picks one.
 	Port int
-	// Assets holds the project's sounds. It is read from several goroutines.
+	// Assets holds the project's images and sounds. It is read from several goroutines.
 	Assets fs.FS
 }
 
@@ -71,7 +71,7 @@ func Listen(options Options) (*Server, error) {
 	for pattern, file := range files {
 		routes.Handle("GET "+pattern, file)
 	}
-	routes.Handle("GET /asset", soundFiles{options.Assets})
+	routes.Handle("GET /asset", assetFiles{options.Assets})
 	routes.HandleFunc("GET /socket", s.serveSocket)
 	s.http = http.Server{Handler: s.guard.protect(routes), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
 	s.running.Go(func() { _ = s.http.Serve(listener) }) // it ends with Close

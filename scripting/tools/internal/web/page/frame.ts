@@ -2,7 +2,7 @@
 
 import type { Rgba } from "./protocol";
 import type { Vec3 } from "./view/math";
-import { type Drawing, Entity, Figure, type World } from "./world";
+import { type Cutout, type Drawing, Entity, Figure, type Sprite, type World } from "./world";
 
 enum Changed {
   Position = 1,
@@ -10,7 +10,8 @@ enum Changed {
   Scale = 4,
   Look = 8,
   Label = 16,
-  Gone = 32,
+  Sprite = 32,
+  Gone = 64,
 }
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -45,6 +46,11 @@ class Reader {
   float(): number {
     this.offset += 4;
     return this.view.getFloat32(this.offset - 4, true);
+  }
+
+  int(): number {
+    this.offset += 4;
+    return this.view.getInt32(this.offset - 4, true);
   }
 
   unit(): number {
@@ -116,6 +122,11 @@ function readEntity(world: World, reader: Reader, id: number, changed: number): 
     world.byKey.set(entity.key, entity);
     world.outline++;
   }
+  if (changed & Changed.Sprite) {
+    const sprite = readSprite(reader);
+    if (!sprite !== !entity.sprite) world.outline++; // its icon changes
+    entity.sprite = sprite;
+  }
   if (!wasShown) entity.glide(Number.POSITIVE_INFINITY);
   else if (changed & (Changed.Position | Changed.Rotation)) entity.remaining = world.interval * slack;
 }
@@ -126,5 +137,19 @@ function readDrawing(reader: Reader): Drawing {
     drawing.align = alignments[reader.byte()] ?? "left";
     drawing.text = reader.text();
   }
+  if (drawing.figure === Figure.Image) {
+    drawing.stretch = reader.byte() !== 0;
+    drawing.cutout = readCutout(reader);
+  }
   return drawing;
+}
+
+function readSprite(reader: Reader): Sprite | undefined {
+  const flags = reader.byte();
+  if ((flags & 1) === 0) return undefined;
+  return { visible: (flags & 2) !== 0, half: [reader.float(), reader.float(), 0], color: reader.color(), order: reader.int(), cutout: readCutout(reader) };
+}
+
+function readCutout(reader: Reader): Cutout {
+  return { path: reader.text(), from: [reader.float(), reader.float()], to: [reader.float(), reader.float()], pixelArt: reader.byte() !== 0 };
 }

@@ -17,15 +17,17 @@ import { toast } from "./panels/toast";
 import { Toolbar } from "./panels/toolbar";
 import type { Status, Update } from "./protocol";
 import { Speaker } from "./speaker";
+import { Images } from "./view/images";
 import { Viewport } from "./view/viewport";
 
 prepareLayout();
 const connection = new Connection({ link, frame, refusal: (message) => toast("error", message) });
 const editor = new Editor(connection);
-const viewport = new Viewport(editor);
-const input = new GameInput(editor, viewport.surface, (event) => viewport.gameOwns(event));
 const consolePanel = new ConsolePanel(connection);
-const speaker = new Speaker((text) => consolePanel.append([{ level: "warning", text }]));
+const images = new Images(redraw, warn);
+const viewport = new Viewport(editor, images);
+const input = new GameInput(editor, viewport.surface, (event) => viewport.gameOwns(event));
+const speaker = new Speaker(warn);
 const commands = new Commands(connection);
 const toolbar = new Toolbar(editor, speaker);
 const hierarchy = new Hierarchy(editor, () => viewport.frameSelection());
@@ -37,6 +39,14 @@ const dock = new Dock(editor);
 /** The lines of a connection's first update are history, and get no toast. */
 let catchingUp = true;
 
+function redraw(): void {
+  editor.world.stale = true;
+}
+
+function warn(text: string): void {
+  consolePanel.append([{ level: "warning", text }]);
+}
+
 function link(state: LinkState): void {
   document.body.dataset.link = state;
   byId("offline").hidden = state === "open";
@@ -46,6 +56,7 @@ function link(state: LinkState): void {
     consolePanel.clear();
     editor.select(editor.selection);
     dock.requestProfile();
+    viewport.sendAspect();
     return;
   }
   input.release();
@@ -61,6 +72,10 @@ function frame(bytes: ArrayBuffer, news: Update): void {
   if (news.stage) {
     editor.world.stage = news.stage;
     editor.world.stale = true;
+  }
+  if (news.assets) {
+    images.setVersions(news.assets.versions ?? {});
+    speaker.forget();
   }
   if (news.status) showStatus(news.status);
   if (news.progress) timeline.showProgress(news.progress);

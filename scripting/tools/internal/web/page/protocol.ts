@@ -30,6 +30,7 @@ export interface State {
   status?: Status;
   progress?: Progress;
   stage?: Stage;
+  assets?: Assets;
   inspection?: Inspection;
   catalog?: Catalog;
   problems?: Diagnostic[];
@@ -100,6 +101,12 @@ export interface Stage {
   lights?: Light[];
 }
 
+/** Assets says which images and sounds the page must fetch again. */
+export interface Assets {
+  /** how many times each has changed, by path */
+  versions: Record<string, number> | null;
+}
+
 /** Inspection is the selected entity. */
 export interface Inspection {
   /** empty when nothing is selected, or the selected entity is gone */
@@ -160,6 +167,8 @@ export interface Tone {
 export interface Camera {
   entity: number;
   fov: number;
+  /** of the view, in the world, if it is orthographic */
+  height?: number;
   near: number;
   far: number;
   background: Rgba;

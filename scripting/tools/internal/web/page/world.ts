@@ -21,6 +21,23 @@ export enum Figure {
   Sphere,
   Text,
   Rect,
+  Image,
+}
+
+/** A part of an image. Its places run from 0 to 1, and `from` goes at the top left. */
+export interface Cutout {
+  path: string;
+  from: [number, number];
+  to: [number, number];
+  pixelArt: boolean;
+}
+
+export interface Sprite {
+  visible: boolean;
+  half: Vec3;
+  color: Rgba;
+  order: number;
+  cutout: Cutout;
 }
 
 /** One call of the scripts' Draw API. */
@@ -31,6 +48,8 @@ export interface Drawing {
   color: Rgba;
   align: CanvasTextAlign;
   text: string;
+  cutout?: Cutout;
+  stretch?: boolean;
 }
 
 /** A move longer than this between two frames is a jump, and is not smoothed. */
@@ -52,6 +71,7 @@ export class Entity {
   halfHeight = 0;
   color: Rgba = [1, 1, 1, 1];
   emissive = 0;
+  sprite?: Sprite;
 
   /** The world pose on screen, which glides to the newest one. */
   readonly position: Vec3 = [0, 0, 0];

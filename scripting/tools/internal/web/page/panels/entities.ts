@@ -14,6 +14,7 @@ const templates: [name: string, icon: IconName, components: Json][] = [
   ["Box", "box", { mesh: { shape: "box" }, collider: { shape: "box" } }],
   ["Sphere", "sphere", { mesh: { shape: "sphere" }, collider: { shape: "sphere" } }],
   ["Capsule", "capsule", { mesh: { shape: "capsule" }, collider: { shape: "capsule" } }],
+  ["Sprite", "sprite", { sprite: {} }],
   ["Light", "light", { light: { type: "point" } }],
   ["Camera", "camera", { camera: {} }],
 ];
@@ -24,6 +25,7 @@ export function labelOf(entity: Entity): string {
 
 export function iconOf(entity: Entity, { stage }: World): IconName {
   if (stage.camera?.entity === entity.id) return "camera";
+  if (entity.sprite) return "sprite";
   return !entity.shape && stage.lights?.some((light) => light.entity === entity.id) ? "light" : shapeIcons[entity.shape];
 }
 

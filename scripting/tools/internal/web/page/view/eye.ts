@@ -3,17 +3,25 @@ import { add, along, clamp, degree, dot, forward, fromEuler, matrixOf, meetPlane
 export interface Lens {
   /** Vertical, in degrees. */
   fov: number;
+  /** What an orthographic lens shows from top to bottom, in the world. */
+  height?: number;
   near: number;
   far: number;
 }
 
-/** A perspective view onto a surface of some size, in CSS pixels. */
+function halfSlope(fov: number): number {
+  return Math.tan((clamp(fov, 1, 179) * degree) / 2);
+}
+
+/** A view onto a surface of some size, in CSS pixels. */
 export class Eye {
   readonly right: Vec3;
   readonly up: Vec3;
   readonly forward: Vec3;
   /** Pixels that one unit covers at a depth of one. */
   readonly focal: number;
+  /** Whether it looks straight along Z, as at a 2D game, which lies where Z is 0. */
+  readonly faceOn: boolean;
 
   constructor(
     readonly position: Vec3,
@@ -25,18 +33,25 @@ export class Eye {
     this.right = rotate(rotation, unitAxes[0]);
     this.up = rotate(rotation, up);
     this.forward = rotate(rotation, forward);
-    this.focal = height / 2 / Math.tan((clamp(lens.fov, 1, 179) * degree) / 2);
+    this.focal = lens.height ? height / lens.height : height / 2 / halfSlope(lens.fov);
+    this.faceOn = Math.abs(this.forward[2]) > 0.9999;
   }
 
   matrix(): Float32Array {
     const near = Math.max(this.lens.near, 0.001);
     const far = Math.max(this.lens.far, near * 2);
+    const flat = Boolean(this.lens.height);
     return matrixOf(this.position, [
       [scale(this.right, (2 * this.focal) / this.width), 0],
       [scale(this.up, (2 * this.focal) / this.height), 0],
-      [scale(this.forward, (far + near) / (far - near)), (-2 * far * near) / (far - near)],
-      [this.forward, 0],
+      [scale(this.forward, (flat ? 2 : far + near) / (far - near)), -(flat ? far + near : 2 * far * near) / (far - near)],
+      flat ? [[0, 0, 0], 1] : [this.forward, 0],
     ]);
+  }
+
+  /** Gives the pixels that one unit covers at a point. */
+  zoomAt(point: Vec3): number {
+    return this.lens.height ? this.focal : this.focal / this.depth(point);
   }
 
   depth(point: Vec3): number {
@@ -46,13 +61,14 @@ export class Eye {
   /** Gives a point's place on the surface, or undefined if it is behind the eye. */
   project(point: Vec3): [number, number] | undefined {
     const offset = sub(point, this.position);
-    const zoom = this.focal / this.depth(point);
-    if (!(zoom > 0 && zoom < this.focal * 20)) return undefined;
+    if (!(this.depth(point) > 0.05)) return undefined;
+    const zoom = this.zoomAt(point);
     return [this.width / 2 + dot(offset, this.right) * zoom, this.height / 2 - dot(offset, this.up) * zoom];
   }
 
   ray(x: number, y: number): Ray {
     const aside = add(scale(this.right, x - this.width / 2), scale(this.up, this.height / 2 - y));
+    if (this.lens.height) return { origin: add(this.position, scale(aside, 1 / this.focal)), direction: this.forward };
     return { origin: this.position, direction: normalize(add(scale(this.forward, this.focal), aside)) };
   }
 
@@ -81,8 +97,10 @@ export class Orbit {
   adopt(eye: Eye): void {
     [this.pitch, this.yaw] = toEuler(eye.rotation);
     this.fov = eye.lens.fov;
-    this.distance = eye.focusDistance();
+    this.distance = eye.faceOn && eye.lens.height ? eye.depth([0, 0, 0]) : eye.focusDistance();
     this.target = along({ origin: eye.position, direction: eye.forward }, this.distance);
+    // It has perspective, so it stands as far back as shows the same part of the world.
+    if (eye.lens.height) this.distance = eye.lens.height / 2 / halfSlope(this.fov);
   }
 
   turn(dx: number, dy: number): void {

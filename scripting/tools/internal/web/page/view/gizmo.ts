@@ -1,12 +1,12 @@
 import type { Eye } from "./eye";
-import { add, along, clamp, cross, meetPlane, scale, sub, unitAxes, up, type Vec3 } from "./math";
+import { add, along, clamp, cross, meetPlane, scale, sub, unitAxes, type Vec3 } from "./math";
 
 type Point = [number, number];
 
 const armPixels = 76;
 const grip = 9;
 const colors = ["#ff6b6b", "#7bd88f", "#66a3ff"];
-/** The handle in the middle, after the three axes. It slides over the ground. */
+/** The handle in the middle, after the three axes. It slides over the ground, or over the plane of a 2D game. */
 const middle = 3;
 
 /** The arrows that move the selected entity. */
@@ -40,8 +40,9 @@ export class Gizmo {
   /** Gives the position that a drag of a handle leads to, rounded to a step, with null for a coordinate that stays. */
   moved(handle: number, from: Point, to: Point, step: number): (number | null)[] | undefined {
     const axis = unitAxes[handle];
+    const fixed = this.eye.faceOn ? 2 : 1; // by the middle handle
     // An axis is dragged in the plane through it that best faces the eye.
-    const normal = handle === middle ? up : cross(axis, cross(sub(this.origin, this.eye.position), axis));
+    const normal = handle === middle ? unitAxes[fixed] : cross(axis, cross(sub(this.origin, this.eye.position), axis));
     const [start, end] = [from, to].map(([x, y]) => {
       const ray = this.eye.ray(x, y);
       const distance = meetPlane(ray, this.origin, normal);
@@ -50,7 +51,7 @@ export class Gizmo {
     if (!start || !end) return undefined;
     const shift = sub(end, start);
     return this.origin.map((part, i) => {
-      const free = handle === middle ? i !== 1 : i === handle;
+      const free = handle === middle ? i !== fixed : i === handle;
       return free ? Number((Math.round((part + shift[i]) / step) * step).toFixed(2)) : null;
     });
   }

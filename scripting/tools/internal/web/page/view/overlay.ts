@@ -1,8 +1,7 @@
-// What is drawn flat over the 3D picture.
+// The editor's markers, which are drawn flat over the 3D picture.
 
 import { type IconName, outlines } from "../icons";
-import type { Rgba } from "../protocol";
-import { type Drawing, type Entity, Figure, type World } from "../world";
+import type { Entity, World } from "../world";
 import type { Eye } from "./eye";
 
 /** A camera or a light, which has no shape to see or to click. */
@@ -14,32 +13,6 @@ export interface Marker {
 }
 
 export const markerRadius = 13;
-/** Text sizes are in pixels of a viewport this high. */
-const referenceHeight = 720;
-
-function css([r, g, b, a]: Rgba): string {
-  return `rgb(${r * 255} ${g * 255} ${b * 255} / ${a})`;
-}
-
-export function drawScreenFigures(pen: CanvasRenderingContext2D, drawings: Drawing[], { width, height }: Eye): void {
-  pen.textBaseline = "top";
-  for (const { figure, a, b, color, align, text } of drawings) {
-    if (figure !== Figure.Rect && figure !== Figure.Text) continue;
-    pen.fillStyle = css(color);
-    if (figure === Figure.Rect) {
-      pen.fillRect(a[0] * width, a[1] * height, b[0] * width, b[1] * height);
-      continue;
-    }
-    const size = (b[0] * height) / referenceHeight;
-    pen.save();
-    pen.font = `600 ${size}px Inter, system-ui, sans-serif`;
-    pen.textAlign = align;
-    pen.shadowColor = "rgb(0 0 0 / 0.55)";
-    pen.shadowOffsetY = Math.max(1, size / 16);
-    for (const [row, line] of text.split("\n").entries()) pen.fillText(line, a[0] * width, a[1] * height + row * size * 1.25);
-    pen.restore();
-  }
-}
 
 export function markersOf(world: World, eye: Eye): Marker[] {
   const { camera, lights = [] } = world.stage;

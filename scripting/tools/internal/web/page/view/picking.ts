@@ -1,6 +1,7 @@
 import { type Entity, Finish, Shape, type World } from "../world";
 import type { Eye } from "./eye";
 import { dot, inverse, type Ray, rotate, sub, type Vec3 } from "./math";
+import { spritesInOrder } from "./sprites";
 
 /** Finds the entity at a place on the surface. A wire shape is hit only where no solid one is close behind. */
 export function pickEntity(world: World, eye: Eye, x: number, y: number): Entity | undefined {
@@ -14,7 +15,11 @@ export function pickEntity(world: World, eye: Eye, x: number, y: number): Entity
     const distance = entity.finish === Finish.Wire ? exit : entry;
     if (entry <= exit && entry > 0 && distance < least) [nearest, least] = [entity, distance];
   }
-  return nearest;
+  const topSprite = spritesInOrder(world, eye).findLast(({ entity, sprite }) => {
+    const [entry, exit] = throughBox(intoEntity(ray, entity), sprite.half);
+    return entry <= exit && entry > 0 && entry < least;
+  });
+  return topSprite?.entity ?? nearest;
 }
 
 /** The direction is not made a unit again, so distances along it stay those of the world. */

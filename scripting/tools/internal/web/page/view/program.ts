@@ -1,18 +1,16 @@
-import { mostLights, shadowSize } from "./lighting";
-import fragmentSource from "./shape.frag.glsl";
-import vertexSource from "./shape.vert.glsl";
-
-/** One variant of the shape shaders. */
+/** A pair of shaders. */
 export class Program {
   private readonly program: WebGLProgram;
   private readonly locations = new Map<string, WebGLUniformLocation | null>();
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
-    variant: "LIT" | "FLAT" | "GLOW" | "DEPTH",
+    vertexSource: string,
+    fragmentSource: string,
+    defines: string[] = [],
   ) {
     this.program = gl.createProgram();
-    const header = `#version 300 es\n#define ${variant}\n#define MOST_LIGHTS ${mostLights}\n#define SHADOW_SIZE ${shadowSize}.0\n`;
+    const header = `#version 300 es\n${defines.map((define) => `#define ${define}\n`).join("")}`;
     let log = "";
     for (const [type, source] of [[gl.VERTEX_SHADER, vertexSource], [gl.FRAGMENT_SHADER, fragmentSource]] as const) {
       const shader = gl.createShader(type);

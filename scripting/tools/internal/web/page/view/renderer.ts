@@ -4,9 +4,13 @@ import { Batch } from "./batch";
 import type { Eye } from "./eye";
 import { box, capsule, card, type Geometry, line, wireBox, wireCapsule } from "./geometry";
 import { noGpu } from "./gpu";
-import { type Lighting, lightingOf, shadowSize } from "./lighting";
+import type { Images } from "./images";
+import { type Lighting, lightingOf, mostLights, shadowSize } from "./lighting";
 import { add, scale, sub, unturned, type Vec3 } from "./math";
 import { Program } from "./program";
+import fragmentSource from "./shape.frag.glsl";
+import vertexSource from "./shape.vert.glsl";
+import { SpriteRenderer } from "./sprites";
 
 export interface Shot {
   eye: Eye;
@@ -33,17 +37,23 @@ export class Renderer {
   private readonly outlines: Pair;
   private readonly lines: Batch;
   private readonly glows: Batch;
+  private readonly sprites: SpriteRenderer;
   private readonly shadowTarget: WebGLFramebuffer;
 
-  constructor(private readonly gl: WebGL2RenderingContext) {
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    images: Images,
+  ) {
     const batch = (geometry: Geometry): Batch => this.batches[this.batches.push(new Batch(gl, geometry)) - 1];
-    this.programs = { lit: new Program(gl, "LIT"), flat: new Program(gl, "FLAT"), glow: new Program(gl, "GLOW"), depth: new Program(gl, "DEPTH") };
+    const program = (variant: string): Program => new Program(gl, vertexSource, fragmentSource, [variant, `MOST_LIGHTS ${mostLights}`, `SHADOW_SIZE ${shadowSize}.0`]);
+    this.programs = { lit: program("LIT"), flat: program("FLAT"), glow: program("GLOW"), depth: program("DEPTH") };
     this.solids = [batch(box()), batch(capsule(noGpu ? 5 : 8)), batch(capsule(3)), batch(capsule(1))];
     this.glass = [batch(box()), batch(capsule(6))];
     this.wires = [batch(wireBox()), batch(wireCapsule())];
     this.outlines = [batch(wireBox()), batch(wireCapsule())];
     this.lines = batch(line());
     this.glows = batch(card());
+    this.sprites = new SpriteRenderer(gl, images);
 
     const shadowMap = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, shadowMap);
@@ -62,7 +72,7 @@ export class Renderer {
     this.gatherEntities(world, shot.eye);
     this.gatherDrawings(world);
     if (shot.grid) this.gatherGrid(shot.eye);
-    if (shot.selected?.shape) pick(this.outlines, shot.selected).addEntity(shot.selected, selectionColor);
+    if (shot.selected) this.gatherOutline(shot.selected);
 
     const { gl, programs } = this;
     const lighting = lightingOf(world, shot.eye);
@@ -88,8 +98,10 @@ export class Renderer {
     draw(this.solids);
 
     gl.enable(gl.BLEND);
-    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthMask(false);
+    this.sprites.draw(world, shot.eye);
+    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+    programs.lit.use(view);
     draw(this.glass);
     programs.flat.use(view);
     draw([this.lines, ...this.wires]);
@@ -126,12 +138,17 @@ export class Renderer {
       else if (entity.shape === Shape.Box) this.solids[0].addEntity(entity);
       else {
         const widest = Math.max(Math.abs(entity.scale[0]), Math.abs(entity.scale[1]), Math.abs(entity.scale[2]));
-        const pixels = (entity.half[0] * widest * eye.focal) / Math.abs(eye.depth(entity.position));
+        const pixels = entity.half[0] * widest * Math.abs(eye.zoomAt(entity.position));
         this.solids[pixels < tiny ? 3 : pixels < small ? 2 : 1].addEntity(entity);
       }
       if (entity.emissive > 0.25) this.gatherGlow(entity, eye);
     }
     for (const [, entity] of glass.sort((a, b) => b[0] - a[0])) pick(this.glass, entity).addEntity(entity);
+  }
+
+  private gatherOutline(entity: Entity): void {
+    if (entity.shape) pick(this.outlines, entity).addEntity(entity, selectionColor);
+    if (entity.sprite) this.outlines[0].add(entity.position, entity.rotation, entity.sprite.half, selectionColor, 0, 0, entity.scale);
   }
 
   /** A halo is round, so only compact shapes get one. */

@@ -2,10 +2,12 @@ import type { Editor } from "../editor";
 import { byId, drag, setPressed, setText } from "../element";
 import { Figure } from "../world";
 import { Eye, Orbit } from "./eye";
+import { drawScreenFigures } from "./figures";
 import { Gizmo } from "./gizmo";
 import { noGpu } from "./gpu";
+import type { Images } from "./images";
 import { length, type Vec3 } from "./math";
-import { drawMarkers, drawScreenFigures, markerRadius, markersOf } from "./overlay";
+import { drawMarkers, markerRadius, markersOf } from "./overlay";
 import { pickEntity } from "./picking";
 import { Renderer } from "./renderer";
 
@@ -26,7 +28,10 @@ export class Viewport {
   private width = 1;
   private height = 1;
 
-  constructor(private readonly editor: Editor) {
+  constructor(
+    private readonly editor: Editor,
+    private readonly images: Images,
+  ) {
     this.startRenderer();
     this.picture.addEventListener("webglcontextlost", (event) => {
       event.preventDefault(); // asks for it back
@@ -58,18 +63,24 @@ export class Viewport {
     this.editor.world.stale = true;
   }
 
+  /** Tells the game the view's shape, which camera.worldToScreen needs before the pointer has ever moved. */
+  sendAspect(): void {
+    if (this.surface.clientHeight > 0) this.editor.connection.tell({ do: "aspect", value: this.surface.clientWidth / this.surface.clientHeight });
+  }
+
   /** Points the editor's camera at the selection. */
   frameSelection(): void {
     const entity = this.editor.selected;
     if (!entity) return;
     this.takeOrbit();
     this.orbit.target = [...entity.position];
-    this.orbit.distance = Math.max(8, 3 * (length(entity.half) + entity.halfHeight) * Math.max(...entity.scale.map(Math.abs)));
+    this.orbit.distance = Math.max(8, 3 * (length(entity.sprite?.half ?? entity.half) + entity.halfHeight) * Math.max(...entity.scale.map(Math.abs)));
   }
 
   /** Where a new entity should go to be seen. */
   focus(): Vec3 {
     const eye = this.eye();
+    if (eye.faceOn && this.editor.world.stage.camera?.height) return [Math.round(eye.position[0]), Math.round(eye.position[1]), 0];
     const [x, , z] = eye.position.map((part, i) => Math.round(part + eye.forward[i] * eye.focusDistance()));
     return [x, 0.5, z];
   }
@@ -79,7 +90,8 @@ export class Viewport {
     const { world, selected, running } = this.editor;
     world.glide(now);
     this.fit(this.surface, 1);
-    this.fit(this.picture, noGpu && running ? 0.5 : 1);
+    // A 2D game is cheap to draw, and its pixel art would blur.
+    this.fit(this.picture, noGpu && running && !world.stage.camera?.height ? 0.5 : 1);
     if (!world.stale || !this.pen) return false;
     world.stale = false;
     const eye = this.eye();
@@ -87,7 +99,7 @@ export class Viewport {
     this.pen.resetTransform();
     this.pen.clearRect(0, 0, this.surface.width, this.surface.height);
     this.pen.scale(this.surface.width / this.width, this.surface.height / this.height);
-    if (this.gameView) drawScreenFigures(this.pen, world.drawings, eye);
+    if (this.gameView) drawScreenFigures(this.pen, world.drawings, eye, this.images);
     else drawMarkers(this.pen, markersOf(world, eye));
     this.gizmo(eye)?.draw(this.pen, this.litHandle);
     // A canvas's content is not shown, but a screen reader reads it.
@@ -99,7 +111,7 @@ export class Viewport {
     try {
       const gl = this.picture.getContext("webgl2", { alpha: false, antialias: !noGpu });
       if (!gl) throw new Error("this browser has no WebGL2, or it is turned off");
-      this.renderer = new Renderer(gl);
+      this.renderer = new Renderer(gl, this.images);
       this.editor.world.stale = true;
     } catch (error) {
       byId("no-picture").hidden = false;
@@ -110,6 +122,7 @@ export class Viewport {
   private resize(): void {
     this.width = Math.max(1, this.surface.clientWidth);
     this.height = Math.max(1, this.surface.clientHeight);
+    this.sendAspect();
     this.draw(performance.now());
   }
 

@@ -9,19 +9,24 @@ import (
 	"strings"
 )
 
-var soundExtensions = []string{".wav", ".mp3", ".ogg", ".oga", ".opus", ".flac", ".m4a", ".aac", ".webm"}
+var assetExtensions = []string{".png", ".wav", ".mp3", ".ogg", ".oga", ".opus", ".flac", ".m4a", ".aac", ".webm"}
 
-// soundFiles serves a project's sounds, which are all that the page needs of it.
-type soundFiles struct{ project fs.FS }
+// Serves reports whether a file is of a kind that the page can ask for.
+func Serves(name string) bool {
+	return slices.Contains(assetExtensions, strings.ToLower(path.Ext(name)))
+}
 
-func (s soundFiles) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// assetFiles serves a project's images and sounds, which are all that the page needs of it.
+type assetFiles struct{ project fs.FS }
+
+func (s assetFiles) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name := path.Clean(r.URL.Query().Get("path"))
 	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
 		http.Error(w, "the path leads out of the project", http.StatusForbidden)
 		return
 	}
-	if !slices.Contains(soundExtensions, strings.ToLower(path.Ext(name))) {
-		http.Error(w, "a sound's name ends in one of "+strings.Join(soundExtensions, " "), http.StatusForbidden)
+	if !Serves(name) {
+		http.Error(w, "the name of an image or a sound ends in one of "+strings.Join(assetExtensions, " "), http.StatusForbidden)
 		return
 	}
 	// Opening comes second, because opening a named pipe would wait for ever.
@@ -36,5 +41,5 @@ func (s soundFiles) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	defer func() { _ = file.Close() }()
 	w.Header().Set("Content-Type", "application/octet-stream")
-	_, _ = io.Copy(w, file) // the page reports a sound that is cut short
+	_, _ = io.Copy(w, file) // the page reports a file that is cut short
 }

@@ -75,6 +75,18 @@ func newProject(t *testing.T) string {
 	return dir
 }
 
+func TestNew2DMakesAGameThatPassesItsTests(t *testing.T) {
+	dir := t.TempDir()
+	sandbox(t, "new", "--2d", dir)
+	if output := sandbox(t, "test", dir); !strings.Contains(output, "4 passed") {
+		t.Error(output)
+	}
+	installTSC(t, dir)
+	if output := sandbox(t, "check", dir); strings.Contains(output, "not checked") {
+		t.Error(output)
+	}
+}
+
 func TestNewPrintsACommandThatCanBePasted(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the quoting checked here is that of a POSIX shell")

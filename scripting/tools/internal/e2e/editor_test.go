@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
-	"image/png"
 	"io"
 	"net"
 	"net/http"
@@ -34,11 +32,7 @@ func (p tab) awaitColor(across, down float64, want string) {
 	p.t.Helper()
 	x, y := p.place("#surface", across, down)
 	eventually(p.t, func() error {
-		shot, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
-		if err != nil {
-			return err
-		}
-		picture, err := png.Decode(bytes.NewReader(shot))
+		picture, err := p.screenshot()
 		if err != nil {
 			return err
 		}

@@ -148,10 +148,10 @@ func TestOpenServerTakesAddressesButNotStrangeNames(t *testing.T) {
 	}
 }
 
-func TestServesOnlySoundsInTheProject(t *testing.T) {
-	s := start(t, Options{Assets: fstest.MapFS{"sounds/Hit 1.WAV": {Data: []byte("RIFF")}, "player.ts": {}, "folder.wav/a": {}}})
+func TestServesOnlySoundsAndImagesInTheProject(t *testing.T) {
+	s := start(t, Options{Assets: fstest.MapFS{"sounds/Hit 1.WAV": {Data: []byte("RIFF")}, "a.png": {Data: []byte("RIFF")}, "player.ts": {}, "folder.wav/a": {}}})
 	for name, want := range map[string]int{
-		"sounds/Hit 1.WAV": 200, "./sounds/Hit 1.WAV": 200, "missing.wav": 404, "folder.wav": 404,
+		"sounds/Hit 1.WAV": 200, "./sounds/Hit 1.WAV": 200, "a.png": 200, "missing.wav": 404, "folder.wav": 404,
 		"player.ts": 403, "../a.wav": 403, "sounds/../../a.wav": 403, "/a.wav": 403, `..\a.wav`: 403, "": 403,
 	} {
 		response, body := get(t, s, "/asset?token=TOKEN&path="+url.QueryEscape(name), nil)

@@ -80,7 +80,7 @@ export class Viewport {
   /** Where a new entity should go to be seen. */
   focus(): Vec3 {
     const eye = this.eye();
-    if (eye.faceOn && this.editor.world.stage.camera?.height) return [Math.round(eye.position[0]), Math.round(eye.position[1]), 0];
+    if (this.seesFlatGame(eye)) return [Math.round(eye.position[0]), Math.round(eye.position[1]), 0];
     const [x, , z] = eye.position.map((part, i) => Math.round(part + eye.forward[i] * eye.focusDistance()));
     return [x, 0.5, z];
   }
@@ -95,7 +95,7 @@ export class Viewport {
     if (!world.stale || !this.pen) return false;
     world.stale = false;
     const eye = this.eye();
-    this.renderer?.render(world, { eye, selected: this.gameView && running ? undefined : selected, grid: !this.gameView });
+    this.renderer?.render(world, { eye, selected: this.gameView && running ? undefined : selected, grid: !this.gameView && !this.seesFlatGame(eye) });
     this.pen.resetTransform();
     this.pen.clearRect(0, 0, this.surface.width, this.surface.height);
     this.pen.scale(this.surface.width / this.width, this.surface.height / this.height);
@@ -142,6 +142,11 @@ export class Viewport {
 
   private eye(): Eye {
     return (this.gameView && this.gameEye()) || this.orbit.eye(this.width, this.height);
+  }
+
+  /** Reports whether an eye looks straight at a 2D game, which has no ground. */
+  private seesFlatGame(eye: Eye): boolean {
+    return eye.faceOn && Boolean(this.editor.world.stage.camera?.height);
   }
 
   private gizmo(eye: Eye): Gizmo | undefined {

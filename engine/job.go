@@ -93,6 +93,9 @@ func (j *Job) Postpone(delay float64) {
 	j.scheduled.Postpone(j.inSteps(Clock(j.scheduled.Clock()), delay))
 }
 
+// Left gives the delay that a pending timer has still to wait. It is 0 once the timer is due.
+func (j *Job) Left() float64 { return j.scheduled.Left() / j.inSteps(Clock(j.scheduled.Clock()), 1) }
+
 // Cancel ends the job. It is safe on one that is done.
 func (j *Job) Cancel() {
 	if j.Pending() {

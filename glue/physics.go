@@ -96,3 +96,5 @@ func (g gravitySource) Store(value vectors.Parts) {
 	g.Gate.Permit(gate.Writes, "changing Physics.gravity")
 	g.Objects.ThrowIf(g.World.Physics().SetGravity(value.Vec3()))
 }
+
+func (gravitySource) Entity() *engine.Entity { return nil }

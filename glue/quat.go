@@ -41,11 +41,7 @@ func quatCalls() *category {
 	v.pure("inverse(): Self", "Gives the rotation that undoes this one.", func(c call) goja.Value { return give(c, this(c).Inverse()) })
 	v.pure("normalize(): Self", "Gives this with length 1.", func(c call) goja.Value { return give(c, this(c).Normalize()) })
 	v.pure("slerp(to: Self, t: number): Self", "Turns a fraction t of the shortest way to another.", func(c call, to, t arg) goja.Value {
-		start, end := this(c), c.Quat(to)
-		if start.Dot(end) < 0 { // q and -q are the same rotation, and the nearer one is the shorter way
-			end = end.Scale(-1)
-		}
-		return give(c, mgl64.QuatSlerp(start, end, c.Number(t)))
+		return give(c, vectors.Slerp(this(c), c.Quat(to), c.Number(t)))
 	})
 	v.pure("rotate(vector: Vec3): Vec3", "Gives a vector turned by this.", func(c call, vector arg) goja.Value { return c.Vectors.NewVec3(this(c).Rotate(c.Vec3(vector))) })
 	v.pure("toEuler(): Vec3", "Gives the pitch, yaw and roll that fromEuler takes.", func(c call) goja.Value {

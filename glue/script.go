@@ -10,7 +10,7 @@ import (
 
 func scriptCalls() *category {
 	s := &category{Name: "Script", Exported: "Script", Construct: constructScript,
-		Doc: "The base of every script. Its timers, listeners and coroutines run with it as `this`, pause while it is disabled, and end with it."}
+		Doc: "The base of every script. Its timers, listeners, coroutines and tweens run with it as `this`, pause while it is disabled, and end with it."}
 	s.Declared = []string{
 		"/** Scripts with a lower order get each hook first. */\nstatic order?: number;",
 		"/** The names that stored data may still have for this script. */\nstatic formerly?: string | string[];",
@@ -49,6 +49,7 @@ func scriptCalls() *category {
 		})
 	schedulerCalls(s)
 	coroutineCalls(s)
+	tweenCalls(s)
 	return s
 }
 

@@ -11,10 +11,10 @@ import (
 	"github.com/filbert/filbert/glue/internal/tasks"
 )
 
-func timerValue(c call, timer tasks.Timer) goja.Value { return c.Objects.WrapOpaque(timer, "Timer") }
+func readClock(c call, options arg) engine.Clock { return clockOf(c, c.Options(options, "unscaled")) }
 
-func readClock(c call, options arg) engine.Clock {
-	if c.OptionalFlag(c.Options(options, "unscaled").Get("unscaled")) {
+func clockOf(c call, options calls.Options) engine.Clock {
+	if c.OptionalFlag(options.Get("unscaled")) {
 		return engine.UnscaledTime
 	}
 	return engine.ScaledTime
@@ -31,7 +31,7 @@ func readInterval(c call, seconds arg) tasks.Interval {
 }
 
 func timerCalls() *category {
-	t := &category{Name: "Timer", Exported: "Timer", Doc: "A timer, a listener or a task."}
+	t := &category{Name: "Timer", Exported: "Timer", Doc: "A timer, a listener, a task or a tween."}
 	this := func(c call) tasks.Timer {
 		timer, ok := c.Objects.Unwrap(c.This).(tasks.Timer)
 		if !ok {
@@ -39,7 +39,7 @@ func timerCalls() *category {
 		}
 		return timer
 	}
-	t.Method("cancel(): void", gate.Writes, "Ends it. A task's pending wait rejects with Cancelled.", func(c call) goja.Value {
+	t.Method("cancel(): void", gate.Writes, "Ends it. A task's pending wait rejects with Cancelled, and a tween stops where it is.", func(c call) goja.Value {
 		this(c).Cancel()
 		return goja.Undefined()
 	})
@@ -52,31 +52,31 @@ func schedulerCalls(s *category) {
 	s.Method("on<T = unknown>(name: string, listener: (this: this, payload: T, sender: Entity | null) => unknown): Timer", gate.Writes,
 		"Listens for an event that any script emits.", func(c call, name, listener arg) goja.Value {
 			owner, function := c.ThisScript(), c.Function(listener)
-			return timerValue(c, c.Tasks.Listen(owner, c.Text(name), function))
+			return c.Tasks.Object(c.Tasks.Listen(owner, c.Text(name), function))
 		})
 	s.Method("after(seconds: number, callback: (this: this) => unknown, options?: TimerOptions): Timer", gate.Writes,
 		"Calls a function once, later.", func(c call, seconds, callback, options arg) goja.Value {
 			owner, function := c.ThisScript(), c.Function(callback)
-			return timerValue(c, c.Tasks.After(owner, readClock(c, options), c.NotNegative(seconds), function))
+			return c.Tasks.Object(c.Tasks.After(owner, readClock(c, options), c.NotNegative(seconds), function))
 		})
 	s.Method("every(seconds: number | (() => number), callback: (this: this) => unknown, options?: TimerOptions): Timer", gate.Writes,
 		"Calls a function again and again, at most once a step. A function for the interval is asked each time.",
 		func(c call, seconds, callback, options arg) goja.Value {
 			owner, function, interval := c.ThisScript(), c.Function(callback), readInterval(c, seconds)
-			return timerValue(c, c.Tasks.Every(owner, readClock(c, options), interval, function))
+			return c.Tasks.Object(c.Tasks.Every(owner, readClock(c, options), interval, function))
 		})
 }
 
 // coroutineCalls adds tasks and waits to Script.
 func coroutineCalls(s *category) {
-	s.Method("start<A extends unknown[]>(task: (this: this, ...args: A) => unknown, ...args: A): Timer", gate.Writes,
-		"Runs an async function now, as a task that can be cancelled. When the function is edited, the task carries on in the new code.",
+	s.Method("start<A extends unknown[], T = unknown>(task: (this: this, ...args: A) => T, ...args: A): AwaitableTimer<Awaited<T>>", gate.Writes,
+		"Runs an async function now, as a task that can be awaited or cancelled. When the function is edited, the task carries on in the new code.",
 		func(c call, task arg) goja.Value {
 			owner, function := c.ThisScript(), c.Function(task)
 			if c.Objects.ClassName(function) == "GeneratorFunction" {
 				c.FailType("a task is an async function, not a generator; write await this.wait(1) for a yield")
 			}
-			return timerValue(c, c.Tasks.Start(owner, function, c.Rest()))
+			return c.Tasks.Object(c.Tasks.Start(owner, function, c.Rest()))
 		})
 	wait := func(c call, clock engine.Clock, delay float64, test *goja.Object) goja.Value {
 		return c.VM.ToValue(c.Tasks.Wait(c.ThisScriptOrNil(), clock, delay, test))

@@ -67,6 +67,18 @@ func (j *Job[T]) Postpone(steps float64) {
 	}
 }
 
+// Left gives the steps that a timer has still to wait, or 0 if it is due.
+func (j *Job[T]) Left() float64 {
+	left := j.due
+	if j.state != paused {
+		left = j.left()
+	}
+	if left <= Tolerance {
+		return 0
+	}
+	return left
+}
+
 // Drop ends the job, if it is pending.
 func (j *Job[T]) Drop() {
 	switch j.state {

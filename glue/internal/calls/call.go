@@ -126,3 +126,8 @@ func (c *Call) ThisVector(kind vectors.Kind) *vectors.Vector {
 
 // ThisParts gives the parts of the vector that is the receiver.
 func (c *Call) ThisParts(kind vectors.Kind) vectors.Parts { return c.ThisVector(kind).Load() }
+
+// Member gives a property of an argument that is an object, under a name such as "values.x".
+func (c *Call) Member(arg Arg, key string) Arg {
+	return Arg{objects.OrUndefined(arg.Value.(*goja.Object).Get(key)), arg.name + "." + key}
+}

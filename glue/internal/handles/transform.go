@@ -103,6 +103,8 @@ type transformSource struct {
 	accessor *accessor
 }
 
+func (s *transformSource) Entity() *engine.Entity { return s.entity }
+
 func (s *transformSource) Load() vectors.Parts {
 	s.table.gate.Permit(gate.Reads, "a transform")
 	s.table.realm.ThrowIf(s.entity.Err())

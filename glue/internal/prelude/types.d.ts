@@ -56,6 +56,17 @@ declare module "filbert" {
     unscaled?: boolean;
   }
 
+  /** A task or a tween. Awaiting it gives its result, or rejects with Cancelled. */
+  export interface AwaitableTimer<T> extends Timer, Pick<Promise<T>, "then" | "catch" | "finally"> {}
+
+  /** Where a tween is to take some of a target's numbers and vectors. A vector may be given in part, as in `{ position: { y: 2 } }`. */
+  export type TweenValues<T> = { [K in keyof T]?: T[K] extends number ? number : T[K] extends Quat ? Quat : Partial<T[K]> };
+
+  export interface TweenOptions extends TimerOptions {
+    /** "In" starts slowly and "Out" ends slowly. A function turns time into progress, both from 0 to 1. The default is "linear". */
+    ease?: "linear" | `${"quad" | "cubic" | "sine" | "expo" | "back" | "elastic" | "bounce"}${"In" | "Out" | "InOut"}` | ((t: number) => number);
+  }
+
   export interface LoadGameOptions {
     /** Makes whatever play had not changed follow the code, the scene and the prefabs as they are now. */
     update?: boolean;

@@ -68,7 +68,7 @@ func (cb *callback) Run(job *engine.Job, payload any, sender *engine.Entity) err
 	if cb.listens {
 		args = []goja.Value{cb.s.values.FromGo(payload), cb.s.values.Handles.Entity(sender)}
 	}
-	_, ok := cb.s.call(cb.context, cb.function, args...)
+	_, ok := cb.s.begin(cb.context, cb.function, args...)
 	switch {
 	case !ok && job.Owner() == nil: // nothing can pause it, and it would fail for ever
 		job.Cancel()

@@ -11,6 +11,7 @@ type Context struct {
 	// Origin is the hook that this code, or the timer that runs it, started from.
 	Origin engine.Hook
 	task   *task
+	run    *run // nil outside a script's timers, listeners and tasks
 	// deferred is true inside a timer, a listener or a task, whose failure is not its Origin's.
 	deferred bool
 }
@@ -38,4 +39,16 @@ func (c Context) Fail(err error) bool {
 		instance.Fail(c.Origin, err)
 	}
 	return true
+}
+
+// track ties a job to the context's hook and task.
+func (c Context) track(job *engine.Job) *engine.Job {
+	job.Origin = engine.NoHook
+	if job.Owner() == c.Instance() {
+		job.Origin = c.Origin
+	}
+	if t := c.task; t != nil {
+		t.jobs = appendPruned(t.jobs, job, (*engine.Job).Pending)
+	}
+	return job
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/handles"
 	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/tweens"
 )
 
 // This file is the scheduler's side of a live reload.
 
-// NoteSite records which call in the script's code started a timer, a listener, a wait or a task,
+// NoteSite records which call in the script's code started a timer, a listener, a wait, a tween or a task,
 // given what that call returned. Anything else is ignored, and so is a result that is only passed on.
 func (s *Scheduler) NoteSite(result goja.Value, site any) {
 	var work any
@@ -35,6 +36,8 @@ func (s *Scheduler) NoteSite(result goja.Value, site any) {
 		noted = &work.site
 	case *wait:
 		noted = &work.site
+	case *tween:
+		noted = &work.site
 	case *task:
 		noted = &work.site
 	default:
@@ -45,7 +48,7 @@ func (s *Scheduler) NoteSite(result goja.Value, site any) {
 	}
 }
 
-// Started is a timer, a listener, a wait or a task that is pending.
+// Started is a timer, a listener, a wait, a tween or a task that is pending.
 type Started struct {
 	Site  any             // nil if none was noted
 	Owner *handles.Script // may be nil
@@ -73,6 +76,8 @@ func (s *Scheduler) Pending(scripts []*handles.Script) (all []Started) {
 			started.Site, started.Owner, started.Functions = work.site, work.context.Script, []*goja.Object{work.function, work.interval}
 		case *wait:
 			started.Site, started.Owner, started.Functions = work.site, work.context.Script, []*goja.Object{work.test.function}
+		case *tween:
+			started.Site, started.Owner, started.Functions = work.site, work.context.Script, []*goja.Object{work.Curve}
 		default:
 			continue
 		}
@@ -93,7 +98,18 @@ func (s Started) Timer() Timer {
 	if s.task != nil {
 		return s.task.handle
 	}
+	if moving, isTween := s.job.Work.(*tween); isTween {
+		return moving
+	}
 	return s.job
+}
+
+// Motion gives what a tween changes, and nil for anything else.
+func (s Started) Motion() *tweens.Motion {
+	if moving, isTween := s.Timer().(*tween); isTween {
+		return &moving.Motion
+	}
+	return nil
 }
 
 // Runs reports whether it is the task that code with a context belongs to.
@@ -119,11 +135,13 @@ func (s Started) seconds() *float64 {
 		}
 	case *wait:
 		return &work.seconds
+	case *tween:
+		return &work.Seconds
 	}
 	return nil
 }
 
-// Delay gives the fixed delay of a timer or a wait.
+// Delay gives the fixed delay of a timer or a wait, or the length of a tween.
 func (s Started) Delay() (seconds float64, ok bool) {
 	if delay := s.seconds(); delay != nil {
 		return *delay, true

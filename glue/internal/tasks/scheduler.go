@@ -1,5 +1,5 @@
 // Package tasks runs a script's functions later: timers, listeners, the waits of
-// coroutines, and tasks. The engine decides when, through a job for each; this
+// coroutines, tasks and tweens. The engine decides when, through a job for each; this
 // package knows what to call, and on whose behalf.
 package tasks
 
@@ -22,7 +22,7 @@ type Host interface {
 	Run(context Context, fn goja.Callable, this goja.Value, args ...goja.Value) (result goja.Value, ok bool)
 }
 
-// Timer is what a script's Timer object stands for: a job or a task.
+// Timer is what a script's Timer object stands for: a job, a task or a tween.
 type Timer interface {
 	Cancel()
 	Pending() bool
@@ -41,12 +41,16 @@ type Scheduler struct {
 	tasks    map[*handles.Script][]*task
 	timeouts timeouts
 	lastWait *wait // the newest in this outermost call; see NoteAwait
+	awaits   awaits
+
+	awaitablePrototype *goja.Object // see Object
 }
 
 // NewScheduler makes a scheduler for the realm and the world of a converter.
 func NewScheduler(converter *values.Converter, host Host) *Scheduler {
 	return &Scheduler{
-		realm: converter.Realm, values: converter, world: converter.World, host: host,
+		awaits: newAwaits(converter.Realm.VM),
+		realm:  converter.Realm, values: converter, world: converter.World, host: host,
 		tasks: map[*handles.Script][]*task{}, timeouts: timeouts{jobs: map[int64]*engine.Job{}},
 	}
 }
@@ -55,6 +59,9 @@ func NewScheduler(converter *values.Converter, host Host) *Scheduler {
 func (s *Scheduler) Forget(script *handles.Script) {
 	for _, t := range s.tasks[script] {
 		t.cancelled = true
+		if result := t.handle.result; result.pending() { // no script code may run now
+			s.world.Schedule(nil, engine.Steps, 0, lateCancel{s, result})
+		}
 	}
 	delete(s.tasks, script)
 }
@@ -70,18 +77,35 @@ func (s *Scheduler) call(context Context, function *goja.Object, args ...goja.Va
 	return s.host.Run(context, callable, this, args...)
 }
 
-// track ties a job to the hook and the task that started it.
-func (s *Scheduler) track(job *engine.Job) *engine.Job {
-	running := s.host.Context()
-	job.Origin = engine.NoHook
-	if job.Owner() == running.Instance() {
-		job.Origin = running.Origin
+// begin is call for the function of a timer, a listener or a task, whose awaits are followed.
+func (s *Scheduler) begin(context Context, function *goja.Object, args ...goja.Value) (goja.Value, bool) {
+	if context.Script == nil {
+		return s.call(context, function, args...)
 	}
-	if t := running.task; t != nil {
-		t.jobs = appendPruned(t.jobs, job, (*engine.Job).Pending)
-	}
-	return job
+	context.run = &run{}
+	callable, _ := goja.AssertFunction(function)
+	return s.host.Run(context, func(this goja.Value, args ...goja.Value) (goja.Value, error) {
+		result, err := callable(this, args...)
+		if err == nil { // now, since the call ends before Run returns
+			context.run.promise = objects.AsPromise(result)
+		}
+		return result, err
+	}, context.Script.Object, args...)
 }
+
+// do runs Go code that may throw or settle a promise, as a call into script.
+func (s *Scheduler) do(context Context, do func()) (ok bool) {
+	_, ok = s.host.Run(context, func(goja.Value, ...goja.Value) (goja.Value, error) {
+		if thrown := s.realm.VM.Try(do); thrown != nil {
+			return nil, thrown
+		}
+		return nil, nil
+	}, nil)
+	return ok
+}
+
+// track ties a job to the hook and the task that started it.
+func (s *Scheduler) track(job *engine.Job) *engine.Job { return s.host.Context().track(job) }
 
 // deferredContext is the context of work that the running code leaves for owner, which may be nil.
 func (s *Scheduler) deferredContext(owner *handles.Script) Context {

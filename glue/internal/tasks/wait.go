@@ -14,6 +14,7 @@ type wait struct {
 	context         Context
 	resolve, reject func(any) error
 	promise         *goja.Promise
+	owner           *handles.Script
 	seconds         float64
 	site            any      // see NoteSite
 	test            held     // of until
@@ -31,7 +32,7 @@ func (s *Scheduler) Wait(owner *handles.Script, clock engine.Clock, delay float6
 	if context.Script == nil {
 		context.Script = owner
 	}
-	s.lastWait = &wait{s: s, context: context, promise: promise, seconds: delay, resolve: resolve, reject: reject, test: held{function: test}}
+	s.lastWait = &wait{s: s, context: context, owner: owner, promise: promise, seconds: delay, resolve: resolve, reject: reject, test: held{function: test}}
 	s.track(s.world.Schedule(owner.Instance, clock, delay, s.lastWait))
 	return promise
 }
@@ -46,6 +47,9 @@ func (w *wait) Run(job *engine.Job, _ any, _ *engine.Entity) error {
 			return nil
 		}
 	}
+	if w.owner == w.context.Script {
+		w.s.wake(w.context)
+	}
 	w.s.host.Run(w.context, func(goja.Value, ...goja.Value) (goja.Value, error) { return nil, w.resolve(goja.Undefined()) }, nil)
 	return nil
 }
@@ -55,13 +59,21 @@ func (w *wait) Cancelled(*engine.Job) {
 	if w.context.task != nil {
 		w.context.task.cancelled = true
 	}
-	w.s.host.Run(w.context, func(goja.Value, ...goja.Value) (goja.Value, error) {
-		reason, err := w.s.realm.VM.New(w.s.CancelledClass)
-		if err != nil {
-			return nil, err
-		}
-		return nil, w.reject(reason)
-	}, nil)
+	w.s.wakeToEnd(w.context)
+	w.s.do(w.context, func() { rethrow(w.reject(w.s.newCancelled())) })
+}
+
+func (s *Scheduler) newCancelled() goja.Value {
+	reason, err := s.realm.VM.New(s.CancelledClass)
+	rethrow(err)
+	return reason
+}
+
+// rethrow passes on what a call into goja has thrown, or an interrupt.
+func rethrow(err error) {
+	if err != nil {
+		panic(err)
+	}
 }
 
 // IsCancelled reports whether a thrown value is the silent end of a coroutine.
@@ -79,4 +91,11 @@ func (s *Scheduler) NoteAwait(site string) {
 }
 
 // EndCall marks the end of an outermost call, after which no await belongs to the last wait.
-func (s *Scheduler) EndCall() { s.lastWait = nil }
+func (s *Scheduler) EndCall() {
+	s.lastWait = nil
+	s.awaits.calls++
+	if len(s.awaits.fresh)+len(s.awaits.endings) > 0 {
+		s.followFresh()
+		s.runEndings()
+	}
+}

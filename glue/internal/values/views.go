@@ -44,6 +44,19 @@ func (c *Converter) ComponentOwner(value goja.Value) *engine.Entity {
 	return nil
 }
 
+// EntityBehind gives the entity that a value is, or is a script, a transform, a component or a view of. It may be nil.
+func (c *Converter) EntityBehind(value goja.Value) *engine.Entity {
+	switch part := c.Realm.Unwrap(value).(type) {
+	case *componentView:
+		return part.entity
+	case *handles.Transform:
+		return part.Entity
+	case *vectors.Vector:
+		return part.Entity()
+	}
+	return c.Handles.EntityOf(value)
+}
+
 type componentView struct {
 	c      *Converter
 	entity *engine.Entity
@@ -58,7 +71,7 @@ func (v *componentView) Get(key string) goja.Value {
 	if index < 0 {
 		return nil
 	}
-	return v.c.field(v.schema.Fields[index].Type,
+	return v.c.field(v.entity, v.schema.Fields[index].Type,
 		func() (storage.Value, error) { return v.entity.ComponentField(v.schema.Name, key) },
 		func(value storage.Value) error { return v.store(key, value) })
 }
@@ -123,7 +136,7 @@ func (v *nativeView) Get(key string) goja.Value {
 	if index < 0 {
 		return nil
 	}
-	return v.c.field(schema.Fields[index].Type,
+	return v.c.field(v.instance.Entity(), schema.Fields[index].Type,
 		func() (storage.Value, error) { return v.instance.Field(key) },
 		func(value storage.Value) error { return v.instance.SetField(key, value) })
 }
@@ -143,10 +156,10 @@ func (v *nativeView) Delete(string) bool  { return false }
 func (v *nativeView) Keys() []string      { return v.instance.Type().Schema().FieldNames() }
 
 // field gives a struct's field to a script: a vector as a view, and anything else as a copy.
-func (c *Converter) field(t storage.Type, read func() (storage.Value, error), write func(storage.Value) error) goja.Value {
+func (c *Converter) field(entity *engine.Entity, t storage.Type, read func() (storage.Value, error), write func(storage.Value) error) goja.Value {
 	c.Gate.Permit(gate.Reads, "a component")
 	if kind, isVector := vectors.KindOf(t.Kind); isVector {
-		return c.Vectors.NewView(kind, &fieldSource{c, kind, read, write})
+		return c.Vectors.NewView(kind, &fieldSource{c, entity, kind, read, write})
 	}
 	value, err := read()
 	c.Realm.ThrowIf(err)
@@ -157,11 +170,14 @@ func (c *Converter) field(t storage.Type, read func() (storage.Value, error), wr
 
 // fieldSource is a vector inside a component or a native behaviour.
 type fieldSource struct {
-	c     *Converter
-	kind  vectors.Kind
-	read  func() (storage.Value, error)
-	write func(storage.Value) error
+	c      *Converter
+	entity *engine.Entity
+	kind   vectors.Kind
+	read   func() (storage.Value, error)
+	write  func(storage.Value) error
 }
+
+func (s *fieldSource) Entity() *engine.Entity { return s.entity }
 
 func (s *fieldSource) Load() vectors.Parts {
 	value, err := s.read()

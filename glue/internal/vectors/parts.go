@@ -120,3 +120,11 @@ func (v Parts) WithLength(length float64, kind Kind) Parts {
 	}
 	return v
 }
+
+// Slerp turns a share of the shortest way from one rotation to another.
+func Slerp(start, end mgl64.Quat, share float64) mgl64.Quat {
+	if start.Dot(end) < 0 { // q and -q are the same rotation, and the nearer one is the shorter way
+		end = end.Scale(-1)
+	}
+	return mgl64.QuatSlerp(start, end, share)
+}

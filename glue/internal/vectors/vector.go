@@ -11,6 +11,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/printing"
 	"github.com/filbert/filbert/storage"
@@ -106,6 +107,8 @@ func (m *Maker) Detached(value goja.Value, depth int) goja.Value {
 type Source interface {
 	Load() Parts
 	Store(Parts)
+	// Entity gives the one that it is a part of, or nil.
+	Entity() *engine.Entity
 }
 
 // Vector is the Go value behind a vector object.
@@ -121,6 +124,14 @@ func (v *Vector) Kind() Kind { return v.kind }
 
 // IsView implements objects.Vector.
 func (v *Vector) IsView() bool { return v.source != nil }
+
+// Entity gives the one that a view is a part of, and nil for a value.
+func (v *Vector) Entity() *engine.Entity {
+	if v.source == nil {
+		return nil
+	}
+	return v.source.Entity()
+}
 
 // Load gives its parts.
 func (v *Vector) Load() Parts {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/gluetest"
 	"github.com/filbert/filbert/glue/internal/vectors"
 	"github.com/filbert/filbert/storage"
@@ -41,6 +42,7 @@ func TestPartsAreChecked(t *testing.T) {
 type cell struct{ parts vectors.Parts }
 
 func (c *cell) Load() vectors.Parts       { return c.parts }
+func (c *cell) Entity() *engine.Entity    { return nil }
 func (c *cell) Store(parts vectors.Parts) { c.parts = parts }
 
 func TestAViewWritesThroughUntilItIsDetached(t *testing.T) {

@@ -194,3 +194,21 @@ func TestTheVariablesOfASuspendedCallCanBeRead(t *testing.T) {
 		t.Errorf("an array has the stack %v", stack)
 	}
 }
+
+func TestNextAwait(t *testing.T) {
+	m := start(t, `var open, seen = []; const gate = new Promise((resolve) => { open = resolve; }); gate.then(() => seen.push("then"));
+		async function pass(name) { try { seen.push(name + await gate); } catch (error) { seen.push(name + " threw " + error); } }`)
+	gate := m.run("gate").Export().(*goja.Promise)
+	find := NextAwait(gate)
+	if call, _, _ := find(); call != nil {
+		t.Error("an await was found before it began")
+	}
+	first := m.run(`const first = pass("a"); pass("b"); first`)
+	call, fulfilled, rejected := find()
+	if call != first.Export() {
+		t.Fatal("the wrong call was found")
+	}
+	*fulfilled = *rejected
+	m.run(`open("!")`)
+	m.expect("seen", "then,a threw !,b!")
+}

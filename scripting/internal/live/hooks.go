@@ -4,6 +4,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 )
 
 // hookCall is one call that rewritten code makes to the runtime. Package rewrite shows where each is made.
@@ -40,6 +41,9 @@ func (r *Runtime) makeHooks() map[string]goja.Value {
 			v, call := named[*resolve.Call](c, 0)
 			r.b.Tasks.NoteSite(c.Argument(1), v.identity(call))
 			return c.Argument(1)
+		},
+		"awaiting": func(c hookCall) goja.Value {
+			return r.b.Tasks.Awaiting(c.Argument(0), c.Argument(1), gojaprivate.NextAwait)
 		},
 		"throwing": func(c hookCall) goja.Value {
 			r.NoteThrow(c.Argument(0))

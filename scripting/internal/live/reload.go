@@ -148,6 +148,7 @@ func (t *reload) swap(everything bool) {
 	t.noteLeftBehind()
 	t.noteIndexedRows()
 	t.followTimers()
+	t.followTweens()
 	t.followStartUp()
 	t.followEditedDelays()
 	t.findOldClosures()

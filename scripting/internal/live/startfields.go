@@ -78,7 +78,7 @@ func (t *reload) setNewField(code startUpCode, scripts []*script, line fieldSett
 func (t *reload) holdStarted(scripts []*script, call *identity, key string) {
 	for _, started := range t.pending(scripts) {
 		if started.Site == call && started.Owner != nil {
-			t.assign(started.Owner.Object, key, t.b.Objects.WrapOpaque(started.Timer(), "Timer"))
+			t.assign(started.Owner.Object, key, t.b.Tasks.Object(started.Timer()))
 		}
 	}
 }

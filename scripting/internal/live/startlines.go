@@ -27,7 +27,7 @@ func startingCall(file *resolve.File, statement ast.Statement) *resolve.Call {
 		return nil
 	}
 	call := resolve.Find[*resolve.Call](file, resolve.Head(statement))
-	if file.OwnMember(callee) == "" || call == nil || call.Name == "wait" {
+	if file.OwnMember(callee) == "" || call == nil || call.Name == "wait" || call.Name == "tween" {
 		return nil
 	}
 	return call

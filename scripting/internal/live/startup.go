@@ -195,7 +195,8 @@ func (t *reload) isGiven(v *version, statement ast.Statement) bool {
 // onlyRetimed reports whether two statements start the same timer, with different delays.
 func (t *reload) onlyRetimed(oldVersion *version, old ast.Node, v *version, next ast.Node) bool {
 	was, now := resolve.Find[*resolve.Call](oldVersion.file, resolve.Head(old)), resolve.Find[*resolve.Call](v.file, resolve.Head(next))
-	return was != nil && now != nil && t.onlyDelayEdited(was, now)
+	// The method may be the script's own `tween`, so only a tween that has followed the edit counts.
+	return was != nil && now != nil && t.onlyDelayEdited(was, now) && (now.Name != "tween" || t.retimed[v.identity(now)])
 }
 
 func (t *reload) onlyDelayEdited(old, next *resolve.Call) bool {

@@ -33,6 +33,8 @@ func delayOf(call *resolve.Call) (delay ast.Expression, perSecond float64) {
 		return args[0], 1
 	case (call.Name == "setTimeout" || call.Name == "setInterval") && len(args) > 1:
 		return args[1], 1000
+	case call.Name == "tween" && len(args) > 2:
+		return args[2], 1
 	}
 	return nil, 0
 }

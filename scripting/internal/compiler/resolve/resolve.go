@@ -218,7 +218,7 @@ func (r *resolver) member(dot *ast.DotExpression, next string) {
 }
 
 var (
-	schedulingMethods = []string{"after", "every", "wait", "on", "start"}
+	schedulingMethods = []string{"after", "every", "wait", "on", "start", "tween"}
 	schedulingGlobals = []string{"setTimeout", "setInterval"}
 )
 

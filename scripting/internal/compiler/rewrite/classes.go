@@ -98,7 +98,10 @@ func (r *rewriter) innerClass(class *resolve.Class) ast.Expression {
 }
 
 func (r *rewriter) field(field *syntax.Field) ast.Expression {
+	mayLackThis := r.function.mayLackThis
+	r.function.mayLackThis = false // a field is set after super() has returned
 	at, value := field.From, r.expression(field.Value)
+	r.function.mayLackThis = mayLackThis
 	if value == nil {
 		value = syntax.Undefined(at)
 	}

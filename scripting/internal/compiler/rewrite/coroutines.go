@@ -44,13 +44,24 @@ func (r *rewriter) guarded(function *resolve.Function, list []ast.Statement) ast
 }
 
 // resumed gives an expression that runs the newer body, and has its result.
-func resumed(function *resolve.Function) ast.Expression {
+func (r *rewriter) resumed(function *resolve.Function) ast.Expression {
 	at := function.Node.Idx0()
 	newer := syntax.Hook("resume", at, syntax.Identifier(runName, at))
 	if function.Generator {
 		return &ast.YieldExpression{Yield: at, Argument: newer, Delegate: true}
 	}
-	return &ast.AwaitExpression{Await: at, Argument: newer}
+	return r.await(newer, at)
+}
+
+// await tells the scheduler what is awaited and by whom, so that it can pause or end the call with its script:
+//
+//	await hooks.awaiting(value, this)
+func (r *rewriter) await(value ast.Expression, at file.Idx) ast.Expression {
+	var this ast.Expression = &ast.ThisExpression{Idx: at}
+	if r.function.mayLackThis {
+		this = syntax.Undefined(at)
+	}
+	return &ast.AwaitExpression{Await: at, Argument: syntax.Hook("awaiting", at, value, this)}
 }
 
 // coroutine gives the whole body of one. A newer body that is replaced in its
@@ -61,7 +72,7 @@ func resumed(function *resolve.Function) ast.Expression {
 func (r *rewriter) coroutine(function *resolve.Function, list []ast.Statement) []ast.Statement {
 	at := function.Node.Idx0()
 	run, value := r.hide(runName, at), r.hide(valueName, at)
-	follow := &ast.DoWhileStatement{Do: at, RightParenthesis: at, Body: syntax.Do(syntax.Assign(value, resumed(function))), Test: syntax.Same(value, run)}
+	follow := &ast.DoWhileStatement{Do: at, RightParenthesis: at, Body: syntax.Do(syntax.Assign(value, r.resumed(function))), Test: syntax.Same(value, run)}
 	return []ast.Statement{r.guarded(function, list), follow, syntax.Return(value, at)}
 }
 
@@ -100,7 +111,7 @@ func (r *rewriter) wait(point *resolve.Point) []ast.Statement {
 	leave := &ast.IfStatement{If: at, Test: syntax.Boolean(true, at), Consequent: breakOut(at)}
 	if point.Function.Generator {
 		// Breaking out would lose the value given to return(), so the newer finally blocks run from here.
-		leave.Test, leave.Alternate = syntax.Not(syntax.Same(outcome, syntax.Number(int(Closed), at))), syntax.Do(resumed(point.Function))
+		leave.Test, leave.Alternate = syntax.Not(syntax.Same(outcome, syntax.Number(int(Closed), at))), syntax.Do(r.resumed(point.Function))
 	}
 	check := r.ifLeaving(point, outcome, value, leave)
 	return []ast.Statement{suspend, &ast.TryStatement{

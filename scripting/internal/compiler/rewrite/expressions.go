@@ -33,6 +33,8 @@ func (r *rewriter) node(node ast.Node) ast.Node {
 		return withoutHelpers(n)
 	case *ast.CallExpression:
 		return r.call(n)
+	case *ast.AwaitExpression:
+		return r.await(r.expression(n.Argument), n.Await)
 	case *ast.TemplateLiteral:
 		template := *n
 		template.Tag, template.Expressions = r.callee(n.Tag), r.expressions(n.Expressions)

@@ -26,7 +26,7 @@ func (r *rewriter) declaredFunction(declaration *ast.FunctionDeclaration) ast.Ex
 func (r *rewriter) functionOf(node ast.Node) ast.Expression {
 	function := resolve.Find[*resolve.Function](r.file, node)
 	outer := r.function
-	r.function = &activation{waits: r.mode == Live && len(function.Points) > 0}
+	r.function = &activation{waits: r.mode == Live && len(function.Points) > 0, mayLackThis: function.Constructor || function.Arrow && outer.mayLackThis}
 	defer func() { r.function = outer }()
 
 	parameters, block := resolve.Parts(node)

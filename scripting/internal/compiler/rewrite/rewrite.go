@@ -58,6 +58,8 @@ type rewriter struct {
 type activation struct {
 	hidden []string // variables that it needs besides its own
 	waits  bool     // it is a coroutine that newer code can take over
+	// mayLackThis is true in a constructor and its arrows, where `this` throws until super() has returned.
+	mayLackThis bool
 }
 
 func newRewriter(file *resolve.File, mode Mode) *rewriter {

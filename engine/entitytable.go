@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/engine/internal/roster"
-	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -73,19 +72,13 @@ func (t *entityTable) freshKey(stem string) string {
 	}
 }
 
-// survivor gives the persistent entity that stands in for a scene's own, so that
-// going back to a scene does not double it. Any other holder of the key is given a fresh one.
-func (t *entityTable) survivor(key string, spec *scenefile.Entity) *Entity {
-	holder := t.byKey[key]
-	if holder == nil {
-		return nil
+// vacate gives a fresh key to whichever entity holds one that is needed.
+func (t *entityTable) vacate(key string) {
+	if holder := t.byKey[key]; holder != nil {
+		delete(t.byKey, key)
+		holder.key = t.freshKey(key)
+		t.byKey[holder.key] = holder
 	}
-	if holder.Valid() && holder.spec != nil && holder.spec.Name == spec.Name {
-		return holder
-	}
-	holder.key = t.freshKey(key)
-	t.byKey[holder.key] = holder
-	return nil
 }
 
 func (t *entityTable) errUnknownKey(key string) error {

@@ -101,16 +101,18 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 	for _, warning := range scene.Warnings {
 		w.warnOfFile(warning)
 	}
-	prefix := ""
-	if made != nil {
-		prefix = made.key
+	var prefix string
+	var entities []*Entity
+	if made == nil {
+		entities = w.run.entities.standIns(scene)
+	} else {
+		prefix, entities = made.key, make([]*Entity, len(scene.Entities))
 	}
-	entities := make([]*Entity, len(scene.Entities))
 	// All are made before any is filled in, since a parent or a reference may come later in the file.
 	var built []int // leaves out the survivors of the last scene
 	for i, spec := range scene.Entities {
-		entities[i] = w.run.entities.survivor(prefix+spec.Key, spec)
 		if entities[i] == nil {
+			w.run.entities.vacate(prefix + spec.Key)
 			entities[i] = w.buildEntity(prefix, spec)
 			if scene.Saved == nil {
 				entities[i].from = scenefile.Link{Source: scene, Key: spec.Key}

@@ -160,8 +160,7 @@ func Line(line string, inScope func(name string) bool) (*unit.Compiled, error) {
 	}
 	var provided []string
 	for _, word := range words.FindAllString(line, -1) {
-		redeclared := regexp.MustCompile(`\b(const|let|class|enum|function)\s+([\[{][^=]*)?` + regexp.QuoteMeta(word) + `([^\w$]|$)`)
-		if inScope(word) && !slices.Contains(provided, word) && !redeclared.MatchString(line) {
+		if inScope(word) && !slices.Contains(provided, word) {
 			provided = append(provided, word)
 		}
 	}
@@ -179,7 +178,7 @@ func buildLine(line string, provided []string) (*unit.Compiled, error) {
 		data, problems = Transform(ConsoleName, header+"\n"+line)
 	}
 	if len(problems) > 0 {
-		for i, name := range provided { // such as the b of `const a = 1, b = 2`
+		for i, name := range provided { // the line declares it anew
 			if problems[0].Message == fmt.Sprintf("The symbol %q has already been declared", name) {
 				return buildLine(line, slices.Delete(provided, i, i+1))
 			}

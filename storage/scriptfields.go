@@ -184,7 +184,11 @@ func (b *Binding) add(value BoundValue) {
 }
 
 func (b *Binding) orphan(stored StoredField, reason, suggestion string) {
-	problem := diag.Warnf(stored.Data.Place(stored.File), "the value of %q is kept but not used: %s %s", stored.Name, b.schema.Name, reason)
+	place := stored.Data.Place(stored.File)
+	if stored.Played && place.Line == 0 { // a reload set it aside, so no file holds it
+		place = diag.Place{}
+	}
+	problem := diag.Warnf(place, "the value of %q is kept but not used: %s %s", stored.Name, b.schema.Name, reason)
 	problem.Suggestion = suggestion
 	b.Orphans = append(b.Orphans, Orphan{StoredField: stored, Problem: problem})
 }

@@ -90,20 +90,32 @@ func (t *reload) unpairedCallee(v *version, caller *resolve.Function, statement 
 	return nil
 }
 
-// callsOnThis reports whether a statement calls a method of its script, or hands the script to a function.
-func callsOnThis(statement ast.Statement) (calls bool) {
+// mayStart reports whether some code can start a timer, a listener or a task of its script: itself, in a method
+// that it calls, or in a function that it hands the script to. seen holds the methods that have been looked into.
+func (t *reload) mayStart(k *scriptType, code ast.Node, seen map[*identity]bool) (starts bool) {
 	isThis := func(node ast.Expression) bool {
 		_, ok := node.(*ast.ThisExpression)
 		return ok
 	}
-	syntax.Walk(statement, func(node ast.Node) bool {
-		if call, ok := node.(*ast.CallExpression); ok {
-			callee, isMethod := call.Callee.(*ast.DotExpression)
-			calls = calls || isMethod && isThis(callee.Left) || slices.ContainsFunc(call.ArgumentList, isThis)
+	syntax.Walk(code, func(node ast.Node) bool {
+		call, ok := node.(*ast.CallExpression)
+		if !ok || starts {
+			return !starts
 		}
-		return !calls && !syntax.IsFunction(node)
+		starts = slices.ContainsFunc(call.ArgumentList, isThis)
+		if callee, isMethod := call.Callee.(*ast.DotExpression); isMethod && isThis(callee.Left) && !starts {
+			name := callee.Identifier.Name.String()
+			switch method, _ := t.methodNamed(k.prototype, name); {
+			case method == nil: // a field may hold any function
+				starts = slices.Contains([]string{"on", "every", "after", "start"}, name) || k.defaults.member(name) != nil
+			case !seen[method]:
+				seen[method] = true
+				starts = t.mayStart(k, method.entry.(*resolve.Function).Node, seen)
+			}
+		}
+		return !starts
 	})
-	return calls
+	return starts
 }
 
 // isStanding reports whether a call starts something that lasts, and so can be swapped for an edited one with nothing done twice.

@@ -140,7 +140,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		case t.isGiven(next.version, statement) && was == nil:
 		default:
 			unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
-			mayReplace = mayReplace || callsOnThis(statement)
+			mayReplace = mayReplace || t.mayStart(code.kind, statement, map[*identity]bool{})
 		}
 	}
 	for _, statement := range oldLines {

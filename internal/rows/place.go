@@ -109,12 +109,17 @@ func (s side) endOfGap(row int) int {
 	return row
 }
 
+// allCopies reports whether the rows of a gap are all alike, as the empty slots of a bag are. Only their order tells them apart.
+func (s side) allCopies(g gap) bool {
+	return !slices.ContainsFunc(s.Digests[g.start:g.end], func(digest uint64) bool { return digest != s.Digests[g.start] })
+}
+
 // widestUnevenGap bounds the comparing of every row with every other.
 const widestUnevenGap = 16
 
 func (p *pairing) fillGap(old, next gap, ids []string) {
-	if old.size() == next.size() {
-		for i := range old.size() {
+	if old.size() == next.size() || p.old.allCopies(old) && p.next.allCopies(next) {
+		for i := range min(old.size(), next.size()) {
 			if !p.renamed(old.start+i, next.start+i, ids) {
 				p.join(old.start+i, next.start+i)
 			}

@@ -72,6 +72,7 @@ func TestAcrossEdit(t *testing.T) {
 		{"by a time", "at=10,n=1 at=20,n=1", "at=5,n=1 at=10,n=2 at=20,n=3", "[-1 0 1]"},
 		{"numbers equal by chance", "n=3,gap=1 n=5,gap=2", "n=5,gap=7 n=8,gap=9", "[0 1]"},
 		{"by resemblance", "a=1,b=1,c=1 a=1,b=1,c=2", "a=1,b=1,c=1 a=9,b=9,c=9 a=1,b=1,c=3", "[0 -1 1]"},
+		{"copies, edited and multiplied", "a=1,b=1 a=1,b=1", "a=1,b=2 a=1,b=2 a=1,b=2", "[0 1 -1]"},
 		{"two that resemble it", "a=1,b=1,c=1", "a=1,b=1,c=2 a=1,b=1,c=3", "[-1 -1]"},
 	})
 }

@@ -103,7 +103,10 @@ func (m *merger) onlyPrimitivesDiffer(old, next *shape) bool {
 		pair := pop(&stack)
 		old, next := pair[0], pair[1]
 		switch {
-		case !m.edited(old, next) || old.kind == primitive && next.kind == primitive:
+		case !m.edited(old, next) || old.varies: // either way the live value stays
+		case next.varies:
+			return false
+		case old.kind == primitive && next.kind == primitive:
 		case !pairable(old, next) || !alike(old, next) || !m.extensible(next.value.(*goja.Object)):
 			return false
 		case len(next.values) > 0 && len(old.members) == 0:
@@ -157,6 +160,9 @@ func (m *merger) untouched(live goja.Value, old *shape) bool {
 // untouchedItself compares one value with its default, and adds their members to pending.
 func (m *merger) untouchedItself(part livePart, pending *[]livePart) bool {
 	old := part.old
+	if old.varies {
+		return false
+	}
 	if old.kind == primitive || old.kind == reference || old.value == nil || old.kind == function && m.holders == nil && !same(part.live, old.value) {
 		return same(part.live, old.value)
 	}

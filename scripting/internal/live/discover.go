@@ -74,7 +74,9 @@ func (t *reload) probeOldScripts() {
 		t.trial(k.module, func() {
 			if probe, err := t.probe(k); err == nil { // otherwise the defaults from its own load must do
 				k.copySharedDefaults(probe)
-				set(t, &k.defaults, t.shapeOfProbe(probe))
+				defaults := t.shapeOfProbe(probe)
+				defaults.varyLike(k.defaults)
+				set(t, &k.defaults, defaults)
 				t.noteReadsOfPlay(k, probe)
 			}
 		})

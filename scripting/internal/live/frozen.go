@@ -42,7 +42,7 @@ func (m *merger) fitsInside(object *goja.Object, old, next *shape) bool {
 func (m *merger) canCopy(v versions) bool {
 	object, ok := m.stillLike(v.live, v.old)
 	made, isObject := v.fresh.(*goja.Object)
-	return ok && isObject && byMember(v.old, v.next) && (v.old.made == seam.ArrayObject || v.old.made == seam.PlainObject) &&
+	return ok && isObject && !v.old.varies && byMember(v.old, v.next) && (v.old.made == seam.ArrayObject || v.old.made == seam.PlainObject) &&
 		m.frozen(object) && m.frozen(made) && len(m.symbolsOf(made)) == 0
 }
 

@@ -115,7 +115,9 @@ func (m *merger) searchRows(old *shape, items []goja.Value) []int {
 	if found == min(len(known), len(items)) {
 		return known
 	}
-	return rows.AcrossPlay(m.table(old.members, acrossPlay), m.liveTable(items), known)
+	known = rows.AcrossPlay(m.table(old.members, acrossPlay), m.liveTable(items), known)
+	m.placeVaryingRows(old, items, known)
+	return known
 }
 
 // comparison is what digests are taken for.
@@ -158,6 +160,9 @@ func (m *merger) cells(row *shape, c comparison) []rows.Cell {
 		cells = append(cells, rows.Cell{Column: strconv.Itoa(i), Digest: digestOfValue(value), Naming: goja.IsString(value)})
 	}
 	for _, cell := range row.members {
+		if cell.varies {
+			continue
+		}
 		naming := cell.kind == reference || goja.IsString(cell.value)
 		cells = append(cells, rows.Cell{Column: cell.name, Digest: m.digest(cell.shape, c), Naming: naming})
 	}
@@ -167,6 +172,8 @@ func (m *merger) cells(row *shape, c comparison) []rows.Cell {
 // digest sums up a shape. It is evidence for pairing only: edited has the last word on what differs.
 func (m *merger) digest(s *shape, c comparison) uint64 {
 	switch {
+	case s.varies:
+		return 0
 	case s.kind == primitive:
 		return digestOfValue(s.value)
 	case c.depth == 0:

@@ -88,7 +88,7 @@ func byMember(old, next *shape) bool {
 // canOpen reports whether the edit can be merged into the live object member by member.
 func (m *merger) canOpen(v versions) bool {
 	object, ok := m.stillLike(v.live, v.old)
-	return ok && byMember(v.old, v.next) && (m.extensible(object) || alike(v.old, v.next) && m.fitsInside(object, v.old, v.next))
+	return ok && !v.old.varies && byMember(v.old, v.next) && (m.extensible(object) || alike(v.old, v.next) && m.fitsInside(object, v.old, v.next))
 }
 
 // refill gives an untouched vector, list or Set its new contents in the same object, for whoever holds it.

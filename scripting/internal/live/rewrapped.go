@@ -48,7 +48,7 @@ func (m *merger) moveItems(v versions) bool {
 	return true
 }
 
-// wrapValue puts play's value into the fresh object, if just one of its members has the type of the old default, and that very default.
+// wrapValue puts play's value into the fresh object, if just one of its members has the old default.
 // It reports whether one has. The value moves after the merges, with the others of movedvalues.go.
 func (m *merger) wrapValue(v versions) bool {
 	wrapper, isObject := v.fresh.(*goja.Object)
@@ -57,8 +57,10 @@ func (m *merger) wrapValue(v versions) bool {
 		return false
 	}
 	wanted := m.typeName(v.old.value)
-	fitting := slices.DeleteFunc(slices.Clone(v.next.members), func(part member) bool { return isMark(part.name) || m.typeName(part.value) != wanted })
-	if wanted == "" || m.typeName(v.live) != wanted || len(fitting) != 1 || m.edited(v.old, fitting[0].shape) {
+	fitting := slices.DeleteFunc(slices.Clone(v.next.members), func(part member) bool {
+		return isMark(part.name) || m.typeName(part.value) != wanted || m.edited(v.old, part.shape)
+	})
+	if wanted == "" || m.typeName(v.live) != wanted || len(fitting) != 1 {
 		return false
 	}
 	from := &home{path: m.nameOf(v.next), value: v.live, defaults: v.old}

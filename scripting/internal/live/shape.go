@@ -41,6 +41,8 @@ type shape struct {
 	name   string
 	// rewritten is true for a top-level variable whose own statement was edited.
 	rewritten bool
+	// varies is true of a part of a script's default that differs from one instance to the next. See varyingparts.go.
+	varies bool
 }
 
 type member struct {
@@ -132,7 +134,7 @@ func (s *shape) rowID() string {
 		return ""
 	}
 	for _, column := range rows.Identifiers {
-		if cell := s.member(column); cell != nil && cell.kind == primitive && goja.IsString(cell.value) {
+		if cell := s.member(column); cell != nil && cell.kind == primitive && !cell.varies && goja.IsString(cell.value) {
 			return cell.value.String()
 		}
 	}

@@ -55,9 +55,8 @@ func (t *reload) describeInFull(old, k *scriptType) {
 	// A value that is worked out from a drawn one, or from a counter, shows only as more instances are made.
 	samples := 0
 	switch {
-	case len(k.fields) == 0:
-	case t.drawn.count > 0:
-		samples = 16
+	case t.drawn.count > 0: // fewer for a generated map, which is slow to make
+		samples = min(16, max(2, 4096/t.drawn.count))
 	case wrote:
 		samples = 2
 	}
@@ -74,10 +73,13 @@ func (t *reload) describeInFull(old, k *scriptType) {
 				for _, index := range k.unusualFields(sample) {
 					k.schema.Fields[index].Varies = true
 				}
+				k.copySharedDefaults(sample)
+				k.defaults.varyWhereUnlike(t.shapeOfProbe(sample))
 			}
 		})
 	})
 	t.guard.settle()
+	k.defaults.spreadOverRows()
 }
 
 // noteReadsOfPlay takes a new probe of old code. Where that differs from the first, the default rests on a variable that play has changed.

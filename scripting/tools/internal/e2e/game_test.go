@@ -66,6 +66,21 @@ func TestPlayEditBreakMendTuneAndKeep(t *testing.T) {
 	page.await(bounce+".overridden .number", `^13\.5$`)
 }
 
+// endAndReplay ends a recorded run, and expects its replay with no page to reach the same digest.
+func endAndReplay(page tab, running *sandbox, files project, recording string) {
+	t := page.t
+	t.Helper()
+	page.click("#play")
+	page.await("#mode", "Paused")
+	digest := page.evaluate(".hash")
+	running.interrupt()
+
+	out, err := command(t, "run", files.dir, "--replay", recording, "--hash", "--budget=1m").CombinedOutput()
+	if err != nil || !strings.Contains(string(out), digest+"\n") {
+		t.Errorf("the browser's run ended on %s; headless, got %v:\n%s", digest, err, out)
+	}
+}
+
 func TestRecordedRunReplaysToTheSameDigest(t *testing.T) {
 	page, files := newTab(t), copyProject(t, sampleGame)
 	recording := filepath.Join(t.TempDir(), "run.replay")
@@ -81,15 +96,7 @@ func TestRecordedRunReplaysToTheSameDigest(t *testing.T) {
 	page.enter(field("CharacterMover", "speed")+" .number", "3")
 	page.key(input.DispatchKeyEventTypeKeyDown, "KeyS")
 	page.await(field("Player", "bounce")+" .number", `^(10\.[1-9]|1[1-9]|[2-9]\d)`)
-	page.click("#play")
-	page.await("#mode", "Paused")
-	digest := page.evaluate(".hash")
-	running.interrupt()
-
-	out, err := command(t, "run", files.dir, "--replay", recording, "--hash", "--budget=1m").CombinedOutput()
-	if err != nil || !strings.Contains(string(out), digest+"\n") {
-		t.Errorf("the browser's run ended on %s; headless, got %v:\n%s", digest, err, out)
-	}
+	endAndReplay(page, running, files, recording)
 
 	replaying := files.play("--replay", recording)
 	page.visit(replaying.url)

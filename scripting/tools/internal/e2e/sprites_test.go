@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"image/png"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -133,13 +132,5 @@ func TestNew2DGameStartsFromItsButtonAndReplays(t *testing.T) {
 	page.await("#surface", `^Score \d+$`)
 	page.evaluate(`Scene.instantiate("nut.prefab.json")`) // above the player
 	page.await("#surface", "Score [1-9]")
-	page.click("#play")
-	page.await("#mode", "Paused")
-	digest := page.evaluate(".hash")
-	running.interrupt()
-
-	out, err := command(t, "run", files.dir, "--replay", recording, "--hash", "--budget=1m").CombinedOutput()
-	if err != nil || !strings.Contains(string(out), digest+"\n") {
-		t.Errorf("the browser's run ended on %s; headless, got %v:\n%s", digest, err, out)
-	}
+	endAndReplay(page, running, files, recording)
 }

@@ -14,7 +14,7 @@ type Binding<T> = (source: T) => void;
 /** Names a script or a component in a request. */
 type Target = Omit<Request, "do">;
 
-const componentIcons: Record<string, IconName> = { mesh: "box", collider: "empty", body: "sphere", camera: "camera", light: "light" };
+const componentIcons: Record<string, IconName> = { mesh: "box", collider: "empty", body: "sphere", camera: "camera", light: "light", sprite: "sprite" };
 /** The parts of an inspection that change without changing which controls it needs. */
 const live = new Set(["value", "overridden", "tuned", "text", "active", "enabled", "position", "rotation", "scale", "tags", "parent", "default"]);
 

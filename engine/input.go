@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/filbert/filbert/engine/internal/input"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // Action is one action's state for a step.
@@ -63,6 +64,7 @@ type Input struct {
 	// held is the press that is going on. ended waits for a step, even if the next press begins first.
 	held, ended Press
 	sample      InputSample
+	warned      map[string]bool // of unmapped actions
 }
 
 var centredPointer = Pointer{X: 0.5, Y: 0.5, Aspect: 16.0 / 9}
@@ -76,6 +78,26 @@ func (w *World) Input() *Input { return &w.input }
 
 // Sample gives the input of the current step.
 func (in *Input) Sample() *InputSample { return &in.sample }
+
+// maxActionWarnings is for a script that makes up a new name in each step.
+const maxActionWarnings = 32
+
+// CheckAction gives a warning the first time that it is asked about an action that nothing drives, and otherwise nil.
+// It is for code that reads the action to report.
+func (w *World) CheckAction(name string) *diag.Diagnostic {
+	in := &w.input
+	if !in.state.Lacks(name) || in.warned[name] || len(in.warned) == maxActionWarnings || w.muted {
+		return nil
+	}
+	if in.warned == nil {
+		in.warned = map[string]bool{}
+	}
+	in.warned[name] = true
+	if in.sample.Action(name) != (Action{Name: name}) {
+		return nil // a replay drives it
+	}
+	return diag.Warnf(diag.Place{}, "%s maps no action %q, so it reads as 0", input.File, name).Suggest(name, in.state.Mapped())
+}
 
 // SetControl reports a key or button (1 or 0) or an axis (-1 to 1), by its name in input.json.
 // For the PointerButton, call SetPointer first.

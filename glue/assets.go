@@ -18,17 +18,17 @@ func assetCalls() *category {
 		c.Check(err)
 		return data
 	}
-	a.Method("text(path: string): string", gate.Reads, "Gives a file's text.", func(c call, path arg) goja.Value {
+	a.Method("text(path: AssetPath): string", gate.Reads, "Gives a file's text.", func(c call, path arg) goja.Value {
 		decoded, err := text.Decode(c.Text(path), read(c, path))
 		c.Check(err)
 		return c.Result(decoded)
 	})
-	a.Method("json<T = unknown>(path: string): T", gate.Reads, "Gives a file's JSON, which may have comments.", func(c call, path arg) goja.Value {
+	a.Method("json<T = unknown>(path: AssetPath): T", gate.Reads, "Gives a file's JSON, which may have comments.", func(c call, path arg) goja.Value {
 		node, err := jsonc.Parse(c.Text(path), read(c, path))
 		c.Check(err)
 		return c.Values.FromJSON(node)
 	})
-	a.Method("bytes(path: string): Uint8Array", gate.Reads, "Gives a file's bytes.", func(c call, path arg) goja.Value {
+	a.Method("bytes(path: AssetPath): Uint8Array", gate.Reads, "Gives a file's bytes.", func(c call, path arg) goja.Value {
 		// A copy, since a recording holds the original.
 		bytes, err := c.Objects.NewBytes(slices.Clone(read(c, path)))
 		c.Check(err)

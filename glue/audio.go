@@ -25,7 +25,7 @@ func playSound(c call, sound engine.Sound, chosen calls.Options) goja.Value {
 
 func audioCalls() *category {
 	a := &category{Name: "Audio", Exported: "Audio", Form: calls.NamespaceForm, Doc: "Sounds, which the host plays."}
-	a.Method("play(asset: string, options?: SoundOptions): Sound", gate.Writes, "Plays a sound file of the project.",
+	a.Method("play(asset: AssetPath, options?: SoundOptions): Sound", gate.Writes, "Plays a sound file of the project.",
 		func(c call, asset, options arg) goja.Value {
 			return playSound(c, engine.Sound{Asset: c.Text(asset)}, c.Options(options, "volume", "pitch", "loop"))
 		})

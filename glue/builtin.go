@@ -31,6 +31,7 @@ var builtInCategories = sync.OnceValue(func() []*category {
 var Epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func init() {
+	calls.CategoriesOf = func(registry any) []*category { return registry.(*Registry).categories() }
 	calls.InstallRegistry = func(vm *goja.Runtime, world *engine.World, host calls.Host, registry any) *calls.Runtime {
 		return calls.Install(vm, world, host, registry.(*Registry).categories(), Epoch)
 	}

@@ -52,7 +52,7 @@ func drawCalls() *category {
 				Align:  c.Choice(chosen.Get("align"), "left", "center", "right"),
 			})
 		})
-	d.Method("image(asset: string, x: number, y: number, width: number, height: number, options?: ImageOptions): void", gate.Reads,
+	d.Method("image(asset: AssetPath, x: number, y: number, width: number, height: number, options?: ImageOptions): void", gate.Reads,
 		"Shows a PNG file of the project on the screen, as large as fits in the middle of a rectangle.",
 		func(c call, asset, x, y, width, height, options arg) goja.Value {
 			chosen := c.Options(options, "columns", "rows", "frame", "flipX", "flipY", "color", "pixelArt", "stretch")

@@ -193,9 +193,9 @@ declare module "filbert" {
     /** Makes an empty entity. */
     create(name: string): Entity;
     /** Copies a prefab and gives its root. The options apply before onCreate, and its scripts have got as far as onEnable. */
-    instantiate(prefab: string, options?: SpawnOptions): Entity;
+    instantiate(prefab: PrefabPath, options?: SpawnOptions): Entity;
     /** Changes scene at the start of the next step. Module variables and persistent entities stay. */
-    load(path: string): void;
+    load(path: ScenePath): void;
     /** The scene that is playing. */
     readonly path: string;
     /** The entity that the host says is played, or else the first with the tag "player". */
@@ -219,13 +219,13 @@ declare module "filbert" {
   /** This step's input, by the action names of input.json. */
   export const Input: {
     /** Whether it is down. A tap between two steps counts for one step. */
-    held(action: string): boolean;
+    held(action: ActionName): boolean;
     /** Whether it went down since the last step. */
-    pressed(action: string): boolean;
+    pressed(action: ActionName): boolean;
     /** Whether it came up since the last step. */
-    released(action: string): boolean;
+    released(action: ActionName): boolean;
     /** Gives its value, from -1 to 1. */
-    axis(action: string): number;
+    axis(action: ActionName): number;
     /** Where the pointer is, from 0 to 1, from the top left of the view. */
     readonly pointer: Vec2;
     /** The ray from the camera through the pointer, or null with no camera. */
@@ -517,16 +517,16 @@ declare module "filbert" {
   /** Files of the project, read afresh each time. */
   export const Assets: {
     /** Gives a file's text. */
-    text(path: string): string;
+    text(path: AssetPath): string;
     /** Gives a file's JSON, which may have comments. */
-    json<T = unknown>(path: string): T;
+    json<T = unknown>(path: AssetPath): T;
     /** Gives a file's bytes. */
-    bytes(path: string): Uint8Array;
+    bytes(path: AssetPath): Uint8Array;
   }
   /** Sounds, which the host plays. */
   export const Audio: {
     /** Plays a sound file of the project. */
-    play(asset: string, options?: SoundOptions): Sound;
+    play(asset: AssetPath, options?: SoundOptions): Sound;
     /** Plays a synthesised tone that fades out. */
     tone(frequency: number, seconds: number, options?: ToneOptions): Sound;
     /** Ends every sound. */
@@ -557,7 +557,7 @@ declare module "filbert" {
     /** Writes on the screen, with the text's top at y. */
     text(text: string, x: number, y: number, options?: TextOptions): void;
     /** Shows a PNG file of the project on the screen, as large as fits in the middle of a rectangle. */
-    image(asset: string, x: number, y: number, width: number, height: number, options?: ImageOptions): void;
+    image(asset: AssetPath, x: number, y: number, width: number, height: number, options?: ImageOptions): void;
   }
   /** Controls on the screen, over all that is drawn. Places run from 0 to 1, from the top left. */
   export const UI: {
@@ -802,8 +802,8 @@ declare module "filbert" {
     Scene_GetEntities(): Entity[];
     Scene_Scripts<T = NativeBehavior>(type: ScriptType<T> | string): T[];
     Scene_Create(name: string): Entity;
-    Scene_Instantiate(prefab: string, options?: SpawnOptions): Entity;
-    Scene_Load(path: string): void;
+    Scene_Instantiate(prefab: PrefabPath, options?: SpawnOptions): Entity;
+    Scene_Load(path: ScenePath): void;
     Scene_GetPath(): string;
     Scene_GetDriven(): Entity | null;
     Time_GetDelta(): number;
@@ -813,10 +813,10 @@ declare module "filbert" {
     Time_GetStep(): number;
     Time_GetScale(): number;
     Time_SetScale(value: number): void;
-    Input_Held(action: string): boolean;
-    Input_Pressed(action: string): boolean;
-    Input_Released(action: string): boolean;
-    Input_Axis(action: string): number;
+    Input_Held(action: ActionName): boolean;
+    Input_Pressed(action: ActionName): boolean;
+    Input_Released(action: ActionName): boolean;
+    Input_Axis(action: ActionName): number;
     Input_GetPointer(): Vec2;
     Input_GetPointerRay(): Ray | null;
     Physics_Raycast(origin: Vec3, direction: Vec3, maxDistance: number, filter?: Filter): Hit | null;
@@ -940,10 +940,10 @@ declare module "filbert" {
     Random_Pick<T>(items: readonly T[]): T;
     Random_Shuffle<T>(items: readonly T[]): T[];
     Random_Direction(): Vec3;
-    Assets_Text(path: string): string;
-    Assets_Json<T = unknown>(path: string): T;
-    Assets_Bytes(path: string): Uint8Array;
-    Audio_Play(asset: string, options?: SoundOptions): Sound;
+    Assets_Text(path: AssetPath): string;
+    Assets_Json<T = unknown>(path: AssetPath): T;
+    Assets_Bytes(path: AssetPath): Uint8Array;
+    Audio_Play(asset: AssetPath, options?: SoundOptions): Sound;
     Audio_Tone(frequency: number, seconds: number, options?: ToneOptions): Sound;
     Audio_StopAll(): void;
     Sound_GetVolume(self: Sound): number;
@@ -958,7 +958,7 @@ declare module "filbert" {
     Draw_Sphere(center: Vec3, radius: number, color?: Color): void;
     Draw_Rect(x: number, y: number, width: number, height: number, color?: Color): void;
     Draw_Text(text: string, x: number, y: number, options?: TextOptions): void;
-    Draw_Image(asset: string, x: number, y: number, width: number, height: number, options?: ImageOptions): void;
+    Draw_Image(asset: AssetPath, x: number, y: number, width: number, height: number, options?: ImageOptions): void;
     UI_Button(label: string, x: number, y: number, width: number, height: number, options?: ButtonOptions): boolean;
     Save_Write(slot: string, data: unknown): void;
     Save_Read<T = unknown>(slot: string, fallback: T): T;
@@ -1046,6 +1046,17 @@ declare module "filbert" {
   /** A script class, as a value. */
   export type ScriptType<T> = abstract new () => T;
 
+  /** The names in a project, by kind. `sandbox types` adds them. */
+  export interface ProjectNames {
+    [kind: string]: string;
+  }
+
+  /** An editor offers the project's own names for each of these, and accepts any other string too. */
+  export type ActionName = ProjectNames["action"] | (string & {});
+  export type ScenePath = ProjectNames["scene"] | (string & {});
+  export type PrefabPath = ProjectNames["prefab"] | (string & {});
+  export type AssetPath = ProjectNames["asset"] | (string & {});
+
   /** A behaviour written in Go: its fields, by name. */
   export interface NativeBehavior {
     readonly entity: Entity;
@@ -1104,7 +1115,10 @@ declare module "filbert" {
   export interface AwaitableTimer<T> extends Timer, Pick<Promise<T>, "then" | "catch" | "finally"> {}
 
   /** Where a tween is to take some of a target's numbers and vectors. A vector may be given in part, as in `{ position: { y: 2 } }`. */
-  export type TweenValues<T> = { [K in keyof T]?: T[K] extends number ? number : T[K] extends Quat ? Quat : Partial<T[K]> };
+  export type TweenValues<T> =
+    | { [K in keyof T]?: Partial<T[K]> }
+    // For private members, and for `this`, whose members TypeScript does not list.
+    | Record<string, number | object | undefined>;
 
   export interface TweenOptions extends TimerOptions {
     /** "In" starts slowly and "Out" ends slowly. A function turns time into progress, both from 0 to 1. The default is "linear". */

@@ -33,7 +33,7 @@ func sceneCalls() *category {
 		c.Check(err)
 		return c.Handles.Entity(entity)
 	})
-	s.Method("instantiate(prefab: string, options?: SpawnOptions): Entity", gate.Writes,
+	s.Method("instantiate(prefab: PrefabPath, options?: SpawnOptions): Entity", gate.Writes,
 		"Copies a prefab and gives its root. The options apply before onCreate, and its scripts have got as far as onEnable.", func(c call, prefab, options arg) goja.Value {
 			chosen := c.Options(options, "position", "rotation", "parent", "fields")
 			spawn := engine.Spawn{Fields: c.Fields(chosen.Get("fields"))}
@@ -50,7 +50,7 @@ func sceneCalls() *category {
 			c.Check(err)
 			return c.Handles.Entity(root)
 		})
-	s.Method("load(path: string): void", gate.Writes, "Changes scene at the start of the next step. Module variables and persistent entities stay.",
+	s.Method("load(path: ScenePath): void", gate.Writes, "Changes scene at the start of the next step. Module variables and persistent entities stay.",
 		func(c call, path arg) goja.Value { return c.Done(c.World.LoadScene(c.Text(path))) })
 	s.Property("path: string", "The scene that is playing.", func(c call) goja.Value { return c.Result(c.World.ScenePath()) }, nil)
 	s.Property("driven: Entity | null", `The entity that the host says is played, or else the first with the tag "player".`,

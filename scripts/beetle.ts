@@ -1,4 +1,5 @@
 import { Color, field, Physics, Quat, Random, Scene, Script, Time, Vec3 } from "filbert";
+import { Player } from "./player";
 import { sounds } from "./sounds";
 import { burst } from "./spark";
 
@@ -71,7 +72,8 @@ export class Beetle extends Script {
   /** Where the player is, if within sight. */
   private prey(): Vec3 | null {
     const player = Scene.driven;
-    if (!player?.active || player.transform.position.distance(this.transform.position) > this.sight) return null;
+    if (!player?.active || player.getScript(Player)?.playingDead) return null;
+    if (player.transform.position.distance(this.transform.position) > this.sight) return null;
     return player.transform.position.clone();
   }
 

@@ -1,7 +1,7 @@
 // Run these with `sandbox test scripts`. Each one gets a new world and an empty save folder.
 
 import { Save, Scene, Vec3 } from "filbert";
-import { beforeEach, describe, entity, expect, hold, load, press, release, script, sounds, step, stepUntil, test, texts } from "filbert/test";
+import { beforeEach, click, describe, entity, expect, hold, load, press, release, script, sounds, step, stepUntil, test, texts } from "filbert/test";
 import { Beetle } from "./beetle";
 import { Door } from "./door";
 import { Game, Phase } from "./game";
@@ -43,6 +43,12 @@ describe("beetles", () => {
     expect(script(Player).acorns).toBe(2);
   });
 
+  test("a click throws too", async () => {
+    click(0.5, 0.5);
+    await step(2);
+    expect(script(Player).acorns).toBe(2);
+  });
+
   test("landing on one is worth double, and does not hurt", async () => {
     await step(5);
     press("Jump");
@@ -59,6 +65,19 @@ describe("beetles", () => {
     await stepUntil(() => player.health < 5, 90);
     await step(60);
     expect(player.health).toBe(4);
+  });
+
+  test("they leave an idle player alone, until the next move", async () => {
+    const player = script(Player);
+    hold("MoveX");
+    await step(30);
+    release("MoveX");
+    await step(60 * 60);
+    expect(Scene.scripts(Beetle)).toHaveLength(5);
+    expect(player.health).toBe(5);
+    sleepingBeetle(player.transform.position.clone());
+    hold("MoveX");
+    await stepUntil(() => player.health < 5, 5);
   });
 });
 

@@ -40,10 +40,11 @@ export class Hud extends Script {
       const record = game.score > 0 && game.score === game.best ? ", your best yet" : "";
       banner(0.36, game.phase === Phase.Won ? "The golden filbert is yours" : "The beetles win", `${game.score} points${record}. Press R or Start to play again.`);
     } else if (game.phase === Phase.Ready) {
-      banner(0.8, this.title, "Take a nut to begin.  WASD moves, Space jumps, J throws.  Land on beetles!");
+      banner(0.8, this.title, "Take a nut to begin.  WASD moves, Space jumps, J or a click throws.  Land on beetles!");
     } else {
       const goal = game.phase === Phase.Cleared ? "Take the golden filbert" : `Wave ${waves.wave} of ${waves.plan.length}`;
       Draw.text(goal, 0.5, 0.94, { size: 24, color: pale, align: "center" });
+      if (player.playingDead) Draw.text("Playing dead: you are safe until you move. Edit a script and save it.", 0.5, 0.89, { size: 20, color: gold, align: "center" });
       const fade = Math.min(1, 2 * (this.newsUntil - Time.elapsed));
       if (fade > 0) Draw.text(this.news, 0.5, 0.2, { size: 52, color: gold.withAlpha(fade), align: "center" });
     }

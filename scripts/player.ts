@@ -9,6 +9,7 @@ export class Player extends Script {
   @field({ type: "int32", min: 0, max: 30 }) acorns = 3;
   @field({ min: 0.05, max: 1, tooltip: "Seconds between throws." }) throwDelay = 0.28;
   @field({ min: 0, max: 20, tooltip: "Upward speed after landing on a beetle." }) bounce = 10;
+  @field({ min: 1, max: 60, tooltip: "Seconds without input until the player plays dead." }) patience = 3;
   @field({ type: "prefab" }) acorn = "prefabs/acorn.prefab.json";
   @field({ type: "entity", tooltip: "The part that turns and blinks." }) model: Entity | null = null;
 
@@ -17,6 +18,12 @@ export class Player extends Script {
   private nextThrow = 0;
   private safeUntil = 0;
   private combo = 0;
+  private idleSeconds = 0;
+
+  /** Beetles leave a player who keeps still alone, so there is time to go and edit a script. */
+  get playingDead(): boolean {
+    return this.idleSeconds >= this.patience;
+  }
 
   private get mover(): NativeBehavior {
     const mover = this.entity.getScript("CharacterMover");
@@ -27,6 +34,8 @@ export class Player extends Script {
   onUpdate(dt: number): void {
     const heading = new Vec3(Input.axis("MoveX"), 0, -Input.axis("MoveY"));
     if (heading.length() > 0) this.facing = heading.normalize();
+    const busy = heading.length() > 0 || Input.held("Jump") || Input.held("Throw");
+    this.idleSeconds = busy ? 0 : this.idleSeconds + dt;
     if (this.mover.grounded) {
       this.combo = 0;
       if (Input.pressed("Jump")) sounds.jump();
@@ -68,7 +77,7 @@ export class Player extends Script {
       this.mover.rise = this.bounce;
       this.send(beetle, "hit", { damage: 2, bonus: this.combo + 1 });
       sounds.stomp(this.combo);
-    } else if (!above && Time.elapsed >= this.safeUntil) {
+    } else if (!above && !this.playingDead && Time.elapsed >= this.safeUntil) {
       this.hurt();
     }
   }

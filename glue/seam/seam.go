@@ -7,6 +7,8 @@
 package seam
 
 import (
+	"cmp"
+
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
@@ -17,6 +19,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/prelude"
 	"github.com/filbert/filbert/glue/internal/tasks"
+	"github.com/filbert/filbert/glue/internal/typings"
 	"github.com/filbert/filbert/glue/internal/values"
 )
 
@@ -25,7 +28,14 @@ func Install(vm *goja.Runtime, world *engine.World, host calls.Host, registry *g
 	return calls.InstallRegistry(vm, world, host, registry)
 }
 
+// Declarations is glue.Registry.Declarations with what one project adds. The registry may be nil.
+func Declarations(registry *glue.Registry, components *engine.Registry, project ProjectTypes) string {
+	return typings.ProjectDeclarations(calls.CategoriesOf(registry), cmp.Or(components, &engine.Registry{}).Components(), project)
+}
+
 type (
+	// ProjectTypes is what one project adds to the declarations.
+	ProjectTypes = typings.Project
 	// Runtime is what Install made, with a field for each part of the machinery.
 	Runtime = calls.Runtime
 	// Context says whose code is running.

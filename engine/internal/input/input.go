@@ -3,6 +3,7 @@
 package input
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ type State struct {
 	mapping  Map
 	controls levels
 	holds    levels // by action; a hold overrides the action's controls
+	everHeld map[string]bool
 	// actions is sorted by name. Pressed and Released stay set until a step has seen
 	// them, so that a tap which begins and ends between two steps is not lost.
 	actions []Action
@@ -67,9 +69,23 @@ func (s *State) ReleaseControls() {
 
 // Hold keeps an action, mapped or not, at a value. 0 lets go.
 func (s *State) Hold(action string, value float64) {
+	if s.everHeld == nil {
+		s.everHeld = map[string]bool{}
+	}
+	s.everHeld[action] = true
 	s.holds.set(action, value)
 	s.update(action)
 }
+
+// Lacks reports whether nothing drives an action: the map does not list it, and the host has never held it.
+// It is false until there is a map, as while the file is broken.
+func (s *State) Lacks(action string) bool {
+	_, mapped := s.mapping.actions[action]
+	return !mapped && !s.everHeld[action] && s.mapping.actions != nil
+}
+
+// Mapped lists the actions of the map, sorted.
+func (s *State) Mapped() []string { return slices.Sorted(maps.Keys(s.mapping.actions)) }
 
 // Take gives a step each action that is not at rest, in order of name, and then forgets the presses and releases.
 func (s *State) Take(each func(Action)) {

@@ -16,17 +16,22 @@ import (
 	"github.com/filbert/filbert/glue/internal/tasks"
 	"github.com/filbert/filbert/glue/internal/values"
 	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // InstallRegistry is Install with the calls of a *glue.Registry, which may be nil. Package glue
 // sets it and package seam calls it, so that glue need not export a function for the purpose.
 var InstallRegistry func(vm *goja.Runtime, world *engine.World, host Host, registry any) *Runtime
 
+// CategoriesOf gives the calls of a *glue.Registry, which may be nil. It is set and called as InstallRegistry is.
+var CategoriesOf func(registry any) []*Category
+
 // Install sets a fresh runtime up, with the module, the globals, and a clock and
 // a random stream that follow the world. Date shows epoch when play begins.
 func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Category, epoch time.Time) *Runtime {
 	r := &Runtime{Module: vm.CreateObject(nil), VM: vm, World: world, Host: host, Objects: objects.NewRealm(vm)}
-	r.StopClock = func() func() { return func() {} } // for a runtime that has no budget
+	r.StopClock = func() func() { return func() {} }                              // for a runtime that has no budget
+	r.Locate = func(problem *diag.Diagnostic) *diag.Diagnostic { return problem } // for one that has no source maps
 	r.Printer = printing.New(r.Objects)
 	r.Gate = gate.New(r.Objects, world, host)
 	r.Vectors = vectors.NewMaker(r.Objects, r.Printer)

@@ -17,6 +17,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/values"
 	"github.com/filbert/filbert/glue/internal/vectors"
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // Host is what the calls need from the runtime around them.
@@ -58,6 +59,9 @@ type Runtime struct {
 	// StopClock keeps the time until restart from counting against the script's budget.
 	// No script code may run meanwhile, except through the Host.
 	StopClock func() (restart func())
+
+	// Locate gives a diagnostic at the place of the script code that is running.
+	Locate func(*diag.Diagnostic) *diag.Diagnostic
 
 	components []*storage.Schema
 	metadata   *goja.Symbol

@@ -2,6 +2,17 @@ declare module "filbert" {
   /** A script class, as a value. */
   export type ScriptType<T> = abstract new () => T;
 
+  /** The names in a project, by kind. `sandbox types` adds them. */
+  export interface ProjectNames {
+    [kind: string]: string;
+  }
+
+  /** An editor offers the project's own names for each of these, and accepts any other string too. */
+  export type ActionName = ProjectNames["action"] | (string & {});
+  export type ScenePath = ProjectNames["scene"] | (string & {});
+  export type PrefabPath = ProjectNames["prefab"] | (string & {});
+  export type AssetPath = ProjectNames["asset"] | (string & {});
+
   /** A behaviour written in Go: its fields, by name. */
   export interface NativeBehavior {
     readonly entity: Entity;
@@ -60,7 +71,10 @@ declare module "filbert" {
   export interface AwaitableTimer<T> extends Timer, Pick<Promise<T>, "then" | "catch" | "finally"> {}
 
   /** Where a tween is to take some of a target's numbers and vectors. A vector may be given in part, as in `{ position: { y: 2 } }`. */
-  export type TweenValues<T> = { [K in keyof T]?: T[K] extends number ? number : T[K] extends Quat ? Quat : Partial<T[K]> };
+  export type TweenValues<T> =
+    | { [K in keyof T]?: Partial<T[K]> }
+    // For private members, and for `this`, whose members TypeScript does not list.
+    | Record<string, number | object | undefined>;
 
   export interface TweenOptions extends TimerOptions {
     /** "In" starts slowly and "Out" ends slowly. A function turns time into progress, both from 0 to 1. The default is "linear". */

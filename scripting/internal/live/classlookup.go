@@ -77,3 +77,21 @@ func (l *classLookup) Of(prototype *goja.Object) *seam.Class {
 	l.own.refresh()
 	return l.own.describe(l.own.byPrototype[prototype])
 }
+
+// ScriptsDefine reports whether any class that extends Script has a field, a method or an accessor of a name.
+func (r *Runtime) ScriptsDefine(name string) bool {
+	for _, known := range r.classes {
+		if !r.b.Handles.ExtendsScript(known.prototype) {
+			continue
+		}
+		if fieldOf(known.newest(), name) != nil {
+			return true
+		}
+		for prototype := known.prototype; r.b.Handles.ExtendsScript(prototype); prototype = prototype.Prototype() {
+			if _, found := r.b.Objects.Property(prototype, name); found {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -123,7 +123,7 @@ func New(options Options) *Runtime {
 	}
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
 	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)
-	r.Bindings, r.b.StopClock = r.b, r.StopClock
+	r.Bindings, r.b.StopClock, r.b.Locate = r.b, r.StopClock, r.Locate
 	r.data = &dataClasses{Runtime: r, runtime: runtimes.Add(1), earlier: map[*class][]string{}}
 	r.lookup = &classLookup{own: r.data, present: options.Present}
 	r.b.Values.Classes = r.lookup

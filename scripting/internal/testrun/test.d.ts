@@ -1,7 +1,7 @@
 
 /** For `*.test.ts` files, which `sandbox test` runs. Each test starts in an empty world, with an empty save folder. */
 declare module "filbert/test" {
-  import type { Entity, LoadGameOptions, ScriptType } from "filbert";
+  import type { ActionName, Entity, LoadGameOptions, ScenePath, ScriptType } from "filbert";
 
   /** Adds a test. It fails if it throws, or if any script faults while it runs. */
   export const test: {
@@ -15,7 +15,7 @@ declare module "filbert/test" {
   export function beforeEach(body: () => unknown): void;
 
   /** Plays a scene, or a saved game in the project, as far as onStart. The default is main.scene.json. */
-  export function load(scene?: string, options?: LoadGameOptions): Promise<void>;
+  export function load(scene?: ScenePath, options?: LoadGameOptions): Promise<void>;
   /** Loads what Save.saveGame stored, as far as onStart. The game's module variables start afresh, and its entities and scripts are new ones. */
   export function loadGame(slot: string, options?: LoadGameOptions): Promise<void>;
   /** Runs steps, with one frame each. The default is 1. Nothing moves at any other time. */
@@ -24,11 +24,11 @@ declare module "filbert/test" {
   export function stepUntil(condition: () => unknown, limit?: number): Promise<void>;
 
   /** Keeps an action at a value, from the next step on. The default is 1. */
-  export function hold(action: string, value?: number): void;
+  export function hold(action: ActionName, value?: number): void;
   /** Lets go of an action. */
-  export function release(action: string): void;
+  export function release(action: ActionName): void;
   /** Taps an action, so that it is pressed in the next step. */
-  export function press(action: string): void;
+  export function press(action: ActionName): void;
   /** Moves the pointer, from 0 to 1, from the top left of a 16:9 view. */
   export function point(x: number, y: number): void;
   /** Clicks in the next step: on the button that the last step showed with this label, or else where the pointer is. */

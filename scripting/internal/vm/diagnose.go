@@ -90,6 +90,13 @@ func (m *Machine) located(message string, stack []goja.StackFrame) *diag.Diagnos
 	return problem
 }
 
+// Locate gives a diagnostic at the innermost place of the author's own code that is running.
+func (m *Machine) Locate(problem *diag.Diagnostic) *diag.Diagnostic {
+	here := m.located(problem.Message, m.VM.CaptureCallStack(maxFrames, nil))
+	here.Severity, here.Suggestion, here.Stack = problem.Severity, problem.Suggestion, nil
+	return here
+}
+
 // placeOfFrame gives no place for native code, the console, or one of esbuild's helpers.
 func placeOfFrame(frame *goja.StackFrame) (place diag.Frame, own bool) {
 	name, function := frame.SrcName(), frame.FuncName()

@@ -43,9 +43,10 @@ type Body struct {
 	Friction        float64    `field:"friction,min=0"`
 	Damping         float64    `field:"damping,min=0" doc:"How quickly it slows by itself."`
 	LockRotation    bool       `field:"lockRotation"`
-	Continuous      bool       `field:"continuous" doc:"Keeps a fast body from passing through thin ones."`
-	StepHeight      float64    `field:"stepHeight,min=0" doc:"The highest step that moveCharacter climbs."`
+	Continuous      bool       `field:"continuous" doc:"Keeps a fast body from passing through thin ones, or missing a trigger."`
+	StepHeight      float64    `field:"stepHeight,min=0" doc:"The highest step that moveCharacter goes up or down."`
 	MaxSlope        float64    `field:"maxSlope,min=0,max=90" doc:"The steepest ground for moveCharacter, in degrees."`
+	Carries         bool       `field:"carries" doc:"Makes a kinematic body carry the characters that stand on it."`
 }
 
 // Check refuses values that physics cannot work with.

@@ -54,7 +54,7 @@ func (w *World) buryDoomed() {
 // bury runs the onDestroy hooks of doomed entities, and leaves them dead. A hook may
 // call DestroyNow on some of them, so each pass skips those that are dead already.
 func (w *World) bury(entities []*Entity) {
-	w.run.physics.endTouches(entities)
+	w.run.physics.endMeetingsWith(entities)
 	var instances []*Instance
 	for _, e := range entities {
 		instances = append(instances, e.instances...)

@@ -102,7 +102,7 @@ func (e *Entity) spreadActivity(changed []*Instance) []*Instance {
 		return changed
 	}
 	e.activeInHierarchy = active
-	e.world.run.physics.changed(e)
+	e.world.run.physics.toggled(e)
 	changed = append(changed, e.instances...)
 	for _, child := range e.children {
 		changed = child.spreadActivity(changed)

@@ -37,6 +37,7 @@ type Instance struct {
 	jobs   schedule.Group[*Job]
 	// dangling names the fields whose stored values wait for a script that is missing.
 	dangling []string
+	meetings []*meeting // those for which it is owed an Exit; some may be over
 
 	order      int    // its type's; hooks go by this, then by entity, then by attached
 	attached   uint64 // counts the attachments of the run

@@ -139,6 +139,9 @@ func (s *BehaviorStore) reconcileAll(instances []*Instance) {
 // reconcile turns an instance on or off if it is wanted otherwise. The stage changes
 // before the hook runs, so onEnable and onDisable stay paired whatever the hook does.
 func (s *BehaviorStore) reconcile(in *Instance) {
+	if in.holds == 0 && in.passed.Has(OnCreate) && !in.wanted() {
+		s.world.run.physics.endMeetingsOf(in) // first, since an Exit may change all that follows
+	}
 	if in.holds != 0 || in.ended() || !in.passed.Has(OnCreate) {
 		return
 	}
@@ -187,6 +190,7 @@ func (s *BehaviorStore) startQueued() {
 func (s *BehaviorStore) end(instances []*Instance) {
 	slices.SortFunc(instances, (*Instance).compare)
 	for _, in := range instances {
+		s.world.run.physics.endMeetingsOf(in)
 		// It is still on if a fault, or the hook that is destroying it, held its onDisable back.
 		if in.stage == stageOn && !in.Parked() {
 			in.stage = stageOff

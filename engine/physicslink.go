@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/filbert/filbert/engine/internal/roster"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/storage/diag"
@@ -33,10 +34,10 @@ type physicsLink struct {
 	queue      []*Entity // those with changes to hand over
 	forces     []force   // for the next step
 
-	touches []physics.Touch // those that have had their enter hook and not their exit
-	pending []physics.Touch // of the last step, and not yet matched in this one
-	spare   []physics.Touch // a buffer to reuse
-	args    HookArgs
+	holders  map[*Entity]*roster.Set[*Entity] // by entity, those whose joints hold on to it
+	meetings meetings
+	rides    rides
+	crowds   crowds
 }
 
 // bodyLink is the physics state of an entity that has, or has had, a collider, body or joint.
@@ -44,9 +45,20 @@ type bodyLink struct {
 	present bool // in the back end
 	queued  bool
 	rebuild bool       // more than its place has changed
-	joined  bool       // its joint is in the back end
-	touches int32      // how many of physicsLink.touches it is part of
 	scale   mgl64.Vec3 // that its shape was given
+
+	whole *Entity              // the body that it is a part of in the back end, or nil
+	part  physics.Part         // as the back end has it, if so
+	parts *roster.Set[*Entity] // those whose whole it is
+
+	joined bool    // its joint is in the back end
+	holds  *Entity // under which it is in physicsLink.holders
+
+	spell uint32     // counts the times that it has become active or inactive
+	metBy []*meeting // those in which it is the other; some may be over
+
+	rideLink
+	crowdLink
 }
 
 type force struct {
@@ -55,7 +67,25 @@ type force struct {
 }
 
 func newPhysicsLink(w *World) physicsLink {
-	return physicsLink{world: w, gravity: scenefile.DefaultGravity, layerNames: []string{"default"}}
+	return physicsLink{
+		world: w, gravity: scenefile.DefaultGravity, layerNames: []string{"default"},
+		holders: map[*Entity]*roster.Set[*Entity]{},
+		rides:   rides{carriers: newEntitySet()},
+		crowds:  crowds{counts: map[spot]int{}, waiting: newEntitySet()},
+	}
+}
+
+func newEntitySet() *roster.Set[*Entity] { return roster.NewSet((*Entity).compare) }
+
+func (e *Entity) ensureBodyLink() {
+	if e.body == nil {
+		e.body = &bodyLink{}
+	}
+}
+
+func (e *Entity) pose() physics.Pose {
+	placed := e.placed()
+	return physics.Pose{Position: placed.position, Rotation: placed.rotation}
 }
 
 func (p *physicsLink) close() {
@@ -96,12 +126,12 @@ func (p *physicsLink) componentChanged(e *Entity, name string, values Fields) {
 	if name != "collider" && name != "body" && name != "joint" {
 		return
 	}
-	if e.body == nil {
-		e.body = &bodyLink{}
+	e.ensureBodyLink()
+	if name == "joint" {
+		p.unjoin(e)
 	}
-	if name == "joint" && e.body.joined {
-		p.backend.(physics.Joints).Unjoin(physics.ID(e.id))
-		e.body.joined = false
+	if name == "body" && values == nil {
+		p.regroupBelow(e)
 	}
 	// Steering sets a velocity every step, and must not cost a rebuild.
 	if _, steers := values["velocity"]; name == "body" && steers && len(values) == 1 && e.body.present && !e.body.rebuild {
@@ -119,11 +149,17 @@ func (p *physicsLink) moved(e *Entity) {
 	}
 }
 
+// toggled notes that an entity has become active or inactive. It starts afresh even if it is back before the next step.
+func (p *physicsLink) toggled(e *Entity) {
+	if e.body != nil {
+		e.body.spell++
+		p.endRides(e)
+		p.changed(e)
+	}
+}
+
 // changed notes that an entity's body must be described afresh.
 func (p *physicsLink) changed(e *Entity) {
-	if e.body == nil {
-		return
-	}
 	if !e.activeInHierarchy {
 		p.refresh(e) // it is about to leave the back end, which alone knows its velocity
 	}
@@ -160,13 +196,15 @@ func (p *physicsLink) ready() error {
 			p.backend.SetGravity(p.gravity)
 		}
 	}
-	if p.failure != nil {
-		return p.failure
+	if p.failure == nil {
+		p.handOverAll()
 	}
-	for _, e := range p.queue {
-		if e.body != nil {
-			p.handOver(e)
-		}
+	return p.failure
+}
+
+func (p *physicsLink) handOverAll() {
+	for i := 0; i < len(p.queue); i++ { // the queue grows meanwhile
+		p.handOver(p.queue[i])
 	}
 	// Joints come second, since they need both their bodies.
 	for _, e := range p.queue {
@@ -176,19 +214,31 @@ func (p *physicsLink) ready() error {
 	}
 	clear(p.queue)
 	p.queue = p.queue[:0]
-	return nil
 }
 
 func (p *physicsLink) handOver(e *Entity) {
-	link, placed := e.body, e.placed()
-	pose := physics.Pose{Position: placed.position, Rotation: placed.rotation}
+	link := e.body
+	if link == nil || !link.queued {
+		return
+	}
+	placed, id := e.placed(), physics.ID(e.id)
 	link.queued = false
 	if !finiteVec(placed.position) || !finiteVec(placed.scale) {
 		return // the parents' scales have overflowed
 	}
+	whole := p.wholeOf(e)
+	if whole != link.whole {
+		p.remove(e)
+		link.rebuild = true
+	}
+	if whole != nil {
+		p.handOverPart(e, whole)
+		return
+	}
 	if !link.rebuild && (link.scale == placed.scale || !link.present) {
 		if link.present {
-			p.backend.Move(physics.ID(e.id), pose)
+			p.backend.Move(id, e.pose())
+			p.mingle(e)
 		}
 		return
 	}
@@ -199,17 +249,24 @@ func (p *physicsLink) handOver(e *Entity) {
 		p.remove(e)
 		return
 	}
-	if !link.present {
-		// The joints that hold on to it went when it did.
-		for _, holder := range p.world.run.entities.byComponent.Under("joint").All() {
-			if componentOf[Joint](holder).Other == e {
-				holder.body.joined = false
-				p.queue = append(p.queue, holder)
-			}
-		}
+	described := p.describe(collider, body, e.pose(), placed.scale)
+	link.moves = described.Type != physics.Static
+	link.gaugeBy(e, described.Shape, described.Layer&described.Mask != 0)
+	if link.waiting {
+		described.Mask, described.GravityScale, described.Damping = 0, 0, 0
 	}
-	link.present = true
-	p.backend.Put(physics.ID(e.id), p.describe(collider, body, pose, placed.scale))
+	p.appear(e)
+	p.backend.Put(id, described)
+	p.noteCarrier(body)
+	p.mingle(e)
+}
+
+// appear notes that an entity is in the back end. The joints that hold on to it went when it did.
+func (p *physicsLink) appear(e *Entity) {
+	if !e.body.present {
+		e.body.present = true
+		p.queue = append(p.queue, p.holders[e].All()...)
+	}
 }
 
 func (p *physicsLink) describe(collider *Collider, body *Body, pose physics.Pose, scale mgl64.Vec3) physics.Body {
@@ -240,33 +297,22 @@ func (p *physicsLink) describe(collider *Collider, body *Body, pose physics.Pose
 	return described
 }
 
-func (p *physicsLink) join(e *Entity) {
-	if e.body.joined || !e.body.present {
-		return
-	}
-	joint := componentOf[Joint](e)
-	if joint == nil || !joint.Other.Valid() || joint.Other == e || joint.Other.body == nil || !joint.Other.body.present {
-		return
-	}
-	described := physics.Joint{Other: physics.ID(joint.Other.id), Anchor: joint.Anchor, Axis: joint.Axis.Normalize()}
-	if joint.Type == "hinge" {
-		described.Kind = physics.Hinge
-	}
-	err := physics.ErrUnsupported
-	if joints, ok := p.backend.(physics.Joints); ok {
-		err = joints.Join(physics.ID(e.id), described)
-	}
-	e.body.joined = err == nil
-	if err != nil {
-		p.world.run.store.warnOnce(diag.Warnf(diag.Place{}, "a joint does nothing: %v; Rapier does", err))
-	}
-}
-
+// remove takes an entity out of the back end, if it is there.
 func (p *physicsLink) remove(e *Entity) {
-	if e.body != nil && e.body.present {
-		e.body.present, e.body.joined = false, false
-		p.backend.Remove(physics.ID(e.id))
+	link := e.body
+	if link == nil || !link.present {
+		return
 	}
+	for _, part := range slices.Clone(link.parts.All()) {
+		p.remove(part)
+		p.changed(part)
+	}
+	p.dropJoints(e)
+	p.endRides(e)
+	p.crowds.forget(e)
+	p.detach(e)
+	link.present = false
+	p.backend.Remove(physics.ID(e.id))
 }
 
 func (p *physicsLink) step(dt float64) {
@@ -276,6 +322,9 @@ func (p *physicsLink) step(dt float64) {
 	err := p.ready()
 	var result physics.StepResult
 	if err == nil {
+		p.conveyAll()
+		p.admitWaiting()
+		p.handOverAll()
 		for _, f := range p.forces {
 			if f.entity.body != nil && f.entity.body.present {
 				p.backend.Push(physics.ID(f.entity.id), f.linear.Mul(dt), f.angular.Mul(dt))
@@ -294,11 +343,22 @@ func (p *physicsLink) step(dt float64) {
 	for _, children := range [2]bool{false, true} {
 		for _, motion := range result.Moved {
 			if e := p.entity(motion.ID); (e.parent != nil) == children {
-				p.adopt(e, motion.Pose)
+				p.follow(e, motion.Pose)
 			}
 		}
 	}
-	p.announce(result.Touches)
+	p.conveyAll()
+	p.announce(result.Touches, p.reviewRides(result.Touches))
+}
+
+// follow takes the pose that a step gave to a body. A dynamic one that touches
+// nothing while it waits would fly through walls, so it is put back.
+func (p *physicsLink) follow(e *Entity, pose physics.Pose) {
+	if e.body.waiting && componentOf[Body](e).Type == "dynamic" {
+		p.backend.Move(physics.ID(e.id), e.pose())
+	} else {
+		p.adopt(e, pose)
+	}
 }
 
 // adopt gives an entity the pose that the back end has, without sending it back.
@@ -310,4 +370,5 @@ func (p *physicsLink) adopt(e *Entity, pose physics.Pose) {
 	}
 	e.placed() // so that it is not stale, and the next real move is noticed
 	e.body.queued = queued
+	p.mingle(e)
 }

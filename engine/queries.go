@@ -19,7 +19,7 @@ func (w *World) Physics() Physics { return Physics{&w.run.physics} }
 
 // Filter chooses what a query sees. The zero value is every solid.
 type Filter struct {
-	Exclude  []*Entity
+	Exclude  []*Entity // with a body go its parts
 	Triggers bool
 	Layers   []string // nil is every layer
 }
@@ -31,13 +31,13 @@ type Hit struct {
 	Distance      float64
 }
 
-// prepare checks a query's numbers and brings the back end up to date.
-func (p Physics) prepare(filter Filter, point mgl64.Vec3, lengths ...float64) (physics.Filter, error) {
+// prepare checks a query's numbers and brings the back end up to date. Sizes are those of a shape that it sweeps.
+func (p Physics) prepare(filter Filter, point mgl64.Vec3, distance float64, sizes ...float64) (physics.Filter, error) {
 	prepared := physics.Filter{Triggers: filter.Triggers, Layers: physics.AllLayers}
 	if !finiteVec(point) {
 		return prepared, errNumber("the point", "finite", point)
 	}
-	for _, length := range lengths {
+	for _, length := range append(sizes, distance) {
 		if !finite(length) || length < 0 {
 			return prepared, errNumber("a distance or radius", "finite and 0 or more", length)
 		}
@@ -45,13 +45,30 @@ func (p Physics) prepare(filter Filter, point mgl64.Vec3, lengths ...float64) (p
 	if filter.Layers != nil {
 		prepared.Layers = p.link.layers(filter.Layers...)
 	}
-	err := p.link.ready()
+	if err := p.link.ready(); err != nil {
+		return prepared, err
+	}
 	for _, e := range filter.Exclude {
 		if e != nil && e.body != nil && e.body.present {
 			prepared.Exclude = append(prepared.Exclude, physics.ID(e.id))
+			for _, part := range e.body.parts.All() {
+				prepared.Exclude = append(prepared.Exclude, physics.ID(part.id))
+			}
 		}
 	}
-	return prepared, err
+	return prepared, cmp.Or(p.checkBounds("each part of the point", point[:]...), p.checkBounds("a radius or half height", sizes...))
+}
+
+// checkBounds refuses numbers that the back end cannot work with, since it might stop for good.
+func (p Physics) checkBounds(what string, numbers ...float64) error {
+	if bounded, ok := p.link.backend.(physics.Bounded); ok {
+		for _, number := range numbers {
+			if limit := bounded.MaxLength(); math.Abs(number) > limit {
+				return errNumber(what, fmt.Sprintf("within %g of 0 with this physics back end", limit), number)
+			}
+		}
+	}
+	return nil
 }
 
 func unitDirection(direction mgl64.Vec3) (mgl64.Vec3, error) {
@@ -94,7 +111,7 @@ func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, f
 // Sweep moves an upright capsule, or a sphere if halfHeight is 0, and gives the first hit, or nil.
 func (p Physics) Sweep(origin mgl64.Vec3, radius, halfHeight float64, direction mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
 	direction, badDirection := unitDirection(direction)
-	prepared, err := p.prepare(filter, origin, radius, halfHeight, maxDistance)
+	prepared, err := p.prepare(filter, origin, maxDistance, radius, halfHeight)
 	if err := cmp.Or(badDirection, err); err != nil {
 		return nil, err
 	}
@@ -134,15 +151,25 @@ func (p Physics) MoveCharacter(e *Entity, delta mgl64.Vec3) (moved, grounded boo
 	if err := cmp.Or(e.Err(), p.link.ready()); err != nil {
 		return false, false, err
 	}
-	body := componentOf[Body](e)
-	if body == nil || body.Type != "kinematic" || !e.body.present {
-		return false, false, nil
+	if err := p.checkBounds("each part of the move", delta[:]...); err != nil || !e.canWalk() {
+		return false, false, err
 	}
-	move := p.link.backend.MoveCharacter(physics.ID(e.id), delta, physics.CharacterOptions{
-		StepHeight: body.StepHeight, MaxSlope: min(body.MaxSlope, 90) * math.Pi / 180,
-	})
+	e.body.walks = true
+	p.link.convey(e.body.carrier)
+	move := p.link.backend.MoveCharacter(physics.ID(e.id), delta, e.characterOptions())
 	p.link.adopt(e, physics.Pose{Position: move.Position, Rotation: e.WorldRotation()})
+	p.link.board(e)
 	return move.Moved, move.Grounded, nil
+}
+
+func (e *Entity) canWalk() bool {
+	body := componentOf[Body](e)
+	return body != nil && body.Type == "kinematic" && e.body != nil && e.body.present && !e.body.waiting
+}
+
+func (e *Entity) characterOptions() physics.CharacterOptions {
+	body := componentOf[Body](e)
+	return physics.CharacterOptions{StepHeight: body.StepHeight, MaxSlope: min(body.MaxSlope, 90) * math.Pi / 180}
 }
 
 func (p Physics) pushable(e *Entity, linear, angular mgl64.Vec3) error {

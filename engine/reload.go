@@ -126,11 +126,12 @@ func (s *BehaviorStore) recreate(instances []*Instance, between func()) error {
 			s.predecessors[in] = in.behavior
 		}
 		delete(s.faults.runaways, in.kind)
+		in.forgetUnsavedMeetings()
 		// It keeps its place in the world and on the lists. Its life starts again.
 		*in = Instance{
 			entity: in.entity, stored: stored, from: in.from, memory: in.memory, listed: in.listed,
 			order: in.order, attached: in.attached, nth: in.nth, generation: in.generation + 1,
-			enabled: in.enabled, doomed: in.doomed, restored: true,
+			enabled: in.enabled, doomed: in.doomed, restored: true, meetings: in.meetings,
 		}
 		s.relist(in)
 	}

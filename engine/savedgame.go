@@ -144,6 +144,7 @@ func (w *World) capture() (*scenefile.Scene, diag.List, error) {
 			}
 		}
 	}
+	scene.Saved.Touches, scene.Saved.Characters = captureMeetings(instances), r.physics.characters()
 	captured, saved, err := w.captureAll(instances, true)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the fields' values cannot be read: %w", err)
@@ -216,5 +217,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance, fresh map[
 			w.Report(diag.Warnf(at, "the saved random state is damaged; the seed is used instead"))
 		}
 	}
+	r.physics.restoreMeetings(saved.Touches)
+	r.physics.restoreRides(saved.Characters)
 	r.store.bringUp(instances)
 }

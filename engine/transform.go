@@ -49,14 +49,18 @@ func (e *Entity) placed() *placement {
 	}
 	e.global, e.stale = e.local, false
 	if e.parent != nil {
-		outer := e.parent.placed()
-		e.global = placement{
-			position: outer.position.Add(outer.rotation.Rotate(times(outer.scale, e.local.position))),
-			rotation: outer.rotation.Mul(e.local.rotation),
-			scale:    times(outer.scale, e.local.scale),
-		}
+		e.global = e.local.within(e.parent.placed())
 	}
 	return &e.global
+}
+
+// within gives a child's placement in the space that its parent's is in.
+func (p *placement) within(outer *placement) placement {
+	return placement{
+		position: outer.position.Add(outer.rotation.Rotate(times(outer.scale, p.position))),
+		rotation: outer.rotation.Mul(scenefile.Mirrored(outer.scale, p.rotation)),
+		scale:    times(scenefile.Stretch(outer.scale, p.rotation), p.scale),
+	}
 }
 
 func times(a, b mgl64.Vec3) mgl64.Vec3 { return mgl64.Vec3{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
@@ -86,7 +90,7 @@ func (e *Entity) WorldPosition() mgl64.Vec3 { return e.placed().position }
 // WorldRotation gives the rotation in the world.
 func (e *Entity) WorldRotation() mgl64.Quat { return e.placed().rotation }
 
-// WorldScale gives the product of the scales down to the entity. There is no shear.
+// WorldScale gives how much it and its ancestors stretch each of the entity's own axes. There is no shear.
 func (e *Entity) WorldScale() mgl64.Vec3 { return e.placed().scale }
 
 // SetPosition sets the position relative to the parent.
@@ -143,7 +147,8 @@ func (e *Entity) SetWorldPosition(position mgl64.Vec3) error {
 // SetWorldRotation sets the rotation in the world.
 func (e *Entity) SetWorldRotation(rotation mgl64.Quat) error {
 	if e.parent != nil {
-		rotation = e.parent.WorldRotation().Conjugate().Mul(rotation)
+		outer := e.parent.placed()
+		rotation = scenefile.Mirrored(outer.scale, outer.rotation.Conjugate().Mul(rotation))
 	}
 	return e.SetRotation(rotation)
 }
@@ -151,7 +156,7 @@ func (e *Entity) SetWorldRotation(rotation mgl64.Quat) error {
 // SetWorldScale sets the scale so that WorldScale gives it.
 func (e *Entity) SetWorldScale(scale mgl64.Vec3) error {
 	if e.parent != nil {
-		scale = over(scale, e.parent.WorldScale())
+		scale = over(scale, scenefile.Stretch(e.parent.WorldScale(), e.local.rotation))
 	}
 	return e.SetScale(scale)
 }

@@ -614,12 +614,14 @@ declare module "filbert" {
     /** How quickly it slows by itself. */
     damping: number;
     lockRotation: boolean;
-    /** Keeps a fast body from passing through thin ones. */
+    /** Keeps a fast body from passing through thin ones, or missing a trigger. */
     continuous: boolean;
-    /** The highest step that moveCharacter climbs. */
+    /** The highest step that moveCharacter goes up or down. */
     stepHeight: number;
     /** The steepest ground for moveCharacter, in degrees. */
     maxSlope: number;
+    /** Makes a kinematic body carry the characters that stand on it. */
+    carries: boolean;
   }
   /** A live view of the "joint" component. */
   export interface JointComponent {

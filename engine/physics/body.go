@@ -100,7 +100,8 @@ type StepResult struct {
 	Moved []Motion // only the bodies that the step moved
 	// Touches holds every pair that touches now, sleeping ones too, ordered by A
 	// and then B. The world derives enter, stay and exit from it. A character
-	// that MoveCharacter left against a solid touches it.
+	// that MoveCharacter left against a solid touches it. A back end may add the
+	// triggers that a continuous body has passed through since the last step.
 	Touches []Touch
 }
 

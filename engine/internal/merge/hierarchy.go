@@ -161,20 +161,20 @@ func (e *entity) inResult() placement {
 }
 
 func (p placement) within(outer placement) placement {
-	for axis, factor := range outer.scale {
-		p.position[axis] *= factor
+	for axis, factor := range scenefile.Stretch(outer.scale, p.rotation) {
+		p.position[axis] *= outer.scale[axis]
 		p.scale[axis] *= factor
 	}
-	p.position, p.rotation = outer.position.Add(outer.rotation.Rotate(p.position)), outer.rotation.Mul(p.rotation)
+	p.position, p.rotation = outer.position.Add(outer.rotation.Rotate(p.position)), outer.rotation.Mul(scenefile.Mirrored(outer.scale, p.rotation))
 	return p
 }
 
 // relativeTo undoes within. It leaves an axis alone where outer is scaled to nothing.
 func (p placement) relativeTo(outer placement) placement {
 	back := outer.rotation.Conjugate()
-	p.position, p.rotation = back.Rotate(p.position.Sub(outer.position)), scenefile.UnitRotation(back.Mul(p.rotation))
-	for axis, factor := range outer.scale {
-		p.position[axis] /= cmp.Or(factor, 1)
+	p.position, p.rotation = back.Rotate(p.position.Sub(outer.position)), scenefile.UnitRotation(scenefile.Mirrored(outer.scale, back.Mul(p.rotation)))
+	for axis, factor := range scenefile.Stretch(outer.scale, p.rotation) {
+		p.position[axis] /= cmp.Or(outer.scale[axis], 1)
 		p.scale[axis] /= cmp.Or(factor, 1)
 	}
 	return p

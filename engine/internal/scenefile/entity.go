@@ -52,6 +52,18 @@ func (r *reader) apply(at context, node *jsonc.Node, entity *Entity, overPrefab 
 	}
 }
 
+// texts gives an optional list of strings. item is what a message calls one of them.
+func (r *reader) texts(file string, object *jsonc.Node, key, item string) (texts []string) {
+	if list := r.member(file, object, key, jsonc.Array); list != nil {
+		for _, node := range list.Items {
+			if r.is(file, node, jsonc.String, item) {
+				texts = append(texts, node.Text)
+			}
+		}
+	}
+	return texts
+}
+
 func (r *reader) text(file string, object *jsonc.Node, key string) string {
 	if node := r.member(file, object, key, jsonc.String); node != nil {
 		return node.Text
@@ -217,6 +229,7 @@ func (r *reader) saved(file string, node *jsonc.Node) *Saved {
 	saved.Source, saved.Defaults = r.sourceOf(file, node), r.member(file, node, "defaults", jsonc.Object)
 	r.wholeNumber(file, node, "gameVersion", &saved.GameVersion)
 	r.readObjects(file, node, saved)
+	saved.Touches, saved.Characters = r.touches(file, node), r.texts(file, node, "characters", "an id")
 	saved.ClassDefaults = r.member(file, node, "classDefaults", jsonc.Object)
 	if node.Get("seed") != nil {
 		saved.Seed = new(uint64)

@@ -15,13 +15,7 @@ func (r *reader) readObjects(file string, node *jsonc.Node, saved *Saved) {
 		saved.Objects = &storage.Objects{Items: list.Items, OfGame: true}
 	}
 	saved.FieldClasses = r.member(file, node, "fieldClasses", jsonc.Object)
-	if list := r.member(file, node, "aliases", jsonc.Array); list != nil {
-		for _, alias := range list.Items {
-			if r.is(file, alias, jsonc.String, "an alias") {
-				saved.Aliases = append(saved.Aliases, alias.Text)
-			}
-		}
-	}
+	saved.Aliases = r.texts(file, node, "aliases", "an alias")
 	list := r.member(file, node, "statics", jsonc.Array)
 	if list == nil {
 		return

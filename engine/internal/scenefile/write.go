@@ -57,6 +57,8 @@ func (s *Saved) node() *jsonc.Node {
 	if s.Systems != nil {
 		node.Set("systems", s.Systems)
 	}
+	setFilled(node, "touches", touchesNode(s.Touches))
+	setFilled(node, "characters", textsNode(s.Characters))
 	s.writeObjects(node)
 	addUnknown(node, s.Unknown)
 	return node

@@ -34,6 +34,9 @@ type world struct {
 	changed roster // changed since the last step
 	awake   roster
 
+	crossings crossings
+	pieces    []piece // a buffer for MoveCharacter
+
 	sparePairs []*pair
 	touches    touchList
 	moved      []physics.Motion
@@ -43,6 +46,11 @@ type world struct {
 	stamp uint64
 }
 
+var (
+	_ physics.Parts     = (*world)(nil)
+	_ physics.Platforms = (*world)(nil)
+)
+
 // New makes an empty world with a gravity of (0, -9.81, 0).
 func New() physics.Backend {
 	return &world{
@@ -51,6 +59,8 @@ func New() physics.Backend {
 		unfiled: roster{kind: unfiledRoster},
 		changed: roster{kind: changedRoster},
 		awake:   roster{kind: awakeRoster},
+
+		crossings: crossings{travellers: roster{kind: travellerRoster}},
 	}
 }
 
@@ -60,7 +70,7 @@ func (w *world) Put(id physics.ID, spec physics.Body) {
 	b := w.bodies[id]
 	if b == nil {
 		b = &body{id: id}
-		b.leaf.body = b
+		b.leaf.body, b.whole, b.colliders = b, b, []*body{b}
 		w.bodies[id] = b
 	}
 	b.spec, b.velocity, b.inverseMass = spec, toVec(spec.Velocity), 0
@@ -76,8 +86,34 @@ func (w *world) Put(id physics.ID, spec physics.Body) {
 	case physics.Kinematic:
 	}
 	// Whom it meets may have changed, so its pairs must be sought again.
-	w.unfile(b)
+	for _, c := range b.colliders {
+		c.inherit()
+		w.unfile(c)
+	}
+	w.crossings.appear(b)
 	w.place(b, spec.Pose)
+}
+
+func (w *world) PutPart(id physics.ID, part physics.Part) {
+	b := w.bodies[id]
+	if b == nil {
+		b = &body{id: id, whole: w.bodies[part.Body]}
+		b.index = len(b.whole.colliders)
+		b.leaf.body, b.whole.colliders = b, append(b.whole.colliders, b)
+		w.bodies[id] = b
+	}
+	b.spec = physics.Body{Shape: part.Shape, Trigger: part.Trigger, Layer: part.Layer, Mask: part.Mask}
+	b.local = part.Pose
+	b.inherit()
+	w.unfile(b)
+	w.placePart(b)
+	w.wake(b)
+}
+
+// inherit gives a part the values that it shares with its body.
+func (b *body) inherit() {
+	from := &b.whole.spec
+	b.spec.Type, b.spec.Bounce, b.spec.Friction = from.Type, from.Bounce, from.Friction
 }
 
 func (w *world) Remove(id physics.ID) {
@@ -90,26 +126,56 @@ func (w *world) Remove(id physics.ID) {
 	w.unfiled.remove(b)
 	w.changed.remove(b)
 	w.awake.remove(b)
+	w.crossings.travellers.remove(b)
+	if whole := b.whole; whole != b {
+		// The last part fills the gap.
+		end := len(whole.colliders) - 1
+		last := whole.colliders[end]
+		whole.colliders[b.index], last.index = last, b.index
+		whole.colliders = slices.Delete(whole.colliders, end, end+1)
+	}
 	delete(w.bodies, id)
 }
 
 func (w *world) Move(id physics.ID, pose physics.Pose) {
-	if b := w.bodies[id]; pose != b.pose() {
-		w.place(b, pose)
+	b := w.bodies[id]
+	if pose == b.pose() {
+		return
 	}
+	// Being moved is how the other types get about, but for a dynamic body it is a jump.
+	if b.is(physics.Dynamic) || w.crossings.hasJustAppeared(b) {
+		w.crossings.appear(b)
+	} else {
+		w.crossings.setOut(b)
+	}
+	w.place(b, pose)
 }
 
 func (w *world) place(b *body, pose physics.Pose) {
+	w.placeShape(b, pose)
+	for _, part := range b.colliders[1:] {
+		w.placePart(part)
+	}
+	w.wake(b)
+}
+
+func (w *world) placePart(b *body) {
+	rotation := b.whole.spec.Pose.Rotation
+	b.offset = toVec(rotation.Rotate(b.local.Position))
+	w.placeShape(b, physics.Pose{Position: b.whole.shape.center.add(b.offset).public(), Rotation: rotation.Mul(b.local.Rotation)})
+}
+
+func (w *world) placeShape(b *body, pose physics.Pose) {
 	b.spec.Pose = pose
 	b.shape = newConvex(b.spec.Shape, pose)
 	b.extent = b.shape.extent()
 	b.version++
 	w.unfiled.add(b)
 	w.changed.add(b)
-	w.wake(b)
 }
 
 func (w *world) wake(b *body) {
+	b = b.whole
 	if b.is(physics.Dynamic) || b.velocity != (vec{}) {
 		b.stillFor = 0
 		w.awake.add(b)

@@ -10,6 +10,7 @@ import (
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
 	"github.com/filbert/filbert/engine/physics/internal/sample"
+	"github.com/filbert/filbert/engine/physics/internal/worldtest"
 	"github.com/filbert/filbert/engine/physics/physicstest"
 )
 
@@ -25,6 +26,10 @@ var (
 )
 
 func TestConformance(t *testing.T) { physicstest.Run(t, arcade.New) }
+
+func TestExtendedConformance(t *testing.T) { physicstest.RunExtended(t, arcade.New) }
+
+func TestInAWorld(t *testing.T) { worldtest.Run(t, arcade.New) }
 
 func TestBodiesSlideOverSeams(t *testing.T) {
 	for _, shape := range shapes {

@@ -2,6 +2,7 @@ package arcade
 
 import "github.com/filbert/filbert/engine/physics"
 
+// body is a body with its own collider, or one of a body's parts.
 type body struct {
 	id      physics.ID
 	spec    physics.Body // as given; shape and velocity hold the live values
@@ -9,10 +10,19 @@ type body struct {
 	extent  vec
 	version uint64 // changes with the shape or its place
 
+	whole     *body        // itself, unless it is a part
+	colliders []*body      // of a whole body: itself, and then its parts
+	local     physics.Pose // of a part, in the whole body's space
+	index     int          // of a part, in the whole body's colliders
+	offset    vec          // of a part, from the whole body's centre
+
+	// Only a whole body has these.
 	velocity    vec
 	travel      vec // the displacement planned for this step
 	inverseMass float64
 	stillFor    float64 // seconds
+	start       vec     // where it was after the last step, if it is among the travellers
+	appearedAt  uint64  // the number of the first step after it was last put or teleported
 
 	leaf      node
 	filed     bool // leaf is in the tree
@@ -30,7 +40,7 @@ func (b *body) pose() physics.Pose {
 
 // notices says whether the layers let two bodies act on each other.
 func (b *body) notices(other *body) bool {
-	return b != other && b.spec.Layer&other.spec.Mask != 0 && other.spec.Layer&b.spec.Mask != 0
+	return b.whole != other.whole && b.spec.Layer&other.spec.Mask != 0 && other.spec.Layer&b.spec.Mask != 0
 }
 
 // meets says whether two bodies can be a pair.
@@ -40,7 +50,7 @@ func (b *body) meets(other *body) bool {
 
 // needs is the space in which the body can touch anything during this step.
 func (b *body) needs() bounds {
-	return around(b.shape.center, b.extent.add(uniform(releaseGap))).sweep(b.travel)
+	return around(b.shape.center, b.extent.add(uniform(releaseGap))).sweep(b.whole.travel)
 }
 
 // maxAhead is how far a box may reach, along each axis, to where its body is heading.
@@ -52,7 +62,7 @@ func (b *body) roomy() bounds {
 		return b.needs()
 	}
 	margin := min(0.1, max(b.extent.x, b.extent.y, b.extent.z)/2)
-	ahead := b.travel.scale(15).within(uniform(maxAhead))
+	ahead := b.whole.travel.scale(15).within(uniform(maxAhead))
 	return b.needs().grow(uniform(margin)).sweep(ahead)
 }
 
@@ -60,6 +70,7 @@ const (
 	unfiledRoster = iota
 	changedRoster
 	awakeRoster
+	travellerRoster
 	rosterCount
 )
 

@@ -2,6 +2,7 @@ package arcade
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -19,16 +20,39 @@ const (
 // character is a kinematic body during one move.
 type character struct {
 	tree       *tree
-	body       *body
-	shape      convex
+	center     vec
+	pieces     []piece
+	with       []physics.ID // the bodies that it passes through
 	stepHeight float64
 	minUp      float64 // the least Y of a ground normal
 }
 
+// piece is one of the colliders that keep a character out of things.
+type piece struct {
+	collider *body
+	shape    convex // see character.place
+}
+
 // obstacle is what stopped a character.
 type obstacle struct {
-	body *body
-	gap  gap
+	body  *body
+	gap   gap
+	piece *piece // the one that met it
+}
+
+func (w *world) newCharacter(b *body, options physics.CharacterOptions) character {
+	w.flush()
+	w.pieces = w.pieces[:0]
+	for _, c := range b.colliders {
+		// A trigger that is a part senses things, but a character that is itself a trigger still walks.
+		if c.filed && (c == b || !c.spec.Trigger) {
+			w.pieces = append(w.pieces, piece{collider: c, shape: c.shape})
+		}
+	}
+	return character{
+		tree: &w.tree, center: b.shape.center, pieces: w.pieces,
+		stepHeight: options.StepHeight, minUp: max(math.Cos(options.MaxSlope)-1e-9, 1e-3),
+	}
 }
 
 func (w *world) MoveCharacter(id physics.ID, delta mgl64.Vec3, options physics.CharacterOptions) physics.CharacterMove {
@@ -36,65 +60,127 @@ func (w *world) MoveCharacter(id physics.ID, delta mgl64.Vec3, options physics.C
 	if !b.is(physics.Kinematic) {
 		return physics.CharacterMove{Position: b.shape.center.public()}
 	}
-	w.flush()
-	c := character{
-		tree: &w.tree, body: b, shape: b.shape,
-		stepHeight: options.StepHeight, minUp: max(math.Cos(options.MaxSlope)-1e-9, 1e-3),
-	}
+	c := w.newCharacter(b, options)
 	c.move(toVec(delta))
-	position := c.shape.center.public()
-	w.Move(id, physics.Pose{Position: position, Rotation: b.spec.Pose.Rotation})
-	return physics.CharacterMove{Position: position, Moved: true, Grounded: c.grounded()}
+	position := c.center.public()
+	w.Glide(id, physics.Pose{Position: position, Rotation: b.spec.Pose.Rotation})
+	_, grounded := c.footing()
+	return physics.CharacterMove{Position: position, Moved: true, Grounded: grounded}
+}
+
+func (w *world) Ground(id physics.ID, options physics.CharacterOptions) (ground []physics.Touch) {
+	c := w.newCharacter(w.bodies[id], options)
+	c.nearby(touchGap, func(hit obstacle) {
+		if !c.standsOn(hit) {
+			return
+		}
+		touch := physics.Touch{
+			A: hit.piece.collider.id, B: hit.body.id,
+			Point: contactPoint(&hit.piece.shape, &hit.body.shape, hit.gap).public(), Normal: hit.gap.normal.public(),
+		}
+		if touch.A > touch.B {
+			touch.A, touch.B, touch.Normal = touch.B, touch.A, touch.Normal.Mul(-1)
+		}
+		ground = append(ground, touch)
+	})
+	slices.SortFunc(ground, compareTouches)
+	return ground
+}
+
+func (w *world) Carry(id physics.ID, delta mgl64.Vec3, with []physics.ID, options physics.CharacterOptions) mgl64.Vec3 {
+	b := w.bodies[id]
+	c := w.newCharacter(b, options)
+	c.with = with
+	c.slide(vec{y: max(delta.Y(), 0)})
+	c.walk(toVec(delta).level())
+	c.slide(vec{y: min(delta.Y(), 0)})
+	w.Glide(id, physics.Pose{Position: c.center.public(), Rotation: b.spec.Pose.Rotation})
+	return c.center.public()
 }
 
 // move goes up, across and then down, so that gravity never drags on a walk.
 func (c *character) move(delta vec) {
 	c.escape()
-	standing := delta.y <= 0 && c.grounded()
+	level, standing := 0.0, false
 	if delta.y > 0 {
 		c.slide(vec{y: delta.y})
+	} else {
+		level, standing = c.footing()
 	}
-	start := c.shape.center
+	start := c.center
 	blocked := c.walk(delta.level())
 	if blocked && standing && c.stepHeight > 0 {
 		c.climb(start, delta.level())
 	}
-	if delta.y >= 0 {
+	landed := delta.y < 0 && c.slide(vec{y: delta.y})
+	if landed || !standing {
 		return
 	}
-	landed := c.slide(vec{y: delta.y})
-	if !landed && standing {
-		// Follow a slope down instead of skipping off it.
-		drop := delta.level().length() * min(math.Sqrt(1-c.minUp*c.minUp)/c.minUp, steepestFollowed)
-		before := c.shape.center
-		_, hit, found := c.advance(vec{y: -drop})
-		if !found || hit.gap.normal.y < c.minUp {
-			c.shape.center = before
-		}
+	slope := delta.level().length() * min(math.Sqrt(1-c.minUp*c.minUp)/c.minUp, steepestFollowed)
+	if delta.y < 0 && c.descend(slope, func(hit obstacle) bool { return hit.gap.normal.y >= c.minUp }) {
+		return
 	}
+	if _, grounded := c.footing(); c.stepHeight == 0 || grounded && delta.y == 0 {
+		return
+	}
+	// A long stride passes several stairs, but never goes down more than twice what their slope gives.
+	drop := max(c.stepHeight, slope+min(slope, c.stepHeight)) + touchGap
+	c.descend(drop, func(hit obstacle) bool { return c.standsOn(hit) && level-c.levelOf(hit) <= drop })
 }
 
-func (c *character) blockedBy(other *body) bool {
-	return c.body.filed && !other.spec.Trigger && c.body.notices(other)
+// descend follows a slope or a step down instead of skipping off it, if it finds ground within a drop.
+func (c *character) descend(drop float64, isGround func(obstacle) bool) bool {
+	before := c.center
+	_, hit, found := c.advance(vec{y: -drop})
+	if found && isGround(hit) {
+		return true
+	}
+	c.center = before
+	return false
+}
+
+// place gives a piece's shape where the character now is.
+func (c *character) place(p *piece) *convex {
+	p.shape.center = c.center.add(p.collider.offset)
+	return &p.shape
+}
+
+// sole gives the height of a piece's lowest point.
+func (c *character) sole(p *piece) float64 { return c.place(p).center.y - p.shape.reach(up) }
+
+// levelOf gives the height of the ground at which the character has just met an obstacle.
+func (c *character) levelOf(hit obstacle) float64 {
+	if hit.piece.shape.isBox {
+		return c.sole(hit.piece)
+	}
+	return hit.body.shape.center.y + hit.gap.point.y
+}
+
+func (c *character) blocks(other *body, p *piece) bool {
+	return !other.spec.Trigger && p.collider.notices(other) && !slices.Contains(c.with, other.whole.id)
 }
 
 // advance moves in a straight line until something is in the way, and gives the
 // fraction that it went.
 func (c *character) advance(travel vec) (fraction float64, hit obstacle, found bool) {
 	fraction = 1
-	c.tree.along(&c.shape, travel, &fraction, func(other *body) {
-		if !c.blockedBy(other) {
-			return
-		}
-		offset := c.shape.center.sub(other.shape.center)
-		if time, g, hits := cast(&c.shape, &other.shape, offset, travel, fraction, graze); hits && (!found || time < fraction) {
-			fraction, hit, found = time, obstacle{other, g}, true
-		}
-	})
+	for i := range c.pieces {
+		p := &c.pieces[i]
+		shape := c.place(p)
+		c.tree.along(shape, travel, &fraction, func(other *body) {
+			if !c.blocks(other, p) {
+				return
+			}
+			offset := shape.center.sub(other.shape.center)
+			if time, g, hits := cast(shape, &other.shape, offset, travel, fraction, graze); hits && (!found || time < fraction) {
+				fraction, hit, found = time, obstacle{other, g, p}, true
+			}
+		})
+	}
 	if closing := -travel.dot(hit.gap.normal); found && closing > 0 {
 		fraction = max(0, fraction+hit.gap.distance/closing)
 	}
-	c.shape.center = c.shape.center.add(travel.scale(fraction))
+	c.center = c.center.add(travel.scale(fraction))
 	return fraction, hit, found
 }
 
@@ -134,23 +220,22 @@ func (c *character) walk(left vec) (blocked bool) {
 
 // climb tries a blocked walk again from a step higher, and keeps the better result.
 func (c *character) climb(start, across vec) {
-	walked := c.shape.center
-	feet := start.y - c.shape.reach(up)
-	c.shape.center = start
+	walked := c.center
+	c.center = start
+	feet := math.Inf(1)
+	for i := range c.pieces {
+		feet = min(feet, c.sole(&c.pieces[i]))
+	}
 	c.advance(vec{y: c.stepHeight})
 	c.walk(across)
-	_, hit, landed := c.advance(vec{y: start.y - c.shape.center.y})
+	_, hit, landed := c.advance(vec{y: start.y - c.center.y})
 
-	better := c.shape.center.sub(walked).dot(across.unit()) > graze
+	better := c.center.sub(walked).dot(across.unit()) > graze
 	if landed {
-		top := c.shape.center.y - c.shape.reach(up)
-		if !c.shape.isBox {
-			top = hit.body.shape.center.y + hit.gap.point.y
-		}
-		better = better && c.standsOn(hit) && top-feet <= c.stepHeight+slop
+		better = better && c.standsOn(hit) && c.levelOf(hit)-feet <= c.stepHeight+slop
 	}
 	if !better {
-		c.shape.center = walked
+		c.center = walked
 	}
 }
 
@@ -183,11 +268,11 @@ func (c *character) slide(left vec) bool {
 // standsOn says whether an obstacle is ground. A round foot on the edge of a step
 // meets it at a steep angle, so there the step's own top decides.
 func (c *character) standsOn(hit obstacle) bool {
-	normal, box := hit.gap.normal, &hit.body.shape
+	normal, foot, box := hit.gap.normal, &hit.piece.shape, &hit.body.shape
 	if normal.y >= c.minUp {
 		return true
 	}
-	if c.shape.isBox || !box.isBox || normal.y < 1e-3 || c.shape.radius*(1-normal.y) > c.stepHeight+slop {
+	if foot.isBox || !box.isBox || normal.y < 1e-3 || foot.radius*(1-normal.y) > c.stepHeight+slop {
 		return false
 	}
 	for _, axis := range box.axes {
@@ -200,19 +285,29 @@ func (c *character) standsOn(hit obstacle) bool {
 
 // nearby visits the obstacles that are closer than a distance, which may be negative.
 func (c *character) nearby(distance float64, visit func(obstacle)) {
-	c.tree.root.overlapping(around(c.shape.center, c.body.extent), func(other *body) {
-		if !c.blockedBy(other) {
-			return
-		}
-		if g := other.gapTo(&c.shape); g.distance < distance {
-			visit(obstacle{other, g})
-		}
-	})
+	for i := range c.pieces {
+		p := &c.pieces[i]
+		shape := c.place(p)
+		c.tree.root.overlapping(around(shape.center, p.collider.extent), func(other *body) {
+			if !c.blocks(other, p) {
+				return
+			}
+			if g := other.gapTo(shape); g.distance < distance {
+				visit(obstacle{other, g, p})
+			}
+		})
+	}
 }
 
-func (c *character) grounded() (found bool) {
-	c.nearby(touchGap, func(hit obstacle) { found = found || c.standsOn(hit) })
-	return found
+// footing gives the height of the lowest ground that the character stands on, if there is any.
+func (c *character) footing() (level float64, grounded bool) {
+	level = math.Inf(1)
+	c.nearby(touchGap, func(hit obstacle) {
+		if c.standsOn(hit) {
+			level, grounded = min(level, c.levelOf(hit)), true
+		}
+	})
+	return level, grounded
 }
 
 // deepest leaves out dynamic bodies, since it is they that must give way.
@@ -227,29 +322,32 @@ func (c *character) deepest() (worst gap) {
 
 // escape gets the character out of whatever it overlaps.
 func (c *character) escape() {
-	start := c.shape.center
+	start := c.center
 	for range 2 * maxSlides {
 		worst := c.deepest()
 		if worst.distance == 0 {
 			return
 		}
-		c.shape.center = c.shape.center.sub(worst.normal.scale(worst.distance))
+		c.center = c.center.sub(worst.normal.scale(worst.distance))
 	}
-	wedged, depth := c.shape.center, -c.deepest().distance
+	wedged, depth := c.center, -c.deepest().distance
 	if depth < releaseGap {
 		return
 	}
 	// Two obstacles push it into each other. Look for free space, but only so
 	// near that it cannot come out on the far side of a wall.
-	size := c.body.extent
+	var size vec
+	for _, p := range c.pieces {
+		size = size.most(p.collider.extent)
+	}
 	for _, part := range [...]float64{0.125, 0.25, 0.5, 0.75, 1} {
 		for _, way := range [...]vec{{y: 2 * size.y}, {x: size.x}, {x: -size.x}, {z: size.z}, {z: -size.z}} {
-			c.shape.center = start.add(way.scale(part))
+			c.center = start.add(way.scale(part))
 			if c.deepest().distance > -graze {
 				c.advance(way.scale(-part))
 				return
 			}
 		}
 	}
-	c.shape.center = wedged
+	c.center = wedged
 }

@@ -13,7 +13,7 @@ const (
 // contact keeps a pair on either side of a plane. Without spin, one is enough.
 type contact struct {
 	pair           *pair
-	a, b           *body
+	a, b           *body // the whole bodies
 	normal         vec
 	room           float64 // clearance at the start of the step
 	target         float64 // the least speed apart
@@ -26,7 +26,8 @@ type contact struct {
 }
 
 func newContact(p *pair, normal, gravity vec, dt float64) contact {
-	yieldA, yieldB := p.a.inverseMass, p.b.inverseMass
+	a, b := p.a.whole, p.b.whole
+	yieldA, yieldB := a.inverseMass, b.inverseMass
 	if p.pressed && yieldA > 0 && yieldB > 0 {
 		switch onTop := -normal.dot(gravity.unit()); {
 		case onTop > 0.5:
@@ -37,9 +38,9 @@ func newContact(p *pair, normal, gravity vec, dt float64) contact {
 	}
 	room := clearance(&p.a.shape, &p.b.shape, p.offset(), normal)
 	return contact{
-		pair: p, a: p.a, b: p.b, normal: normal, room: room,
+		pair: p, a: a, b: b, normal: normal, room: room,
 		target:   -max(room, 0) / dt,
-		approach: p.b.velocity.sub(p.a.velocity).dot(normal),
+		approach: b.velocity.sub(a.velocity).dot(normal),
 		yieldA:   yieldA,
 		yieldB:   yieldB,
 		mass:     1 / (yieldA + yieldB),

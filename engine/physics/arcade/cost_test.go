@@ -8,6 +8,7 @@ import (
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
 	"github.com/filbert/filbert/engine/physics/internal/sample"
+	"github.com/filbert/filbert/engine/physics/internal/worldtest"
 )
 
 // field makes a grid of colliders on one floor. Of every twenty, one bounces for
@@ -72,6 +73,8 @@ func compareSizes(b *testing.B, work func(physics.Backend)) {
 func BenchmarkStepRatio(b *testing.B) {
 	compareSizes(b, func(backend physics.Backend) { step(b, backend, 1) })
 }
+
+func BenchmarkWorldRatio(b *testing.B) { worldtest.Benchmark(b, arcade.New) }
 
 // BenchmarkChangeRatio asks a query after each change, to count the work that changes put off.
 func BenchmarkChangeRatio(b *testing.B) {

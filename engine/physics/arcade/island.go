@@ -55,8 +55,10 @@ func (w *world) solveIsland(seed *body, dt float64) {
 
 // makeRoom finds the neighbours of a body that a collision sent somewhere new.
 func (w *world) makeRoom(b *body) {
-	if b.filed && !b.leaf.box.contains(b.needs()) {
-		w.file(b, b.leaf.box.union(b.roomy()))
+	for _, c := range b.colliders {
+		if c.filed && !c.leaf.box.contains(c.needs()) {
+			w.file(c, c.leaf.box.union(c.roomy()))
+		}
 	}
 }
 
@@ -79,14 +81,13 @@ func (w *world) findContacts(firstRound bool, dt float64) bool {
 // earliest collision. Later ones lie on a path that it will not take.
 func (w *world) findContactsOf(b *body, firstLook bool, dt float64) {
 	s := &w.island
-	open := func(p *pair) bool {
-		other := p.other(b)
+	open := func(p *pair, other *body) bool {
 		return p.solid() && p.inContact != s.stamp && (other.island == s.stamp || !s.solved(other))
 	}
 	if firstLook {
 		known := len(s.contacts)
-		for _, p := range b.pairs {
-			if open(p) && p.rests() {
+		for p, other := range b.allPairs {
+			if open(p, other) && p.rests() {
 				w.addContact(p, p.measure().normal, dt)
 			}
 		}
@@ -97,8 +98,8 @@ func (w *world) findContactsOf(b *body, firstLook bool, dt float64) {
 	var earliest *pair
 	var normal vec
 	soonest := math.Inf(1)
-	for _, p := range b.pairs {
-		if !open(p) {
+	for p, other := range b.allPairs {
+		if !open(p, other) {
 			continue
 		}
 		if time, hit, found := p.collision(); found && time < soonest {
@@ -112,7 +113,7 @@ func (w *world) findContactsOf(b *body, firstLook bool, dt float64) {
 
 func (w *world) addContact(p *pair, normal vec, dt float64) {
 	s := &w.island
-	for _, b := range [2]*body{p.a, p.b} {
+	for _, b := range [2]*body{p.a.whole, p.b.whole} {
 		if b.is(physics.Dynamic) && b.island != s.stamp {
 			w.enlist(b, dt)
 		}
@@ -146,7 +147,7 @@ func (p *pair) rests() bool {
 // those at once saves a round for each storey of a stack.
 func (p *pair) leans() bool {
 	now := p.measure()
-	if now.distance > touchGap || p.a.travel.sub(p.b.travel).length() > releaseGap {
+	if now.distance > touchGap || p.travel().length() > releaseGap {
 		return false
 	}
 	pressed := p.offset().sub(now.normal.scale(now.distance + 4*slop))
@@ -156,8 +157,8 @@ func (p *pair) leans() bool {
 // stopShort ends a body's travel at any collision that the rounds left unsolved.
 // It keeps its velocity, and the next step solves that collision.
 func (s *island) stopShort(b *body) {
-	for _, p := range b.pairs {
-		if !p.solid() || p.inContact == s.stamp || p.other(b).island == s.stamp {
+	for p, other := range b.allPairs {
+		if !p.solid() || p.inContact == s.stamp || other.island == s.stamp {
 			continue
 		}
 		if time, hit, found := p.collision(); found {

@@ -2,7 +2,7 @@ package arcade
 
 import "github.com/filbert/filbert/engine/physics"
 
-// pair is two bodies whose boxes in the tree overlap, with a.id < b.id.
+// pair is two colliders whose boxes in the tree overlap, with a.id < b.id.
 type pair struct {
 	a, b           *body
 	indexA, indexB int // its index in each body's pairs
@@ -33,6 +33,20 @@ func (p *pair) other(b *body) *body {
 func (p *pair) solid() bool { return !p.a.spec.Trigger && !p.b.spec.Trigger }
 func (p *pair) offset() vec { return p.a.shape.center.sub(p.b.shape.center) }
 
+// travel is that of a, as b sees it.
+func (p *pair) travel() vec { return p.a.whole.travel.sub(p.b.whole.travel) }
+
+// allPairs goes through the pairs of a whole body's colliders, each with the whole body on its other side.
+func (b *body) allPairs(yield func(*pair, *body) bool) {
+	for _, c := range b.colliders {
+		for _, p := range c.pairs {
+			if !yield(p, p.other(c).whole) {
+				return
+			}
+		}
+	}
+}
+
 func (p *pair) measure() gap {
 	if p.versionA != p.a.version || p.versionB != p.b.version {
 		p.versionA, p.versionB = p.a.version, p.b.version
@@ -43,7 +57,7 @@ func (p *pair) measure() gap {
 
 // collision gives the fraction of the planned travel at which the pair would collide.
 func (p *pair) collision() (float64, gap, bool) {
-	travel, now := p.a.travel.sub(p.b.travel), p.measure()
+	travel, now := p.travel(), p.measure()
 	if now.distance+min(0, travel.dot(now.normal)) > -slop {
 		return 0, gap{}, false
 	}
@@ -81,11 +95,14 @@ func (w *world) file(b *body, box bounds) {
 	for _, p := range b.pairs {
 		p.other(b).seen = w.stamp
 	}
-	w.tree.root.overlapping(box, func(other *body) {
-		if other.seen != w.stamp && b.meets(other) {
-			w.link(b, other)
-		}
-	})
+	// A crowd at one spot is given empty masks, and must not cost a look at every pair.
+	if b.spec.Mask != 0 {
+		w.tree.root.overlapping(box, func(other *body) {
+			if other.seen != w.stamp && b.meets(other) {
+				w.link(b, other)
+			}
+		})
+	}
 	if b.filed && w.tree.adjust(&b.leaf, box) {
 		return
 	}

@@ -30,7 +30,7 @@ func (w *world) Step(dt float64) (physics.StepResult, error) {
 		}
 	}
 	w.changed.empty()
-	return physics.StepResult{Moved: w.moved, Touches: w.touches.settle()}, nil
+	return physics.StepResult{Moved: w.moved, Touches: w.WithCrossings(w.touches.settle())}, nil
 }
 
 // disturb wakes what a body rested against, now touches or is about to hit.
@@ -52,11 +52,13 @@ func (w *world) plan(dt float64) {
 	for i := 0; i < len(w.awake.bodies); i++ { // the roster grows meanwhile
 		b := w.awake.bodies[i]
 		w.accelerate(b, dt)
-		if w.fit(b) {
-			w.prune(b)
-		}
-		if b.is(physics.Kinematic) {
-			w.disturb(b)
+		for _, c := range b.colliders {
+			if w.fit(c) {
+				w.prune(c)
+			}
+			if c.is(physics.Kinematic) {
+				w.disturb(c)
+			}
 		}
 	}
 }
@@ -73,12 +75,17 @@ func (w *world) advance() {
 	w.moved = w.moved[:0]
 	for _, b := range w.awake.bodies {
 		if next := b.shape.center.add(b.travel); next != b.shape.center {
-			b.shape.center = next
-			b.version++
+			w.crossings.setOut(b)
+			for _, c := range b.colliders {
+				c.shape.center = next.add(c.offset)
+				c.version++
+			}
 			w.moved = append(w.moved, physics.Motion{ID: b.id, Pose: b.pose()})
 		}
 		b.travel = vec{}
-		w.changed.add(b)
+		for _, c := range b.colliders {
+			w.changed.add(c)
+		}
 	}
 	for i := len(w.awake.bodies) - 1; i >= 0; i-- {
 		b := w.awake.bodies[i]

@@ -46,6 +46,16 @@ func characterChecks() []check {
 			s.want(result == physics.CharacterMove{Position: vec{1, 2, 3}}, "got %+v", result)
 		}
 	}}}
+	return append(checks, inEveryForm(walks)...)
+}
+
+type walk struct {
+	name string
+	run  func(*walker)
+}
+
+// inEveryForm tries each walk with a character of each shape.
+func inEveryForm(walks []walk) (checks []check) {
 	for _, form := range []struct {
 		name   string
 		shape  physics.Shape
@@ -60,10 +70,7 @@ func characterChecks() []check {
 	return checks
 }
 
-var walks = []struct {
-	name string
-	run  func(*walker)
-}{
+var walks = []walk{
 	{"passes triggers and other layers", func(w *walker) {
 		w.add(box(1, 9, 9), vec{2, 0, 0}, trigger)
 		w.add(box(1, 9, 9), vec{4, 0, 0}, layered(1, 2))

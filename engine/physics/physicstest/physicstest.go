@@ -4,6 +4,7 @@
 package physicstest
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/filbert/filbert/engine/physics"
@@ -13,22 +14,41 @@ import (
 // each case, sets the gravity and closes the world afterwards.
 func Run(t *testing.T, newBackend func() physics.Backend) {
 	t.Helper()
-	for _, group := range []struct {
-		name   string
-		checks []check
-	}{
-		{"queries", queryChecks},
-		{"touches", touchChecks},
-		{"characters", characterChecks()},
-		{"bodies", bodyChecks},
-	} {
-		for _, c := range group.checks {
-			t.Run(group.name+"/"+c.name, func(t *testing.T) { c.run(newScene(t, newBackend)) })
-		}
-	}
+	runGroup(t, newBackend, "queries", queryChecks)
+	runGroup(t, newBackend, "touches", touchChecks)
+	runGroup(t, newBackend, "characters", characterChecks())
+	runGroup(t, newBackend, "bodies", bodyChecks)
+}
+
+// RunExtended checks what the built-in back ends do beyond Run, and a world can do without: reporting
+// crossed triggers, walking down steps, [physics.Parts] and [physics.Platforms]. It skips the checks
+// of an interface that the back end lacks.
+func RunExtended(t *testing.T, newBackend func() physics.Backend) {
+	t.Helper()
+	runGroup(t, newBackend, "crossings", crossingChecks)
+	runGroup(t, newBackend, "descents", inEveryForm(descents))
+	runGroup(t, newBackend, "parts", partChecks)
+	runGroup(t, newBackend, "platforms", inEveryForm(rides))
 }
 
 type check struct {
 	name string
 	run  func(*scene)
+}
+
+func runGroup(t *testing.T, newBackend func() physics.Backend, name string, checks []check) {
+	t.Helper()
+	for _, c := range checks {
+		t.Run(name+"/"+c.name, func(t *testing.T) { c.run(newScene(t, newBackend)) })
+	}
+}
+
+// optional gives the scene's back end as one of the optional interfaces, or skips the check.
+func optional[T any](s *scene) T {
+	s.t.Helper()
+	extended, ok := s.Backend.(T)
+	if !ok {
+		s.t.Skipf("the back end does not implement %v", reflect.TypeFor[T]())
+	}
+	return extended
 }

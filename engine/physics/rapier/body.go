@@ -19,18 +19,29 @@ const (
 
 var bodyTypes = [...]float64{physics.Dynamic: 0, physics.Static: 1, physics.Kinematic: 3}
 
+// body is a body with its own collider, or one of a body's parts.
 type body struct {
 	id       physics.ID
 	spec     physics.Body // with the live pose, and a kinematic body's live velocities
 	handle   handle
-	collider handle // if it has a shape
+	collider handle // if it collides
 	readAt   uint64 // the last step in which it was awake
+
+	whole *body // itself, unless it is a part
+	parts []*body
+	index int          // of a part, in the whole body's parts
+	local physics.Pose // of a part, in the whole body's space
+	// massStale is true if parts have changed since the mass was shared among the colliders.
+	massStale bool
 
 	joint    handle
 	joinedTo *body // nil without a joint
 }
 
 func (b *body) hasShape() bool { return b.spec.Shape.Kind != physics.NoShape }
+
+// collides says whether Rapier is given the shape. Its broad phase would pair up even those that meet nothing.
+func (b *body) collides() bool { return b.hasShape() && b.spec.Mask != 0 }
 
 func (b *body) hasVelocity() bool {
 	return b.spec.Velocity != (mgl64.Vec3{}) || b.spec.AngularVelocity != (mgl64.Vec3{})
@@ -46,6 +57,7 @@ func (w *world) Put(id physics.ID, spec physics.Body) {
 	b := w.bodies[id]
 	if b == nil {
 		b = &body{id: id}
+		b.whole = b
 		b.handle = w.call("rawrigidbodyset_createRigidBody", w.rawBodies, 1, w.vector(spec.Pose.Position), w.rotation(spec.Pose.Rotation),
 			1, 0, 0, zero, zero, zero, zero, identity, // gravity scale, mass properties and velocities
 			1, 1, 1, 1, 1, 1, 0, 0, // free axes and damping
@@ -64,20 +76,43 @@ func (w *world) Put(id physics.ID, spec physics.Body) {
 
 	// Mass comes from the collider, whose shape gives the inertia, if there is one.
 	ownMass := spec.Mass
-	if b.hasShape() {
+	if b.collides() {
 		ownMass = 0
-		b.collider = w.callForHandle("rawcolliderset_createCollider", w.rawColliders, 1, w.shape(spec.Shape), zero, identity,
-			massIsGiven, spec.Mass, zero, zero, identity, 1,
-			spec.Friction, spec.Bounce, combineMean, combineMax, flag(spec.Trigger),
-			float64(uint32(spec.Layer)<<16|uint32(spec.Mask)), 1<<32-1, allButStaticPairs,
-			0, collisionEvents, 0, 0, 1, b.handle, w.rawBodies)
-		w.byCollider[b.collider] = b
 	}
-	w.call("rawrigidbodyset_rbSetAdditionalMassProperties", w.rawBodies, b.handle,
-		ownMass, zero, w.vector(mgl64.Vec3{ownMass, ownMass, ownMass}), identity, wakeUp)
-	w.call("rawrigidbodyset_rbRecomputeMassPropertiesFromColliders", w.rawBodies, b.handle, w.rawColliders)
+	w.addCollider(b, physics.Pose{Rotation: mgl64.QuatIdent()})
+	w.setOwnMass(b, ownMass)
+	// Rapier looks at a pair again only if a collider is new, and the type decides which pairs there are.
+	for _, part := range b.parts {
+		w.removeCollider(part)
+		w.addCollider(part, part.local)
+		w.partsChanged(b)
+	}
 	w.SetVelocity(id, spec.Velocity, spec.AngularVelocity)
 	w.walkway.Put(id, spec)
+}
+
+func (w *world) addCollider(b *body, local physics.Pose) {
+	if !b.collides() {
+		if b.hasShape() {
+			w.aloof[b.id] = b
+		}
+		return
+	}
+	zero, identity := w.vector(mgl64.Vec3{}), w.rotation(mgl64.QuatIdent())
+	own, shared := &b.spec, &b.whole.spec
+	b.collider = w.callForHandle("rawcolliderset_createCollider", w.rawColliders, 1, w.shape(own.Shape), w.vector(local.Position), w.rotation(local.Rotation),
+		massIsGiven, own.Mass, zero, zero, identity, 1,
+		shared.Friction, shared.Bounce, combineMean, combineMax, flag(own.Trigger),
+		float64(uint32(own.Layer)<<16|uint32(own.Mask)), 1<<32-1, allButStaticPairs,
+		0, collisionEvents, 0, 0, 1, b.handle, w.rawBodies)
+	w.byCollider[b.collider] = b
+}
+
+// setOwnMass sets the mass that a body has besides that of its colliders.
+func (w *world) setOwnMass(b *body, mass float64) {
+	w.call("rawrigidbodyset_rbSetAdditionalMassProperties", w.rawBodies, b.handle,
+		mass, w.vector(mgl64.Vec3{}), w.vector(mgl64.Vec3{mass, mass, mass}), w.rotation(mgl64.QuatIdent()), wakeUp)
+	w.call("rawrigidbodyset_rbRecomputeMassPropertiesFromColliders", w.rawBodies, b.handle, w.rawColliders)
 }
 
 func (w *world) shape(shape physics.Shape) pointer {
@@ -94,7 +129,8 @@ func (w *world) shape(shape physics.Shape) pointer {
 }
 
 func (w *world) removeCollider(b *body) {
-	if b.hasShape() {
+	delete(w.aloof, b.id)
+	if b.collides() {
 		w.call("rawcolliderset_remove", w.rawColliders, b.collider, w.rawIslands, w.rawBodies, w.rawSoftBodies, wakeUp)
 		delete(w.byCollider, b.collider)
 		w.lostCollider = true
@@ -107,9 +143,13 @@ func (w *world) Remove(id physics.ID) {
 		return
 	}
 	w.removeCollider(b)
-	w.call("rawrigidbodyset_remove", w.rawBodies, b.handle, w.rawIslands, w.rawColliders, w.rawSoftBodies, w.rawJoints, w.rawMultibodies)
+	if b.whole == b {
+		w.call("rawrigidbodyset_remove", w.rawBodies, b.handle, w.rawIslands, w.rawColliders, w.rawSoftBodies, w.rawJoints, w.rawMultibodies)
+		delete(w.byHandle, b.handle)
+	} else {
+		w.detach(b)
+	}
 	delete(w.bodies, id)
-	delete(w.byHandle, b.handle)
 	delete(w.unindexed, id)
 	w.walkway.Remove(id)
 }
@@ -125,7 +165,11 @@ func (w *world) place(b *body, pose physics.Pose) {
 	p, q := pose.Position, pose.Rotation
 	w.call("rawrigidbodyset_rbSetTranslation", w.rawBodies, b.handle, p[0], p[1], p[2], wakeUp)
 	w.call("rawrigidbodyset_rbSetRotation", w.rawBodies, b.handle, q.V[0], q.V[1], q.V[2], q.W, wakeUp)
-	b.spec.Pose, w.unindexed[b.id] = pose, b
+	b.setPose(pose)
+	w.unindexed[b.id] = b
+	for _, part := range b.parts {
+		w.unindexed[part.id] = part
+	}
 }
 
 func (w *world) Velocity(id physics.ID) (linear, angular mgl64.Vec3) {
@@ -156,6 +200,7 @@ func (w *world) SetVelocity(id physics.ID, linear, angular mgl64.Vec3) {
 func (w *world) Push(id physics.ID, impulse, angularImpulse mgl64.Vec3) {
 	defer w.release()
 	if b := w.bodies[id]; b.spec.Type == physics.Dynamic {
+		w.shareMass(b)
 		w.call("rawrigidbodyset_rbApplyImpulse", w.rawBodies, b.handle, w.vector(impulse), wakeUp)
 		w.call("rawrigidbodyset_rbApplyTorqueImpulse", w.rawBodies, b.handle, w.vector(angularImpulse), wakeUp)
 	}

@@ -251,3 +251,34 @@ func TestQueriesAndStepsFreeWhatTheyAllocate(t *testing.T) {
 		t.Errorf("the heap grew from %d to %d bytes", before, after)
 	}
 }
+
+func TestPartsGiveABodyItsCentreOfMass(t *testing.T) {
+	w := open(t)
+	w.Put(100, sample.At(physics.Static, cube, vec{0, -0.5, 0}))
+	w.Put(1, sample.At(physics.Dynamic, cube, vec{0, 0.5, 0}))
+	beside := physics.Pose{Position: vec{2, 0, 0}, Rotation: mgl64.QuatIdent()}
+	part := physics.Part{Body: 1, Shape: cube, Pose: beside, Trigger: true, Layer: 1, Mask: physics.AllLayers}
+	w.PutPart(2, part)
+	wantNear(t, "position with a trigger beside it", poseAfter(t, w, 90, 1).Position, vec{0, 0.5, 0}, 0.02)
+	part.Trigger = false
+	w.PutPart(2, part)
+	if y := poseAfter(t, w, 120, 1).Position.Y(); y > -1 {
+		t.Errorf("with a solid beside it, it did not topple: it is at the height %v", y)
+	}
+}
+
+func TestAJointOnAPartHoldsItsBody(t *testing.T) {
+	w := open(t)
+	w.Put(1, sample.At(physics.Dynamic, cube, vec{3, 0, 0}))
+	w.Put(2, sample.At(physics.Static, cube, vec{0, 9, 0}))
+	turned := mgl64.QuatRotate(math.Pi/2, vec{1, 0, 0})
+	w.PutPart(3, physics.Part{Body: 1, Shape: ball, Pose: physics.Pose{Position: vec{-2, 0, 0}, Rotation: turned}, Trigger: true, Layer: 1, Mask: 1})
+	if w.Join(3, physics.Joint{Other: 1}) == nil {
+		t.Error("a part was joined to its own body")
+	}
+	if err := w.Join(3, physics.Joint{Kind: physics.Hinge, Other: 2, Anchor: vec{-1, 0, 0}, Axis: vec{0, 1, 0}}); err != nil {
+		t.Fatal(err)
+	}
+	position := poseAfter(t, w, 50, 1).Position
+	wantNear(t, "position", position, vec{position.X(), min(position.Y(), -2), 0}.Normalize().Mul(3), 0.05)
+}

@@ -17,12 +17,15 @@ func (w *world) Join(id physics.ID, joint physics.Joint) error {
 	switch {
 	case a == nil || b == nil:
 		return errors.New("a joint needs two bodies")
-	case a == b:
+	case a.whole == b.whole:
 		return errors.New("a body cannot be joined to itself")
 	case joint.Kind == physics.Hinge && joint.Axis.Len() == 0:
 		return errors.New("a hinge needs an axis that is not zero")
 	}
-	poseA, poseB := a.spec.Pose, b.spec.Pose
+	if a.whole != a {
+		joint.Anchor, joint.Axis = a.local.Position.Add(a.local.Rotation.Rotate(joint.Anchor)), a.local.Rotation.Rotate(joint.Axis)
+	}
+	poseA, poseB := a.whole.spec.Pose, b.whole.spec.Pose
 	intoB := poseB.Rotation.Conjugate()
 	fromAToB := intoB.Mul(poseA.Rotation)
 	anchorA := w.vector(joint.Anchor)

@@ -17,6 +17,9 @@ import (
 // surface is the depth to which single precision cannot tell inside from touching.
 const surface = 1e-5
 
+// MaxLength keeps the fourth power of a length within single precision. Beyond that a sweep gives NaN, or traps.
+func (w *world) MaxLength() float64 { return 1e9 }
+
 // reach is the space that a query covers: a segment with a radius.
 type reach struct {
 	origin, direction mgl64.Vec3
@@ -31,7 +34,7 @@ func (r reach) mayMeet(b *body) bool {
 	return offset.Sub(r.direction.Mul(along)).Len() <= size+r.radius+surface
 }
 
-// candidates gives the bodies that the last call recorded and the unindexed ones, in order of ID.
+// candidates gives the bodies that the last call recorded and those that it cannot know of, in order of ID.
 func (w *world) candidates(r reach, filter physics.Filter) []*body {
 	var found []*body
 	consider := func(b *body) {
@@ -44,6 +47,9 @@ func (w *world) candidates(r reach, filter physics.Filter) []*body {
 		consider(w.byCollider[collider])
 	}
 	for _, b := range w.unindexed {
+		consider(b)
+	}
+	for _, b := range w.aloof {
 		consider(b)
 	}
 	slices.SortFunc(found, func(a, b *body) int { return cmp.Compare(a.id, b.id) })

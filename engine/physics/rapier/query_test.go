@@ -83,3 +83,28 @@ func TestQueriesAgreeWithArcade(t *testing.T) {
 		}
 	}
 }
+
+func TestNoQueryWithinTheBoundsStopsRapier(t *testing.T) {
+	for _, seed := range property.Seeds(8) {
+		random, scene, w := sample.New(seed, vec{}), sample.Scene{}, open(t)
+		length := func() float64 { return min(math.Pow(10, random.Between(-6, 11)), w.MaxLength()) }
+		for range 300 {
+			random.Change(scene, w)
+			step(t, w, random.IntN(2))
+			q := random.Query()
+			q.Origin = q.Origin.Sub(q.Direction.Mul(length() / 2))
+			q.Radius, q.HalfHeight = length(), []float64{0, 1e-300, length()}[random.IntN(3)]
+			q.Distance = []float64{0, 1e-300, length(), 1e30, math.MaxFloat64}[random.IntN(5)]
+			for _, query := range queries {
+				for _, hit := range query.ask(w, q) {
+					if math.IsNaN(hit.Distance + hit.Point.Len() + hit.Normal.Len()) {
+						t.Errorf("seed %d: %s of %+v gives %+v", seed, query.name, q, hit)
+					}
+				}
+				if w.err != nil {
+					t.Fatalf("seed %d: after %s of %+v, %v", seed, query.name, q, w.err)
+				}
+			}
+		}
+	}
+}

@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"github.com/filbert/filbert/engine/physics"
+	"github.com/filbert/filbert/engine/physics/internal/worldtest"
 	"github.com/filbert/filbert/engine/physics/physicstest"
 )
 
 // projectDir gives a folder in which Rapier is installed, or skips the test.
-func projectDir(t *testing.T) string {
+func projectDir(t testing.TB) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("compiling Rapier takes seconds")
@@ -31,7 +32,7 @@ var sharedLibrary = sync.OnceValues(func() (*Library, error) {
 	return Load(filepath.Dir(filepath.Clean(os.Getenv("FILBERT_NODE_MODULES"))), Options{})
 })
 
-func newBackend(t *testing.T) physics.Backend {
+func newBackend(t testing.TB) physics.Backend {
 	t.Helper()
 	projectDir(t)
 	library, err := sharedLibrary()
@@ -48,6 +49,17 @@ func newBackend(t *testing.T) physics.Backend {
 func TestConformance(t *testing.T) {
 	open(t)
 	physicstest.Run(t, func() physics.Backend { return newBackend(t) })
+	physicstest.RunExtended(t, func() physics.Backend { return newBackend(t) })
+}
+
+func TestInAWorld(t *testing.T) {
+	open(t)
+	worldtest.Run(t, func() physics.Backend { return newBackend(t) })
+}
+
+func BenchmarkWorldRatio(b *testing.B) {
+	projectDir(b)
+	worldtest.Benchmark(b, func() physics.Backend { return newBackend(b) })
 }
 
 // open gives a world that is closed with the test.

@@ -40,7 +40,7 @@ func (w *world) readTouches() []physics.Touch {
 }
 
 // stirred says whether a body may have moved since its contacts were last read.
-func (w *world) stirred(b *body) bool { return b.readAt == w.steps || w.unindexed[b.id] != nil }
+func (w *world) stirred(b *body) bool { return b.whole.readAt == w.steps || w.unindexed[b.id] != nil }
 
 func (w *world) readEvents() {
 	l := &w.touches

@@ -25,12 +25,12 @@ type world struct {
 	// unindexed holds the bodies changed since the last step, which Rapier's broad
 	// phase does not see until the next.
 	unindexed    map[physics.ID]*body
-	lostCollider bool // since the touches were last read
+	aloof        map[physics.ID]*body // those with a shape that only queries see
+	lostCollider bool                 // since the touches were last read
 
-	// walkway holds the same shapes for MoveCharacter, and is never stepped. Rapier's
-	// own controller would miss the unindexed bodies, and this way a character
-	// moves alike on both back ends.
-	walkway physics.Backend
+	reweigh []*body // those whose mass has been stale since the last step
+
+	walkway walkway
 
 	steps   uint64
 	active  []handle
@@ -38,7 +38,23 @@ type world struct {
 	touches touchList
 }
 
-var _ physics.Joints = (*world)(nil)
+// walkway is an arcade world that holds the same shapes and is never stepped. It moves characters
+// and finds crossed triggers. Rapier's own controller would miss the unindexed bodies, and
+// this way both back ends do those things alike.
+type walkway interface {
+	physics.Backend
+	physics.Parts
+	physics.Platforms
+	Glide(id physics.ID, pose physics.Pose)
+	WithCrossings(touches []physics.Touch) []physics.Touch
+}
+
+var (
+	_ physics.Joints    = (*world)(nil)
+	_ physics.Parts     = (*world)(nil)
+	_ physics.Platforms = (*world)(nil)
+	_ physics.Bounded   = (*world)(nil)
+)
 
 func newWorld(in *instance) *world {
 	return &world{
@@ -61,7 +77,8 @@ func newWorld(in *instance) *world {
 		byHandle:   map[handle]*body{},
 		byCollider: map[handle]*body{},
 		unindexed:  map[physics.ID]*body{},
-		walkway:    arcade.New(),
+		aloof:      map[physics.ID]*body{},
+		walkway:    arcade.New().(walkway),
 	}
 }
 
@@ -90,7 +107,23 @@ func (w *world) MoveCharacter(id physics.ID, delta mgl64.Vec3, options physics.C
 	return result
 }
 
+func (w *world) Ground(id physics.ID, options physics.CharacterOptions) []physics.Touch {
+	return w.walkway.Ground(id, options)
+}
+
+func (w *world) Carry(id physics.ID, delta mgl64.Vec3, with []physics.ID, options physics.CharacterOptions) mgl64.Vec3 {
+	position := w.walkway.Carry(id, delta, with, options)
+	w.Move(id, physics.Pose{Position: position, Rotation: w.bodies[id].spec.Pose.Rotation})
+	return position
+}
+
 func (w *world) Step(dt float64) (physics.StepResult, error) {
+	for _, b := range w.reweigh {
+		if w.bodies[b.id] == b {
+			w.shareMass(b)
+		}
+	}
+	w.reweigh = nil
 	w.call("rawintegrationparameters_set_dt", w.rawParameters, dt)
 	w.call("rawphysicspipeline_stepWithEvents", w.rawPipeline, w.vector(w.gravity), w.rawParameters, w.rawIslands,
 		w.rawBroadPhase, w.rawNarrowPhase, w.rawBodies, w.rawColliders, w.rawSoftBodies, w.rawJoints, w.rawMultibodies,
@@ -103,7 +136,7 @@ func (w *world) Step(dt float64) (physics.StepResult, error) {
 		return physics.StepResult{}, w.err
 	}
 	clear(w.unindexed)
-	return physics.StepResult{Moved: w.moved, Touches: touches}, nil
+	return physics.StepResult{Moved: w.moved, Touches: w.walkway.WithCrossings(touches)}, nil
 }
 
 func (w *world) readMotions() {
@@ -138,8 +171,8 @@ func (w *world) readMotion(b *body) {
 		w.fail("step", fmt.Errorf("body %d has left the range of single precision", b.id))
 		return
 	}
-	b.spec.Pose = pose
-	w.walkway.Move(b.id, pose)
+	b.setPose(pose)
+	w.walkway.Glide(b.id, pose)
 	w.moved = append(w.moved, physics.Motion{ID: b.id, Pose: pose})
 }
 

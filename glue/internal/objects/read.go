@@ -67,6 +67,20 @@ func (r *Realm) Each(collection *goja.Object, visit func(key, value goja.Value))
 	}))
 }
 
+// Size gives the number of items in an array, a Map or a Set, and 0 for any other object.
+func (r *Realm) Size(object *goja.Object) int64 {
+	switch r.Kind(object) {
+	case ArrayObject:
+		return object.Get("length").ToInteger()
+	case MapObject:
+		return r.mapSize(object).ToInteger()
+	case SetObject:
+		return r.setSize(object).ToInteger()
+	default:
+		return 0
+	}
+}
+
 // maxElements keeps a sparse array with an absurd length from being walked.
 const maxElements = 1 << 24
 

@@ -29,6 +29,7 @@ type Realm struct {
 	errorClass, dataViewClass, bytesClass                    goja.Value
 	describeProperty, mapForEach, mapSet, setForEach, setAdd builtInFunction
 	functionText, dateText, regExpText                       builtInFunction
+	mapSize, setSize                                         builtInFunction
 	dataClasses                                              map[string]goja.Value // see NewBuiltIn
 
 	identified any // see Unwrap
@@ -45,11 +46,16 @@ func NewRealm(vm *goja.Runtime) *Realm {
 		}
 		return object
 	}
-	function := func(path ...string) builtInFunction {
-		direct := member(path...).Export().(func(goja.FunctionCall) goja.Value)
+	callable := func(object goja.Value) builtInFunction {
+		direct := object.Export().(func(goja.FunctionCall) goja.Value)
 		return func(this goja.Value, args ...goja.Value) goja.Value {
 			return direct(goja.FunctionCall{This: this, Arguments: args})
 		}
+	}
+	function := func(path ...string) builtInFunction { return callable(member(path...)) }
+	describe := function("Object", "getOwnPropertyDescriptor")
+	sizeOf := func(class string) builtInFunction {
+		return callable(describe(goja.Undefined(), member(class, "prototype"), vm.ToValue("size")).(*goja.Object).Get("get"))
 	}
 	dataClasses := map[string]goja.Value{}
 	for _, name := range append([]string{"Map", "Set", "Date"}, tags.TypedArrays...) {
@@ -65,7 +71,9 @@ func NewRealm(vm *goja.Runtime) *Realm {
 		setAdd:           function("Set", "prototype", "add"),
 		dataViewClass:    member("DataView"),
 		bytesClass:       member("Uint8Array"),
-		describeProperty: function("Object", "getOwnPropertyDescriptor"),
+		describeProperty: describe,
+		mapSize:          sizeOf("Map"),
+		setSize:          sizeOf("Set"),
 		mapForEach:       function("Map", "prototype", "forEach"),
 		mapSet:           function("Map", "prototype", "set"),
 		setForEach:       function("Set", "prototype", "forEach"),

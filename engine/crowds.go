@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/filbert/filbert/engine/internal/roster"
+	"github.com/filbert/filbert/engine/physics"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// crowds bounds the work for bodies that are all in one place, where each of them
+// touches every other. Those beyond maxCrowd wait, touching nothing, until there is room.
+//
+// Each body is counted in a cell that is a little smaller than itself, so bodies
+// that do not overlap come nowhere near the limit, whatever their size.
+type crowds struct {
+	counts  map[spot]int // of the bodies that are not waiting
+	waiting *roster.Set[*Entity]
+}
+
+const (
+	maxCrowd = 128 // in a cell and the 26 around it
+	// thinCrowd is what a crowd must shrink to before those that wait join it. They are in no hurry.
+	thinCrowd = 32
+	// fewInCell are let in without a look at the cells around, which keeps ordinary motion cheap.
+	fewInCell = 3
+)
+
+// spot is a cell in the grid for bodies of one size.
+type spot struct {
+	size  int // the cell's edge is 2 to this power
+	index [3]float64
+}
+
+// crowdLink is a body's share of crowds.
+type crowdLink struct {
+	moves bool    // it is not static
+	gauge *Entity // the collider by which it is counted, or nil
+	size  int     // of that collider's cells
+
+	spot             spot
+	counted, waiting bool
+}
+
+// gaugeBy takes note of one of a body's colliders. One that passes through its own layer makes no crowd.
+func (l *crowdLink) gaugeBy(collider *Entity, shape physics.Shape, meetsItsKind bool) {
+	if l.gauge != nil && l.gauge != collider {
+		return
+	}
+	l.gauge = nil
+	if meetsItsKind && shape.Kind != physics.NoShape {
+		thickness := 2 * shape.Radius
+		if shape.Kind == physics.Box {
+			thickness = slices.Min(shape.Size[:])
+		}
+		l.gauge, l.size = collider, math.Ilogb(thickness)
+	}
+}
+
+func (c *crowds) forget(e *Entity) {
+	link := e.body
+	if link.waiting {
+		c.waiting.Remove(e)
+	}
+	if link.counted {
+		c.counts[link.spot]--
+		if c.counts[link.spot] == 0 {
+			delete(c.counts, link.spot)
+		}
+	}
+	link.counted, link.waiting = false, false
+}
+
+func (c *crowds) hasRoom(at spot, limit int) bool {
+	if c.counts[at] < fewInCell {
+		return true
+	}
+	count := 0
+	for i := range 27 {
+		near := at
+		for axis, step := range [3]int{i % 3, i / 3 % 3, i / 9} {
+			near.index[axis] += float64(step - 1)
+		}
+		count += c.counts[near]
+	}
+	return count < limit
+}
+
+// mingle counts a body where it now is, or makes it wait there.
+func (p *physicsLink) mingle(e *Entity) {
+	link, c := e.body, &p.crowds
+	if !link.moves || link.gauge == nil {
+		if link.waiting {
+			p.redescribe(e)
+		}
+		c.forget(e)
+		return
+	}
+	at := spot{size: link.size}
+	for axis, coordinate := range link.gauge.WorldPosition() {
+		at.index[axis] = math.Round(math.Ldexp(coordinate, -link.size))
+	}
+	if !finiteVec(at.index) || at == link.spot && (link.counted || link.waiting) {
+		return
+	}
+	if link.waiting {
+		link.spot = at
+		p.endWaitIfRoom(e)
+		return
+	}
+	c.forget(e)
+	link.spot = at
+	if c.hasRoom(at, maxCrowd) {
+		c.admit(e)
+		return
+	}
+	link.waiting = true
+	c.waiting.Add(e)
+	p.redescribe(e)
+	if p.world.run.store.faults.firstWarning("crowd") {
+		p.world.Report(diag.Warnf(diag.Place{}, "more than %d bodies overlap near %.4g, so entity %q and any others wait there, touching nothing, "+
+			"until there is room; spread them out, or have their layer ignore itself", maxCrowd, link.gauge.WorldPosition(), e.name))
+	}
+}
+
+func (c *crowds) admit(e *Entity) {
+	c.forget(e)
+	e.body.counted = true
+	c.counts[e.body.spot]++
+}
+
+func (p *physicsLink) admitWaiting() {
+	for _, e := range slices.Clone(p.crowds.waiting.All()) {
+		p.endWaitIfRoom(e)
+	}
+}
+
+func (p *physicsLink) endWaitIfRoom(e *Entity) {
+	if p.crowds.hasRoom(e.body.spot, thinCrowd) {
+		p.crowds.admit(e)
+		p.redescribe(e)
+	}
+}
+
+// redescribe has a body and its parts handed over again.
+func (p *physicsLink) redescribe(e *Entity) {
+	p.refresh(e)
+	p.changed(e)
+	for _, part := range e.body.parts.All() {
+		p.changed(part)
+	}
+}

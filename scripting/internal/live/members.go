@@ -117,7 +117,19 @@ func (m *merger) searchRows(old *shape, items []goja.Value) []int {
 	}
 	known = rows.AcrossPlay(m.table(old.members, acrossPlay), m.liveTable(items), known)
 	m.placeVaryingRows(old, items, known)
+	// A row of another table that play has put in a row's place, as in a transfer, follows its own default.
+	for was, at := range known {
+		if row := old.members[was]; m.holders == nil && at != rows.None && row.kind != reference && m.isOtherRow(items[at], row.shape) {
+			known[was] = rows.None
+		}
+	}
 	return known
+}
+
+// isOtherRow reports whether a live value is the object of some other part of a module variable's default.
+func (m *merger) isOtherRow(live goja.Value, old *shape) bool {
+	object, isObject := live.(*goja.Object)
+	return isObject && object != old.value && m.owned[object] != nil
 }
 
 // comparison is what digests are taken for.

@@ -189,6 +189,7 @@ func (m *merger) mergeRows(v versions) {
 	}
 	m.watchStrays(v, strays)
 	if ascending(places) {
+		standIn(table, predecessors, places)
 		table = inOrderOfEdit(table, added)
 	} else {
 		// Play has shuffled or sorted the table, so the order is play's, and new rows go last.
@@ -266,6 +267,24 @@ func survivors(predecessors []int, count int) []bool {
 // ascending reports whether paired rows are in the same order on both sides.
 func ascending(pairs []int) bool {
 	return slices.IsSorted(slices.DeleteFunc(slices.Clone(pairs), func(row int) bool { return row == rows.None }))
+}
+
+// standIn gives a row that play has put in the place of one of the default's that row's place in the order.
+// So a substitute stays ahead of a row that the edit appends.
+func standIn(table []placedRow, predecessors, places []int) {
+	for was, at := range places {
+		if at != rows.None && at != was {
+			return // rows have shifted, so an index says nothing
+		}
+	}
+	for i, was := range predecessors {
+		if was == rows.None || places[was] != rows.None {
+			continue
+		}
+		if at, found := slices.BinarySearchFunc(table, was, func(row placedRow, index int) int { return row.live - index }); found && table[at].next == rows.None {
+			table[at].next = i
+		}
+	}
 }
 
 // inOrderOfEdit puts the default's rows in the order that the edit gives them.

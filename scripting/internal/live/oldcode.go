@@ -214,11 +214,16 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 	}) {
 		remedy = "it takes the new code at a later wait"
 	}
-	if slices.ContainsFunc(point.Path, func(statement ast.Node) bool {
-		turn := v.file.TurnOf(statement)
-		return turn != nil && movesAtTurn(v, turn)
-	}) {
-		remedy = "it takes the new code at the next turn of its loop"
+	loops := slices.DeleteFunc(slices.Clone(point.Path), func(statement ast.Node) bool { return resolve.LoopBody(statement) == nil })
+	for i, loop := range loops {
+		turn := v.file.TurnOf(loop)
+		switch {
+		case turn == nil || !movesAtTurn(v, turn):
+		case i == len(loops)-1:
+			remedy = "it takes the new code at the next turn of its loop"
+		default:
+			remedy = fmt.Sprintf("it takes the new code once the inner loop is over, at the next turn of the outer one (%s)", v.identity(turn).place())
+		}
 	}
 	t.noteOldCode(function, site{v, point.Function}, err, remedy)
 }

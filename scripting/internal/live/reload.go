@@ -69,6 +69,8 @@ type reload struct {
 	renewing *renewal // the instance that is being merged
 	// These hold what cannot be undone, and so waits until the reload has succeeded: first what ends or moves timers, and later what starts new ones.
 	afterwards, later []func()
+	// oldLocals holds the locals of suspended calls that were worked out from a constant before its edit.
+	oldLocals []*identity
 	// drawn is the random stream of the last probe.
 	drawn *draws
 }
@@ -147,6 +149,7 @@ func (t *reload) swap(everything bool) {
 	t.planPassages()
 	t.noteLeftBehind()
 	t.noteIndexedRows()
+	t.noteOldLocals()
 	t.followTimers()
 	t.followTweens()
 	t.followStartUp()

@@ -52,7 +52,7 @@ func (m *merger) moveItems(v versions) bool {
 // It reports whether one has. The value moves after the merges, with the others of movedvalues.go.
 func (m *merger) wrapValue(v versions) bool {
 	wrapper, isObject := v.fresh.(*goja.Object)
-	isValue := v.old.kind == primitive || v.old.made == seam.ArrayObject || v.old.made == seam.SetObject || v.old.made == seam.MapObject
+	isValue := v.old.kind == primitive || v.old.made == seam.ArrayObject || v.old.made == seam.SetObject || v.old.kind == keyed
 	if !isObject || !isValue || v.next.kind != keyed || v.next.made != seam.ClassInstance && v.next.made != seam.PlainObject || !m.extensible(wrapper) {
 		return false
 	}

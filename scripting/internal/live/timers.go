@@ -48,17 +48,25 @@ func (t *reload) delayNow(started seam.Started) (seconds float64, ok bool) {
 		return 0, false
 	}
 	this := goja.Undefined()
-	if home := call.Function.Home(); resolve.UsesThis(delay) {
-		if started.Owner == nil || home == nil || home.Class == nil || !slices.ContainsFunc(t.ancestry(t.constructorOf(started.Owner.Object).(*goja.Object)), func(known *class) bool { return known.identity.entry == home.Class }) {
-			return 0, false
-		}
+	if t.runsOnOwner(started, call) {
 		this = started.Owner.Object
+	} else if resolve.UsesThis(delay) {
+		return 0, false
 	}
 	value := t.settledValue(id.version, call.Scope, delay, this)
 	if value == nil || !goja.IsNumber(value) || math.IsInf(value.ToFloat(), 0) || !(value.ToFloat() >= 0) {
 		return 0, false
 	}
 	return value.ToFloat() / perSecond, true
+}
+
+// runsOnOwner reports whether a call is written in the class of the script that owns what it started, or in a base of it.
+func (t *reload) runsOnOwner(started seam.Started, call *resolve.Call) bool {
+	home := call.Function.Home()
+	if started.Owner == nil || home == nil || home.Class == nil {
+		return false
+	}
+	return slices.ContainsFunc(t.ancestry(t.constructorOf(started.Owner.Object).(*goja.Object)), func(known *class) bool { return known.identity.entry == home.Class })
 }
 
 func (t *reload) lookAtTimers() {
@@ -122,6 +130,9 @@ func (t *reload) methodNamedLike(started seam.Started, function *goja.Object) *g
 // points a scheduled method at the override that its script has gained, or the base's if it has lost one.
 func (t *reload) followTimers() {
 	for _, pending := range t.before.delays {
+		if t.readsOldLocal(pending.Site.(*identity)) {
+			continue // or this wait alone would take the new value
+		}
 		seconds, ok := t.delayNow(pending.Started)
 		t.retimed[pending.Site.(*identity)] = ok
 		if ok && seconds != pending.seconds {

@@ -121,13 +121,26 @@ func (t *reload) noteOldConstants(script string, id *identity) {
 		if statement, isStatement := node.(ast.Statement); delays[node] || isStatement && t.isAdded(id, statement) {
 			return false
 		}
-		old, next := t.defaultsNamedBy(id.version, node)
-		if old != nil && next != nil && old.kind == primitive && next.kind == primitive && !same(old.value, next.value) {
+		edited, isNamed := t.editedConstant(id.version, node)
+		if edited != nil {
 			t.note("%s: %s.%s ran with the old `%s`, and what it worked out from that stays; `.restart %s` runs it, keeping only the script's @fields",
-				file.Place(node.Idx0()), script, function.OwnName, next.path(), script)
+				file.Place(node.Idx0()), script, function.OwnName, edited.path(), script)
 		}
-		return next == nil && !syntax.IsFunction(node)
+		return !isNamed && !syntax.IsFunction(node)
 	})
+}
+
+// editedConstant gives the new default of the number or string that a node reads, if the edit has changed it. The node may be the
+// `hp` of `const { hp } = CONFIG`. isNamed is true if it names any part of a changed variable, so that there is no need to look inside it.
+func (t *reload) editedConstant(v *version, node ast.Node) (edited *shape, isNamed bool) {
+	if variable := v.file.Variable(node); variable != nil && variable.Part != nil && variable.Key == "" && variable.Node == node {
+		node = variable.Part
+	}
+	old, next := t.defaultsNamedBy(v, node)
+	if old != nil && next != nil && old.kind == primitive && next.kind == primitive && !same(old.value, next.value) {
+		return next, true
+	}
+	return nil, next != nil
 }
 
 // defaultsNamedBy gives the old and the new default of `MAX_HP` or `CONFIG.hero.hp`, if the edit has changed that variable. Either may be nil.

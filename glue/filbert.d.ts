@@ -1120,7 +1120,7 @@ declare module "filbert" {
   export type TweenValues<T> =
     | { [K in keyof T]?: Partial<T[K]> }
     // For private members, and for `this`, whose members TypeScript does not list.
-    | Record<string, number | object | undefined>;
+    | Record<string, number | object>;
 
   export interface TweenOptions extends TimerOptions {
     /** "In" starts slowly and "Out" ends slowly. A function turns time into progress, both from 0 to 1. The default is "linear". */

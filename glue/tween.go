@@ -61,8 +61,6 @@ func readMotion(c call, target, values arg) tweens.Motion {
 		var track tweens.Track
 		vector, isVector := c.Objects.Unwrap(from.Value).(*vectors.Vector)
 		switch {
-		case goja.IsUndefined(to.Value):
-			continue
 		case motion.Target.Get(key) == nil || key == "":
 			names := motion.Target.Keys()
 			if prototype := motion.Target.Prototype(); prototype != nil {
@@ -98,9 +96,7 @@ func readVectorTrack(c call, from *vectors.Vector, to arg) tweens.Track {
 		if index < 0 {
 			c.FailType("a %s has no %q; it has %q", kind, key, kind.Keys())
 		}
-		if !goja.IsUndefined(part.Value) {
-			track.To[index], track.Moves[index] = c.Finite(part), true
-		}
+		track.To[index], track.Moves[index] = c.Finite(part), true
 	}
 	return track
 }

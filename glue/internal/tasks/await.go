@@ -162,6 +162,9 @@ func (a *await) guard(react Reaction) Reaction {
 		case a.pending():
 			a.held = func() { a.resume(react, value) }
 			a.schedule(0)
+			if !a.pending() { // the script is ending, and can have no more jobs
+				a.endLater()
+			}
 		}
 		return goja.Undefined()
 	}

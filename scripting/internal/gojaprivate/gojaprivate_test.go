@@ -212,3 +212,13 @@ func TestNextAwait(t *testing.T) {
 	m.run(`open("!")`)
 	m.expect("seen", "then,a threw !,b!")
 }
+
+func TestEachValueReadsHiddenPropertiesAndCallsNoGetter(t *testing.T) {
+	m := start(t, `class A { n = 1; größe = "x" }
+		const a = Object.defineProperties(new A(), { hidden: { value: 2 }, trap: { get() { throw 1; } } });`)
+	var got []string
+	EachValue(m.object("a"), func(name string, value goja.Value) { got = append(got, name+"="+value.String()) })
+	if want := []string{"n=1", "größe=x", "hidden=2"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -2,33 +2,34 @@ package live
 
 import (
 	"hash/maphash"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 )
+
+var backingPrefix = seam.BackingName("")
 
 // Trace lets the engine tell whether an Enter hook did its work in a @field, which a saved game keeps.
 func (s *script) Trace(saved, unsaved *maphash.Hash) {
-	objects := s.kind.runtime.b.Objects
-	if objects.Kind(s.script.Object) == seam.OtherObject {
-		return // a proxy would run the game's code
-	}
-	for _, property := range objects.Properties(s.script.Object) {
-		hash := unsaved
-		name := strings.TrimPrefix(property.Name, seam.BackingName(""))
+	gojaprivate.EachValue(s.script.Object, func(key string, value goja.Value) {
+		hash, name := unsaved, strings.TrimPrefix(key, backingPrefix)
 		if slices.ContainsFunc(s.kind.fields, func(slot fieldSlot) bool { return slot.key == name }) {
 			hash = saved
-		} else if isEngineKey(property.Name) {
-			continue
+		} else if isEngineKey(key) {
+			return
 		}
-		if object, ok := property.Value.(*goja.Object); ok {
+		if object, ok := value.(*goja.Object); ok {
 			maphash.WriteComparable(hash, object)
-			maphash.WriteComparable(hash, objects.Size(object))
-		} else if property.Value != nil {
-			maphash.WriteComparable(hash, property.Value.String())
+			maphash.WriteComparable(hash, s.kind.runtime.b.Objects.Size(object))
+		} else if goja.IsNumber(value) {
+			maphash.WriteComparable(hash, math.Float64bits(value.ToFloat()))
+		} else {
+			maphash.WriteComparable(hash, value.String())
 		}
-	}
+	})
 }

@@ -99,7 +99,7 @@ var hierarchyChecks = []check{
 	}},
 	{"a joint comes back with either end, and holds a part's body", func(w *world) {
 		if _, ok := w.sampleBackend().(physics.Joints); !ok {
-			return
+			w.t.Skip("the back end has no joints")
 		}
 		cart := w.add("cart", nil, vec{}, nil, kinematic)
 		hook, lamp := w.add("hook", cart, vec{0, 3, 0}, solid, nil), w.add("lamp", nil, vec{2, 3, 0}, solid, dynamic)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/filbert/filbert/engine/internal/roster"
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/storage/diag"
@@ -20,17 +22,27 @@ type crowds struct {
 }
 
 const (
-	maxCrowd = 128 // in a cell and the 26 around it
+	maxCrowd = 128 // in a cell, the 26 around it, and the cells of other sizes at that place
 	// thinCrowd is what a crowd must shrink to before those that wait join it. They are in no hurry.
 	thinCrowd = 32
 	// fewInCell are let in without a look at the cells around, which keeps ordinary motion cheap.
 	fewInCell = 3
+	// sizesApart is how many times a body may be doubled or halved and still count in the same crowd.
+	sizesApart = 8
 )
 
 // spot is a cell in the grid for bodies of one size.
 type spot struct {
 	size  int // the cell's edge is 2 to this power
 	index [3]float64
+}
+
+func spotOf(place mgl64.Vec3, size int) spot {
+	at := spot{size: size}
+	for axis, coordinate := range place {
+		at.index[axis] = math.Round(math.Ldexp(coordinate, -size))
+	}
+	return at
 }
 
 // crowdLink is a body's share of crowds.
@@ -40,21 +52,25 @@ type crowdLink struct {
 	size  int     // of that collider's cells
 
 	spot             spot
+	place            mgl64.Vec3 // where it came into that spot
 	counted, waiting bool
 }
 
-// gaugeBy takes note of one of a body's colliders. One that passes through its own layer makes no crowd.
+// gaugeBy takes note of one of a body's colliders. The thinnest counts, since wide sensors
+// overlap in any herd. One that passes through its own layer makes no crowd.
 func (l *crowdLink) gaugeBy(collider *Entity, shape physics.Shape, meetsItsKind bool) {
-	if l.gauge != nil && l.gauge != collider {
+	if l.gauge == collider {
+		l.gauge = nil
+	}
+	if !meetsItsKind || shape.Kind == physics.NoShape {
 		return
 	}
-	l.gauge = nil
-	if meetsItsKind && shape.Kind != physics.NoShape {
-		thickness := 2 * shape.Radius
-		if shape.Kind == physics.Box {
-			thickness = slices.Min(shape.Size[:])
-		}
-		l.gauge, l.size = collider, math.Ilogb(thickness)
+	thickness := 2 * shape.Radius
+	if shape.Kind == physics.Box {
+		thickness = slices.Min(shape.Size[:])
+	}
+	if size := math.Ilogb(thickness); l.gauge == nil || size < l.size {
+		l.gauge, l.size = collider, size
 	}
 }
 
@@ -72,7 +88,8 @@ func (c *crowds) forget(e *Entity) {
 	link.counted, link.waiting = false, false
 }
 
-func (c *crowds) hasRoom(at spot, limit int) bool {
+func (c *crowds) hasRoom(link *bodyLink, limit int) bool {
+	at := link.spot
 	if c.counts[at] < fewInCell {
 		return true
 	}
@@ -83,6 +100,9 @@ func (c *crowds) hasRoom(at spot, limit int) bool {
 			near.index[axis] += float64(step - 1)
 		}
 		count += c.counts[near]
+	}
+	for apart := 1; apart <= sizesApart; apart++ {
+		count += c.counts[spotOf(link.place, at.size-apart)] + c.counts[spotOf(link.place, at.size+apart)]
 	}
 	return count < limit
 }
@@ -97,21 +117,19 @@ func (p *physicsLink) mingle(e *Entity) {
 		c.forget(e)
 		return
 	}
-	at := spot{size: link.size}
-	for axis, coordinate := range link.gauge.WorldPosition() {
-		at.index[axis] = math.Round(math.Ldexp(coordinate, -link.size))
-	}
+	place := link.gauge.WorldPosition()
+	at := spotOf(place, link.size)
 	if !finiteVec(at.index) || at == link.spot && (link.counted || link.waiting) {
 		return
 	}
 	if link.waiting {
-		link.spot = at
+		link.spot, link.place = at, place
 		p.endWaitIfRoom(e)
 		return
 	}
 	c.forget(e)
-	link.spot = at
-	if c.hasRoom(at, maxCrowd) {
+	link.spot, link.place = at, place
+	if c.hasRoom(link, maxCrowd) {
 		c.admit(e)
 		return
 	}
@@ -120,7 +138,7 @@ func (p *physicsLink) mingle(e *Entity) {
 	p.redescribe(e)
 	if p.world.run.store.faults.firstWarning("crowd") {
 		p.world.Report(diag.Warnf(diag.Place{}, "more than %d bodies overlap near %.4g, so entity %q and any others wait there, touching nothing, "+
-			"until there is room; spread them out, or have their layer ignore itself", maxCrowd, link.gauge.WorldPosition(), e.name))
+			"until there is room; spread them out, or have their layer ignore itself", maxCrowd, place, e.name))
 	}
 }
 
@@ -137,7 +155,7 @@ func (p *physicsLink) admitWaiting() {
 }
 
 func (p *physicsLink) endWaitIfRoom(e *Entity) {
-	if p.crowds.hasRoom(e.body.spot, thinCrowd) {
+	if p.crowds.hasRoom(e.body, thinCrowd) {
 		p.crowds.admit(e)
 		p.redescribe(e)
 	}

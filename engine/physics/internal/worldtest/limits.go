@@ -33,7 +33,7 @@ func (w *world) watchTouches() *int {
 var limitChecks = []check{
 	{"2,000 bodies at one point do not all touch each other", func(w *world) {
 		most := w.watchTouches()
-		for _, form := range []string{"plain", "scattered a little", "made of parts", "moved there"} {
+		for _, form := range []string{"plain", "scattered a little", "of many sizes", "made of parts", "moved there"} {
 			w.play("")
 			*most = 0
 			for i := range 2000 {
@@ -42,6 +42,8 @@ var limitChecks = []check{
 					w.add("rock", nil, vec{}, solid, dynamic)
 				case "scattered a little":
 					w.add("rock", nil, vec{math.Sin(float64(i)), math.Sin(float64(7 * i)), math.Sin(float64(13 * i))}.Mul(0.3).Add(vec{0.5, 0.5, 0.5}), solid, dynamic)
+				case "of many sizes":
+					w.add("rock", nil, vec{0.3, 0.3, 0.3}, fields{"shape": "sphere", "radius": 0.05 * float64(1+i%40)}, dynamic)
 				case "made of parts":
 					w.add("shape", w.add("rock", nil, vec{}, nil, dynamic), vec{}, solid, nil)
 				default:

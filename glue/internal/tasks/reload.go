@@ -90,8 +90,11 @@ func (s *Scheduler) Pending(scripts []*handles.Script) (all []Started) {
 // IsTask tells a task from a job.
 func (s Started) IsTask() bool { return s.task != nil }
 
-// Arguments counts those that a task began with, and would begin again with.
-func (s Started) Arguments() int { return len(s.task.args) }
+// Arguments gives those that a task began with, and would begin again with.
+func (s Started) Arguments() []goja.Value { return s.task.args }
+
+// SetArguments changes those that a task would begin again with.
+func (s Started) SetArguments(args []goja.Value) { s.task.args = args }
 
 // Timer gives what the call that started it returned.
 func (s Started) Timer() Timer {

@@ -33,6 +33,8 @@ type coroutine struct {
 	moving *move
 	// missed is where it goes on if it cannot take the newest code; see missedsaves.go.
 	missed site
+	// given holds the values of parameters that its function has gained; see taskarguments.go.
+	given map[*identity]goja.Value
 	// heldBack is true if a value in one of its locals has kept it out of new code; see misread.go.
 	heldBack bool
 }
@@ -133,16 +135,19 @@ func fits(old, later site) error {
 }
 
 // canMove is what leave will find, told from the tables alone.
-func canMove(old site) error {
+func (co *coroutine) canMove(old site) error {
 	next, err := successor(old)
 	if err != nil {
 		return err
 	}
-	return hasLocalsFor(old, next)
+	return co.hasLocalsFor(old, next)
 }
 
-func hasLocalsFor(old, next site) error {
+func (co *coroutine) hasLocalsFor(old, next site) error {
 	point, had := next.entry.(*resolve.Point), localsAt(old)
+	for parameter := range co.given {
+		had[parameter] = true
+	}
 	b := next.version.bind(point.Scope, nil, nil, point.Function.Home())
 	if variable := b.lacking(next.version.continuationFragment(point), func(variable *resolve.Variable) bool { return had[next.version.identity(variable)] }); variable != nil {
 		return lacks(next.version, variable)
@@ -154,12 +159,12 @@ func hasLocalsFor(old, next site) error {
 // That is the way out for a wait in the loop that has a match, but cannot hand over to it:
 //
 //	for (;;) { const roll = Math.random(); await this.wait(1); this.score += roll; } // the old turn made no roll
-func movesAtTurn(v *version, turn *resolve.Point) bool {
-	return canMove(site{v, turn}) == nil && slices.ContainsFunc(turn.Function.Points, func(wait *resolve.Point) bool {
+func (co *coroutine) movesAtTurn(v *version, turn *resolve.Point) bool {
+	return co.canMove(site{v, turn}) == nil && slices.ContainsFunc(turn.Function.Points, func(wait *resolve.Point) bool {
 		if !slices.Contains(wait.Path, turn.Node) {
 			return false
 		}
-		err := canMove(site{v, wait})
+		err := co.canMove(site{v, wait})
 		return err != nil && !errors.Is(err, errNoWait)
 	})
 }
@@ -170,7 +175,8 @@ func (r *Runtime) moves(c hookCall) goja.Value {
 	case !v.stale || goja.IsUndefined(c.Argument(0)): // a call has no record until it first waits
 		return r.VM.ToValue(false)
 	case point.Turn:
-		return r.VM.ToValue(movesAtTurn(v, point) || c.coroutine().heldBack && canMove(site{v, point}) == nil)
+		co := c.coroutine()
+		return r.VM.ToValue(co.movesAtTurn(v, point) || co.heldBack && co.canMove(site{v, point}) == nil)
 	}
 	_, err := c.coroutine().destination(site{v, point})
 	return r.VM.ToValue(err == nil)
@@ -183,6 +189,7 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 	point := next.entry.(*resolve.Point)
 	lent := loan{c.Argument(4), r.framesIn(c.Argument(5))}
 	b := next.version.bind(point.Scope, lent.frames, lent.this, point.Function.Home())
+	b.takeArguments(co.given)
 	if err := b.misread(site{v, old}, point); err != nil {
 		co.heldBack = true
 		r.warnOfHeldBack(site{v, old}, err)

@@ -47,7 +47,11 @@ func (t *reload) loopsOver(array *goja.Object) []*iterator {
 // moveRows is told of an array whose rows have changed. origins gives the old index of each row, or rows.None for a new one.
 func (m *merger) moveRows(array *goja.Object, next *shape, origins []int, oldLength int) {
 	for _, it := range m.loopsOver(array) {
-		set(m.reload, &it.index, int64(placeAfter(int(it.index), origins)))
+		place := placeAfter(int(it.index), origins)
+		if it.context.Script != nil && !it.context.Over() && slices.Contains(origins[:place], rows.None) {
+			m.note("a loop that is going through %s is past the place of a new row, so it skips that row this time", m.nameOf(next))
+		}
+		set(m.reload, &it.index, int64(place))
 	}
 	for i := range oldLength {
 		if i >= len(origins) || origins[i] != i {

@@ -20,14 +20,14 @@ func (t *reload) lastBefore(code site) site {
 
 func (t *reload) catchUpCoroutine(co *coroutine) {
 	last := t.lastBefore(co.at)
-	if last.version != co.at.version && fits(co.at, last) == nil && hasLocalsFor(co.at, last) == nil {
+	if last.version != co.at.version && fits(co.at, last) == nil && co.hasLocalsFor(co.at, last) == nil {
 		set(t, &co.missed, last)
 	}
 }
 
 // destination gives the point that a call goes on from, when it leaves one.
 func (co *coroutine) destination(from site) (site, error) {
-	if co.missed.entry != nil && from == co.at && canMove(from) != nil {
+	if co.missed.entry != nil && from == co.at && co.canMove(from) != nil {
 		return co.missed, nil
 	}
 	return successor(from)

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
 	"github.com/filbert/filbert/engine"
@@ -96,11 +97,20 @@ func (t *reload) findOldClosures() {
 				err = t.upgradeClosure(object, from.site, lent)
 			}
 		}
-		if err != nil {
+		if err != nil && !t.endsWithTask(object, from.site) {
 			t.catchUpClosure(object, from.site)
 			t.noteOldCode(id, from.site, err, "it runs as it was for as long as something holds it, or until `.reload full`")
 		}
 	}
+}
+
+// endsWithTask reports whether a closure belongs to a timer or a wait that the restart of its task is about to cancel.
+func (t *reload) endsWithTask(closure *goja.Object, from site) bool {
+	parent := from.entry.(*resolve.Function).Parent
+	if parent == nil || !slices.Contains(t.restarted, from.version.identity(parent)) {
+		return false
+	}
+	return slices.ContainsFunc(t.pending(t.scripts(nil)), func(started seam.Started) bool { return slices.Contains(started.Functions, closure) })
 }
 
 // noteOldClasses is for a class that a function made during play. Its methods are closures and follow the edit, but its list of members does not.
@@ -146,7 +156,7 @@ func (t *reload) findOldCoroutines() {
 	touched := func(co *coroutine) bool {
 		function := co.at.version.identity(co.point().Function)
 		ends := slices.ContainsFunc(t.ending, func(started seam.Started) bool { return started.Runs(co.context) })
-		return !ends && (t.edited[function] || function.reported != nil && canMove(co.at) != nil)
+		return !ends && (t.edited[function] || function.reported != nil && co.canMove(co.at) != nil)
 	}
 	all := slices.DeleteFunc(t.suspended(), func(co *coroutine) bool { return !touched(co) })
 	if slices.ContainsFunc(all, func(co *coroutine) bool { return co.point().Function.Generator && t.willSayOf(co) }) {
@@ -176,7 +186,7 @@ func (t *reload) findOldCoroutines() {
 }
 
 func (t *reload) willSayOf(co *coroutine) bool {
-	return canMove(co.at) != nil || t.passedEdit(co) != nil
+	return co.canMove(co.at) != nil || t.passedEdit(co) != nil
 }
 
 // judgeCoroutine reports on one suspended call. task is nil unless the call is a task's own.
@@ -189,7 +199,7 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 	} else if script != nil {
 		remedy = fmt.Sprintf("`.restart %s` starts its script over, keeping only its @fields", t.scriptName(co))
 	}
-	err := canMove(co.at)
+	err := co.canMove(co.at)
 	if err == nil {
 		if task == nil && !point.Function.Generator {
 			remedy = "its next call runs it"
@@ -210,7 +220,7 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 		remedy = "this call finishes as it was; " + remedy + ", if you cannot wait"
 	}
 	if slices.ContainsFunc(point.Function.Points, func(other *resolve.Point) bool {
-		return other != point && follows(point, other) && canMove(site{v, other}) == nil
+		return other != point && follows(point, other) && co.canMove(site{v, other}) == nil
 	}) {
 		remedy = "it takes the new code at a later wait"
 	}
@@ -218,7 +228,7 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 	for i, loop := range loops {
 		turn := v.file.TurnOf(loop)
 		switch {
-		case turn == nil || !movesAtTurn(v, turn):
+		case turn == nil || !co.movesAtTurn(v, turn):
 		case i == len(loops)-1:
 			remedy = "it takes the new code at the next turn of its loop"
 		default:
@@ -259,6 +269,7 @@ func isStartUpHook(name string) bool {
 
 func (t *reload) restartTask(task seam.Started, name string, function *identity) {
 	set(t, &function.reported, function.version)
+	t.restarted = append(t.restarted, function)
 	if !slices.Contains(t.report.Restarted, name) {
 		t.report.Restarted = append(t.report.Restarted, name)
 		t.note("%s: no wait of %s has a match in the new code, so it could not carry on", function.place(), name)

@@ -23,11 +23,15 @@ func (t *reload) onlyReadsPlay(v *version, value ast.Expression) bool {
 	return value != nil && !syntax.IsFunction(syntax.Unnamed(value)) && v.file.Effectless(value) && t.readsPlay(v, value, map[*identity]bool{})
 }
 
-// readsPlay reports whether some code reads a module variable or a static that play has changed, itself or in a function that it calls.
+// readsPlay reports whether some code reads the time, or a module variable or a static that play has changed, itself or in a function that it calls.
 func (t *reload) readsPlay(v *version, code ast.Node, seen map[*identity]bool) (reads bool) {
 	m := t.newMerger()
 	syntax.Walk(code, func(node ast.Node) bool {
 		if reads || node != code && syntax.IsFunction(node) {
+			return false
+		}
+		if dot, isDot := node.(*ast.DotExpression); isDot && isEngineClock(v.file, dot.Left) {
+			reads = true
 			return false
 		}
 		live, defaults := t.partNamedBy(v, node)
@@ -41,6 +45,11 @@ func (t *reload) readsPlay(v *version, code ast.Node, seen map[*identity]bool) (
 		return defaults == nil
 	})
 	return reads
+}
+
+func isEngineClock(file *resolve.File, value ast.Expression) bool {
+	use, _ := file.ImportedName(value)
+	return isEngineValue(file, value) && use.Member == "Time"
 }
 
 func functionIdentity(object *goja.Object) *identity {

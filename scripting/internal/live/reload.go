@@ -69,6 +69,8 @@ type reload struct {
 	renewing *renewal // the instance that is being merged
 	// These hold what cannot be undone, and so waits until the reload has succeeded: first what ends or moves timers, and later what starts new ones.
 	afterwards, later []func()
+	// lengthened holds the `start` calls whose tasks have been given added arguments, and restarted the functions of tasks that start over.
+	lengthened, restarted []*identity
 	// oldLocals holds the locals of suspended calls that were worked out from a constant before its edit.
 	oldLocals []*identity
 	// drawn is the random stream of the last probe.
@@ -152,10 +154,11 @@ func (t *reload) swap(everything bool) {
 	t.noteOldLocals()
 	t.followTimers()
 	t.followTweens()
+	t.giveArguments()
 	t.followStartUp()
 	t.followEditedDelays()
-	t.findOldClosures()
 	t.findOldCoroutines()
+	t.findOldClosures()
 }
 
 // fail puts everything back, and gives the reload's error with any that this meets.

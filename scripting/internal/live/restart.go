@@ -39,10 +39,10 @@ func (s *script) RestartTasks(method string) (count int, err error) {
 // Only the line that starts it can tell, since an optional parameter looks like any other once it is built.
 func lacksArguments(task seam.Started) bool {
 	line, _ := task.Site.(*identity)
-	if int(task.Functions[0].Get("length").ToInteger()) <= task.Arguments() || line == nil {
+	if int(task.Functions[0].Get("length").ToInteger()) <= len(task.Arguments()) || line == nil {
 		return false
 	}
-	return line.gone || len(line.entry.Row().Node.(*ast.CallExpression).ArgumentList)-1 > task.Arguments()
+	return line.gone || len(line.entry.Row().Node.(*ast.CallExpression).ArgumentList)-1 > len(task.Arguments())
 }
 
 // startAgain begins a task that has ended, if the script's class starts that method with no arguments.

@@ -125,7 +125,8 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		}
 		setting, sets := settingIn(next, statement)
 		switch {
-		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, was != nil && t.onlyRetimed(old.version, was, next.version, statement):
+		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, was != nil && t.onlyRetimed(old.version, was, next.version, statement),
+			call != nil && slices.Contains(t.lengthened, next.version.identity(call)):
 			survives[was] = true
 		case call != nil && !mayLeave(lines[:i]) && !code.alsoLater && (was == nil || isStanding(call) && (oldCall == nil || isStanding(oldCall))):
 			if oldCall == nil {

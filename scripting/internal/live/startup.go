@@ -37,6 +37,7 @@ func (t *reload) followStartUp() {
 		}
 		byKind[done.to] = append(byKind[done.to], done.script)
 	}
+	t.followDeletedHooks()
 	for _, k := range kinds {
 		for hook := engine.OnCreate; hook.IsStartUp(); hook++ {
 			// One that failed is about to be tried again, and one that was disabled will be enabled again.
@@ -58,14 +59,16 @@ func (t *reload) followHook(code startUpCode, prototype *goja.Object, name strin
 	}
 	seen[id] = true
 	function := id.entry.(*resolve.Function)
-	if old, inherited := t.previous[id]; inherited && t.edited[id] {
+	if t.isAddedOverride(code, id) {
+		t.applyStartUpEdits(code, site{}, id.site)
+	} else if old, inherited := t.previous[id]; inherited && t.edited[id] {
 		t.applyStartUpEdits(code, old, id.site)
 	}
 	t.noteOldInputs(code, id)
 	_, body := resolve.Parts(function.Node)
 	for _, statement := range body.List {
 		callee := plainCallee(statement)
-		if callee == nil || t.isAdded(id, statement) {
+		if callee == nil || t.isAdded(id, statement) && !callsSuper(statement, function.OwnName) {
 			continue
 		}
 		t.noteSpentClosure(code, id.site, statement)
@@ -104,9 +107,13 @@ func (t *reload) isAdded(function *identity, statement ast.Statement) bool {
 	return t.edited[function] && old == nil
 }
 
+// applyStartUpEdits takes an empty old site for a hook that is new.
 func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
-	function := next.entry.(*resolve.Function)
-	oldLines, lines := t.linesOf(old), t.linesOf(next)
+	function, lines := next.entry.(*resolve.Function), t.linesOf(next)
+	var oldLines []ast.Statement
+	if old.entry != nil {
+		oldLines = t.linesOf(old)
+	}
 	survives := map[ast.Node]bool{}
 	var unapplied ast.Node
 	// A line that cannot be run now may do the work of a deleted one, as when a `start` is put in a loop.
@@ -138,7 +145,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 			}
 		case sets && !mayLeave(lines[:i]) && !code.alsoLater && t.setNewField(code, passed, setting, was == nil && !t.deletesCalls()):
 			survives[was] = true
-		case t.isGiven(next.version, statement) && was == nil:
+		case t.isGiven(next.version, statement) && was == nil, old.entry == nil && callsSuper(statement, function.OwnName):
 		default:
 			unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
 			mayReplace = mayReplace || t.mayStart(code.kind, statement, map[*identity]bool{})

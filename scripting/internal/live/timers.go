@@ -71,9 +71,15 @@ func (t *reload) runsOnOwner(started seam.Started, call *resolve.Call) bool {
 
 func (t *reload) lookAtTimers() {
 	stale := t.staleModules()
-	for _, started := range t.pending(t.scripts(nil)) {
+	scripts, staleOwners := t.scripts(nil), map[*seam.Script]bool{}
+	for _, s := range scripts {
+		if stale[s.kind.module] { // a timer in its base class may read a field that it overrides
+			staleOwners[&s.script] = true
+		}
+	}
+	for _, started := range t.pending(scripts) {
 		id, _ := started.Site.(*identity)
-		if id == nil || !stale[id.version.module] {
+		if id == nil || !stale[id.version.module] && !staleOwners[started.Owner] {
 			continue
 		}
 		if given, fixed := started.Delay(); fixed && t.mayRetime(id) {

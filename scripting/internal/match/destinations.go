@@ -128,6 +128,26 @@ func (p *Pairs) dropReplaced() {
 	}
 }
 
+// dropRerouted is dropReplaced for a pair of functions whose calls are no pair, as when a wait is rewritten:
+//
+//	this.until(() => all.some((w) => w.dead))   becomes   while (all.every((w) => !w.dead)) …
+func (p *Pairs) dropRerouted() {
+	var replaced []*node
+	for old, next := range p.forward {
+		if old.isHandedToCall() && next.isHandedToCall() && old.hash != next.hash &&
+			!p.samePath(old.parent.children[0], next.parent.children[0]) && !p.same(old, next, true) {
+			replaced = append(replaced, old)
+		}
+	}
+	for _, old := range replaced {
+		old.walk(p.unpair)
+	}
+}
+
+func (n *node) isHandedToCall() bool {
+	return n.kind == functionKind && n.parent.kind == callKind && n.parent.children[0] != n
+}
+
 func (p *Pairs) samePath(old, next *node) bool {
 	return slices.EqualFunc(old.path(), next.path(), func(was, now *node) bool { return was.name == now.name || p.sameName(was, now) })
 }

@@ -84,6 +84,7 @@ func Match(edits ...Edit) *Pairs {
 	p.findRenames()
 	p.dropUnconfirmed()
 	p.dropReplaced()
+	p.dropRerouted()
 	p.dropSwappedWaits()
 	return p
 }

@@ -26,7 +26,7 @@ func attachmentCalls(e *category) {
 			return goja.Null()
 		})
 	e.Method("addScript<T = NativeBehavior>(type: ScriptType<T> | string, fields?: Partial<T>): T", gate.Writes,
-		"Attaches a script, which has got as far as onEnable when this returns.", addScript)
+		"Attaches a script, which has got as far as onEnable when this returns. The fields must be @fields.", addScript)
 	e.Method("removeScript(type: ScriptType<unknown> | Script | string): boolean", gate.Writes,
 		"Disables a script now and destroys it at the end of the step. It gives false if there was none.", func(c call, kind arg) goja.Value {
 			entity := c.ThisEntity()

@@ -116,7 +116,7 @@ declare module "filbert" {
     readonly scripts: Script[];
     /** Gives its first script of a class or a subclass. A name finds a native behaviour or a mod's script. */
     getScript<T = NativeBehavior>(type: ScriptType<T> | string): T | null;
-    /** Attaches a script, which has got as far as onEnable when this returns. */
+    /** Attaches a script, which has got as far as onEnable when this returns. The fields must be @fields. */
     addScript<T = NativeBehavior>(type: ScriptType<T> | string, fields?: Partial<T>): T;
     /** Disables a script now and destroys it at the end of the step. It gives false if there was none. */
     removeScript(type: ScriptType<unknown> | Script | string): boolean;

@@ -137,6 +137,9 @@ func (b *binding) lacking(part *fragment, has func(*resolve.Variable) bool) *res
 
 // lacks says why newer code cannot take over.
 func lacks(v *version, variable *resolve.Variable) error {
+	if variable.Kind == resolve.Parameter && variable.Initializer == nil {
+		return fmt.Errorf("the new code needs `%s` (%s), a parameter that the old call was not given and that has no default", variable.Name, v.file.PlaceOf(variable))
+	}
 	return fmt.Errorf("the new code needs `%s` (%s), which the old call never made", variable.Name, v.file.PlaceOf(variable))
 }
 

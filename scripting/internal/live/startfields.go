@@ -100,24 +100,46 @@ func (t *reload) expectStartingValues(scripts []*script, key string) {
 	}
 }
 
-// deletesCalls reports whether the edit takes a call out of its files, other than of a lookup.
-// A new line with an effect might be that call in another place, and must not act a second time.
-func (t *reload) deletesCalls() (deletes bool) {
+// deletesCallLike reports whether the edit takes a call out of its files that a new value with an effect might be,
+// in another place. Such a value must not act a second time. A lookup cannot be it, nor can the start of a timer
+// or a task, nor a call of another name in a task that has gone.
+func (t *reload) deletesCallLike(value ast.Expression) (deletes bool) {
+	names := map[string]bool{}
+	syntax.Walk(value, func(node ast.Node) bool {
+		if name := calleeName(node); name != "" {
+			names[name] = true
+		}
+		return true
+	})
 	for _, id := range slices.Concat(t.deleted, slices.Collect(maps.Keys(t.edited))) {
 		old, inherited := t.previous[id]
 		if !inherited {
 			old = id.site
 		}
-		if _, isFunction := old.entry.(*resolve.Function); !isFunction || !inherited && !id.gone {
+		function, isFunction := old.entry.(*resolve.Function)
+		if !isFunction || !inherited && !id.gone {
 			continue
 		}
-		syntax.Walk(old.entry.Row().Node, func(node ast.Node) bool {
+		home := function.Home()
+		isGoneTask := home != nil && home.Async && !isStartUpHook(home.OwnName) && old.version.identity(home).gone
+		syntax.Walk(function.Node, func(node ast.Node) bool {
 			switch node.(type) {
 			case *ast.CallExpression, *ast.NewExpression:
-				deletes = deletes || t.pairs.NewNode(node) == nil && !old.version.file.OnlyLooks(node)
+				unlike := (isGoneTask || resolve.Find[*resolve.Call](old.version.file, node) != nil) && !names[calleeName(node)]
+				deletes = deletes || !unlike && t.pairs.NewNode(node) == nil && !old.version.file.OnlyLooks(node)
 			}
-			return !deletes
+			return !deletes && (node == function.Node || !syntax.IsFunction(node))
 		})
 	}
 	return deletes
+}
+
+// calleeName gives the `name` of `thing.name(…)`, and "" for any other node.
+func calleeName(node ast.Node) string {
+	if call, isCall := node.(*ast.CallExpression); isCall {
+		if dot, isDot := call.Callee.(*ast.DotExpression); isDot {
+			return dot.Identifier.Name.String()
+		}
+	}
+	return ""
 }

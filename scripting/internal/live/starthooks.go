@@ -17,8 +17,12 @@ func (t *reload) followDeletedHooks() {
 		}
 		_, body := resolve.Parts(hook.Node)
 		for _, statement := range body.List {
-			if call := startingCall(id.version.file, statement); call != nil && id.version.identity(call).gone {
+			switch call := startingCall(id.version.file, statement); {
+			case call == nil:
+			case id.version.identity(call).gone:
 				t.endStarted(t.scripts(nil), id.version.identity(call))
+			default:
+				t.endIfMovedAway(t.scripts(nil), id.version.identity(call))
 			}
 		}
 	}

@@ -143,7 +143,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 				unapplied, survives[was] = cmp.Or(unapplied, ast.Node(statement)), true
 				mayReplace = mayReplace || was == nil
 			}
-		case sets && !mayLeave(lines[:i]) && !code.alsoLater && t.setNewField(code, passed, setting, was == nil && !t.deletesCalls()):
+		case sets && !mayLeave(lines[:i]) && !code.alsoLater && t.setNewField(code, passed, setting, was == nil && !t.deletesCallLike(setting.Right)):
 			survives[was] = true
 		case t.isGiven(next.version, statement) && was == nil, old.entry == nil && callsSuper(statement, function.OwnName):
 		default:
@@ -155,7 +155,9 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		call, successor := startingCall(old.version.file, statement), t.pairs.NewNode(statement)
 		stays := slices.ContainsFunc(lines, func(each ast.Statement) bool { return each == successor })
 		switch {
-		case survives[statement], call != nil && !stays && t.isHeldNow(call):
+		case survives[statement]:
+		case call != nil && !stays && t.isHeldNow(call):
+			t.endIfMovedAway(code.scripts, old.version.identity(call))
 		case call != nil && !code.alsoLater && mayReplace && !stays:
 			t.note("%s: what this line of the old code started goes on, since the new lines of %s cannot run now", old.version.file.PlaceOf(call), function.Name)
 		case call != nil && !code.alsoLater && (successor == nil || isStanding(call) && stays):
@@ -237,9 +239,22 @@ func (t *reload) havePassed(scripts []*script, function *identity, statement ast
 	return slices.DeleteFunc(slices.Clone(scripts), func(s *script) bool { return waiting[&s.script] })
 }
 
+// endIfMovedAway ends what a line started, for the scripts whose classes it has left.
+func (t *reload) endIfMovedAway(scripts []*script, id *identity) {
+	call := id.entry.(*resolve.Call)
+	if home := call.Function.Home(); home == nil || home.Class == nil {
+		return
+	}
+	t.endStartedIf(scripts, id, func(started seam.Started) bool { return !t.runsOnOwner(started, call) })
+}
+
 func (t *reload) endStarted(scripts []*script, call *identity) {
+	t.endStartedIf(scripts, call, func(seam.Started) bool { return true })
+}
+
+func (t *reload) endStartedIf(scripts []*script, call *identity, chosen func(seam.Started) bool) {
 	for _, started := range t.pending(scripts) {
-		if started.Site != call || started.Owner == nil {
+		if started.Site != call || started.Owner == nil || !chosen(started) {
 			continue
 		}
 		t.ending, t.afterwards = append(t.ending, started), append(t.afterwards, started.End)

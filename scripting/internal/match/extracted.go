@@ -47,13 +47,26 @@ func (p *Pairs) pairAssignedCalls(old, next *Tree) {
 	pairUnique(p, olds, news, func(n *node) (call, bool) { return call{cmp.Or(p.forward[n.owner()], n.owner()), n.hash}, true })
 }
 
-// pairLoopsByHead pairs two loops over the same thing, however much their bodies differ.
+// pairLoopsByHead pairs two loops over the same thing or with the same test, however much their bodies differ.
 func (p *Pairs) pairLoopsByHead(olds, news []*node) {
-	pairUnique(p, olds, news, func(n *node) (uint64, bool) {
-		if _, isLoop := n.syntax.(*ast.ForOfStatement); !isLoop || !n.waits {
+	pairUnique(p, olds, news, func(n *node) (head uint64, known bool) {
+		switch loop := n.syntax.(type) {
+		case *ast.ForOfStatement:
+			known = true
+		case *ast.WhileStatement:
+			known = !resolve.Constant(loop.Test) // any two endless loops have one head
+		case *ast.ForStatement:
+			known = loop.Test != nil
+		}
+		if !known || !n.waits {
 			return 0, false
 		}
-		return mix(n.children[0].hash, n.children[1].hash), true
+		for _, part := range n.children {
+			if part.syntax != ast.Node(resolve.LoopBody(n.syntax)) {
+				head = mix(head, part.hash)
+			}
+		}
+		return head, true
 	})
 }
 

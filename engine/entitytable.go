@@ -82,7 +82,7 @@ func (t *entityTable) vacate(key string) {
 }
 
 func (t *entityTable) errUnknownKey(key string) error {
-	if named := t.byName.Under(key).First(); named != nil {
+	if named := t.byName.Under(key).First(); named != nil && named.key != key {
 		return fmt.Errorf("no entity has the id %q; did you mean %q?", key, named.key)
 	}
 	// Only so many, because this may be asked for each copy of a prefab.

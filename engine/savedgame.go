@@ -22,6 +22,7 @@ func (w *World) SavedGame() ([]byte, error) {
 	w.beforeSave()
 	data, warnings, err := w.snapshot()
 	w.Report(warnings)
+	w.run.physics.warnOfTornMeetings()
 	return data, err
 }
 
@@ -202,6 +203,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance, fresh map[
 			r.scene = scene
 		}
 	}
+	r.physics.recallDeparted(saved.Touches)
 	r.store.remakeBehaviors(instances, SavedFields{Statics: saved.Statics, Aliases: saved.Aliases})
 	w.warnOfNewerGame(game, instances)
 	for _, in := range instances {

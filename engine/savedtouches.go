@@ -1,12 +1,13 @@
 package engine
 
 import (
-	"hash/maphash"
 	"math"
 	"reflect"
 	"slices"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/internal/hooktrace"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // This file carries meetings across a saved game or a restart, so that an Enter whose work has been kept is not repeated:
@@ -15,66 +16,62 @@ import (
 //	onTriggerEnter() { this.inside++; }
 //
 // Without the @field, the count comes back as 0, and an Exit alone would make it -1. So
-// an Enter that changed only such members of its script is left behind with them, and runs again.
+// an Enter that changed only what is not saved is left behind with that, and runs again.
 
-// tracedBehavior is a Behavior that can tell which of its members a hook changes.
+// tracedBehavior is a Behavior that can tell what a hook changes.
 type tracedBehavior interface {
-	// Trace adds the values of its own members to one hash or the other, and of a collection only its size. It runs none of the game's code.
-	Trace(saved, unsaved *maphash.Hash)
+	// Trace digests the members that a hook is likely to change. It runs none of the game's code.
+	Trace() []hooktrace.Member
 }
 
-var traceSeed = maphash.MakeSeed()
-
-func changesOnlyUnsaved(in *Instance, hook func()) bool {
-	savedBefore, unsavedBefore := in.trace()
+func (in *Instance) changeBy(hook func()) hooktrace.Change {
+	before := in.trace()
 	hook()
-	saved, unsaved := in.trace()
-	return saved == savedBefore && unsaved != unsavedBefore
+	return hooktrace.Compare(before, in.trace())
 }
 
-func (in *Instance) trace() (saved, unsaved uint64) {
+func (in *Instance) trace() []hooktrace.Member {
 	traced, ok := in.behavior.(tracedBehavior)
 	if !ok {
-		return 0, 0
+		return nil
 	}
-	var hashes [2]maphash.Hash
-	hashes[0].SetSeed(traceSeed)
-	hashes[1].SetSeed(traceSeed)
-	_, _ = hashes[0].Write(in.memory) // a hash takes anything
-	traced.Trace(&hashes[0], &hashes[1])
-	return hashes[0].Sum64(), hashes[1].Sum64()
+	memory := hooktrace.Member{Home: hooktrace.Saved}
+	hooktrace.Mix(&memory.Rest, string(in.memory))
+	return append(traced.Trace(), memory)
 }
 
 // Trace does not follow pointers, which may lead to the whole of the host.
-func (b *nativeBehavior) Trace(saved, unsaved *maphash.Hash) {
-	for i := range b.value.NumField() {
+func (b *nativeBehavior) Trace() []hooktrace.Member {
+	members := make([]hooktrace.Member, b.value.NumField(), b.value.NumField()+1)
+	for i := range members {
+		members[i] = hooktrace.Member{Owner: b.kind.schema.Name, Name: b.value.Type().Field(i).Name, Home: hooktrace.Own}
 		if slices.Contains(b.kind.indexes, i) {
-			traceGo(saved, b.value.Field(i))
-		} else {
-			traceGo(unsaved, b.value.Field(i))
+			members[i].Home = hooktrace.Saved
 		}
+		traceGo(&members[i], b.value.Field(i))
 	}
+	return members
 }
 
-func traceGo(hash *maphash.Hash, value reflect.Value) {
+func traceGo(member *hooktrace.Member, value reflect.Value) {
 	switch kind := value.Kind(); {
 	case value.CanInt():
-		maphash.WriteComparable(hash, value.Int())
+		hooktrace.Mix(&member.Amounts, value.Int())
 	case value.CanUint():
-		maphash.WriteComparable(hash, value.Uint())
+		hooktrace.Mix(&member.Amounts, value.Uint())
 	case value.CanFloat():
-		maphash.WriteComparable(hash, math.Float64bits(value.Float()))
+		hooktrace.Mix(&member.Amounts, math.Float64bits(value.Float()))
 	case kind == reflect.Bool:
-		maphash.WriteComparable(hash, value.Bool())
+		hooktrace.Mix(&member.Rest, value.Bool())
 	case kind == reflect.String:
-		maphash.WriteComparable(hash, value.String())
+		hooktrace.Mix(&member.Rest, value.String())
 	case kind == reflect.Slice || kind == reflect.Map:
-		maphash.WriteComparable(hash, value.Len())
+		hooktrace.Mix(&member.Amounts, value.Len())
 	case kind == reflect.Pointer:
-		maphash.WriteComparable(hash, value.UnsafePointer())
+		hooktrace.Mix(&member.Rest, value.UnsafePointer())
 	case kind == reflect.Struct:
 		for i := range value.NumField() {
-			traceGo(hash, value.Field(i))
+			traceGo(member, value.Field(i))
 		}
 	}
 }
@@ -82,7 +79,24 @@ func traceGo(hash *maphash.Hash, value reflect.Value) {
 // forgetUnsavedMeetings is for an instance that gets a new behaviour with only its fields.
 func (in *Instance) forgetUnsavedMeetings() {
 	for _, m := range in.meetings {
-		m.over = m.over || m.unsaved
+		m.over = m.over || m.change.LostByRestart()
+	}
+}
+
+// warnOfTornMeetings is for a game that is being saved.
+func (p *physicsLink) warnOfTornMeetings() {
+	for _, m := range p.meetings.open {
+		torn := m.change.Torn
+		if torn == nil || m.isOver() {
+			continue
+		}
+		name, cure := torn.Owner+"."+torn.Name, "a @field"
+		if torn.Owner == "" {
+			name, cure = "the module variable "+torn.Name, "a static @field"
+		}
+		p.world.run.store.warnOnce(diag.Warnf(diag.Place{},
+			"%s.%s changed both a @field and %s, which is not saved. After a load the Exit will come without that change; make %s %s",
+			m.in.TypeName(), m.enter, name, torn.Name, cure))
 	}
 }
 
@@ -90,7 +104,7 @@ func (in *Instance) forgetUnsavedMeetings() {
 func captureMeetings(instances []*Instance) (touches []scenefile.Touch) {
 	for _, in := range instances {
 		for _, m := range in.meetings {
-			if m.isOver() || m.unsaved {
+			if m.isOver() || m.change.LostByLoad() {
 				continue
 			}
 			touch := scenefile.Touch{
@@ -109,6 +123,10 @@ func captureMeetings(instances []*Instance) (touches []scenefile.Touch) {
 // restoreMeetings passes over a script that an update has deleted.
 func (p *physicsLink) restoreMeetings(touches []scenefile.Touch) {
 	w := p.world
+	for _, key := range sortedKeys(p.meetings.departed) {
+		w.doom(w.run.entities.byKey[key])
+	}
+	p.meetings.departed = nil
 	for _, touch := range touches {
 		e := w.ByKey(touch.Entity)
 		if e == nil {
@@ -125,7 +143,9 @@ func (p *physicsLink) restoreMeetings(touches []scenefile.Touch) {
 		if touch.Trigger {
 			enter = OnTriggerEnter
 		}
-		m := p.begin(in, w.otherOf(touch), enter)
+		other := w.run.entities.byKey[touch.Other]
+		other.ensureBodyLink()
+		m := p.begin(in, other, enter)
 		m.entered = true
 		if touch.Ended {
 			m.spell--
@@ -134,15 +154,24 @@ func (p *physicsLink) restoreMeetings(touches []scenefile.Touch) {
 	slices.SortStableFunc(p.meetings.open, (*meeting).compare)
 }
 
-// otherOf finds the other entity of a saved touch. If that had been destroyed by the time of the save, or an
-// update has deleted it, the Exit is given a destroyed entity with its name and tags, at the next drain.
-func (w *World) otherOf(touch scenefile.Touch) *Entity {
-	other := w.run.entities.byKey[touch.Other]
-	if other == nil {
-		other = w.newEntity(touch.Other, touch.OtherName)
-		_ = other.SetTags(touch.OtherTags...) // fails only for a dead entity
-		w.doom(other)
+// recallDeparted makes an entity for each saved touch whose other had been destroyed by the time of the save, or has been
+// deleted by an update. It has only a name and tags, and restoreMeetings destroys it. It is there while
+// the fields are set, so that in `this.inside.delete(other)` the Exit is given the very thing that the Set holds.
+func (p *physicsLink) recallDeparted(touches []scenefile.Touch) {
+	w, departed := p.world, map[string][]string{}
+	for _, touch := range touches {
+		if !w.run.entities.hasKey(touch.Other) {
+			_ = w.newEntity(touch.Other, touch.OtherName).SetTags(touch.OtherTags...) // fails only for a dead entity
+		} else if departed[touch.Other] == nil {
+			continue
+		}
+		departed[touch.Other] = append(departed[touch.Other], touch.Entity)
 	}
-	other.ensureBodyLink()
-	return other
+	p.meetings.departed = departed
+}
+
+// mayReferTo reports whether an entity's stored values can name a key. One that has departed is there only for those that touched it.
+func (e *Entity) mayReferTo(key string) bool {
+	touchers, departed := e.world.run.physics.meetings.departed[key]
+	return e.world.run.entities.hasKey(key) && (!departed || slices.Contains(touchers, e.key))
 }

@@ -11,7 +11,7 @@ import (
 
 // resolve points a stored value's references into the entity's own copy of its prefab.
 func (e *Entity) resolve(bound storage.BoundValue, t storage.Type) (value storage.Value, missing string) {
-	return scenefile.Resolve(bound, t, e.copyKey, e.world.run.entities.hasKey)
+	return scenefile.Resolve(bound, t, e.copyKey, e.mayReferTo)
 }
 
 // applyStored sets the fields that have stored values. After a reload, before is how

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/engine/physics"
+	"github.com/filbert/filbert/internal/hooktrace"
 )
 
 // The offsets of a touch's hooks from OnTriggerEnter and from OnCollisionEnter.
@@ -20,10 +21,10 @@ type meeting struct {
 	other   *Entity
 	enter   Hook // OnTriggerEnter or OnCollisionEnter
 	contact Contact
-	spell   uint32 // the other's, when it began
+	spell   uint32           // the other's, when it began
+	change  hooktrace.Change // that the Enter made
 
 	entered bool // the instance had the Enter hook; an edit may add it later
-	unsaved bool // the Enter changed only what a saved game does not hold
 	over    bool // it is still on some lists, which drop it when they are next tidied
 }
 
@@ -32,6 +33,8 @@ type meetings struct {
 	open, spare []*meeting // in order of pair
 	news        []news     // a buffer
 	args        HookArgs
+	// departed is set while a game loads. It gives the keys of those that touched each entity that recallDeparted has made.
+	departed map[string][]string
 }
 
 // news is a touch as one entity hears of it.
@@ -159,7 +162,7 @@ func (p *physicsLink) tell(n *news, met []*meeting) {
 		m.contact = n.contact
 		if !m.entered && in.hooks.Has(n.enter) {
 			m.entered = true
-			m.unsaved = changesOnlyUnsaved(in, func() { p.call(m, n.enter) })
+			m.change = in.changeBy(func() { p.call(m, n.enter) })
 		} else if index >= 0 {
 			p.call(m, n.enter+touchStays)
 		}

@@ -213,12 +213,16 @@ func TestNextAwait(t *testing.T) {
 	m.expect("seen", "then,a threw !,b!")
 }
 
-func TestEachValueReadsHiddenPropertiesAndCallsNoGetter(t *testing.T) {
+func TestValuesReadsHiddenPropertiesAndCallsNoGetter(t *testing.T) {
 	m := start(t, `class A { n = 1; größe = "x" }
 		const a = Object.defineProperties(new A(), { hidden: { value: 2 }, trap: { get() { throw 1; } } });`)
 	var got []string
-	EachValue(m.object("a"), func(name string, value goja.Value) { got = append(got, name+"="+value.String()) })
-	if want := []string{"n=1", "größe=x", "hidden=2"}; !slices.Equal(got, want) {
+	for _, object := range []string{"a", `Object.defineProperty([7, , 8], 3, { get() { throw 1; } })`} {
+		for name, value := range Values(m.object(object)) {
+			got = append(got, name+"="+value.String())
+		}
+	}
+	if want := []string{"n=1", "größe=x", "hidden=2", "=7", "=8"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

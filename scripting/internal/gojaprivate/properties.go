@@ -1,28 +1,44 @@
 package gojaprivate
 
 import (
+	"iter"
 	"reflect"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
 )
 
-// EachValue goes through an ordinary object's own data properties, and calls no getter.
+// Values goes through an ordinary object's own data properties, and calls no getter. The elements of
+// an array come with no names, and those of a sparse one are left out.
 // The way through goja's API makes a descriptor for each, which is too slow for every Enter hook.
-func EachValue(object *goja.Object, visit func(name string, value goja.Value)) {
-	self := field(object, "self")
-	values, ordinary := field(self, "values").Interface().(map[unistring.String]goja.Value)
-	if !ordinary {
-		return
-	}
-	for _, name := range *field(self, "propNames").Addr().Interface().(*[]unistring.String) {
-		value := values[name]
-		// goja wraps a property that is an accessor, or is not writable, enumerable and configurable.
-		if kind := reflect.TypeOf(value); kind != nil && kind.Kind() == reflect.Pointer && kind.Elem().Name() == "valueProperty" {
-			value, _ = field(value, "value").Interface().(goja.Value)
+func Values(object *goja.Object) iter.Seq2[string, goja.Value] {
+	return func(yield func(string, goja.Value) bool) {
+		self := field(object, "self")
+		stored, found := find(self, "values")
+		if !found {
+			return
 		}
-		if value != nil {
-			visit(name.String(), value)
+		switch values := stored.Addr().Interface().(type) {
+		case *[]goja.Value:
+			for _, element := range *values {
+				if value := dataOf(element); value != nil && !yield("", value) {
+					return
+				}
+			}
+		case *map[unistring.String]goja.Value:
+			for _, name := range *field(self, "propNames").Addr().Interface().(*[]unistring.String) {
+				if value := dataOf((*values)[name]); value != nil && !yield(name.String(), value) {
+					return
+				}
+			}
 		}
 	}
+}
+
+// dataOf gives nil for an accessor. goja wraps those, and any property that is not writable, enumerable and configurable.
+func dataOf(property goja.Value) goja.Value {
+	if kind := reflect.TypeOf(property); kind != nil && kind.Kind() == reflect.Pointer && kind.Elem().Name() == "valueProperty" {
+		property, _ = field(property, "value").Interface().(goja.Value)
+	}
+	return property
 }

@@ -62,6 +62,10 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 		if problem := c.spriteProblem(e); problem != nil {
 			warnings = append(warnings, problem)
 		}
+		// With no other, it may be waiting for a script to give it one.
+		if problem := e.jointProblem(); problem != nil && !errors.Is(problem, errNoOther) {
+			warnings = append(warnings, warnOfJoint(e.component("joint").stored.Place, e, problem))
+		}
 		entity := check.Entity{Key: e.key, Name: e.name, CopyKey: e.copyKey}
 		for _, component := range e.components {
 			if component.kind != nil {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/storage/diag"
@@ -21,7 +22,7 @@ func (p *physicsLink) join(e *Entity) {
 	if joint.Other.body == nil || !joint.Other.body.present {
 		return
 	}
-	described := physics.Joint{Other: physics.ID(joint.Other.id), Anchor: joint.Anchor, Axis: joint.Axis.Normalize()}
+	described := physics.Joint{Other: physics.ID(joint.Other.id), Anchor: times(joint.Anchor, e.WorldScale()), Axis: joint.Axis.Normalize()}
 	if joint.Type == "hinge" {
 		described.Kind = physics.Hinge
 	}
@@ -33,7 +34,52 @@ func (p *physicsLink) join(e *Entity) {
 	if errors.Is(err, physics.ErrUnsupported) {
 		p.world.run.store.warnOnce(diag.Warnf(diag.Place{}, "a joint does nothing: %v; Rapier does", err))
 	} else if err != nil {
-		p.world.run.store.warnOnce(diag.Warnf(diag.Place{}, "the joint on entity %q does nothing: %v", e.name, err))
+		p.world.run.store.warnOnce(warnOfJoint(diag.Place{}, e, err))
+	}
+}
+
+// jointProblem says why an entity's joint can do nothing, or is nil. An end that is only inactive or destroyed is no mistake.
+func (e *Entity) jointProblem() error {
+	isPhysical := func(end *Entity) bool { return end.HasComponent("body") || end.HasComponent("collider") }
+	switch joint := componentOf[Joint](e); {
+	case joint == nil:
+		return nil
+	case !isPhysical(e):
+		return errors.New("that entity has no body or collider")
+	case joint.Other == nil:
+		return errNoOther
+	case joint.Other == e:
+		return errors.New("its other is the entity itself")
+	case joint.Other.Valid() && !isPhysical(joint.Other):
+		return fmt.Errorf("its other, %q, has no body or collider; for a fixed point, give that a static body", joint.Other.name)
+	}
+	return nil
+}
+
+var errNoOther = errors.New("it has no other")
+
+func warnOfJoint(at diag.Place, e *Entity, problem error) *diag.Diagnostic {
+	return diag.Warnf(at, "the joint on entity %q does nothing: %v", e.name, problem)
+}
+
+// checkNewJoints waits for a step, since a script may give a joint and its two ends their components in any order.
+func (p *physicsLink) checkNewJoints() {
+	for _, e := range p.newJoints {
+		problem := e.jointProblem()
+		// A saved game has no other for a joint whose other was destroyed.
+		if problem != nil && e.Valid() && (!errors.Is(problem, errNoOther) || p.world.run.loadedGame == nil) {
+			p.world.run.store.warnOnce(warnOfJoint(diag.Place{}, e, problem))
+		}
+	}
+	p.newJoints = nil
+}
+
+// jointChanged takes the values that were set, or nil if the joint came or went. To set other to null is to let go on purpose.
+func (p *physicsLink) jointChanged(e *Entity, values Fields) {
+	p.unjoin(e)
+	joint := componentOf[Joint](e)
+	if joint != nil && (values == nil || joint.Other != nil) && p.world.options.Physics != nil && p.failure == nil {
+		p.newJoints = append(p.newJoints, e)
 	}
 }
 

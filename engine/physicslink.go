@@ -32,6 +32,7 @@ type physicsLink struct {
 	gravity    mgl64.Vec3
 	layerNames []string  // by bit of physics.Layers
 	queue      []*Entity // those with changes to hand over
+	newJoints  []*Entity // those whose joints have been set since the last step
 	forces     []force   // for the next step
 
 	holders  map[*Entity]*roster.Set[*Entity] // by entity, those whose joints hold on to it
@@ -121,6 +122,18 @@ func (p *physicsLink) layers(names ...string) (set physics.Layers) {
 	return set
 }
 
+// warnOfMistypedLayers passes over a name that is like no other, since its first collider may be yet to come.
+func (p *physicsLink) warnOfMistypedLayers(names []string) {
+	for _, name := range names {
+		if slices.Contains(p.layerNames, name) || !p.world.run.store.faults.firstWarning("layer "+name) {
+			continue
+		}
+		if hint := diag.Hint(name, p.layerNames); hint != "" {
+			p.world.Report(diag.Warnf(diag.Place{}, "a query names the layer %q, which no collider has used%s", name, hint))
+		}
+	}
+}
+
 // componentChanged takes the values that were set, or nil if the component came or went.
 func (p *physicsLink) componentChanged(e *Entity, name string, values Fields) {
 	if name != "collider" && name != "body" && name != "joint" {
@@ -128,7 +141,7 @@ func (p *physicsLink) componentChanged(e *Entity, name string, values Fields) {
 	}
 	e.ensureBodyLink()
 	if name == "joint" {
-		p.unjoin(e)
+		p.jointChanged(e, values)
 	}
 	if name == "body" && values == nil {
 		p.regroupBelow(e)
@@ -258,7 +271,18 @@ func (p *physicsLink) handOver(e *Entity) {
 	p.appear(e)
 	p.backend.Put(id, described)
 	p.noteCarrier(body)
+	p.noteSpin(described.AngularVelocity)
 	p.mingle(e)
+}
+
+// noteSpin warns if the back end will ignore an angular velocity, impulse or force.
+func (p *physicsLink) noteSpin(angular mgl64.Vec3) {
+	if angular == (mgl64.Vec3{}) {
+		return
+	}
+	if _, lacks := p.backend.(interface{ LacksSpin() }); lacks && p.world.run.store.faults.firstWarning("no spin") {
+		p.world.Report(diag.Warnf(diag.Place{}, "a torque, an angular impulse or an angularVelocity does nothing: %v; Rapier does", physics.ErrUnsupported))
+	}
 }
 
 // appear notes that an entity is in the back end. The joints that hold on to it went when it did.
@@ -322,6 +346,7 @@ func (p *physicsLink) step(dt float64) {
 	err := p.ready()
 	var result physics.StepResult
 	if err == nil {
+		p.checkNewJoints()
 		p.conveyAll()
 		p.admitWaiting()
 		p.handOverAll()

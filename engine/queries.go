@@ -44,6 +44,7 @@ func (p Physics) prepare(filter Filter, point mgl64.Vec3, distance float64, size
 	}
 	if filter.Layers != nil {
 		prepared.Layers = p.link.layers(filter.Layers...)
+		p.link.warnOfMistypedLayers(filter.Layers)
 	}
 	if err := p.link.ready(); err != nil {
 		return prepared, err
@@ -69,6 +70,14 @@ func (p Physics) checkBounds(what string, numbers ...float64) error {
 		}
 	}
 	return nil
+}
+
+// reachOf lets a query's greatest distance be infinite, which a back end is never given.
+func reachOf(maxDistance float64) float64 {
+	if math.IsInf(maxDistance, 1) {
+		return 1e30
+	}
+	return maxDistance
 }
 
 func unitDirection(direction mgl64.Vec3) (mgl64.Vec3, error) {
@@ -98,6 +107,7 @@ func (p Physics) Raycast(origin, direction mgl64.Vec3, maxDistance float64, filt
 // RaycastAll gives a hit for each entity along a ray, nearest first.
 func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, filter Filter) (hits []Hit, err error) {
 	direction, badDirection := unitDirection(direction)
+	maxDistance = reachOf(maxDistance)
 	prepared, err := p.prepare(filter, origin, maxDistance)
 	if err := cmp.Or(badDirection, err); err != nil {
 		return nil, err
@@ -111,6 +121,7 @@ func (p Physics) RaycastAll(origin, direction mgl64.Vec3, maxDistance float64, f
 // Sweep moves an upright capsule, or a sphere if halfHeight is 0, and gives the first hit, or nil.
 func (p Physics) Sweep(origin mgl64.Vec3, radius, halfHeight float64, direction mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
 	direction, badDirection := unitDirection(direction)
+	maxDistance = reachOf(maxDistance)
 	prepared, err := p.prepare(filter, origin, maxDistance, radius, halfHeight)
 	if err := cmp.Or(badDirection, err); err != nil {
 		return nil, err
@@ -135,6 +146,7 @@ func (p Physics) OverlapSphere(center mgl64.Vec3, radius float64, filter Filter)
 
 // ClosestPoint gives the nearest point on any collider within reach, or nil.
 func (p Physics) ClosestPoint(point mgl64.Vec3, maxDistance float64, filter Filter) (*Hit, error) {
+	maxDistance = reachOf(maxDistance)
 	prepared, err := p.prepare(filter, point, maxDistance)
 	if err != nil {
 		return nil, err
@@ -179,7 +191,11 @@ func (p Physics) pushable(e *Entity, linear, angular mgl64.Vec3) error {
 	if body := componentOf[Body](e); e.Err() == nil && (body == nil || body.Type != "dynamic") {
 		return fmt.Errorf("entity %q cannot be pushed: it has no dynamic body", e.name)
 	}
-	return cmp.Or(e.Err(), p.link.ready())
+	err := cmp.Or(e.Err(), p.link.ready())
+	if err == nil {
+		p.link.noteSpin(angular)
+	}
+	return err
 }
 
 // ApplyImpulse changes a dynamic body's momentum and angular momentum at once.

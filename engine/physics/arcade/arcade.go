@@ -64,6 +64,9 @@ func New() physics.Backend {
 	}
 }
 
+// LacksSpin has a world warn of a torque or an angular velocity.
+func (w *world) LacksSpin() {}
+
 func (w *world) Close() error { return nil }
 
 func (w *world) Put(id physics.ID, spec physics.Body) {

@@ -23,6 +23,7 @@ type character struct {
 	center     vec
 	pieces     []piece
 	with       []physics.ID // the bodies that it passes through
+	shoved     bool         // it is a dynamic body that is being pushed, which others of its kind do not stop
 	stepHeight float64
 	minUp      float64 // the least Y of a ground normal
 }
@@ -110,7 +111,7 @@ func (c *character) move(delta vec) {
 	start := c.center
 	blocked := c.walk(delta.level())
 	if blocked && standing && c.stepHeight > 0 {
-		c.climb(start, delta.level())
+		c.climb(start, delta.level(), level)
 	}
 	landed := delta.y < 0 && c.slide(vec{y: delta.y})
 	if landed || !standing {
@@ -157,6 +158,9 @@ func (c *character) levelOf(hit obstacle) float64 {
 }
 
 func (c *character) blocks(other *body, p *piece) bool {
+	if c.shoved && other.is(physics.Dynamic) {
+		return false
+	}
 	return !other.spec.Trigger && p.collider.notices(other) && !slices.Contains(c.with, other.whole.id)
 }
 
@@ -219,7 +223,8 @@ func (c *character) walk(left vec) (blocked bool) {
 }
 
 // climb tries a blocked walk again from a step higher, and keeps the better result.
-func (c *character) climb(start, across vec) {
+// Ground is the height of what it stands on. A round foot on the edge of a narrow stair hangs below that.
+func (c *character) climb(start, across vec, ground float64) {
 	walked := c.center
 	c.center = start
 	feet := math.Inf(1)
@@ -232,7 +237,7 @@ func (c *character) climb(start, across vec) {
 
 	better := c.center.sub(walked).dot(across.unit()) > graze
 	if landed {
-		better = better && c.standsOn(hit) && c.levelOf(hit)-feet <= c.stepHeight+slop
+		better = better && c.standsOn(hit) && c.levelOf(hit)-max(feet, ground) <= c.stepHeight+slop
 	}
 	if !better {
 		c.center = walked

@@ -21,12 +21,14 @@ func Run(t *testing.T, newBackend func() physics.Backend) {
 }
 
 // RunExtended checks what the built-in back ends do beyond Run, and a world can do without: reporting
-// crossed triggers, walking down steps, [physics.Parts] and [physics.Platforms]. It skips the checks
+// crossed triggers, walking down steps and up narrow ones, pushing by Move, great speeds, [physics.Parts] and [physics.Platforms]. It skips the checks
 // of an interface that the back end lacks.
 func RunExtended(t *testing.T, newBackend func() physics.Backend) {
 	t.Helper()
 	runGroup(t, newBackend, "crossings", crossingChecks)
 	runGroup(t, newBackend, "descents", inEveryForm(descents))
+	runGroup(t, newBackend, "ascents", inEveryForm(ascents))
+	runGroup(t, newBackend, "pushes", pushChecks)
 	runGroup(t, newBackend, "parts", partChecks)
 	runGroup(t, newBackend, "platforms", inEveryForm(rides))
 }

@@ -26,6 +26,7 @@ type body struct {
 	handle   handle
 	collider handle // if it collides
 	readAt   uint64 // the last step in which it was awake
+	shoved   bool   // in this step, so it has moved even if Rapier leaves it where it is
 
 	whole *body // itself, unless it is a part
 	parts []*body

@@ -38,14 +38,15 @@ type world struct {
 	touches touchList
 }
 
-// walkway is an arcade world that holds the same shapes and is never stepped. It moves characters
-// and finds crossed triggers. Rapier's own controller would miss the unindexed bodies, and
+// walkway is an arcade world that holds the same shapes and is never stepped. It moves characters,
+// shoves bodies and finds crossed triggers. Rapier's own controller would miss the unindexed bodies, and
 // this way both back ends do those things alike.
 type walkway interface {
 	physics.Backend
 	physics.Parts
 	physics.Platforms
 	Glide(id physics.ID, pose physics.Pose)
+	Shove(id physics.ID, joined func(a, b physics.ID) bool) []physics.Motion
 	WithCrossings(touches []physics.Touch) []physics.Touch
 }
 
@@ -57,7 +58,7 @@ var (
 )
 
 func newWorld(in *instance) *world {
-	return &world{
+	w := &world{
 		instance:       in,
 		rawParameters:  in.call("rawintegrationparameters_new"),
 		rawIslands:     in.call("rawislandmanager_new"),
@@ -80,6 +81,8 @@ func newWorld(in *instance) *world {
 		aloof:      map[physics.ID]*body{},
 		walkway:    arcade.New().(walkway),
 	}
+	w.raiseSpeedLimit()
+	return w
 }
 
 func (w *world) Close() error {
@@ -124,6 +127,7 @@ func (w *world) Step(dt float64) (physics.StepResult, error) {
 		}
 	}
 	w.reweigh = nil
+	w.shove()
 	w.call("rawintegrationparameters_set_dt", w.rawParameters, dt)
 	w.call("rawphysicspipeline_stepWithEvents", w.rawPipeline, w.vector(w.gravity), w.rawParameters, w.rawIslands,
 		w.rawBroadPhase, w.rawNarrowPhase, w.rawBodies, w.rawColliders, w.rawSoftBodies, w.rawJoints, w.rawMultibodies,
@@ -164,9 +168,10 @@ func (w *world) readMotion(b *body) {
 		w.call("rawrigidbodyset_rbRotation", w.rawBodies, b.handle, jsScratch)
 		pose.Rotation = mgl64.Quat{V: w.scratchVector(0), W: w.scratch[3]}
 	}
-	if w.err != nil || single(pose) == single(b.spec.Pose) {
+	if w.err != nil || !b.shoved && single(pose) == single(b.spec.Pose) {
 		return
 	}
+	b.shoved = false
 	if sum := pose.Position.Len() + pose.Rotation.Len(); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		w.fail("step", fmt.Errorf("body %d has left the range of single precision", b.id))
 		return

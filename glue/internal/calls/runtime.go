@@ -76,6 +76,7 @@ func (r *Runtime) Detach(script *handles.Script) {
 // EndCall marks the end of an outermost call, which may have been cut short anywhere.
 func (r *Runtime) EndCall() {
 	r.Tasks.EndCall()
+	r.Values.EndCall()
 	r.Handles.TakeConstruction()
 }
 

@@ -35,6 +35,7 @@ type Converter struct {
 	loaded       map[storage.Link]*goja.Object
 	standIns     map[*goja.Object]*standIn
 	standInOrder []*standIn
+	copies       []watchedCopy
 	warned       map[string]bool
 	// postponed is set during LoadTogether, and holds the initializers that wait for its end.
 	postponed *[]func()
@@ -54,6 +55,7 @@ func (c *Converter) warnOnce(format string, args ...any) {
 
 // Source gives a script's value to the engine, which reads it once it knows the field's type.
 func (c *Converter) Source(value goja.Value) engine.FieldSource {
+	c.putToUse(value)
 	return func(t storage.Type) (storage.Value, error) {
 		stored, losses, err := c.Stored(t, value)
 		for _, loss := range losses {

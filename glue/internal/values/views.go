@@ -71,7 +71,7 @@ func (v *componentView) Get(key string) goja.Value {
 	if index < 0 {
 		return nil
 	}
-	return v.c.field(v.entity, v.schema.Fields[index].Type,
+	return v.c.field(v.entity, v.schema, index,
 		func() (storage.Value, error) { return v.entity.ComponentField(v.schema.Name, key) },
 		func(value storage.Value) error { return v.store(key, value) })
 }
@@ -87,6 +87,7 @@ func (v *componentView) store(key string, value any) error {
 
 func (v *componentView) Set(key string, value goja.Value) bool {
 	v.c.Gate.Permit(gate.Writes, "changing a component")
+	v.c.assigned(v.schema, key)
 	v.c.Realm.ThrowIf(v.store(key, v.c.Source(value)))
 	return true
 }
@@ -136,7 +137,7 @@ func (v *nativeView) Get(key string) goja.Value {
 	if index < 0 {
 		return nil
 	}
-	return v.c.field(v.instance.Entity(), schema.Fields[index].Type,
+	return v.c.field(v.instance.Entity(), schema, index,
 		func() (storage.Value, error) { return v.instance.Field(key) },
 		func(value storage.Value) error { return v.instance.SetField(key, value) })
 }
@@ -146,6 +147,7 @@ func (v *nativeView) Set(key string, value goja.Value) bool {
 	if flag, ok := objects.AsBool(value); key == "enabled" && ok {
 		v.c.Realm.ThrowIf(v.instance.SetEnabled(flag))
 	} else {
+		v.c.assigned(v.instance.Type().Schema(), key)
 		v.c.Realm.ThrowIf(v.instance.SetField(key, v.c.Source(value)))
 	}
 	return true
@@ -156,8 +158,9 @@ func (v *nativeView) Delete(string) bool  { return false }
 func (v *nativeView) Keys() []string      { return v.instance.Type().Schema().FieldNames() }
 
 // field gives a struct's field to a script: a vector as a view, and anything else as a copy.
-func (c *Converter) field(entity *engine.Entity, t storage.Type, read func() (storage.Value, error), write func(storage.Value) error) goja.Value {
+func (c *Converter) field(entity *engine.Entity, schema *storage.Schema, index int, read func() (storage.Value, error), write func(storage.Value) error) goja.Value {
 	c.Gate.Permit(gate.Reads, "a component")
+	t := schema.Fields[index].Type
 	if kind, isVector := vectors.KindOf(t.Kind); isVector {
 		return c.Vectors.NewView(kind, &fieldSource{c, entity, kind, read, write})
 	}
@@ -165,6 +168,7 @@ func (c *Converter) field(entity *engine.Entity, t storage.Type, read func() (st
 	c.Realm.ThrowIf(err)
 	converted, err := c.ToScript(t, value, nil)
 	c.Realm.ThrowIf(err)
+	c.watchCopy(schema, index, converted)
 	return converted
 }
 

@@ -23,7 +23,7 @@ type (
 
 // Run runs every check.
 func Run(t *testing.T, newBackend func() physics.Backend) {
-	for _, checks := range [][]check{hierarchyChecks, hookChecks, rideChecks, limitChecks} {
+	for _, checks := range [][]check{hierarchyChecks, hookChecks, rideChecks, limitChecks, mistakeChecks} {
 		for _, c := range checks {
 			t.Run(c.name, func(t *testing.T) {
 				w := newWorld(t, newBackend)

@@ -37,7 +37,9 @@ func (w *World) PointerRay() (origin, direction mgl64.Vec3, ok bool) {
 func (e *Entity) WorldToScreen(point mgl64.Vec3) (place mgl64.Vec2, ok bool) {
 	camera := componentOf[Camera](e)
 	seen := e.WorldRotation().Conjugate().Rotate(point.Sub(e.WorldPosition()))
-	if camera == nil || seen.Z() >= 0 {
+	// An orthographic camera has a place for the points beside it too, such as the origin of a PointerRay.
+	const rounding = 1e-6
+	if camera == nil || seen.Z() > rounding || seen.Z() >= 0 && !camera.Orthographic {
 		return place, false
 	}
 	height := 2 * camera.halfHeightAt(-seen.Z())

@@ -1,9 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"io/fs"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/filbert/filbert/engine/internal/check"
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -58,6 +62,9 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 		made = &prefabCopy{key: scene.Root, scripts: scene.Scripts.Scripts("")}
 	}
 	scratch.build(scene, made)
+	if problem := scratch.depthProblem(); problem != nil && kind == scenefile.AsScene {
+		warnings = append(warnings, problem)
+	}
 	for _, e := range scratch.Entities() {
 		if problem := c.spriteProblem(e); problem != nil {
 			warnings = append(warnings, problem)
@@ -78,6 +85,23 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 		entities = append(entities, entity)
 	}
 	return entities, warnings
+}
+
+// depthProblem is for a 2D scene whose camera was left at the depth of its sprites. It may be nil.
+func (w *World) depthProblem() *diag.Diagnostic {
+	eye := w.ActiveCamera()
+	if eye == nil {
+		return nil
+	}
+	camera, forward := componentOf[Camera](eye), eye.WorldRotation().Rotate(mgl64.Vec3{0, 0, -1})
+	for _, e := range w.Sprites() {
+		depth := e.WorldPosition().Sub(eye.WorldPosition()).Dot(forward)
+		if camera.Orthographic && math.Abs(depth) < camera.Near {
+			return diag.Warnf(eye.component("camera").stored.Place,
+				"the camera cannot see the sprite of %q, which is at its own depth; move the camera back, as to z = 10", cmp.Or(e.name, e.key))
+		}
+	}
+	return nil
 }
 
 // spriteProblem says why an entity's sprite cannot be drawn as it is written, or is nil.

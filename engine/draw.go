@@ -38,12 +38,16 @@ type DrawCommand struct {
 	Image  Cutout       `json:"image,omitzero"`
 	// Stretch makes an image fill its rectangle. Otherwise it keeps its proportions.
 	Stretch bool `json:"stretch,omitempty"`
+	// Shrink makes a text that is wider than Extent[0] smaller about its middle. Otherwise it wraps.
+	Shrink bool `json:"shrink,omitempty"`
 }
 
 type drawing struct {
 	step, frame []DrawCommand
 	buttons     []Button // of this step, from the bottom up
 	clickTaken  bool     // by one of them
+
+	warnedOffScreen bool
 }
 
 func (d *drawing) beginStep() {

@@ -73,6 +73,8 @@ func (w *World) replaceFile(edit Edit) error {
 		w.switchTo(played) // play began with no scene, and at last has one
 	case played != nil:
 		w.followSceneEdit(played, ownWrite)
+	case w.run.playing && !ownWrite:
+		w.noteUnreachedSurvivor(edit.File)
 	}
 	return nil
 }

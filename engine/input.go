@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -37,6 +38,8 @@ type Press struct {
 	// From is where the pointer was when it went down, and To when it came up.
 	From mgl64.Vec2 `json:"from"`
 	To   mgl64.Vec2 `json:"to,omitzero"`
+	// Label, if set, names the button that gets it, wherever that is. See [World.ClickButton].
+	Label string `json:"label,omitempty"`
 }
 
 // InputSample is the input of one step. Actions holds only those that are not at rest.
@@ -86,6 +89,7 @@ const maxActionWarnings = 32
 // It is for code that reads the action to report.
 func (w *World) CheckAction(name string) *diag.Diagnostic {
 	in := &w.input
+	in.state.NoteRead(name)
 	if !in.state.Lacks(name) || in.warned[name] || len(in.warned) == maxActionWarnings || w.muted {
 		return nil
 	}
@@ -97,6 +101,16 @@ func (w *World) CheckAction(name string) *diag.Diagnostic {
 		return nil // a replay drives it
 	}
 	return diag.Warnf(diag.Place{}, "%s maps no action %q, so it reads as 0", input.File, name).Suggest(name, in.state.Mapped())
+}
+
+// CheckHold gives a warning for an action that nothing maps and no script has read, and otherwise nil.
+// It is for a tool that holds actions by names that people type.
+func (w *World) CheckHold(name string) *diag.Diagnostic {
+	known, complete := w.input.state.Known()
+	if !complete || slices.Contains(known, name) || len(known) == 0 && w.Time().Step == 0 { // no script has had the chance
+		return nil
+	}
+	return diag.Warnf(diag.Place{}, "%s maps no action %q, and no script has read it", input.File, name).Suggest(name, known)
 }
 
 // SetControl reports a key or button (1 or 0) or an axis (-1 to 1), by its name in input.json.
@@ -127,8 +141,11 @@ func (in *Input) Hold(action string, value float64) { in.state.Hold(action, valu
 // ReleaseControls lets go of every key, button and axis, as when the window loses focus. That clicks nothing.
 func (in *Input) ReleaseControls() {
 	in.state.ReleaseControls()
-	in.held = Press{}
+	in.CancelClick()
 }
+
+// CancelClick makes the coming release of the PointerButton click nothing.
+func (in *Input) CancelClick() { in.held = Press{} }
 
 // Pointer gives what SetPointer last reported, which the next step will see.
 func (in *Input) Pointer() Pointer { return cmp.Or(in.pointer, centredPointer) }

@@ -16,11 +16,11 @@ type Sprite struct {
 	Size     mgl64.Vec2   `field:"size" doc:"Its width and height in the world."`
 	Columns  int          `field:"columns,min=1" doc:"The frames across a sheet."`
 	Rows     int          `field:"rows,min=1" doc:"The frames down a sheet."`
-	Frame    int          `field:"frame" doc:"Counts from 0, row by row, and starts again after the last."`
+	Frame    int          `field:"frame" doc:"A whole number. Counts from 0, row by row, and starts again after the last."`
 	FlipX    bool         `field:"flipX"`
 	FlipY    bool         `field:"flipY"`
 	Color    storage.RGBA `field:"color" doc:"A tint, which multiplies the image."`
-	Order    int          `field:"order" doc:"A higher one is drawn over a lower one, however far away it is."`
+	Order    float64      `field:"order" doc:"A higher one is drawn over a lower one, however far away it is."`
 	PixelArt bool         `field:"pixelArt" doc:"Keeps the pixels square when it is enlarged."`
 	Visible  bool         `field:"visible"`
 }
@@ -75,7 +75,7 @@ func edgesOfCell(index, count int64, flipped bool) (from, to float64) {
 func (w *World) Sprites() []*Entity {
 	type layered struct {
 		entity   *Entity
-		order    int
+		order    float64
 		nearness float64
 	}
 	towardEye := mgl64.Vec3{0, 0, 1}

@@ -57,6 +57,7 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 	case PhaseLate:
 		s.runList(OnLateUpdate, c.delta)
 		w.buryDoomed()
+		w.warnIfClickMissed()
 		c.completed++
 		s.FlushFaults()
 	}

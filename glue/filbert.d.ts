@@ -39,7 +39,7 @@ declare module "filbert" {
     /** Resumes once a test, made every step, is true. */
     until(test: (this: this) => unknown): Promise<void>;
     /** Takes some of a target's numbers, vectors, rotations and colours to new values, over a time. It can be awaited or cancelled. */
-    tween<T extends object>(target: T, values: TweenValues<T>, seconds: number, options?: TweenOptions): AwaitableTimer<void>;
+    tween<T>(target: TweenTarget<T>, values: TweenValues<T>, seconds: number, options?: TweenOptions): AwaitableTimer<void>;
     /** Runs once, when the fields are set, even on an inactive entity. */
     onCreate?(): unknown;
     /** Runs once, the first time that the entity is active in the hierarchy. */
@@ -667,14 +667,14 @@ declare module "filbert" {
   /** A live view of the "sprite" component. */
   export interface SpriteComponent {
     /** A PNG file of the project. With none, it is a plain rectangle. */
-    image: string;
+    image: AssetPath;
     /** Its width and height in the world. */
     size: Vec2;
     /** The frames across a sheet. */
     columns: number;
     /** The frames down a sheet. */
     rows: number;
-    /** Counts from 0, row by row, and starts again after the last. */
+    /** A whole number. Counts from 0, row by row, and starts again after the last. */
     frame: number;
     flipX: boolean;
     flipY: boolean;
@@ -746,7 +746,7 @@ declare module "filbert" {
     Script_Wait(self: Script, seconds: number, options?: TimerOptions): Promise<void>;
     Script_NextStep(self: Script): Promise<void>;
     Script_Until(self: Script, test: (this: Script) => unknown): Promise<void>;
-    Script_Tween<T extends object>(self: Script, target: T, values: TweenValues<T>, seconds: number, options?: TweenOptions): AwaitableTimer<void>;
+    Script_Tween<T>(self: Script, target: TweenTarget<T>, values: TweenValues<T>, seconds: number, options?: TweenOptions): AwaitableTimer<void>;
     Timer_Cancel(self: Timer): void;
     Timer_GetPending(self: Timer): boolean;
     Entity_GetId(self: Entity): string;
@@ -1116,11 +1116,33 @@ declare module "filbert" {
   /** A task or a tween. Awaiting it gives its result, or rejects with Cancelled. */
   export interface AwaitableTimer<T> extends Timer, Pick<Promise<T>, "then" | "catch" | "finally"> {}
 
+  /** Any object. Written like this, it has TypeScript list the members of `this` and of a type parameter too. */
+  export type TweenTarget<T> = object | (object & { [K in keyof T]: T[K] });
+
   /** Where a tween is to take some of a target's numbers and vectors. A vector may be given in part, as in `{ position: { y: 2 } }`. */
-  export type TweenValues<T> =
-    | { [K in keyof T]?: Partial<T[K]> }
-    // For private members, and for `this`, whose members TypeScript does not list.
-    | Record<string, number | object>;
+  export type TweenValues<T> = [T][T extends unknown ? 0 : never] extends infer Target // which keeps T from being inferred from the values
+    ? unknown extends Target
+      ? object
+      : Target extends unknown[]
+        ? Record<number, number | object>
+        : { [K in keyof Target]?: TweenValue<NonNullable<Target[K]>> } & (true extends IsClosedTweenTarget<Target> ? unknown : object | Record<string, unknown>)
+    : never;
+
+  /** True for a transform, a vector or a component. Any other type may have private members, which TypeScript does not list, so a tween of it takes unknown names. */
+  export type IsClosedTweenTarget<T, Known = Transform | Vec2 | Vec3 | Vec4 | Quat | Color | Components[keyof Components]> = Known extends unknown
+    ? [keyof T, keyof Known] extends [keyof Known, keyof T]
+      ? true
+      : never
+    : never;
+
+  /** Where a tween may take one member. */
+  export type TweenValue<V> = V extends number
+    ? number
+    : V extends Quat
+      ? Quat
+      : V extends Vec2 | Vec3 | Vec4 | Color
+        ? { [K in keyof V as V[K] extends number ? K : never]?: number }
+        : V;
 
   export interface TweenOptions extends TimerOptions {
     /** "In" starts slowly and "Out" ends slowly. A function turns time into progress, both from 0 to 1. The default is "linear". */

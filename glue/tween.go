@@ -15,11 +15,12 @@ import (
 
 // tweenCalls adds tweens to Script.
 func tweenCalls(s *category) {
-	s.Method("tween<T extends object>(target: T, values: TweenValues<T>, seconds: number, options?: TweenOptions): AwaitableTimer<void>", gate.Writes,
+	s.Method("tween<T>(target: TweenTarget<T>, values: TweenValues<T>, seconds: number, options?: TweenOptions): AwaitableTimer<void>", gate.Writes,
 		"Takes some of a target's numbers, vectors, rotations and colours to new values, over a time. It can be awaited or cancelled.",
 		func(c call, target, values, seconds, options arg) goja.Value {
 			owner, chosen := c.ThisScript(), c.Options(options, "ease", "unscaled")
 			plan := tasks.Tween{Motion: readMotion(c, target, values), Seconds: c.Amount(seconds), Clock: clockOf(c, chosen)}
+			plan.Unscaled = c.OptionalFlag(chosen.Get("unscaled"))
 			ease := chosen.Get("ease")
 			if objects.IsObject(ease.Value) {
 				plan.Curve = c.Function(ease)
@@ -51,7 +52,7 @@ func readObject(c call, value arg) *goja.Object {
 }
 
 func readMotion(c call, target, values arg) tweens.Motion {
-	motion := tweens.Motion{Target: readObject(c, target), Entity: c.Values.EntityBehind(target.Value)}
+	motion := tweens.Motion{Target: readObject(c, target), Gone: c.Values.GoneTest(target.Value), Place: c.Locate(&diag.Diagnostic{}).Place}
 	if vector, isVector := c.Objects.Unwrap(target.Value).(*vectors.Vector); isVector {
 		motion.Tracks = []tweens.Track{readVectorTrack(c, vector, values)}
 		return motion

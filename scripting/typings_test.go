@@ -39,7 +39,7 @@ func typeCheck(t *testing.T, files map[string]string) {
 func TestTypingsOfferTheProjectsNamesAndTakeAnyOther(t *testing.T) {
 	typeCheck(t, map[string]string{
 		"input.json": `{ "actions": { "Jump": ["Space"], "say \"*/\"\n\u0007": [] } }`, "main.scene.json": `{}`, "a.prefab.json": `{}`, "it's.txt": "",
-		"main.ts": `import { Assets, Audio, Input, Scene, Script, type Timer, Vec3 } from "filbert";
+		"main.ts": `import { Assets, Audio, Input, Scene, Script, type SpriteComponent, type Timer, Vec3 } from "filbert";
 			import type * as tests from "filbert/test";
 			/** The literals among what a function takes first, which are what an editor offers. */
 			type Literals<T> = T extends string ? ("anything" extends T ? never : T) : never;
@@ -49,7 +49,8 @@ func TestTypingsOfferTheProjectsNamesAndTakeAnyOther(t *testing.T) {
 				Same<Offered<typeof Input.axis>, "Jump" | 'say "*/"\n\u0007'>, Same<Offered<typeof tests.press>, Offered<typeof Input.held>>,
 				Same<Offered<typeof Scene.load>, "main.scene.json">, Same<Offered<typeof Scene.instantiate>, "a.prefab.json">,
 				Same<Offered<typeof Assets.text>, "it's.txt">, Same<Offered<typeof Audio.play>, "it's.txt">,
-			] = [true, true, true, true, true, true];
+				Same<Literals<SpriteComponent["image"]>, "it's.txt">,
+			] = [true, true, true, true, true, true, true];
 			export class User extends Script {
 				glow = 0;
 				private hidden = 0;
@@ -79,4 +80,44 @@ func TestAScriptsOwnTweenWinsInTheTypings(t *testing.T) {
 				export class Other extends Script { onStart() { this.tween(this.transform.position, { x: 1 }, 1); } }`})
 		})
 	}
+}
+
+func TestTypingsCheckATweensValuesAndTakeAllThatRun(t *testing.T) {
+	typeCheck(t, map[string]string{"main.ts": `import { Color, Quat, Script, Time, Vec2, Vec3 } from "filbert";
+		class Part { private a = 0; b = 1; go(s: Script) { s.tween(this, { a: 1, b: 2 }, 1); } }
+		function fade<T extends { alpha: number }>(s: Script, t: T) { s.tween(t, { alpha: 0 }, 1); }
+		function pass<T extends object>(s: Script, t: T, values: Partial<T>) { s.tween(t, values, 1); }
+		class Base extends Script { protected inherited = 0; }
+		export class User extends Base {
+			private hidden = 0; private at = new Vec3(); glow = 0; maybe: number | null = 0; tint = Color.white;
+			go(key: string, loose: any, table: Record<string, number>, either: Vec2 | Vec3, some: object) {
+				this.tween(this, { hidden: 1, inherited: 1, at: Vec3.one, glow: 2, maybe: 1, tint: { a: 0 } }, 1);
+				this.tween(this, { [key]: 1 }, 1);
+				this.tween(this.transform, { [key]: Vec3.one }, 1);
+				this.tween(this, table, 1);
+				this.tween(loose, { z: 1 }, 1);
+				this.tween(some, { z: 1 }, 1);
+				this.tween(table, { z: 1 }, 1);
+				this.tween(either, { x: 1 }, 1);
+				this.tween([1, 2], { 0: 1 }, 1);
+				this.tween(Time, { scale: 1 }, 1);
+				this.tween(this.transform.rotation, Quat.identity, 1);
+				this.tween(this.transform, { rotation: Quat.identity, position: { y: 1 } }, 1);
+				this.tween(this.entity.sprite!, { size: new Vec2(), frame: 3, color: Color.white }, 1);
+				// @ts-expect-error
+				this.tween(this.transform, { positon: { x: 1 } }, 1);
+				// @ts-expect-error
+				this.tween(this.transform, { position: { q: 1 } }, 1);
+				// @ts-expect-error
+				this.tween(this.transform, { scale: 2 }, 1);
+				// @ts-expect-error
+				this.tween(this.transform, { rotation: { z: 1 } }, 1);
+				// @ts-expect-error
+				this.tween(this.entity.sprite!, { frme: 1 }, 1);
+				// @ts-expect-error
+				this.tween(this, { tint: 1 }, 1);
+				// @ts-expect-error
+				this.tween(this.entity.sprite, { frame: 1 }, 1);
+			}
+		}`})
 }

@@ -62,6 +62,8 @@ type (
 	Decorated = calls.Decorated
 	// Started is a pending timer, listener, wait or task.
 	Started = tasks.Started
+	// TweenError is what a step of a tween threw.
+	TweenError = tasks.TweenError
 )
 
 // The modes of a Seal, besides its zero mode, in which the code shares the world's clock and random stream.

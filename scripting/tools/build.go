@@ -31,6 +31,9 @@ func (c *buildCommand) Run(t *terminal, h *host) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range scripts.Check() { // Pack has refused any error
+		t.report(warning)
+	}
 	output := cmp.Or(c.Output, projectName(c.Dir)+bundleSuffix)
 	if info, err := os.Stat(output); err == nil && info.Size() > 0 && !strings.HasSuffix(output, bundleSuffix) {
 		if _, err := openBundle(output); err != nil {

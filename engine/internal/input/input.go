@@ -23,6 +23,7 @@ type State struct {
 	controls levels
 	holds    levels // by action; a hold overrides the action's controls
 	everHeld map[string]bool
+	everRead map[string]bool
 	// actions is sorted by name. Pressed and Released stay set until a step has seen
 	// them, so that a tap which begins and ends between two steps is not lost.
 	actions []Action
@@ -78,10 +79,30 @@ func (s *State) Hold(action string, value float64) {
 }
 
 // Lacks reports whether nothing drives an action: the map does not list it, and the host has never held it.
-// It is false until there is a map, as while the file is broken.
+// It is false until there is a map, as while the file is broken. It is also false if the host
+// holds actions and maps none, since it may yet hold any.
 func (s *State) Lacks(action string) bool {
 	_, mapped := s.mapping.actions[action]
-	return !mapped && !s.everHeld[action] && s.mapping.actions != nil
+	onlyHolds := len(s.mapping.actions) == 0 && len(s.everHeld) > 0
+	return !mapped && !s.everHeld[action] && s.mapping.actions != nil && !onlyHolds
+}
+
+// maxRead is for a script that makes up a new name in each step.
+const maxRead = 1024
+
+// NoteRead remembers that a script has read an action.
+func (s *State) NoteRead(action string) {
+	if s.everRead == nil {
+		s.everRead = map[string]bool{}
+	}
+	if len(s.everRead) < maxRead {
+		s.everRead[action] = true
+	}
+}
+
+// Known lists the actions that are mapped or have been read. complete is false if there may be others.
+func (s *State) Known() (actions []string, complete bool) {
+	return append(s.Mapped(), slices.Sorted(maps.Keys(s.everRead))...), s.mapping.actions != nil && len(s.everRead) < maxRead
 }
 
 // Mapped lists the actions of the map, sorted.

@@ -70,11 +70,33 @@ declare module "filbert" {
   /** A task or a tween. Awaiting it gives its result, or rejects with Cancelled. */
   export interface AwaitableTimer<T> extends Timer, Pick<Promise<T>, "then" | "catch" | "finally"> {}
 
+  /** Any object. Written like this, it has TypeScript list the members of `this` and of a type parameter too. */
+  export type TweenTarget<T> = object | (object & { [K in keyof T]: T[K] });
+
   /** Where a tween is to take some of a target's numbers and vectors. A vector may be given in part, as in `{ position: { y: 2 } }`. */
-  export type TweenValues<T> =
-    | { [K in keyof T]?: Partial<T[K]> }
-    // For private members, and for `this`, whose members TypeScript does not list.
-    | Record<string, number | object>;
+  export type TweenValues<T> = [T][T extends unknown ? 0 : never] extends infer Target // which keeps T from being inferred from the values
+    ? unknown extends Target
+      ? object
+      : Target extends unknown[]
+        ? Record<number, number | object>
+        : { [K in keyof Target]?: TweenValue<NonNullable<Target[K]>> } & (true extends IsClosedTweenTarget<Target> ? unknown : object | Record<string, unknown>)
+    : never;
+
+  /** True for a transform, a vector or a component. Any other type may have private members, which TypeScript does not list, so a tween of it takes unknown names. */
+  export type IsClosedTweenTarget<T, Known = Transform | Vec2 | Vec3 | Vec4 | Quat | Color | Components[keyof Components]> = Known extends unknown
+    ? [keyof T, keyof Known] extends [keyof Known, keyof T]
+      ? true
+      : never
+    : never;
+
+  /** Where a tween may take one member. */
+  export type TweenValue<V> = V extends number
+    ? number
+    : V extends Quat
+      ? Quat
+      : V extends Vec2 | Vec3 | Vec4 | Color
+        ? { [K in keyof V as V[K] extends number ? K : never]?: number }
+        : V;
 
   export interface TweenOptions extends TimerOptions {
     /** "In" starts slowly and "Out" ends slowly. A function turns time into progress, both from 0 to 1. The default is "linear". */

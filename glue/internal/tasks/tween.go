@@ -8,6 +8,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/handles"
 	"github.com/filbert/filbert/glue/internal/tweens"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // Tween is a call of Script.tween.
@@ -15,7 +16,6 @@ type Tween struct {
 	tweens.Motion
 	Clock   engine.Clock
 	Seconds float64
-	Easing  tweens.Easing
 	// Curve, if set, is a script's function that takes the place of Easing.
 	Curve *goja.Object
 }
@@ -76,6 +76,15 @@ func (t *tween) settle() {
 	}
 }
 
+// TweenError is what a step of a tween threw, with the call that started it, which is on no stack by then.
+type TweenError struct {
+	Thrown *goja.Exception
+	Place  diag.Place
+}
+
+// Error leaves out what was thrown, since describing that runs script code.
+func (e *TweenError) Error() string { return "a tween failed" }
+
 // tweenStep is the work of setting the values.
 type tweenStep struct{ *tween }
 
@@ -87,7 +96,12 @@ func (t tweenStep) Run(job *engine.Job, _ any, _ *engine.Entity) error {
 	if left := t.end.Left(); left > 0 {
 		time = max(0, 1-left/t.Seconds)
 	}
-	t.s.do(t.context, func() { t.Apply(t.s.values, t.ease(time)) })
+	t.s.host.Run(t.context, func(goja.Value, ...goja.Value) (goja.Value, error) {
+		if thrown := t.s.realm.VM.Try(func() { t.Apply(t.s.values, t.ease(time)) }); thrown != nil {
+			return nil, &TweenError{Thrown: thrown, Place: t.Place}
+		}
+		return nil, nil
+	}, nil)
 	job.Repeat(0)
 	return nil
 }
@@ -102,7 +116,7 @@ func (t *tween) ease(time float64) float64 {
 	share, err := curve(t.context.Script.Object, t.s.realm.VM.ToValue(time))
 	rethrow(err)
 	if !goja.IsNumber(share) || goja.IsNaN(share) || math.IsInf(share.ToFloat(), 0) {
-		t.s.realm.ThrowType("Script.tween: ease must give a finite number, not %s", t.s.values.Printer.Describe(share))
+		t.s.realm.ThrowType("ease must give a finite number, not %s", t.s.values.Printer.Describe(share))
 	}
 	return share.ToFloat()
 }

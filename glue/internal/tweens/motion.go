@@ -2,20 +2,28 @@
 package tweens
 
 import (
+	"math"
+
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/values"
 	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // Motion is what one tween changes.
 type Motion struct {
 	Target *goja.Object
-	// Entity is the one that Target is a part of, or nil.
-	Entity *engine.Entity
-	Tracks []Track
+	// Gone reports whether the entity or the component that Target is a part of has been removed.
+	Gone func() bool
+	// Place is the call that started it.
+	Place diag.Place
+	// Easing is nil if a script's function takes its place.
+	Easing Easing
+	// Unscaled is true if Time.scale does not affect it.
+	Unscaled bool
+	Tracks   []Track
 }
 
 // Track is one number or vector on its way.
@@ -29,30 +37,37 @@ type Track struct {
 	Moves [4]bool
 }
 
-// Gone reports whether the target's entity has been destroyed.
-func (m *Motion) Gone() bool { return m.Entity != nil && !m.Entity.Valid() }
-
 // Apply sets each value to a share of its way. It throws if the target does.
 func (m *Motion) Apply(c *values.Converter, share float64) {
+	withinEnds := min(max(share, 0), 1)
 	for i := range m.Tracks {
-		track, current := &m.Tracks[i], goja.Value(m.Target)
-		if track.Key != "" {
-			current = m.Target.Get(track.Key)
+		// An easing may swing past an end to a value that the target refuses, such as a size below 0. It then rests at that end.
+		if share == withinEnds || c.Realm.VM.Try(func() { m.applyTrack(c, &m.Tracks[i], share) }) != nil {
+			m.applyTrack(c, &m.Tracks[i], withinEnds)
 		}
-		switch {
-		case objects.IsAbsent(current): // it has been deleted, and a write would bring it back
-		case track.IsVector:
-			m.applyVector(c, track, current, share)
-		default:
-			m.set(track.Key, between(track.From[0], track.To[0], share))
-		}
+	}
+}
+
+func (m *Motion) applyTrack(c *values.Converter, track *Track, share float64) {
+	current := goja.Value(m.Target)
+	if track.Key != "" {
+		current = m.Target.Get(track.Key)
+	}
+	switch number := between(track.From[0], track.To[0], share); {
+	case objects.IsAbsent(current): // it has been deleted, and a write would bring it back
+	case track.IsVector:
+		m.applyVector(c, track, current, share)
+	case c.HoldsWholeNumbers(m.Target, track.Key):
+		m.set(track.Key, math.Floor(number+0.5)) // as Math.round, but never -0
+	default:
+		m.set(track.Key, number)
 	}
 }
 
 func (m *Motion) applyVector(c *values.Converter, track *Track, current goja.Value, share float64) {
 	vector, isVector := c.Realm.Unwrap(current).(*vectors.Vector)
 	if !isVector || vector.Kind() != track.Kind {
-		c.Realm.ThrowType("Script.tween: %s is no longer a %s, but %s", track.Key, track.Kind, c.Printer.Describe(current))
+		c.Realm.ThrowType("%s is no longer a %s, but %s", track.Key, track.Kind, c.Printer.Describe(current))
 	}
 	next := track.at(share, vector.Load())
 	if track.Key == "" || vector.IsView() {

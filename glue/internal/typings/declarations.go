@@ -176,11 +176,22 @@ func componentInterface(schema *storage.Schema) string {
 	}, schema.Name)) + "Component"
 }
 
+// typeOfValue is TypeOf for a component's value, where an editor offers the project's paths.
+func typeOfValue(t storage.Type) string {
+	switch t.Kind {
+	case storage.Asset:
+		return "AssetPath"
+	case storage.Prefab:
+		return "PrefabPath"
+	}
+	return TypeOf(t)
+}
+
 func (w *declarationWriter) components(schemas []*storage.Schema) {
 	for _, schema := range schemas {
 		w.block(fmt.Sprintf("A live view of the %q component.", schema.Name), "export interface "+componentInterface(schema), func() {
 			for _, field := range schema.Fields {
-				w.line(field.Tooltip, propertyKey(field.Name)+": "+TypeOf(field.Type)+";")
+				w.line(field.Tooltip, propertyKey(field.Name)+": "+typeOfValue(field.Type)+";")
 			}
 		})
 	}

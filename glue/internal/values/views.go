@@ -44,17 +44,50 @@ func (c *Converter) ComponentOwner(value goja.Value) *engine.Entity {
 	return nil
 }
 
-// EntityBehind gives the entity that a value is, or is a script, a transform, a component or a view of. It may be nil.
-func (c *Converter) EntityBehind(value goja.Value) *engine.Entity {
+// GoneTest gives a test for whether the entity, component or native behaviour that a value is a part of has since been removed.
+func (c *Converter) GoneTest(value goja.Value) func() bool {
+	entity := c.Handles.EntityOf(value)
 	switch part := c.Realm.Unwrap(value).(type) {
 	case *componentView:
-		return part.entity
+		return func() bool { return !part.entity.Valid() || !part.entity.HasComponent(part.schema.Name) }
+	case *nativeView:
+		return func() bool { return !part.instance.Valid() }
 	case *handles.Transform:
-		return part.Entity
+		entity = part.Entity
 	case *vectors.Vector:
-		return part.Entity()
+		entity = part.Entity()
+		if source, inStruct := part.Source().(*fieldSource); inStruct {
+			return func() bool {
+				_, err := source.read()
+				return err != nil || !entity.Valid()
+			}
+		}
 	}
-	return c.Handles.EntityOf(value)
+	return func() bool { return entity != nil && !entity.Valid() }
+}
+
+// HoldsWholeNumbers reports whether a member of a component, a native behaviour or a script is a field of an integer type.
+func (c *Converter) HoldsWholeNumbers(object *goja.Object, key string) bool {
+	var schema *storage.Schema
+	switch view := c.Realm.Unwrap(object).(type) {
+	case *componentView:
+		schema = view.schema
+	case *nativeView:
+		schema = view.instance.Type().Schema()
+	default:
+		script := c.Handles.Script(object)
+		if script == nil || script.Instance.Type() == nil {
+			return false
+		}
+		schema = script.Instance.Type().Schema()
+	}
+	if index := schema.Index(key); index >= 0 {
+		switch schema.Fields[index].Type.Zero().(type) {
+		case int64, uint64:
+			return true
+		}
+	}
+	return false
 }
 
 type componentView struct {

@@ -125,6 +125,9 @@ func (v *Vector) Kind() Kind { return v.kind }
 // IsView implements objects.Vector.
 func (v *Vector) IsView() bool { return v.source != nil }
 
+// Source gives what a view reads and writes, and nil for a value.
+func (v *Vector) Source() Source { return v.source }
+
 // Entity gives the one that a view is a part of, and nil for a value.
 func (v *Vector) Entity() *engine.Entity {
 	if v.source == nil {

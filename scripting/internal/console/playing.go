@@ -117,6 +117,10 @@ func (c *Console) input(args string) error {
 	if err != nil {
 		return err
 	}
-	c.World.Input().Hold(strings.TrimSpace(args[:cut]), value)
+	action := strings.TrimSpace(args[:cut])
+	c.World.Input().Hold(action, value)
+	if warning := c.World.CheckHold(action); warning != nil && value != 0 {
+		c.World.Report(warning)
+	}
 	return nil
 }

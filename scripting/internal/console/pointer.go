@@ -38,7 +38,7 @@ func (c *Console) click(args string) (err error) {
 		err = c.point(args)
 	}
 	if errors.Is(err, ErrUsage) {
-		err = c.World.PointAtButton(args)
+		return c.World.ClickButton(args)
 	}
 	if err == nil {
 		c.World.Input().Click()

@@ -48,6 +48,13 @@ type Driver struct {
 	MaxSteps int
 
 	update *engine.Edit // the updating load of a file that the test has asked for
+	held   []heldAction
+}
+
+// heldAction is the first line of a test that holds or presses an action.
+type heldAction struct {
+	name string
+	at   *diag.Diagnostic
 }
 
 // Sounds is an [engine.Audio] that keeps every sound that starts.
@@ -88,7 +95,25 @@ func (d *Driver) Run(ctx context.Context, index int) error {
 			_, err = d.call("resume")
 		}
 	}
+	d.warnOfUnreadActions()
 	return err
+}
+
+func (d *Driver) hold(action string, value float64) {
+	d.World.Input().Hold(action, value)
+	if !slices.ContainsFunc(d.held, func(held heldAction) bool { return held.name == action }) {
+		d.held = append(d.held, heldAction{action, d.Machine.Here()})
+	}
+}
+
+// warnOfUnreadActions waits for the end of the test, since a script may read an action long after it is first held.
+func (d *Driver) warnOfUnreadActions() {
+	for _, held := range d.held {
+		if warning := d.World.CheckHold(held.name); warning != nil {
+			warning.Place, warning.Stack = held.at.Place, held.at.Stack
+			d.World.Report(warning)
+		}
+	}
 }
 
 // advance with no steps takes up a scene or a saved game that the test has asked for.
@@ -135,20 +160,20 @@ func (d *Driver) host() map[string]any {
 	}
 	input := d.World.Input()
 	return map[string]any{
-		"update":        d.queueUpdate,
-		"hold":          input.Hold,
-		"point":         func(x, y float64) { input.SetPointer(engine.Pointer{X: x, Y: y, Aspect: 16.0 / 9}) },
-		"pointAtButton": d.pointAtButton,
-		"click":         input.Click,
-		"soundsAsJson":  func() (string, error) { return asJSON(d.Sounds) },
-		"drawnAsJson":   func() (string, error) { return asJSON(d.World.Drawn()) },
-		"show":          func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
+		"update":       d.queueUpdate,
+		"hold":         d.hold,
+		"point":        func(x, y float64) { input.SetPointer(engine.Pointer{X: x, Y: y, Aspect: 16.0 / 9}) },
+		"clickButton":  d.clickButton,
+		"click":        input.Click,
+		"soundsAsJson": func() (string, error) { return asJSON(d.Sounds) },
+		"drawnAsJson":  func() (string, error) { return asJSON(d.World.Drawn()) },
+		"show":         func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
 	}
 }
 
-// pointAtButton gives why it could not, or "".
-func (d *Driver) pointAtButton(label string) (problem string) {
-	if err := d.World.PointAtButton(label); err != nil {
+// clickButton gives why it could not, or "".
+func (d *Driver) clickButton(label string) (problem string) {
+	if err := d.World.ClickButton(label); err != nil {
 		return err.Error()
 	}
 	return ""

@@ -10,7 +10,7 @@ interface Host {
   update(file: string): string;
   hold(action: string, value: number): void;
   point(x: number, y: number): void;
-  pointAtButton(label: string): string;
+  clickButton(label: string): string;
   click(): void;
   soundsAsJson(): string;
   drawnAsJson(): string;
@@ -134,9 +134,11 @@ export const point: typeof Api.point = (x, y) => running("point").point(x, y);
 export const click: typeof Api.click = (where?: string | number, y?: number) => {
   const given = running("click");
   if (typeof where === "string") {
-    const problem = given.pointAtButton(where);
+    const problem = given.clickButton(where);
     if (problem) throw new Error(problem);
-  } else if (where !== undefined) {
+    return;
+  }
+  if (where !== undefined) {
     if (y === undefined || !(where >= 0 && where <= 1 && y >= 0 && y <= 1)) throw new RangeError("click needs a button's label, or an x and a y from 0 to 1");
     given.point(where, y);
   }

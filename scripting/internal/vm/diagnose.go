@@ -36,6 +36,8 @@ func (m *Machine) diagnose(err error) error {
 		return runaway{m.located(fmt.Sprint(thrown.Value()), thrown.Stack())}
 	case *goja.StackOverflowError:
 		return m.located(fmt.Sprintf("stack overflow: calls are nested deeper than the limit of %d", m.limits.CallDepth), thrown.Stack())
+	case *seam.TweenError:
+		return m.diagnoseTween(thrown)
 	case *goja.Exception:
 		if m.Bindings.Tasks.IsCancelled(thrown.Value()) {
 			return nil
@@ -54,6 +56,23 @@ func (m *Machine) diagnose(err error) error {
 		return err
 	}
 	return diag.From(err)
+}
+
+// diagnoseTween leaves an error at its own place if it has one, as in a setter or an easing function.
+func (m *Machine) diagnoseTween(failure *seam.TweenError) error {
+	err := m.diagnose(failure.Thrown)
+	var problem *diag.Diagnostic
+	if !errors.As(err, &problem) {
+		return err
+	}
+	problem.Message = "in a tween: " + problem.Message
+	if problem.File == "" {
+		problem.Place = failure.Place
+		m.Explain(problem)
+	} else if failure.Place.File != "" {
+		problem.Notes = append(problem.Notes, fmt.Sprintf("the tween was started at %s", failure.Place))
+	}
+	return err
 }
 
 const (
@@ -88,6 +107,11 @@ func (m *Machine) located(message string, stack []goja.StackFrame) *diag.Diagnos
 	}
 	m.Explain(problem)
 	return problem
+}
+
+// Here gives a diagnostic with only the place and the stack of the code that is running.
+func (m *Machine) Here() *diag.Diagnostic {
+	return m.located("", m.VM.CaptureCallStack(maxFrames, nil))
 }
 
 // Locate gives a diagnostic at the innermost place of the author's own code that is running.

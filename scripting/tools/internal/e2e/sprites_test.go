@@ -134,3 +134,84 @@ func TestNew2DGameStartsFromItsButtonAndReplays(t *testing.T) {
 	page.await("#surface", "Score [1-9]")
 	endAndReplay(page, running, files, recording)
 }
+
+// playFlat shows one script on a blue square, before a black background.
+func playFlat(t *testing.T, members string) tab {
+	t.Helper()
+	page, files := newTab(t), project{t, t.TempDir()}
+	files.write("main.scene.json", `{ "entities": [
+		{ "name": "Eye", "transform": { "position": [0, 0, 10] }, "components": { "camera": { "orthographic": true, "background": "#000000" } } },
+		{ "name": "A", "components": { "sprite": { "color": "#0000ff" } }, "scripts": [{ "type": "A" }] }] }`)
+	files.write("a.ts", `import { Color, Draw, Input, Scene, Script, Time, UI } from "filbert"; export class A extends Script { `+members+` }`)
+	files.write("input.json", `{ "actions": { "Down": ["MouseLeft"] } }`)
+	page.visit(files.play().url)
+	return page
+}
+
+// extentOf gives the rectangle around the pixels of the view that have exactly a colour.
+func (p tab) extentOf(picture image.Image, want color.NRGBA) (extent image.Rectangle) {
+	p.t.Helper()
+	left, top := p.place("#surface", 0, 0)
+	right, bottom := p.place("#surface", 1, 1)
+	for y := int(top); y < int(bottom); y++ {
+		for x := int(left); x < int(right); x++ {
+			if color.NRGBAModel.Convert(picture.At(x, y)) == want {
+				extent = extent.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	return extent
+}
+
+func middleOf(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
+
+func TestALabelStaysOnItsMovingSprite(t *testing.T) {
+	page := playFlat(t, `
+		onUpdate() { this.transform.position.x = Math.sin(Time.step / 3); }
+		onRender() {
+			const at = Scene.find("Eye").camera.worldToScreen(this.transform.worldPosition);
+			Draw.rect(at.x - 0.01, 0.2, 0.02, 0.1, new Color(1, 0, 0));
+			Draw.text(Time.step > 60 ? "ready" : "wait", 0, 0);
+		}`)
+	page.await("#surface", "ready")
+	for range 5 {
+		picture, err := page.screenshot()
+		if err != nil {
+			t.Fatal(err)
+		}
+		label, sprite := page.extentOf(picture, red), page.extentOf(picture, blue)
+		if gap := middleOf(label).X - middleOf(sprite).X; label.Empty() || max(gap, -gap) > 2 {
+			t.Errorf("the label is at %v, and its sprite at %v", label, sprite)
+		}
+	}
+}
+
+func TestAButtonFitsItsLabelAndLosingFocusDoesNotClickIt(t *testing.T) {
+	page := playFlat(t, `clicks = 0;
+		onUpdate() {
+			const line = "█".repeat(20), look = { size: 90, color: new Color(0, 1, 0), textColor: new Color(1, 0, 0) };
+			UI.button(line + "\n" + line, 0.3, 0.1, 0.4, 0.2, look);
+			if (UI.button("Go", 0.3, 0.7, 0.4, 0.2)) this.clicks++;
+			Draw.text((Input.held("Down") ? "down " : "up ") + this.clicks, 0, 0);
+		}`)
+	eventually(t, func() error {
+		picture, err := page.screenshot()
+		if err != nil {
+			return err
+		}
+		label, button := page.extentOf(picture, red), page.extentOf(picture, green)
+		if off := middleOf(label).Y - middleOf(button).Y; label.Empty() || !label.In(button) || max(off, -off) > 4 {
+			return fmt.Errorf("the label is at %v, and its button at %v", label, button)
+		}
+		return nil
+	})
+
+	x, y := page.place("#surface", 0.5, 0.8)
+	page.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft))
+	page.await("#surface", "^down 0")
+	call[bool](page, `() => dispatchEvent(new Event("blur"))`)
+	page.await("#surface", "^up 0")
+	page.do(chromedp.MouseEvent(chromedp.MouseReleased, x, y, chromedp.ButtonLeft))
+	page.do(chromedp.MouseClickXY(x, y))
+	page.await("#surface", "^up 1")
+}

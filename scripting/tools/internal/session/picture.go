@@ -48,7 +48,7 @@ func capture(world *engine.World, picture *web.Picture) {
 func drawingOf(command engine.DrawCommand) web.Drawing {
 	drawing := web.Drawing{
 		Figure: figures[command.Kind], A: narrow(command.At), B: narrow(command.Extent), Color: packColor(command.Color),
-		Cutout: narrowCutout(command.Image), Stretch: command.Stretch,
+		Cutout: narrowCutout(command.Image), Stretch: command.Stretch, Shrink: command.Shrink,
 	}
 	if command.Kind == engine.DrawSphere {
 		drawing.B = [3]float32{float32(command.Size)}
@@ -67,7 +67,7 @@ func spriteOf(e *engine.Entity) web.Sprite {
 	}
 	return web.Sprite{
 		Present: true, Visible: sprite.Visible,
-		Half: narrow2(sprite.Size.Mul(0.5)), Color: packColor(sprite.Color), Order: int32(sprite.Order), Cutout: narrowCutout(sprite.Cutout()),
+		Half: narrow2(sprite.Size.Mul(0.5)), Color: packColor(sprite.Color), Order: float32(sprite.Order), Cutout: narrowCutout(sprite.Cutout()),
 	}
 }
 

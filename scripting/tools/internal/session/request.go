@@ -22,9 +22,7 @@ func (s *Session) handle(event web.Event) {
 		s.unwatched = false
 	case web.Left:
 		delete(s.viewers, event.Page)
-		for name := range v.held {
-			s.world.Input().SetControl(name, 0)
-		}
+		v.letGo(s.world.Input())
 		s.adjustProfiler()
 	case web.Asked:
 		reply := web.Reply{ID: event.Request.ID}
@@ -44,6 +42,9 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 	switch r.Do {
 	case "control":
 		return with(r, func(value float64) error { return v.hold(s.world.Input(), r.Name, value) })
+	case "letGo":
+		v.letGo(s.world.Input())
+		return nil
 	case "pointer":
 		return with(r, func(at [3]float64) error {
 			s.world.Input().SetPointer(engine.Pointer{X: at[0], Y: at[1], Aspect: at[2]})
@@ -141,4 +142,15 @@ func (v *viewer) hold(input *engine.Input, name string, value float64) error {
 	}
 	input.SetControl(name, max(-1, min(1, value)))
 	return nil
+}
+
+// letGo releases what a page holds, when it closes or loses the focus. That is no click.
+func (v *viewer) letGo(input *engine.Input) {
+	if v.held[engine.PointerButton] {
+		input.CancelClick()
+	}
+	for name := range v.held {
+		input.SetControl(name, 0)
+	}
+	clear(v.held)
 }

@@ -17,8 +17,8 @@ import (
 //	scale    = f32×3
 //	look     = shape:u8 finish:u8 half:f32×3 halfHeight:f32 color:u8×4 emissive:u8
 //	label    = flags:u8 parent:varint key:text name:text
-//	sprite   = flags:u8 [half:f32×2 color:u8×4 order:i32 cutout]     the rest only if it is present
-//	drawing  = figure:u8 a:f32×3 b:f32×3 color:u8×4 [align:u8 text | stretch:u8 cutout]
+//	sprite   = flags:u8 [half:f32×2 color:u8×4 order:f32 cutout]     the rest only if it is present
+//	drawing  = figure:u8 a:f32×3 b:f32×3 color:u8×4 [align:u8 shrink:u8 text | stretch:u8 cutout]
 //	cutout   = path:text from:f32×2 to:f32×2 pixelArt:u8
 //	text     = length:varint UTF-8
 const (
@@ -57,7 +57,7 @@ type Sprite struct {
 
 	Half   [2]float32
 	Color  [4]uint8
-	Order  int32
+	Order  float32
 	Cutout Cutout
 }
 
@@ -126,6 +126,7 @@ type Drawing struct {
 	A, B    [3]float32
 	Color   [4]uint8
 	Align   uint8 // left, center, right
+	Shrink  bool
 	Text    string
 	Cutout  Cutout
 	Stretch bool
@@ -233,7 +234,7 @@ func appendSprite(b []byte, s *Sprite) []byte {
 		return b
 	}
 	b = append(appendFloats(b, s.Half[:]...), s.Color[:]...)
-	return appendCutout(binary.LittleEndian.AppendUint32(b, uint32(s.Order)), &s.Cutout)
+	return appendCutout(appendFloats(b, s.Order), &s.Cutout)
 }
 
 func appendCutout(b []byte, c *Cutout) []byte {
@@ -246,7 +247,7 @@ func appendDrawings(b []byte, drawings []Drawing) []byte {
 		d := &drawings[i]
 		b = append(appendFloats(appendFloats(append(b, byte(d.Figure)), d.A[:]...), d.B[:]...), d.Color[:]...)
 		if d.Figure == TextFigure {
-			b = appendText(append(b, d.Align), d.Text)
+			b = appendText(append(b, d.Align, bits(d.Shrink)), d.Text)
 		}
 		if d.Figure == ImageFigure {
 			b = appendCutout(append(b, bits(d.Stretch)), &d.Cutout)

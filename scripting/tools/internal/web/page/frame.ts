@@ -48,11 +48,6 @@ class Reader {
     return this.view.getFloat32(this.offset - 4, true);
   }
 
-  int(): number {
-    this.offset += 4;
-    return this.view.getInt32(this.offset - 4, true);
-  }
-
   unit(): number {
     this.offset += 2;
     return this.view.getInt16(this.offset - 2, true) / 32767;
@@ -85,10 +80,11 @@ export function applyFrame(world: World, bytes: ArrayBuffer, now: number): void 
     else readEntity(world, reader, id, changed);
     moved ||= (changed & (Changed.Position | Changed.Rotation)) !== 0;
   }
+  if (!reader.done) {
+    const drawings = Array.from({ length: reader.varint() }, () => readDrawing(reader));
+    world.setDrawings(drawings, moved ? world.interval * slack : 0);
+  }
   if (moved) world.noteMovement(now);
-  if (reader.done) return;
-  world.drawings = Array.from({ length: reader.varint() }, () => readDrawing(reader));
-  world.stale = true;
 }
 
 function readEntity(world: World, reader: Reader, id: number, changed: number): void {
@@ -135,6 +131,7 @@ function readDrawing(reader: Reader): Drawing {
   const drawing: Drawing = { figure: reader.byte(), a: reader.vec3(), b: reader.vec3(), color: reader.color(), align: "left", text: "" };
   if (drawing.figure === Figure.Text) {
     drawing.align = alignments[reader.byte()] ?? "left";
+    drawing.shrink = reader.byte() !== 0;
     drawing.text = reader.text();
   }
   if (drawing.figure === Figure.Image) {
@@ -147,7 +144,7 @@ function readDrawing(reader: Reader): Drawing {
 function readSprite(reader: Reader): Sprite | undefined {
   const flags = reader.byte();
   if ((flags & 1) === 0) return undefined;
-  return { visible: (flags & 2) !== 0, half: [reader.float(), reader.float(), 0], color: reader.color(), order: reader.int(), cutout: readCutout(reader) };
+  return { visible: (flags & 2) !== 0, half: [reader.float(), reader.float(), 0], color: reader.color(), order: reader.float(), cutout: readCutout(reader) };
 }
 
 function readCutout(reader: Reader): Cutout {

@@ -11,6 +11,8 @@ const deadZone = 0.15;
 export class GameInput {
   private readonly held = new Map<string, number>();
   private pointer?: [number, number, number];
+  /** Whether the mouse has gone down on the game since the last release. */
+  private pressing = false;
 
   /** ownsPointer says whether a pointer event on the surface is for the game. */
   constructor(
@@ -33,14 +35,18 @@ export class GameInput {
       if (owned) {
         const box = surface.getBoundingClientRect();
         this.pointer = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height, box.width / box.height];
-        if (event.type === "pointerdown") surface.setPointerCapture(event.pointerId);
+        if (event.type === "pointerdown") {
+          surface.setPointerCapture(event.pointerId);
+          this.pressing = true;
+        }
       }
       // A drag that began on a panel is not a press.
-      const buttons = owned && surface.hasPointerCapture(event.pointerId) ? event.buttons : 0;
+      const buttons = owned && this.pressing && surface.hasPointerCapture(event.pointerId) ? event.buttons : 0;
       if (event.button >= 0) this.sendPointer();
       for (const [bit, name] of mouseButtons.entries()) this.set(name, (buttons >> bit) & 1);
     };
-    for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"] as const) surface.addEventListener(type, point);
+    for (const type of ["pointerdown", "pointermove", "pointerup"] as const) surface.addEventListener(type, point);
+    surface.addEventListener("pointercancel", () => this.release());
   }
 
   /** Called once a frame, so that a fast mouse sends no more than the game can use. */
@@ -54,8 +60,11 @@ export class GameInput {
     }
   }
 
+  /** Lets go of everything, which clicks nothing. */
   release(): void {
-    for (const name of this.held.keys()) this.set(name, 0);
+    if (this.held.size > 0) this.editor.connection.tell({ do: "letGo" });
+    this.held.clear();
+    this.pressing = false;
   }
 
   private press(event: KeyboardEvent): void {

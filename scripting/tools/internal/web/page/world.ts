@@ -50,10 +50,15 @@ export interface Drawing {
   text: string;
   cutout?: Cutout;
   stretch?: boolean;
+  shrink?: boolean;
+  /** The newest `a`, while the one on screen glides to it. */
+  nextA?: Vec3;
 }
 
 /** A move longer than this between two frames is a jump, and is not smoothed. */
 const longestGlide = 5;
+/** The same for a drawing, as a share of the screen. */
+const longestScreenGlide = 0.25;
 
 export class Entity {
   key = "";
@@ -121,6 +126,8 @@ export class World {
   stale = true;
   /** The usual time between two frames that move something. */
   interval = 1000 / 60;
+  /** Milliseconds until the drawings are at their newest places. */
+  private drawingsRemaining = 0;
   private glidedAt = 0;
   private movedAt = 0;
 
@@ -139,11 +146,39 @@ export class World {
     this.outline++;
   }
 
+  /**
+   * Those on the screen glide just as entities do, or a label at worldToScreen would run ahead of its sprite.
+   * A drawing has no identity, so it is taken for the one at its index if the list has the same figures as before.
+   */
+  setDrawings(drawings: Drawing[], glideMillis: number): void {
+    const old = this.drawings;
+    const glides = glideMillis > 0 && old.length === drawings.length && old.every(({ figure }, i) => figure === drawings[i].figure);
+    this.drawings = drawings;
+    this.drawingsRemaining = glides ? glideMillis : 0;
+    this.stale = true;
+    if (!glides) return;
+    for (const [i, drawing] of drawings.entries()) {
+      const { a, figure } = old[i];
+      const onScreen = figure === Figure.Text || figure === Figure.Rect || figure === Figure.Image;
+      if (onScreen && Math.hypot(drawing.a[0] - a[0], drawing.a[1] - a[1]) <= longestScreenGlide) [drawing.a, drawing.nextA] = [a, drawing.a];
+    }
+  }
+
+  private glideDrawings(millis: number): void {
+    const share = Math.min(1, millis / this.drawingsRemaining);
+    this.drawingsRemaining = Math.max(0, this.drawingsRemaining - millis);
+    for (const { a, nextA } of this.drawings) {
+      if (nextA) for (let i = 0; i < 2; i++) a[i] += (nextA[i] - a[i]) * share;
+    }
+    this.stale = true;
+  }
+
   /** Brings the poses on screen up to a time. */
   glide(now: number): void {
     const millis = now - this.glidedAt;
     if (millis <= 0) return;
     this.glidedAt = now;
+    if (this.drawingsRemaining > 0) this.glideDrawings(millis);
     for (const entity of this.entities.values()) {
       if (entity.remaining === 0) continue;
       entity.glide(millis);

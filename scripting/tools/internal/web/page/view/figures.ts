@@ -33,15 +33,20 @@ export function drawScreenFigures(pen: CanvasRenderingContext2D, drawings: Drawi
   }
 }
 
-function drawText(pen: CanvasRenderingContext2D, { text, align }: Drawing, [x, y, width]: Box, size: number): void {
+function drawText(pen: CanvasRenderingContext2D, { text, align, shrink }: Drawing, [x, y, width]: Box, size: number): void {
   pen.font = `600 ${size}px Inter, system-ui, sans-serif`;
   pen.textBaseline = "top";
   pen.textAlign = align;
   pen.shadowColor = "rgb(0 0 0 / 0.55)";
   pen.shadowOffsetY = Math.max(1, size / 16);
   const fits = (line: string): boolean => pen.measureText(line.trimEnd()).width <= width;
-  const lines = text.split("\n").flatMap((paragraph) => (width > 0 ? wrap(paragraph, fits) : paragraph));
-  for (const [row, line] of lines.entries()) pen.fillText(line, x, y + row * size * lineHeight);
+  const lines = text.split("\n").flatMap((paragraph) => (width > 0 && !shrink ? wrap(paragraph, fits) : paragraph));
+  const widest = shrink ? lines.reduce((most, line) => Math.max(most, pen.measureText(line).width), 0) : 0;
+  const zoom = widest > width ? width / widest : 1;
+  const height = size * (1 + (lines.length - 1) * lineHeight);
+  pen.translate(x, y + (height * (1 - zoom)) / 2);
+  pen.scale(zoom, zoom);
+  for (const [row, line] of lines.entries()) pen.fillText(line, 0, row * size * lineHeight);
 }
 
 /** Breaks between words, and inside one that is too long for a line of its own. */

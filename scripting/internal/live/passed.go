@@ -22,6 +22,7 @@ func (t *reload) notePassed(co *coroutine, remedy string) {
 	if _, inherited := t.previous[wait]; !inherited || !t.edited[id] {
 		return
 	}
+	t.noteOldLists(wait.site)
 	isLate := func(variable *resolve.Variable) bool {
 		_, had := t.previous[wait.version.identity(variable)]
 		return !had && variable.Scope.Function == function && readsState(file, variable.Initializer)
@@ -44,6 +45,19 @@ func (t *reload) notePassed(co *coroutine, remedy string) {
 		}
 		return true
 	})
+}
+
+// noteOldLists names each inner for-of round a wait whose source was edited. passedEdit sees only the outermost loop.
+func (t *reload) noteOldLists(wait site) {
+	point, isInner := wait.entry.(*resolve.Point), false
+	for _, statement := range point.Path {
+		loop, isForOf := statement.(*ast.ForOfStatement)
+		old, _ := t.pairs.OldNode(statement)
+		if was, wasForOf := old.(*ast.ForOfStatement); isInner && isForOf && wasForOf && t.pairs.Differs(was.Source, loop.Source) {
+			t.note("%s: %s is in this loop, and goes on through the old list; the edit applies when the loop next begins", wait.version.file.Place(loop.Idx0()), point.Function.Name)
+		}
+		isInner = isInner || resolve.LoopBody(statement) != nil
+	}
 }
 
 // readsState reports whether an expression, which may be nil, could give another value from one step to the next.

@@ -10,6 +10,7 @@ import (
 	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
+	"github.com/filbert/filbert/scripting/internal/match"
 )
 
 // This file is for objects that an edit gives a class, or another one. They stay the same objects, with play's values:
@@ -205,6 +206,18 @@ func (t *reload) withSpreadKeys(replaced [][]string) [][]string {
 	return replaced
 }
 
+// rivalMaker is rivalLiteral for objects that play has made. A table's row makes none, unless some spread still copies it.
+func (t *reload) rivalMaker(keys []string, except []ast.Expression) (place string, found bool) {
+	except = slices.Clone(except)
+	spreads := slices.ContainsFunc(t.literalsInUse(), func(each literal) bool { return each.inFunction && each.spreads() })
+	for _, each := range t.literalsInUse() {
+		if !each.inFunction && !spreads && match.HasKeys(each.ObjectLiteral, keys) {
+			except = append(except, each.ObjectLiteral)
+		}
+	}
+	return t.rivalLiteral(keys, except...)
+}
+
 func (t *reload) reclassAll(keys []string, heirs []*class, handed []ast.Expression) {
 	objects := slices.DeleteFunc(slices.Clone(t.heap()), func(object *goja.Object) bool { return !t.hasKeys(object, keys, true) || t.owned[object] != nil })
 	if len(objects) == 0 {
@@ -212,7 +225,7 @@ func (t *reload) reclassAll(keys []string, heirs []*class, handed []ast.Expressi
 	}
 	known, count := heirs[0], plural.Count(len(objects), "plain object")
 	why := ""
-	if rival, found := t.rivalLiteral(keys, handed...); found {
+	if rival, found := t.rivalMaker(keys, handed); found {
 		why = "they cannot be told from those made at " + rival
 	} else if len(heirs) > 1 {
 		why = heirs[1].newest().Name + " would fit too"

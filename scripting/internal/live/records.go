@@ -34,7 +34,7 @@ func (t *reload) hasKeys(object *goja.Object, keys []string, exactly bool) bool 
 // rivalLiteral finds a literal of the new code that has just some keys.
 func (t *reload) rivalLiteral(keys []string, except ...ast.Expression) (place string, found bool) {
 	for _, each := range t.literalsInUse() {
-		if !slices.Contains(except, ast.Expression(each.ObjectLiteral)) && match.HasKeys(each.ObjectLiteral, keys) {
+		if match.HasKeys(each.ObjectLiteral, keys) && !slices.Contains(except, ast.Expression(each.ObjectLiteral)) {
 			return each.file.Place(each.LeftBrace).String(), true
 		}
 	}
@@ -44,6 +44,15 @@ func (t *reload) rivalLiteral(keys []string, except ...ast.Expression) (place st
 type literal struct {
 	*ast.ObjectLiteral
 	file *resolve.File
+	// inFunction is true in a class too.
+	inFunction bool
+}
+
+func (l literal) spreads() bool {
+	return slices.ContainsFunc(l.Value, func(property ast.Property) bool {
+		_, isSpread := property.(*ast.SpreadElement)
+		return isSpread
+	})
 }
 
 // literalsInUse lists the object literals of the stale files, and of all that those import.
@@ -56,14 +65,22 @@ func (t *reload) literalsInUse() []literal {
 		if m.version == nil {
 			continue
 		}
-		syntax.Walk(m.version.file.Top.Node, func(node ast.Node) bool {
-			if found, ok := node.(*ast.ObjectLiteral); ok {
-				t.literals = append(t.literals, literal{found, m.version.file})
-			}
-			return true
-		})
+		t.listLiterals(m.version.file, m.version.file.Top.Node, false)
 	}
 	return t.literals
+}
+
+func (t *reload) listLiterals(file *resolve.File, code ast.Node, inFunction bool) {
+	syntax.Walk(code, func(node ast.Node) bool {
+		if _, isClass := node.(*syntax.Class); !inFunction && node != code && (isClass || syntax.IsFunction(node)) {
+			t.listLiterals(file, node, true)
+			return false
+		}
+		if found, ok := node.(*ast.ObjectLiteral); ok {
+			t.literals = append(t.literals, literal{found, file, inFunction})
+		}
+		return true
+	})
 }
 
 func (t *reload) renameKeys(record match.Record) {

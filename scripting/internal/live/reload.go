@@ -159,6 +159,7 @@ func (t *reload) swap(everything bool) {
 	t.followEditedDelays()
 	t.findOldCoroutines()
 	t.findOldClosures()
+	t.noteUndeclared()
 }
 
 // fail puts everything back, and gives the reload's error with any that this meets.

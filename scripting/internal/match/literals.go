@@ -151,7 +151,7 @@ func (p *Pairs) ReplacedSpreads() (replaced [][]string) {
 				_, isSpread := property.(*ast.SpreadElement)
 				return isSpread
 			})
-			if keys := literalMembers(&ast.ObjectLiteral{Value: written}).names; len(keys) > 0 && len(written) < len(literal.Value) {
+			if keys := literalMembers(&ast.ObjectLiteral{Value: written}).names; len(written) < len(literal.Value) {
 				replaced = append(replaced, keys)
 			}
 		})

@@ -86,6 +86,7 @@ func Match(edits ...Edit) *Pairs {
 	p.dropReplaced()
 	p.dropRerouted()
 	p.dropSwappedWaits()
+	p.dropMergedLoops()
 	return p
 }
 

@@ -174,3 +174,27 @@ func (n *node) linesRound() (above, below []*node) {
 	}
 	return above, below
 }
+
+// dropMergedLoops parts two loops where the new one goes through something else, and a waiting loop beside it has come or gone.
+// A call that kept the old list would miss the foes here, and would meet them twice if the edit were undone:
+//
+//	for (const h of heroes) …; for (const f of foes) …   becomes   for (const actor of [...heroes, ...foes]) …
+func (p *Pairs) dropMergedLoops() {
+	isLoop := func(n *node) bool {
+		_, ok := n.syntax.(*ast.ForOfStatement)
+		return ok && n.waits
+	}
+	var merged []*node
+	for old, next := range p.forward {
+		if !isLoop(old) || !isLoop(next) || !p.Differs(old.syntax.(*ast.ForOfStatement).Source, next.syntax.(*ast.ForOfStatement).Source) {
+			continue
+		}
+		if slices.ContainsFunc(old.parent.children, func(n *node) bool { return isLoop(n) && p.forward[n] == nil }) ||
+			slices.ContainsFunc(next.parent.children, func(n *node) bool { return isLoop(n) && p.back[n] == nil }) {
+			merged = append(merged, old)
+		}
+	}
+	for _, old := range merged {
+		p.unpair(old)
+	}
+}

@@ -161,6 +161,7 @@ func (r *resolver) mention(spelling string, node ast.Node, member string) *Varia
 	switch {
 	case variable == nil:
 		r.code.UsesGlobals = r.code.UsesGlobals || spelling == "globalThis"
+		r.noteGlobal(spelling, node)
 		return nil
 	case variable.Kind == Import:
 		r.use(Use{variable, member})
@@ -172,6 +173,15 @@ func (r *resolver) mention(spelling string, node ast.Node, member string) *Varia
 	}
 	r.references[node] = variable
 	return variable
+}
+
+func (r *resolver) noteGlobal(name string, mention ast.Node) {
+	if r.Globals == nil {
+		r.Globals = map[string]ast.Node{}
+	}
+	if _, isName := mention.(*ast.Identifier); isName && r.Globals[name] == nil && name != "arguments" {
+		r.Globals[name] = mention
+	}
 }
 
 // capture adds a local variable to the free variables of each function between here and its own.

@@ -40,6 +40,8 @@ type File struct {
 	// Values holds the names and short strings that
 	// are used other than to define or call a method, as onUpdate is in `this.onUpdate = idle`.
 	Values map[string]bool
+	// Globals gives the first mention of each name that nothing in the file declares. It may be nil.
+	Globals map[string]ast.Node
 
 	references map[ast.Node]*Variable
 	rows       map[ast.Node][]Entry

@@ -108,7 +108,7 @@ func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
 // enterSaved loads a saved game into a world that goes on playing. The count of
 // faults carries over, and so does being in the middle of a step.
 func (w *World) enterSaved(game *scenefile.Scene, options LoadOptions) {
-	midStep, faults := w.run.clock.begun > w.run.clock.completed, w.run.store.faults.total
+	midStep, faults := w.Stepping(), w.run.store.faults.total
 	tuned := w.tunedFields()
 	w.enter(game, options)
 	w.retune(tuned)

@@ -62,6 +62,9 @@ func (w *World) Behaviors() *BehaviorStore { return &w.run.store }
 // Playing reports whether the world is between Play and Stop.
 func (w *World) Playing() bool { return w.run.playing }
 
+// Stepping reports whether a step has begun, and has yet to end.
+func (w *World) Stepping() bool { return w.run.clock.begun > w.run.clock.completed }
+
 // Rendering reports whether onRender is running, when the world may only be read.
 func (w *World) Rendering() bool { return w.run.rendering }
 

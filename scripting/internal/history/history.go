@@ -6,6 +6,7 @@
 package history
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"time"
@@ -78,6 +79,7 @@ type History struct {
 	// These describe the present run.
 	events   []*recording.Event // the first is the Play
 	library  recording.Library
+	results  results
 	steps    int
 	calls    int                // into script, since the step began or code was loaded
 	sample   engine.InputSample // the last one noted
@@ -176,10 +178,11 @@ func (h *History) TakeStartingBuilds() []*project.Build {
 // noting reports whether what happens now belongs in the history.
 func (h *History) noting() bool { return h != nil && h.mode != rewinding && h.world.Playing() }
 
-func (h *History) note(event recording.Event) {
+func (h *History) note(event recording.Event) *recording.Event {
 	event.At = h.steps
 	h.events = append(h.events, &event)
 	h.recorder.write(&event)
+	return &event
 }
 
 // Start begins the history of a run.
@@ -209,7 +212,7 @@ func (h *History) notePlay(start engine.Start) {
 	// In the file, it comes at the last step of the run before. In memory, it begins this one.
 	h.recorder.write(event)
 	event.At = 0
-	h.events, h.reloads = []*recording.Event{event}, nil
+	h.events, h.reloads, h.results = []*recording.Event{event}, nil, results{}
 }
 
 // Stop notes that the run is about to end.
@@ -263,12 +266,16 @@ func (h *History) Exchange(key string, do func() ([]byte, error)) (data []byte, 
 	} else {
 		data, err = do()
 	}
-	if h.noting() {
-		event := recording.Event{Kind: recording.Answer, Text: key, Data: h.library.Content(data)}
-		if err != nil {
-			event.Error = err.Error()
-		}
-		h.note(event)
+	failure := ""
+	if err != nil {
+		failure = cmp.Or(err.Error(), "an error with no message")
+	}
+	switch {
+	case !h.noting():
+	case h.givesResult(key):
+		h.noteResult(key, data, failure)
+	default:
+		h.note(recording.Event{Kind: recording.Answer, Text: key, Data: h.library.Content(data), Error: failure})
 	}
 	return data, err
 }

@@ -57,7 +57,7 @@ func (k *keeper) Write(event *recording.Event) {
 		return
 	case recording.Mark, recording.Digest:
 		k.markedStep, k.markedAt, k.unmarked = event.At, time.Now(), false
-	case recording.Input, recording.Answer, recording.Runaway, recording.End:
+	case recording.Input, recording.Answer, recording.Result, recording.Runaway, recording.End:
 	default:
 		k.unmarked, k.stateStale = true, true
 	}

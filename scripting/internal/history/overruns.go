@@ -74,7 +74,7 @@ func (p *playback) overruns(step int) []*recording.Event {
 		for event := range p.ahead(step) {
 			if event.Kind == recording.Runaway {
 				p.searched.overruns = append(p.searched.overruns, event)
-			} else if event.Kind != recording.Answer && event.Kind != recording.Mark && event.Kind != recording.Digest {
+			} else if !event.Answers() && !event.Settles() {
 				break
 			}
 			p.searched.until++

@@ -29,6 +29,7 @@ type playback struct {
 	// Edited code may ask in another order, or for something else.
 	answered map[*recording.Event]bool
 	latest   map[string]*recording.Event
+	results  results
 
 	searched searched
 
@@ -39,7 +40,7 @@ type playback struct {
 func (h *History) newPlayback(events []*recording.Event) *playback {
 	p := &playback{
 		history: h, events: events, answered: map[*recording.Event]bool{}, latest: map[string]*recording.Event{},
-		builds: map[*recording.Code]*project.Build{}, units: map[string]*unit.Unit{},
+		results: results{}, builds: map[*recording.Code]*project.Build{}, units: map[string]*unit.Unit{},
 	}
 	for root, build := range h.options.Project.Newest() {
 		p.learn(build.Code)
@@ -108,7 +109,7 @@ func (p *playback) play(event *recording.Event) {
 	}
 	switch event.Kind {
 	case recording.Play:
-		h.starting, p.sample = p.compiled(event.Code), engine.InputSample{}
+		h.starting, p.sample, p.results = p.compiled(event.Code), engine.InputSample{}, results{}
 		for root, fallback := range p.compiled(event.Fallback) {
 			h.scripts.Loaded()[root].Good = fallback.Code
 		}
@@ -136,7 +137,7 @@ func (p *playback) play(event *recording.Event) {
 		_ = h.scripts.LoadFull(p.compiled(event.Code))
 	case recording.Rewind:
 		h.goBack(event.To)
-		p.sample = h.sample
+		p.sample, p.results = h.sample, resultsOf(recording.LastRun(p.events[:p.next]))
 	case recording.Digest:
 		if p.digest != nil {
 			p.digest(event)
@@ -144,17 +145,20 @@ func (p *playback) play(event *recording.Event) {
 	case recording.Answer:
 		p.latest[event.Text] = event
 		delete(p.answered, event)
-	case recording.Input, recording.Runaway, recording.Mark, recording.End:
+	case recording.Input, recording.Result, recording.Runaway, recording.Mark, recording.End:
 	}
 }
 
-// feed replaces a step's input.
+// feed replaces a step's input, and learns what the host's calls gave in that step.
 func (p *playback) feed(step int, sample *engine.InputSample) {
 	if !p.done() && p.events[p.next].At == step && p.events[p.next].Kind == recording.Input {
 		p.sample = *p.events[p.next].Input
 		p.next++
 	}
 	replaceInput(sample, &p.sample)
+	for event := range p.ahead(step) {
+		p.results.learn(event)
+	}
 }
 
 // replaceInput copies into the sample's own list, so that a step allocates nothing.
@@ -176,6 +180,11 @@ func (p *playback) ahead(step int) iter.Seq[*recording.Event] {
 
 // answer stands in for the outside. Of what was never asked, only a project's file is really read.
 func (p *playback) answer(step int, key string, do func() ([]byte, error)) ([]byte, error) {
+	known := p.results[key]
+	if known != nil && p.history.givesResult(key) {
+		_, expected := known.next(step)
+		return answerOf(expected)
+	}
 	// Version 1 read a slot to see whether it exists. Either answer is nil only for an empty slot.
 	if slot, ok := strings.CutPrefix(key, "exists slot "); ok && p.latest[key] == nil && !p.willAnswer(step, key) {
 		key = "read slot " + slot
@@ -193,10 +202,10 @@ func (p *playback) answer(step int, key string, do func() ([]byte, error)) ([]by
 		break
 	}
 	switch event := p.latest[key]; {
-	case event != nil && event.Error != "":
-		return nil, errors.New(event.Error)
 	case event != nil:
-		return event.Data.Bytes(), nil
+		return answerOf(event)
+	case known != nil:
+		return answerOf(known.last())
 	case strings.HasPrefix(key, "file "):
 		return do()
 	case strings.HasPrefix(key, "call "):

@@ -39,7 +39,7 @@ func (r *recorder) write(event *recording.Event) {
 		out.Write(event)
 	}
 	r.sinceLine = 0
-	if event.Kind != recording.Answer { // a step may have thousands, which go out before the next
+	if !event.Answers() { // a step may have thousands, which go out before the next
 		r.flush()
 	}
 }

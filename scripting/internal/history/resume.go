@@ -181,6 +181,7 @@ func (r *resumption) carryOn(run []*recording.Event) {
 	h := r.history
 	h.events = slices.DeleteFunc(slices.Clone(run), (*recording.Event).Settles)
 	h.library, h.loop, h.reloads = recording.Library{}, loop{seconds: h.loop.seconds}, nil
+	h.results = resultsOf(h.events)
 	for _, event := range h.events {
 		isReload := event.Kind == recording.Reload || event.Kind == recording.Full
 		if isReload && event.Code[0].Problem == "" && !slices.Contains(h.reloads, event.At) {

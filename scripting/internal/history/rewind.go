@@ -49,6 +49,7 @@ func (h *History) goBack(step int) {
 	h.recorder.writeDigest()
 	h.recorder.write(&recording.Event{At: h.steps, Kind: recording.Rewind, To: step})
 	h.events = recording.Until(h.events, step)
+	h.results = resultsOf(h.events)
 	h.reloads = slices.DeleteFunc(slices.Clone(h.reloads), func(at int) bool { return at > step })
 
 	h.silently(h.newPlayback(h.events), func() { h.simulateUntil(step, h.options.Progress, nil) })

@@ -22,6 +22,7 @@ const (
 	Reload  Kind = "reload"  // Root, one Code, All
 	Full    Kind = "full"    // Code, for each root
 	Answer  Kind = "answer"  // Text is what was asked of a file, a slot or the host; Data or Error came back
+	Result  Kind = "result"  // as Answer, for the Nth use of a host's call in this step and those after it
 	Runaway Kind = "runaway" // Text names a call that outran its budget; Stopped
 	Rewind  Kind = "rewind"  // To
 	Digest  Kind = "digest"  // Text, the world's hash; State, in a kept session
@@ -50,6 +51,7 @@ type Event struct {
 	Text  string              `json:"text,omitempty"`
 	Data  *Content            `json:"data,omitempty"`
 	Error string              `json:"error,omitempty"`
+	Nth   int                 `json:"nth,omitempty"`
 	Root  int                 `json:"root,omitempty"`
 	All   bool                `json:"all,omitempty"`
 	To    int                 `json:"to,omitempty"`
@@ -106,6 +108,9 @@ func (e *Event) Start() engine.Start {
 	}
 	return start
 }
+
+// Answers reports whether the event is what the outside answered.
+func (e *Event) Answers() bool { return e.Kind == Answer || e.Kind == Result }
 
 // Jumps reports whether the steps after this event are counted afresh.
 func (e *Event) Jumps() bool { return e.Kind == Play || e.Kind == Rewind }

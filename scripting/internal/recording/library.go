@@ -35,6 +35,17 @@ func (c *Content) Bytes() []byte {
 	return append(append([]byte{}, c.Text...), c.blob...)
 }
 
+// Holds reports whether Bytes would give the same as data.
+func (c *Content) Holds(data []byte) bool {
+	switch {
+	case c == nil || data == nil:
+		return c == nil && data == nil
+	case c.Blob != "":
+		return bytes.Equal(c.blob, data)
+	}
+	return c.Text == string(data)
+}
+
 // Library keeps each unit, version and blob once. The zero Library is empty.
 type Library struct {
 	units map[string]*unit.Data

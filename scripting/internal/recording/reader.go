@@ -35,6 +35,8 @@ const (
 	longestLine = 384 << 20
 	// longestGap is far more than a writer leaves between two lines. It keeps a damaged number from playing for ever.
 	longestGap = 10_000
+	// mostUses is far more than a step makes of one call. It keeps a damaged number from taking all the memory.
+	mostUses = 1 << 24
 )
 
 type reader struct {
@@ -225,6 +227,8 @@ func (r *reader) check(e *Event) error {
 		whole = len(e.Code) == roots
 	case Rewind:
 		whole = e.To >= 0 && e.To <= e.At
+	case Result:
+		whole = e.Nth >= 0 && e.Nth < mostUses
 	case Stop, Line, Answer, Runaway, Digest, Mark, End:
 	default:
 		return fmt.Errorf("unknown kind of event %q", e.Kind)

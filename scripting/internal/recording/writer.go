@@ -13,7 +13,7 @@ import (
 )
 
 // Version is the newest format that this package reads, and the one that it writes.
-// Version 2 has units of dialect 2, and the events Method, HostEvent and Message. The first
+// Version 2 has units of dialect 2, and the events Method, HostEvent, Message and Result. The first
 // line is written before any of them is known to come, so every new recording claims it.
 const Version = 2
 

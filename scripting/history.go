@@ -25,6 +25,9 @@ type Timeline struct {
 	Replayed, ReplaySteps int
 }
 
+// KeepsHistory reports whether the world was made with [WorldOptions.History] or Record.
+func (w *World) KeepsHistory() bool { return w.loader.History != nil }
+
 // Timeline is zero for a world that keeps no history.
 func (w *World) Timeline() Timeline { return Timeline(w.loader.History.Timeline()) }
 

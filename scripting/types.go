@@ -14,6 +14,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/jsonschema"
+	"github.com/filbert/filbert/scripting/internal/registered"
 	"github.com/filbert/filbert/scripting/internal/testrun"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -36,7 +37,7 @@ func (e *ScriptEngine) WriteTypes(dir string) (paths []string, err error) {
 		return nil, err
 	}
 	files := map[string][]byte{
-		"filbert.d.ts":      []byte(seam.Declarations(e.options.Calls, e.options.Natives, project) + testrun.Declarations),
+		"filbert.d.ts":      []byte(seam.Declarations(e.options.Calls, e.options.Natives, project) + testrun.Declarations + registered.Comment(e.options.Natives)),
 		"input.schema.json": jsonschema.Input(engine.ControlNames()),
 	}
 	broken := diag.From(w.Err())

@@ -11,31 +11,30 @@ import (
 // World is an [engine.World] whose scripts are TypeScript. It belongs to one goroutine.
 type World struct {
 	*engine.World
-	scripts *ScriptEngine
-	loader  *loader.Loader
+	scripts   *ScriptEngine
+	loader    *loader.Loader
+	listeners *listeners
 }
 
 // NewWorld makes an empty world. Open a scene in it, then Play.
 func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 	limits := e.options.Limits
+	heard := &listeners{}
 	l := loader.New(e.project, loader.Options{
 		Engine: engine.Options{
 			Dir: e.options.Dir, Files: e.options.Files, Limits: limits.Limits, Registry: e.options.Natives, Physics: e.options.Physics,
 			Seed: options.Seed, StepRate: options.StepRate, MaxStepsPerFrame: options.MaxStepsPerFrame, SaveDir: options.SaveDir,
-			Audio: options.Audio, Canvas: options.Canvas, Report: options.Report,
+			Audio: options.Audio, Canvas: options.Canvas, Report: heard.report,
 		},
 		Calls:   e.options.Calls,
 		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth},
 		History: options.History || options.Record != nil,
-		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: options.Progress, Log: options.Log,
-		AssetChanged: options.AssetChanged,
-		Reloaded: func(outcome loader.Outcome) {
-			if options.Reloaded != nil {
-				options.Reloaded(newReloadReport(outcome))
-			}
-		},
+		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: heard.progress, Log: heard.log,
+		AssetChanged: heard.assetChanged, Reloaded: heard.reloaded,
 	})
-	return &World{World: l.World, scripts: e, loader: l}
+	world := &World{World: l.World, scripts: e, loader: l, listeners: heard}
+	world.Listen(Listener{Log: options.Log, Report: options.Report, Reloaded: options.Reloaded, AssetChanged: options.AssetChanged, Progress: options.Progress})
+	return world
 }
 
 // Engine gives the ScriptEngine that made the world.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/filbert/filbert/scripting/internal/console"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -47,6 +48,9 @@ func run(t *terminal, options Options, args []string) (code int) {
 }
 
 func parseAndRun(t *terminal, h *host, args []string) error {
+	if err := console.CheckHostCommands(hostCommands(h.Commands)); err != nil {
+		return err
+	}
 	helped := false
 	settings := []kong.Option{
 		kong.Name(h.Name),

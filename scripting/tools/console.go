@@ -26,7 +26,7 @@ func (c *consoleCommand) Run(t *terminal, h *host) error {
 	if err := g.start(t); err != nil && !errors.Is(err, errReported) {
 		return err
 	}
-	shell := &console.Console{World: g.world, Print: t.print, Note: t.note, Interrupted: t.interrupted}
+	shell := &console.Console{World: g.world, Host: hostCommands(h.Commands), Print: t.print, Note: t.note, Interrupted: t.interrupted}
 	prompt := func() {}
 	if file, ok := t.in.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		t.note("Playing, and paused. Try .step 60, or .help")

@@ -33,6 +33,11 @@ func newHost(options Options) *host {
 	return &host{options}
 }
 
+// isPlain reports whether the program is for any project, and so knows nothing of a game's own Go.
+func (h *host) isPlain() bool {
+	return h.Name == "sandbox" || h.Scripting.Calls == nil && h.Scripting.Natives == nil
+}
+
 // optionsFor gives the host's options for the project in dir.
 func (h *host) optionsFor(dir string, mods []string, mujocoLibrary string) (scripting.Options, error) {
 	options := h.Scripting

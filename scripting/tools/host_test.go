@@ -2,6 +2,7 @@ package tools
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -228,4 +229,56 @@ func TestAHostLinksNeitherRapierNorMuJoCo(t *testing.T) {
 			t.Errorf("package tools links %s", unwanted)
 		}
 	}
+}
+
+func TestAHostAddsConsoleCommands(t *testing.T) {
+	host, dir := myGame(t), kiteProject(t)
+	host.Commands = []Command{
+		{Name: "give", Args: "ITEM", Help: "fill the bag", Run: func(world *scripting.World, item string) (string, error) {
+			if item == "moon" {
+				return "", errors.New("it is too big")
+			}
+			return fmt.Sprint(item, " for ", world.EntityCount()), nil
+		}},
+		{Name: "hash", Run: func(*scripting.World, string) (string, error) { panic("the host's own") }},
+	}
+	for line, want := range map[string]string{
+		".give two nuts":  "two nuts for 1\n",
+		".give moon":      ".give: it is too big",
+		".giv":            `did you mean ".give"`,
+		".help":           "fill the bag",
+		".hash 1":         "usage: .hash",
+		".hash\n.echo on": "error: .hash panicked: the host's own\non\n",
+	} {
+		var all strings.Builder
+		run(&terminal{ctx: t.Context(), in: strings.NewReader(line), out: &all, err: &all}, host, []string{"console", dir})
+		if !strings.Contains(all.String(), want) {
+			t.Errorf("%s: want %q in:\n%s", line, want, &all)
+		}
+	}
+	host.Commands[0].Run = nil
+	expect(t, host, 1, "it has no Run", "console", dir)
+}
+
+func TestPlainTypesLeavesAHostsTypingsAlone(t *testing.T) {
+	var movers engine.Registry
+	if err := movers.AddBehavior("Mover", &spinner{}); err != nil {
+		t.Fatal(err)
+	}
+	sandbox, dir := Options{Name: "sandbox", Scripting: scripting.Options{Natives: &movers}}, t.TempDir()
+	host, typings := myGame(t), filepath.Join(dir, "types", "filbert.d.ts")
+	expect(t, sandbox, 0, "Made", "new", dir)
+	expect(t, sandbox, 0, "Wrote", "types", dir)
+	expect(t, host, 0, "Wrote", "types", dir)
+	for _, plain := range []Options{sandbox, {}} {
+		expect(t, plain, 1, "has a host's own call Weather_Wind and 1 more", "types", dir)
+		requireInFile(t, typings, "Weather")
+		requireInFile(t, filepath.Join(dir, "types", "scene.schema.json"), "Spinner")
+	}
+
+	host.Scripting.Calls = nil // a host may drop what is its own
+	expect(t, host, 0, "Wrote", "types", dir)
+	expect(t, sandbox, 1, `behaviour "Spinner"`, "types", dir)
+	expect(t, sandbox, 0, "Wrote", "types", dir, "--force")
+	expect(t, sandbox, 0, "Wrote", "types", dir)
 }

@@ -49,7 +49,7 @@ func (c *newCommand) Run(t *terminal, h *host) error {
 			return err
 		}
 	}
-	if _, err := (&projectFlags{Dir: c.Dir}).writeTypes(h); err != nil {
+	if _, err := (&typesCommand{projectFlags: projectFlags{Dir: c.Dir}}).writeTypes(h); err != nil {
 		return err
 	}
 	t.print(fmt.Sprintf("Made a project in %s. Play it with `%s play %s`, then edit player.ts and save.", c.Dir, h.Name, shellWord(c.Dir)))

@@ -46,7 +46,7 @@ type game struct {
 	headless bool
 	// resumes is true if start carries on from a kept session.
 	resumes bool
-	closers []func()
+	cleanup
 }
 
 // open builds the project and makes a world, which has no scene until start.
@@ -133,11 +133,14 @@ func (g *game) start(t *terminal) error {
 	return nil
 }
 
-// onClose adds to what close does. The last one added runs first, as with defer.
-func (g *game) onClose(closer func()) { g.closers = append(g.closers, closer) }
+// cleanup is what has to be closed.
+type cleanup struct{ closers []func() }
 
-func (g *game) close() {
-	for _, closer := range slices.Backward(g.closers) {
+// onClose adds to what close does. The last one added runs first, as with defer.
+func (c *cleanup) onClose(closer func()) { c.closers = append(c.closers, closer) }
+
+func (c *cleanup) close() {
+	for _, closer := range slices.Backward(c.closers) {
 		closer()
 	}
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/tools/internal/session"
-	"github.com/filbert/filbert/scripting/tools/internal/web"
 )
 
 type playCommand struct {
@@ -28,22 +27,19 @@ func (c *playCommand) Run(t *terminal, h *host) error {
 	if err != nil {
 		return err
 	}
-	pages := &session.Session{Project: projectName(dir), Recording: c.Record != ""}
-	var types typeWarnings
-	g, err := c.open(t, h, opening{dir: dir, watch: true, world: types.listen(pages.Listen(t.worldOptions()))})
+	pages := &session.Session{Project: projectName(dir), Recording: c.Record != "", Commands: hostCommands(h.Commands)}
+	options := t.worldOptions()
+	options.Audio = pages.Speakers()
+	g, err := c.open(t, h, opening{dir: dir, watch: true, world: options})
 	if err != nil {
 		return err
 	}
 	defer g.close()
-	assets, err := g.confinedFiles()
+	server, err := servePage(pages, g.world, c.Host, c.Port)
 	if err != nil {
 		return err
 	}
-	server, err := web.Listen(web.Options{Host: c.Host, Port: int(c.Port), Assets: assets})
-	if err != nil {
-		return err
-	}
-	defer func() { _ = server.Close() }() // nothing is left to serve
+	defer server.close()
 
 	// With a broken scene the page shows why, and the game starts once it is mended.
 	if err := g.start(t); err != nil && !errors.Is(err, errReported) {
@@ -51,15 +47,11 @@ func (c *playCommand) Run(t *terminal, h *host) error {
 	}
 	t.note(fmt.Sprintf("Playing %s at %s\nSave a script to reload it. Ctrl-C stops.", pages.Project, server.URL()))
 	if !server.Loopback() {
-		t.note("warning: other machines can connect, unencrypted, and that address lets them run code and write files")
+		t.note("warning: " + exposedWarning)
 	}
 	if !c.NoOpen && hasDesktop() {
 		browser.Stdout, browser.Stderr = nil, nil
 		go func() { _ = browser.OpenURL(server.URL()) }() // the address is printed either way
-	}
-	types.start(g)
-	if types.background != nil {
-		pages.TypeWarnings = types.background.Latest
 	}
 	pages.Run(t.ctx, g.world, server.Events())
 	return nil
@@ -91,20 +83,6 @@ func projectName(dir string) string {
 		dir = absolute
 	}
 	return filepath.Base(dir)
-}
-
-// confinedFiles gives the project's files, with no way out through a link.
-func (g *game) confinedFiles() (fs.FS, error) {
-	options := g.world.Options()
-	if options.Dir == "" {
-		return options.Files, nil
-	}
-	root, err := os.OpenRoot(options.Dir)
-	if err != nil {
-		return nil, err
-	}
-	g.onClose(func() { _ = root.Close() }) // it was only read
-	return root.FS(), nil
 }
 
 // hasDesktop is false over SSH, where xdg-open would start a text browser in this terminal.

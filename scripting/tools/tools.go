@@ -7,6 +7,8 @@
 //	func main() {
 //		os.Exit(tools.Run(os.Args[1:], tools.Options{Name: "mygame", Scripting: scripting.Options{Calls: &calls}}))
 //	}
+//
+// A host with a window and a loop of its own puts the page beside them with [Attach].
 package tools
 
 import (
@@ -32,6 +34,9 @@ type Options struct {
 	// is only what play opens when it is given none. Each command decides whether to Watch.
 	// Limits.Budget, Poll and the physics are the defaults of their flags, and --mod adds to Mods.
 	Scripting scripting.Options
+
+	// Commands adds to the console of play and of console.
+	Commands []Command
 
 	// Physics offers more back ends for --physics, by name. Only the chosen one is loaded.
 	Physics map[string]PhysicsLoader

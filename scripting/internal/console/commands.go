@@ -59,15 +59,23 @@ func init() {
 // Has reports whether there is a command of that name.
 func Has(name string) bool { return find(name) != nil }
 
-func find(name string) *command {
-	if i := slices.IndexFunc(commands, func(c command) bool { return c.name == name }); i >= 0 {
-		return &commands[i]
+func find(name string) *command { return findIn(commands, name) }
+
+func findIn(table []command, name string) *command {
+	if i := slices.IndexFunc(table, func(c command) bool { return c.name == name }); i >= 0 {
+		return &table[i]
 	}
 	return nil
 }
 
-func typedCommands() []command {
-	return slices.DeleteFunc(slices.Clone(commands), func(c command) bool { return c.run == nil })
+// typedCommands lets a host's command take a built-in one's name, so that a new built-in breaks no host.
+func (c *Console) typedCommands() []command {
+	var own []command
+	for _, host := range c.Host {
+		own = append(own, command{name: host.Name, args: host.Args, help: host.Help, run: host.run})
+	}
+	builtIn := slices.DeleteFunc(slices.Clone(commands), func(c command) bool { return c.run == nil || findIn(own, c.name) != nil })
+	return append(builtIn, own...)
 }
 
 func (c *command) usage() string { return strings.TrimSpace("." + c.name + " " + c.args) }
@@ -81,7 +89,7 @@ func (c *command) call(do action, console *Console, args string) error {
 
 func (c *Console) help(string) error {
 	const layout = "%-32s %s"
-	for _, command := range typedCommands() {
+	for _, command := range c.typedCommands() {
 		c.Print(fmt.Sprintf(layout, command.usage(), command.help))
 	}
 	c.Print(fmt.Sprintf(layout, "anything else", `TypeScript; $("Door") is the first script on that entity`))

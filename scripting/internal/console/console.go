@@ -17,6 +17,8 @@ type Console struct {
 	World *scripting.World
 	// Print receives what a line evaluates to, and Note what a command has to say of its work.
 	Print, Note func(text string)
+	// Host holds the host's own commands, which [CheckHostCommands] has passed.
+	Host []HostCommand
 	// Confined keeps .save and .load inside the project.
 	Confined bool
 	// Interrupted, if set, is asked between steps whether a long run of them should stop.
@@ -57,10 +59,11 @@ func (c *Console) runLine(line string) error {
 }
 
 func (c *Console) runTyped(name, args string) error {
-	command := find(name)
-	if command == nil || command.run == nil {
+	typed := c.typedCommands()
+	command := findIn(typed, name)
+	if command == nil {
 		var names []string
-		for _, known := range typedCommands() {
+		for _, known := range typed {
 			names = append(names, "."+known.name)
 		}
 		return diag.Errorf(diag.Place{}, "unknown command .%s (.help lists them)", name).Suggest("."+name, names)

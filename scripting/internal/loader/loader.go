@@ -65,9 +65,6 @@ type Loader struct {
 // New makes an empty world for a project's scripts.
 func New(p *project.Project, options Options) *Loader {
 	l := &Loader{Inbox: p.Subscribe(), project: p, options: options, loaded: make([]project.Loaded, len(p.Roots))}
-	if options.AssetChanged != nil {
-		l.assets = assets.NewTracker(options.Engine.Files)
-	}
 	forWorld := options.Engine
 	forWorld.Language = l
 	if options.History {
@@ -79,6 +76,13 @@ func New(p *project.Project, options Options) *Loader {
 		l.History.Attach(l.World, l.header(), options.Record)
 	}
 	return l
+}
+
+// TrackAssets starts to call AssetChanged. It waits to be asked, since it has to look at every file.
+func (l *Loader) TrackAssets() {
+	if l.assets == nil {
+		l.assets = assets.NewTracker(l.options.Engine.Files)
+	}
 }
 
 func (l *Loader) header() recording.Header {

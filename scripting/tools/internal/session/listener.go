@@ -18,41 +18,40 @@ var (
 	}
 )
 
-// Listen gives options that send a world's logs, reports, sounds and changes of assets to the pages,
-// as well as to the terminal's Log, Report and Reloaded, which must be set.
-func (s *Session) Listen(terminal scripting.WorldOptions) scripting.WorldOptions {
-	options := terminal
-	options.Audio, options.History, options.Progress = speakers{&s.feed}, true, s.showProgress
-	options.Log = func(level, text string) {
-		terminal.Log(level, text)
-		s.feed.Log(cmp.Or(logLevels[level], web.Plain), text)
-	}
-	options.Report = func(problem *diag.Diagnostic) {
-		terminal.Report(problem)
-		s.feed.Log(cmp.Or(reportLevels[problem.Severity], web.Error), strings.TrimSuffix(problem.Render(), "\n"))
-		s.problems.note(problem)
-	}
-	options.Reloaded = func(report *scripting.ReloadReport) {
-		terminal.Reloaded(report)
-		s.version++
-		if len(report.Errors) > 0 {
-			s.feed.Log(web.Note, report.String())
-			return
-		}
-		s.feed.Log(web.Reload, report.String())
-		s.problems.reloaded()
-	}
+// Listen sends a world's logs, reports and changes of assets to the pages, until stop is called.
+func (s *Session) Listen(world *scripting.World) (stop func()) {
 	s.assets.Versions = map[string]int{}
-	options.AssetChanged = func(path string) {
-		if web.Serves(path) {
-			s.assets.Versions[path]++
-			s.version++
-		}
-	}
-	return options
+	return world.Listen(scripting.Listener{
+		Log:    func(level, text string) { s.feed.Log(cmp.Or(logLevels[level], web.Plain), text) },
+		Report: s.showProblem, Reloaded: s.showReload, AssetChanged: s.showAsset, Progress: s.showProgress,
+	})
 }
 
-// speakers is the world's Audio.
+func (s *Session) showProblem(problem *diag.Diagnostic) {
+	s.feed.Log(cmp.Or(reportLevels[problem.Severity], web.Error), strings.TrimSuffix(problem.Render(), "\n"))
+	s.problems.note(problem)
+}
+
+func (s *Session) showReload(report *scripting.ReloadReport) {
+	s.version++
+	if len(report.Errors) > 0 {
+		s.feed.Log(web.Note, report.String())
+		return
+	}
+	s.feed.Log(web.Reload, report.String())
+	s.problems.reloaded()
+}
+
+func (s *Session) showAsset(path string) {
+	if web.Serves(path) {
+		s.assets.Versions[path]++
+		s.version++
+	}
+}
+
+// Speakers gives the Audio of a world whose sounds the pages play.
+func (s *Session) Speakers() engine.Audio { return speakers{&s.feed} }
+
 type speakers struct{ feed *web.Feed }
 
 func (s speakers) Handle(event engine.AudioEvent) {

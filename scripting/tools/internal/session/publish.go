@@ -43,7 +43,7 @@ func (s *Session) capture() {
 	if s.captured == s.version {
 		return
 	}
-	if s.console.Paused {
+	if s.console.Paused && !s.attached {
 		s.world.Render(0) // an edit shows in what the scripts draw, with no step
 	}
 	capture(s.world.World, &s.picture)
@@ -63,11 +63,16 @@ func (s *Session) status() *web.Status {
 		StepMillis: s.stepMillis,
 		Tuned:      s.world.TunedCount(),
 		Recording:  s.Recording,
+		Attached:   s.attached,
+		History:    s.world.KeepsHistory(),
 		Replaying:  timeline.Replaying,
 		Loop:       timeline.Loop,
 		Looping:    timeline.Looping,
 		Reloads:    timeline.Reloads[max(0, len(timeline.Reloads)-maxMarks):],
 		Disabled:   s.console.Disabled(),
+	}
+	if !status.History {
+		status.Step = int(s.world.Time().Step)
 	}
 	if timeline.Replaying {
 		status.ReplayEnd = timeline.Steps + timeline.ReplaySteps - timeline.Replayed

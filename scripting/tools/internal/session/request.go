@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/filbert/filbert/engine"
@@ -13,6 +14,9 @@ import (
 
 // maxHeld is more controls than hands can hold.
 const maxHeld = 64
+
+// inputRequests are those that feed the world's input.
+var inputRequests = []string{"control", "letGo", "pointer", "aspect"}
 
 func (s *Session) handle(event web.Event) {
 	v := s.viewers[event.Page]
@@ -38,6 +42,9 @@ func (s *Session) handle(event web.Event) {
 // serve does a request. The ones named here are about one page or one entity.
 // Any other is a command of the console's table, or an edit of the engine's.
 func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) {
+	if s.attached && slices.Contains(inputRequests, r.Do) {
+		return nil // a page sends some before it has heard that the input is the host's
+	}
 	// Input comes many times a second, and changes nothing until the next step.
 	switch r.Do {
 	case "control":

@@ -1,7 +1,7 @@
 // Package session plays one world for the pages of a [web.Server].
 //
-// One goroutine, that of [Session.Run], owns the world. It steps it, does what
-// the pages ask between steps, and shows them the result.
+// One goroutine owns the world: that of [Session.Run], or the host's, which calls [Session.Frame].
+// It steps the world, does what the pages ask between steps, and shows them the result.
 package session
 
 import (
@@ -18,8 +18,8 @@ import (
 // longestFrameMillis is how long one frame may spend on catching up.
 const longestFrameMillis = 33
 
-// Session is a world as the pages see it. Make the world with the options of
-// [Session.Listen], then call [Session.Run].
+// Session is a world as the pages see it. Call [Session.Listen],
+// and then either [Session.Run] or [Session.Attach].
 type Session struct {
 	// Project is the name that the page shows.
 	Project string
@@ -27,6 +27,10 @@ type Session struct {
 	Recording bool
 	// TypeWarnings, if set, gives what the type checker last found.
 	TypeWarnings func() diag.List
+	// Commands are the host's own, for the console.
+	Commands []console.HostCommand
+
+	attached bool // the host has the loop, the input and the sound
 
 	world   *scripting.World
 	console console.Console
@@ -81,6 +85,7 @@ func (s *Session) begin(ctx context.Context, world *scripting.World, now func() 
 	s.unwatched = world.Timeline().Replaying
 	s.console = console.Console{
 		World:       world,
+		Host:        s.Commands,
 		Print:       func(text string) { s.feed.Log(web.Plain, text) },
 		Note:        func(text string) { s.feed.Log(web.Note, text) },
 		Confined:    true,
@@ -92,13 +97,23 @@ func (s *Session) begin(ctx context.Context, world *scripting.World, now func() 
 
 // frame is one turn of the loop. It never waits.
 func (s *Session) frame(events <-chan web.Event) {
+	s.serveWaiting(events)
+	s.advance(s.takeElapsed())
+	s.publish()
+}
+
+// serveWaiting begins a turn: it takes up saves, and does what the pages have asked.
+func (s *Session) serveWaiting(events <-chan web.Event) {
 	s.world.Sync()
 	// Only those that wait now, so that a page that floods cannot hold up the frame.
 	for range len(events) {
 		s.handle(<-events)
 	}
-	s.advance(s.takeElapsed())
-	s.publish()
+	s.problems.refresh(s.world.Options().Files, false)
+	s.problems.round++
+	if !s.world.Playing() {
+		s.console.Paused = false
+	}
 }
 
 // period is the length of a step.
@@ -115,24 +130,25 @@ func (s *Session) takeElapsed() time.Duration {
 }
 
 func (s *Session) advance(elapsed time.Duration) {
-	s.problems.refresh(s.world.Options().Files, false)
-	s.problems.round++
-	if !s.world.Playing() {
-		s.console.Paused = false
-	}
 	if !s.world.Playing() || s.console.Paused || s.unwatched || elapsed <= 0 {
 		s.world.Sync() // for what other goroutines have posted
 		return
 	}
 	// A world too heavy to keep up slows down smoothly, and does not lurch from one long frame to the next.
 	affordable := max(1, math.Floor(longestFrameMillis/s.stepMillis)) / s.world.Options().StepRate
+	s.play(min(elapsed.Seconds()*s.console.Speed, affordable))
+}
+
+// play is World.Frame, measured.
+func (s *Session) play(seconds float64) (steps int) {
 	began := s.now()
-	steps := s.world.Frame(min(elapsed.Seconds()*s.console.Speed, affordable))
+	steps = s.world.Frame(seconds)
 	s.version++
 	if steps > 0 {
 		s.stepMillis += (millis(s.now().Sub(began))/float64(steps) - s.stepMillis) / 20
 		s.profiler.count(s.world.Behaviors(), steps)
 	}
+	return steps
 }
 
 func millis(d time.Duration) float64 { return d.Seconds() * 1000 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/tools/internal/web"
-	"github.com/filbert/filbert/storage/diag"
 )
 
 const walker = `import { Script, field } from "filbert";
@@ -38,9 +37,8 @@ func open(t testing.TB, entities string) (*Session, *scripting.World) {
 		t.Fatal(err)
 	}
 	s := &Session{}
-	world := scripts.NewWorld(s.Listen(scripting.WorldOptions{
-		Log: func(_, _ string) {}, Report: func(*diag.Diagnostic) {}, Reloaded: func(*scripting.ReloadReport) {},
-	}))
+	world := scripts.NewWorld(scripting.WorldOptions{History: true})
+	s.Listen(world)
 	t.Cleanup(func() { world.Close(); scripts.Close() })
 	if err := world.Open(scripting.DefaultScene); err != nil {
 		t.Fatal(err)

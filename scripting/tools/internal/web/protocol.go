@@ -60,6 +60,8 @@ type Status struct {
 	StepMillis float64  `json:"stepMillis"`
 	Tuned      int      `json:"tuned"` // values that Keep would write
 	Recording  bool     `json:"recording"`
+	Attached   bool     `json:"attached"` // the game has a window of its own, with the input and the sound
+	History    bool     `json:"history"`  // the world can rewind
 	Replaying  bool     `json:"replaying"`
 	ReplayEnd  int      `json:"replayEnd"`          // the step at which the replay ends
 	Loop       float64  `json:"loop"`               // seconds that are played again after each save; 0 is off

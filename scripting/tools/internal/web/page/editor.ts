@@ -21,6 +21,11 @@ export class Editor {
     return this.status?.playing === true && !this.status.paused;
   }
 
+  /** Whether the game is played in this page, and not in a window of its own. */
+  get feedsInput(): boolean {
+    return this.status?.playing === true && !this.status.attached;
+  }
+
   /** Asks for the scripts and files as they are now. */
   async freshCatalog(): Promise<Catalog> {
     await this.connection.ask({ do: "catalog" });

@@ -52,7 +52,7 @@ export class GameInput {
   /** Called once a frame, so that a fast mouse sends no more than the game can use. */
   poll(): void {
     this.sendPointer();
-    const pad = document.hasFocus() && this.editor.status?.playing ? navigator.getGamepads?.().find((found) => found?.connected) : undefined;
+    const pad = document.hasFocus() && this.editor.feedsInput ? navigator.getGamepads?.().find((found) => found?.connected) : undefined;
     for (const [i, name] of padButtons.entries()) this.set(`Gamepad${name}`, coarse(pad?.buttons[i]?.value ?? 0));
     for (const [i, name] of padAxes.entries()) {
       const tilt = (pad?.axes[i] ?? 0) * (name.endsWith("Y") ? -1 : 1);
@@ -68,7 +68,7 @@ export class GameInput {
   }
 
   private press(event: KeyboardEvent): void {
-    if (!this.editor.status?.playing || event.defaultPrevented || event.metaKey || !event.code || takesText(event.target)) return;
+    if (!this.editor.feedsInput || event.defaultPrevented || event.metaKey || !event.code || takesText(event.target)) return;
     this.set(event.code, 1);
     // The browser keeps its own shortcuts, and a focused control its keys.
     const unclaimed = event.target === document.body || event.target instanceof HTMLCanvasElement;

@@ -120,7 +120,7 @@ function shortcutFor(event: KeyboardEvent): (() => void) | undefined {
     if (event.key === ".") return () => byId("step").click();
     return event.code === "Backquote" ? () => dock.focusConsole() : undefined;
   }
-  if (takesText(event.target) || editor.running) return undefined;
+  if (takesText(event.target) || (editor.running && editor.feedsInput)) return undefined;
   if (event.code === "KeyF") return () => viewport.frameSelection();
   return event.key === "Delete" && !editor.status?.playing ? () => void deleteSelection(editor) : undefined;
 }

@@ -76,6 +76,10 @@ export interface Status {
   /** values that Keep would write */
   tuned: number;
   recording: boolean;
+  /** the game has a window of its own, with the input and the sound */
+  attached: boolean;
+  /** the world can rewind */
+  history: boolean;
   replaying: boolean;
   /** the step at which the replay ends */
   replayEnd: number;

@@ -33,7 +33,9 @@ export class Timeline {
 
   show(status: Status): void {
     this.status = status;
-    this.scrub.disabled = byId<HTMLButtonElement>("back").disabled = !status.playing;
+    this.scrub.disabled = byId<HTMLButtonElement>("back").disabled = !status.playing || !status.history;
+    this.seconds.disabled = byId<HTMLButtonElement>("loop").disabled = !status.history;
+    this.scrub.title = status.history ? "Drag back to rewind" : "To rewind, make the world with WorldOptions.History";
     setPressed(byId("loop"), status.loop > 0);
     if (this.held) return;
     const end = Math.max(status.step, status.replayEnd, 1);

@@ -44,6 +44,8 @@ export class Toolbar {
     setIcon(byId("play"), running ? "pause" : "play");
     byId("play").ariaLabel = running ? "Pause" : "Play";
     setText(byId("keep-label"), status.tuned > 0 ? `Keep ${status.tuned}` : "Keep");
+    byId("attached").hidden = !status.attached;
+    byId("mute").hidden = status.attached;
     byId("recording").hidden = !status.recording;
     if (document.activeElement !== this.speed) this.speed.value = String(status.speed);
   }

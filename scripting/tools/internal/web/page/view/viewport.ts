@@ -49,7 +49,7 @@ export class Viewport {
 
   /** Reports whether the game gets a pointer event. Alt keeps it for the editor. */
   gameOwns(event: MouseEvent): boolean {
-    return this.gameView && this.editor.running && !event.altKey;
+    return this.gameView && this.editor.running && this.editor.feedsInput && !event.altKey;
   }
 
   setGameView(gameView: boolean): void {
@@ -87,7 +87,7 @@ export class Viewport {
 
   /** Draws the picture if it has changed, and reports whether it did. */
   draw(now: number): boolean {
-    const { world, selected, running } = this.editor;
+    const { world, selected, running, feedsInput } = this.editor;
     world.glide(now);
     this.fit(this.surface, 1);
     // A 2D game is cheap to draw, and its pixel art would blur.
@@ -95,7 +95,7 @@ export class Viewport {
     if (!world.stale || !this.pen) return false;
     world.stale = false;
     const eye = this.eye();
-    this.renderer?.render(world, { eye, selected: this.gameView && running ? undefined : selected, grid: !this.gameView && !this.seesFlatGame(eye) });
+    this.renderer?.render(world, { eye, selected: this.gameView && running && feedsInput ? undefined : selected, grid: !this.gameView && !this.seesFlatGame(eye) });
     this.pen.resetTransform();
     this.pen.clearRect(0, 0, this.surface.width, this.surface.height);
     this.pen.scale(this.surface.width / this.width, this.surface.height / this.height);

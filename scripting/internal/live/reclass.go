@@ -219,7 +219,7 @@ func (t *reload) rivalMaker(keys []string, except []ast.Expression) (place strin
 }
 
 func (t *reload) reclassAll(keys []string, heirs []*class, handed []ast.Expression) {
-	objects := slices.DeleteFunc(slices.Clone(t.heap()), func(object *goja.Object) bool { return !t.hasKeys(object, keys, true) || t.owned[object] != nil })
+	objects := slices.DeleteFunc(slices.Clone(t.heap()), func(object *goja.Object) bool { return !t.madeByLiteral(object, keys) || t.owned[object] != nil })
 	if len(objects) == 0 {
 		return
 	}

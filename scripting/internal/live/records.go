@@ -119,7 +119,7 @@ func (t *reload) addKeys(record match.Record) {
 		keys[slices.Index(keys, rename.From)] = rename.To
 	}
 	objects := slices.DeleteFunc(slices.Clone(t.heap()), func(object *goja.Object) bool {
-		return !t.hasKeys(object, keys, true) || slices.Contains(t.withheld, goja.Value(object))
+		return !t.madeByLiteral(object, keys) || slices.Contains(t.withheld, goja.Value(object))
 	})
 	rival, doubtful := "", false
 	if len(objects) > 0 {
@@ -131,6 +131,7 @@ func (t *reload) addKeys(record match.Record) {
 	if len(objects) == 0 {
 		return
 	}
+	defer t.noteLagging(objects, keys, record)
 	v := t.versionOf(record.File)
 	for _, property := range record.Added {
 		name, _ := syntax.KeyOf(property.Key)

@@ -82,6 +82,8 @@ type Runtime struct {
 	iterators  *goja.Object // the prototype of those in iterators.go
 	// coincidences holds the values of play's that an edit has made equal to their defaults.
 	coincidences map[spot]*coincidence
+	// lagging holds the keys of objects that could not follow their literal; see lagging.go.
+	lagging      []laggingKeys
 	currentScope func() gojaprivate.Scope
 	loose        looseHomes
 	// loops holds the iterators that are going through arrays; see looprows.go.

@@ -158,6 +158,9 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		case survives[statement]:
 		case call != nil && !stays && t.isHeldNow(call):
 			t.endIfMovedAway(code.scripts, old.version.identity(call))
+			if mayReplace && successor != nil {
+				t.note("%s: what this line started goes on, though it is in a condition or a loop now; delete the line to end it", old.version.identity(call).place())
+			}
 		case call != nil && !code.alsoLater && mayReplace && !stays:
 			t.note("%s: what this line of the old code started goes on, since the new lines of %s cannot run now", old.version.file.PlaceOf(call), function.Name)
 		case call != nil && !code.alsoLater && (successor == nil || isStanding(call) && stays):
@@ -166,8 +169,31 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 			unapplied = cmp.Or(unapplied, function.Node)
 		}
 	}
+	if !code.alsoLater {
+		t.followNestedLines(code, old.version, oldLines, mayReplace)
+	}
 	if unapplied != nil && !code.alsoLater {
 		t.noteUnrepeatedHook(code, next, unapplied)
+	}
+}
+
+// followNestedLines ends what the deleted starting statements inside a hook's conditions and loops started.
+func (t *reload) followNestedLines(code startUpCode, old *version, oldLines []ast.Statement, mayReplace bool) {
+	for _, line := range oldLines {
+		syntax.Walk(line, func(node ast.Node) bool {
+			statement, isStatement := node.(ast.Statement)
+			if !isStatement || statement == line {
+				return !syntax.IsFunction(node)
+			}
+			switch call := startingCall(old.file, statement); {
+			case call == nil || !old.identity(call).gone:
+			case mayReplace:
+				t.note("%s: what this line of the old code started goes on, since the new lines cannot run now", old.file.PlaceOf(call))
+			default:
+				t.endStarted(code.scripts, old.identity(call))
+			}
+			return true
+		})
 	}
 }
 

@@ -307,6 +307,7 @@ func (p *Pairs) recover(old, next *Tree) {
 	news, newByOwner := left(next, p.back)
 	for _, owner := range owners {
 		p.pairAlike(oldByOwner[owner], newByOwner[p.forward[owner]], movable)
+		p.pairLoopsByHead(oldByOwner[owner], newByOwner[p.forward[owner]])
 		p.pairWrappedWaits(oldByOwner[owner], newByOwner[p.forward[owner]])
 	}
 	// A function that is just the same is the same one, even in another function.

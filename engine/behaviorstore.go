@@ -70,6 +70,7 @@ func (s *BehaviorStore) errUnknownType(name string) error {
 
 // Add attaches a behaviour. In Play, it gets as far as onEnable before Add returns.
 func (s *BehaviorStore) Add(entity *Entity, typeName string, fields Fields) (*Instance, error) {
+	s.world.noteChange("BehaviorStore.Add")
 	kind := s.Type(typeName)
 	if kind == nil {
 		return nil, s.errUnknownType(typeName)
@@ -146,6 +147,7 @@ func (s *BehaviorStore) Count() int { return s.count }
 
 // Destroy disables a behaviour now, and runs its onDestroy when an entity's would run.
 func (s *BehaviorStore) Destroy(instance *Instance) {
+	s.world.noteChange("BehaviorStore.Destroy")
 	if !s.world.run.playing {
 		s.Remove(instance)
 	} else if !instance.doomed && !instance.ended() {
@@ -157,6 +159,7 @@ func (s *BehaviorStore) Destroy(instance *Instance) {
 
 // Remove detaches a behaviour at once, with no hooks, as an editor does.
 func (s *BehaviorStore) Remove(instance *Instance) {
+	s.world.noteChange("BehaviorStore.Remove")
 	if !instance.Valid() {
 		return
 	}

@@ -75,6 +75,7 @@ func (w *World) Time() Time {
 
 // SetTimeScale speeds play up or slows it down from the next update. 0 pauses it.
 func (w *World) SetTimeScale(scale float64) error {
+	w.noteChange("SetTimeScale")
 	if !finite(scale) || scale < 0 {
 		return errNumber("the time scale", "0 or more", scale)
 	}

@@ -112,6 +112,7 @@ func (w *World) componentType(name string) (*structType, error) {
 // SetComponent changes some values of a component, adding it with its defaults
 // first if the entity lacks it. If any value is refused, nothing changes.
 func (e *Entity) SetComponent(name string, values Fields) error {
+	e.world.noteChange("SetComponent")
 	w := e.world
 	kind, err := w.componentType(name)
 	if err := cmp.Or(err, e.Err()); err != nil {
@@ -157,6 +158,7 @@ func (e *Entity) addComponent(c component) {
 
 // RemoveComponent takes a component off the entity, if it is there.
 func (e *Entity) RemoveComponent(name string) error {
+	e.world.noteChange("RemoveComponent")
 	if e.state == dead || e.component(name) == nil {
 		return e.Err()
 	}

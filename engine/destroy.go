@@ -6,6 +6,7 @@ import "slices"
 // at the end of the step, or at the next drain if no step is running.
 // Until then the world's lists leave them out, but all of each can still be read and set.
 func (e *Entity) Destroy() {
+	e.world.noteChange("Destroy")
 	e.world.doom(e)
 	if !e.world.run.playing {
 		e.world.buryDoomed()
@@ -14,6 +15,7 @@ func (e *Entity) Destroy() {
 
 // DestroyNow is Destroy with the onDestroy hooks run before it returns.
 func (e *Entity) DestroyNow() {
+	e.world.noteChange("DestroyNow")
 	e.world.doom(e)
 	if e.state != dead {
 		e.world.bury(e.subtree(nil))

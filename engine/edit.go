@@ -64,6 +64,8 @@ func (w *World) Apply(edit Edit) error {
 		w.options.Tape.Edit(edit)
 	}
 	defer w.run.store.FlushFaults()
+	w.beginKeptChange()
+	defer w.endKeptChange()
 	switch edit.Op {
 	case EditFile, EditKept:
 		return w.replaceFile(edit)

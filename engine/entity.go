@@ -72,7 +72,10 @@ func (e *Entity) Tags() []string { return slices.Clone(e.tags) }
 func (e *Entity) Persistent() bool { return e.persistent }
 
 // SetPersistent sets whether the entity outlives LoadScene.
-func (e *Entity) SetPersistent(persistent bool) { e.persistent = persistent }
+func (e *Entity) SetPersistent(persistent bool) {
+	e.world.noteChange("SetPersistent")
+	e.persistent = persistent
+}
 
 // Valid is false from the moment that Destroy is called, and for nil.
 func (e *Entity) Valid() bool { return e != nil && e.state == alive }
@@ -89,6 +92,7 @@ func (e *Entity) errDestroyed() error { return fmt.Errorf("entity %q %w", e.name
 
 // SetName renames the entity.
 func (e *Entity) SetName(name string) error {
+	e.world.noteChange("SetName")
 	if e.state == alive {
 		e.world.run.entities.byName.Remove(e.name, e)
 		e.world.run.entities.byName.Add(name, e)
@@ -101,6 +105,7 @@ func (e *Entity) SetName(name string) error {
 
 // SetTags replaces the tags.
 func (e *Entity) SetTags(tags ...string) error {
+	e.world.noteChange("SetTags")
 	if e.state == dead {
 		return e.errDestroyed()
 	}
@@ -142,6 +147,7 @@ func (w *World) SetDriven(entity *Entity) {
 
 // Create makes an empty entity.
 func (w *World) Create(name string) (*Entity, error) {
+	w.noteChange("Create")
 	if err := w.roomFor(1); err != nil {
 		return nil, err
 	}

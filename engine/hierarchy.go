@@ -24,6 +24,7 @@ func (e *Entity) ActiveInHierarchy() bool { return e.activeInHierarchy }
 
 // SetActive sets the entity's own flag. The hooks that follow run before it returns.
 func (e *Entity) SetActive(active bool) error {
+	e.world.noteChange("SetActive")
 	if e.state == dead {
 		return e.errDestroyed()
 	}
@@ -34,6 +35,7 @@ func (e *Entity) SetActive(active bool) error {
 
 // SetParent moves the entity under parent, or to the top if that is nil. Its local transform stays.
 func (e *Entity) SetParent(parent *Entity) error {
+	e.world.noteChange("SetParent")
 	if e.state != alive {
 		return e.errDestroyed()
 	}

@@ -37,6 +37,7 @@ func (w *World) noteEvent(to *Entity, name string, args []any) {
 	if tape, ok := w.hostTape().(argumentTape); ok {
 		tape.NoteEvent(to, name, args)
 	} else {
+		w.noteChange("Event")
 		w.noteHostCall(EditEvent, to.key, name, args)
 	}
 }
@@ -44,6 +45,8 @@ func (w *World) noteEvent(to *Entity, name string, args []any) {
 func (w *World) noteMessage(to *Entity, name string, payload any, sender *Entity) {
 	if tape, ok := w.hostTape().(argumentTape); ok {
 		tape.NoteMessage(to, name, payload, sender)
+	} else {
+		w.noteChange("Send or Emit")
 	}
 }
 

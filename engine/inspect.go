@@ -108,6 +108,7 @@ func (in *Instance) SetField(name string, value any) error {
 		w.callBack(func() { err = in.behavior.SetField(index, value) }) // it may run a script's setter
 		return err
 	}
+	w.noteChange("SetField")
 	return in.behavior.SetField(index, value)
 }
 

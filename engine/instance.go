@@ -106,6 +106,7 @@ func (in *Instance) Memory() []byte { return in.memory }
 
 // SetEnabled sets the instance's own flag. onEnable or onDisable runs before it returns.
 func (in *Instance) SetEnabled(enabled bool) error {
+	in.entity.world.noteChange("SetEnabled")
 	if !in.Valid() {
 		return in.Err()
 	}

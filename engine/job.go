@@ -58,6 +58,7 @@ func (w *World) Listen(owner *Instance, event string, work Work) *Job {
 
 // newJob also gives the group that the job is to join, which is nil if the owner can have no more jobs.
 func (w *World) newJob(owner *Instance, work Work) (*Job, *schedule.Group[*Job]) {
+	w.noteChange("Schedule or Listen")
 	job := &Job{Work: work, world: w, owner: owner}
 	job.scheduled.Value = job
 	switch {

@@ -105,6 +105,8 @@ func (w *World) begin(start Start) (err error) {
 
 // enter replaces the run with one that plays a scene or saved game.
 func (w *World) enter(scene *scenefile.Scene, options LoadOptions) {
+	w.beginKeptChange()
+	defer w.endKeptChange()
 	seed := w.start.Seed
 	if scene.Saved != nil && scene.Saved.Seed != nil {
 		seed = *scene.Saved.Seed
@@ -141,6 +143,8 @@ func (w *World) Stop() {
 	if w.options.Tape != nil {
 		w.options.Tape.Stop()
 	}
+	w.beginKeptChange()
+	defer w.endKeptChange()
 	w.destroyRoots(func(*Entity) bool { return false })
 	w.run.store.FlushFaults()
 	w.showAuthored()

@@ -157,6 +157,7 @@ func (p Physics) ClosestPoint(point mgl64.Vec3, maxDistance float64, filter Filt
 // MoveCharacter moves a kinematic body by as much of delta as fits, sliding and
 // climbing steps. moved is false for any other entity, which stays where it is.
 func (p Physics) MoveCharacter(e *Entity, delta mgl64.Vec3) (moved, grounded bool, err error) {
+	p.link.world.noteChange("MoveCharacter")
 	if !finiteVec(delta) {
 		return false, false, errNumber("the move", "finite", delta)
 	}
@@ -200,6 +201,7 @@ func (p Physics) pushable(e *Entity, linear, angular mgl64.Vec3) error {
 
 // ApplyImpulse changes a dynamic body's momentum and angular momentum at once.
 func (p Physics) ApplyImpulse(e *Entity, linear, angular mgl64.Vec3) error {
+	p.link.world.noteChange("ApplyImpulse")
 	err := p.pushable(e, linear, angular)
 	if err == nil && e.body.present {
 		p.link.backend.Push(physics.ID(e.id), linear, angular)
@@ -209,6 +211,7 @@ func (p Physics) ApplyImpulse(e *Entity, linear, angular mgl64.Vec3) error {
 
 // ApplyForce pushes and twists a dynamic body for the next physics step.
 func (p Physics) ApplyForce(e *Entity, linear, angular mgl64.Vec3) error {
+	p.link.world.noteChange("ApplyForce")
 	err := p.pushable(e, linear, angular)
 	if err == nil && p.link.world.run.clock.delta > 0 {
 		p.link.forces = append(p.link.forces, force{entity: e, linear: linear, angular: angular})
@@ -221,6 +224,7 @@ func (p Physics) Gravity() mgl64.Vec3 { return p.link.gravity }
 
 // SetGravity sets the acceleration of falling bodies.
 func (p Physics) SetGravity(gravity mgl64.Vec3) error {
+	p.link.world.noteChange("SetGravity")
 	if !finiteVec(gravity) {
 		return errNumber("gravity", "finite", gravity)
 	}

@@ -101,3 +101,11 @@ type systemMaker struct {
 func (r *Registry) AddSystem(name string, make func(*World) System) {
 	r.systems = append(r.systems, systemMaker{name: name, make: make})
 }
+
+// SystemNames lists the systems, in the order that they were added.
+func (r *Registry) SystemNames() (names []string) {
+	for _, maker := range r.systems {
+		names = append(names, maker.name)
+	}
+	return names
+}

@@ -41,6 +41,8 @@ func (in *Instance) Park() {
 // retyped ones have gained, then afterRevival, then their onReload.
 // It returns how many it revived.
 func (s *BehaviorStore) Resume(retyped []*Instance, afterRevival func()) (revived int) {
+	s.world.beginKeptChange()
+	defer s.world.endKeptChange()
 	faulted := s.Paused()
 	s.faults.clear()
 	for _, in := range faulted {
@@ -109,6 +111,8 @@ func (s *BehaviorStore) Recreate(instances []*Instance, between func()) {
 }
 
 func (s *BehaviorStore) recreate(instances []*Instance, between func()) error {
+	s.world.beginKeptChange()
+	defer s.world.endKeptChange()
 	instances = slices.DeleteFunc(slices.Clone(instances), (*Instance).ended)
 	// All are captured before any is released, since a reference to a script that is released reads as null.
 	captured, saved, err := s.world.captureAll(instances, between != nil)

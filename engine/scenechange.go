@@ -9,6 +9,7 @@ import (
 // LoadScene replaces the playing scene at the next drain, keeping the persistent
 // entities and the runtime. A file that cannot be read is an error now.
 func (w *World) LoadScene(scenePath string) error {
+	w.noteChange("LoadScene")
 	if !w.run.playing {
 		return ErrNotPlaying
 	}

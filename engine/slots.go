@@ -26,6 +26,7 @@ func (w *World) LoadSlot(slot string) error { return w.LoadSlotWith(slot, LoadOp
 
 // LoadSlotWith is LoadSlot with options.
 func (w *World) LoadSlotWith(slot string, options LoadOptions) error {
+	w.noteChange("LoadSlot")
 	data, err := w.slots.Read(slot)
 	if err != nil {
 		return err

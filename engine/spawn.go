@@ -37,6 +37,7 @@ type prefabCopy struct {
 // Instantiate copies a prefab into the world and gives its root. The copy's
 // behaviours have got as far as onEnable when it returns.
 func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
+	w.noteChange("Instantiate")
 	prefab, err := w.files.Prefab(prefabPath)
 	if err != nil {
 		return nil, err
@@ -79,6 +80,7 @@ func (w *World) checkSpawn(prefab *scenefile.Scene, spawn Spawn) error {
 
 // QueueInstantiate does Instantiate at the next drain. If done is nil, an error is reported.
 func (w *World) QueueInstantiate(prefabPath string, spawn Spawn, done func(*Entity, error)) {
+	w.noteChange("QueueInstantiate")
 	w.run.spawns = append(w.run.spawns, queuedSpawn{prefab: prefabPath, spawn: spawn, done: done})
 }
 

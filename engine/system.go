@@ -11,7 +11,8 @@ type System interface {
 	Close()
 }
 
-// SavedSystem is a System with state that belongs in a saved game.
+// SavedSystem is a System with state that belongs in a saved game. A world that keeps
+// history also saves it about once a second, to check a rewind or a replay against.
 type SavedSystem interface {
 	System
 	SaveState() *jsonc.Node

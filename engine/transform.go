@@ -95,11 +95,13 @@ func (e *Entity) WorldScale() mgl64.Vec3 { return e.placed().scale }
 
 // SetPosition sets the position relative to the parent.
 func (e *Entity) SetPosition(position mgl64.Vec3) error {
+	e.world.noteChange("SetPosition")
 	return e.setVector(&e.local.position, position, "a position")
 }
 
 // SetScale sets the scale relative to the parent.
 func (e *Entity) SetScale(scale mgl64.Vec3) error {
+	e.world.noteChange("SetScale")
 	return e.setVector(&e.local.scale, scale, "a scale")
 }
 
@@ -117,6 +119,7 @@ func (e *Entity) setVector(target *mgl64.Vec3, value mgl64.Vec3, what string) er
 
 // SetRotation sets the rotation relative to the parent, normalised.
 func (e *Entity) SetRotation(rotation mgl64.Quat) error {
+	e.world.noteChange("SetRotation")
 	if e.state == dead {
 		return e.errDestroyed()
 	}

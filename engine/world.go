@@ -37,6 +37,9 @@ type World struct {
 	lastID  EntityID
 	muted   bool
 	profile *profiler // nil unless hooks are being timed
+
+	changes     changeTape // the Tape, if it is one
+	keptChanges int        // see beginKeptChange
 }
 
 // NewWorld makes an empty world that is not playing.
@@ -45,6 +48,7 @@ func NewWorld(options Options) *World {
 	w := &World{options: options, disk: options.disk(), authored: &scenefile.Scene{}}
 	w.files = project.NewCache(nil, w.fetch, w.disk.Limits)
 	w.slots = slots.Folder{Dir: options.SaveDir, MaxBytes: w.disk.MaxBytes, Exchange: w.Exchange, Report: w.Report}
+	w.changes, _ = options.Tape.(changeTape)
 	w.random = rand.New(&w.run.stream)
 	w.replaceRun(w.authored, options.Seed)
 	return w

@@ -28,8 +28,8 @@ type Call struct {
 	// Params names the parameters, for the declaration and for messages.
 	Params []string
 	Access Access
-	// Simulated says that the call depends on, and changes, nothing but the world.
-	// A replay then makes it again. Otherwise it gets the recorded result.
+	// Simulated says that the call depends on, and changes, nothing but the world, its systems
+	// and its HostState. A rewind or a replay then makes it again. Otherwise it gets the recorded result.
 	Simulated bool
 }
 

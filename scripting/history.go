@@ -11,6 +11,15 @@ import (
 // ErrNoHistory is returned by a world that was made without [WorldOptions.History].
 var ErrNoHistory = errors.New("this world keeps no history; see WorldOptions.History")
 
+// HostState is what a host keeps outside the world, and scripts change through its calls.
+// History saves it at Play, and loads that before it plays the run again. The calls that
+// change it must be [glue.Call.Simulated], so that they are made again.
+type HostState interface {
+	// SaveState gives the same bytes for the same state. It is also called about once a second, for a digest.
+	SaveState() ([]byte, error)
+	LoadState(state []byte) error
+}
+
 // Timeline says where a world stands in its history.
 type Timeline struct {
 	// Steps is how far Rewind can go back. It counts from Play, whereas loading a game moves Time.Step.
@@ -23,6 +32,8 @@ type Timeline struct {
 	// Replaying is true until a replay is over. It has played Replayed of its ReplaySteps.
 	Replaying             bool
 	Replayed, ReplaySteps int
+	// Inexact is true if the latest rewind of this run did not give what had been. A warning has said why.
+	Inexact bool
 }
 
 // KeepsHistory reports whether the world was made with [WorldOptions.History] or Record.
@@ -35,7 +46,8 @@ func (w *World) Timeline() Timeline { return Timeline(w.loader.History.Timeline(
 //
 // It simulates the run again in silence, each step with the code that it had. What
 // came after is dropped, and the present code and files come in as a live reload.
-// Entities and handles from before are stale. It ends a replay.
+// Entities and handles from before are stale. It ends a replay. If the world does
+// not come out as it was, there is a warning, and [Timeline.Inexact] is set.
 func (w *World) Rewind(steps int) (went int, err error) {
 	if w.loader.History == nil {
 		return 0, ErrNoHistory

@@ -80,6 +80,11 @@ type WorldOptions struct {
 	Record io.Writer
 	// Progress is told a few times a second how far a long rewind has got, and when it is done. It must not use the world.
 	Progress func(done, total int)
+	// HostState lets history put the host's own state back, and check it.
+	HostState HostState
+	// Rewound is told the step that a rewind or a loop has gone back to, as [Timeline.Steps]
+	// counts it. It is for a host that keeps its own copies of its state, or that holds entities.
+	Rewound func(step int)
 
 	// Log receives what scripts log. level is log, info, debug, warn or error.
 	Log func(level, text string)

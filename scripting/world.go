@@ -31,6 +31,7 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 		History: options.History || options.Record != nil,
 		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: heard.progress, Log: heard.log,
 		AssetChanged: heard.assetChanged, Reloaded: heard.reloaded,
+		HostState: options.HostState, Rewound: options.Rewound,
 	})
 	world := &World{World: l.World, scripts: e, loader: l, listeners: heard}
 	world.Listen(Listener{Log: options.Log, Report: options.Report, Reloaded: options.Reloaded, AssetChanged: options.AssetChanged, Progress: options.Progress})

@@ -33,6 +33,18 @@ func Declarations(registry *glue.Registry, components *engine.Registry, project 
 	return typings.ProjectDeclarations(calls.CategoriesOf(registry), cmp.Or(components, &engine.Registry{}).Components(), project)
 }
 
+// Writes reports whether the call named ClassName_MethodName may change anything. The registry may be nil.
+func Writes(registry *glue.Registry, name string) bool {
+	for _, category := range calls.CategoriesOf(registry) {
+		for _, member := range category.Members {
+			if member.Run != nil && member.Run.Name == name {
+				return member.Run.Writes()
+			}
+		}
+	}
+	return false
+}
+
 type (
 	// ProjectTypes is what one project adds to the declarations.
 	ProjectTypes = typings.Project

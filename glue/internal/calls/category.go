@@ -68,6 +68,9 @@ type Definition struct {
 	run    Indexed
 }
 
+// Writes reports whether the call may change anything.
+func (d *Definition) Writes() bool { return d.access == gate.Writes }
+
 // Body is the Go function of a method. It takes a [Call], then an [Arg] for each
 // parameter of the signature, and gives a goja.Value:
 //

@@ -29,6 +29,8 @@ type Scripts interface {
 	Call(instance *engine.Instance, method string, args []any) (result any, err error)
 	// State reads the module variables and statics, and the private fields of some instances.
 	State(instances []*engine.Instance) *state.Snapshot
+	// Depth counts the calls into script that are running.
+	Depth() int
 	// Twin makes another world of the same project, with no outputs, and gives its history.
 	Twin() (twin *History, closeTwin func())
 }
@@ -40,6 +42,11 @@ type Options struct {
 	Budget time.Duration
 	// Progress, which may be nil, is told how far a long rewind has got.
 	Progress func(done, total int)
+	// HostState and Rewound, which may be nil, are the host's.
+	HostState HostState
+	Rewound   func(step int)
+	// Writes reports whether a host's call may change anything.
+	Writes func(call string) bool
 }
 
 // mode says where a world's next step gets its input, and whether that is news.
@@ -85,10 +92,14 @@ type History struct {
 	sample   engine.InputSample // the last one noted
 	reloads  []int
 	rendered bool // a script's onRender has run
+	unkept   *unkept
+	inexact  bool // of the latest rewind
 	// starting holds each root's build from when Play is noted until the runtime has loaded it.
 	starting []*project.Build
 
-	warned map[string]bool // the host's calls that could not be kept
+	turn           hostsTurn
+	warned         map[string]bool // by text
+	warnedOfChange bool
 }
 
 // New makes a history, to be given to a new world as its Tape and then attached to it.
@@ -98,7 +109,7 @@ func New(scripts Scripts, options Options) *History {
 
 // Attach gives the history its world, which header describes. If record is not nil, a recording is written to it.
 func (h *History) Attach(world *engine.World, header recording.Header, record io.Writer) {
-	h.world, h.header, h.recorder.history = world, header, h
+	h.world, h.header, h.recorder = world, header, recorder{history: h, uses: map[string]int{}}
 	if record != nil {
 		h.recorder.outputs = []output{{recording.NewWriter(record, header), "the recording ends here"}}
 	}
@@ -128,6 +139,7 @@ type Timeline struct {
 	Looping               bool
 	Replaying             bool
 	Replayed, ReplaySteps int
+	Inexact               bool
 }
 
 // Timeline says where the world stands now.
@@ -137,7 +149,7 @@ func (h *History) Timeline() Timeline {
 	}
 	t := Timeline{Loop: h.loop.seconds}
 	if h.world.Playing() {
-		t.Steps, t.Reloads, t.Looping = h.steps, h.reloads, h.mode == looping
+		t.Steps, t.Reloads, t.Looping, t.Inexact = h.steps, h.reloads, h.mode == looping, h.inexact
 	}
 	if r := h.replay; r != nil {
 		t.Replaying, t.Replayed, t.ReplaySteps = r.playback != nil, r.played, r.steps
@@ -199,9 +211,11 @@ func (h *History) Start(start engine.Start) {
 
 func (h *History) notePlay(start engine.Start) {
 	h.library, h.loop = recording.Library{}, loop{seconds: h.loop.seconds}
+	h.unkept, h.inexact, h.recorder.uses = nil, false, map[string]int{}
 	event := &recording.Event{
 		At: h.steps, Kind: recording.Play, Scene: start.Scene, Seed: start.Seed,
 		Files: map[string]*recording.Content{}, Code: h.stored(h.starting...), Data: h.library.Content(start.Game),
+		Host: h.library.Content(h.saveHostState()),
 	}
 	for name, data := range start.Files {
 		event.Files[name] = h.library.Content(data)
@@ -264,7 +278,8 @@ func (h *History) Exchange(key string, do func() ([]byte, error)) (data []byte, 
 	if h.playback != nil {
 		data, err = h.playback.answer(h.steps, key, do)
 	} else {
-		data, err = do()
+		data, err = h.ask(key, do)
+		h.recorder.countUse(key)
 	}
 	failure := ""
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/recording"
-	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -20,6 +19,8 @@ func (h *History) notingHost() bool { return h.noting() && !h.world.Behaviors().
 func (h *History) NoteMethod(instance *engine.Instance, method string, args []any) {
 	if h.notingHost() {
 		h.noteHostCall(hostCall{kind: recording.Method, to: instance.Entity(), script: instance.TypeName(), name: method, args: args})
+	} else if h != nil {
+		h.NoteChange("Handle.Call", true)
 	}
 }
 
@@ -48,6 +49,7 @@ type hostCall struct {
 func (h *History) noteHostCall(call hostCall) {
 	args, changed, err := recording.EncodeArguments(h.world, call.args)
 	if err != nil {
+		h.leaveOut(fmt.Sprintf("%s %q", call.kind, call.name))
 		h.warnOnce(call, fmt.Sprintf("cannot be recorded, so a rewind or a replay will leave it out: %v", err))
 		return
 	}
@@ -73,11 +75,7 @@ func (h *History) mayReachNative(call hostCall) bool {
 }
 
 func (h *History) warnOnce(call hostCall, trouble string) {
-	text := fmt.Sprintf("the host's %s %q %s", call.kind, call.name, trouble)
-	if !h.warned[text] {
-		h.warned[text] = true
-		h.world.Report(diag.Warnf(diag.Place{}, "%s", text))
-	}
+	h.warn(fmt.Sprintf("the host's %s %q %s", call.kind, call.name, trouble))
 }
 
 // NoteField notes a call of [engine.Instance.SetField].

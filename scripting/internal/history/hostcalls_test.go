@@ -68,6 +68,7 @@ func TestScriptsSeeTheSameArgumentsAgain(t *testing.T) {
 	gone, err := p.world.Create("Gone")
 	p.check(err)
 	gone.DestroyNow()
+	p.said("cannot keep the host's Create")
 	values := []any{
 		nil, true, "text", "bad \xff bytes", label("named"), 7, int8(-8), uint16(9), float32(0.1), int64(math.MinInt64), uint64(math.MaxUint64),
 		math.NaN(), math.Inf(-1), math.Copysign(0, -1), time.Second, new(big.Int).Lsh(big.NewInt(-1), 100),
@@ -147,6 +148,7 @@ func TestWhatCannotBeRecordedWarnsOnce(t *testing.T) {
 		"has been destroyed": func(p *taped) any {
 			gone := p.world.ByKey("E1")
 			gone.DestroyNow()
+			p.said("cannot keep the host's DestroyNow")
 			return []any{gone}
 		},
 		"another world": func(*taped) any { return elsewhere.world.ByKey("E1") },

@@ -106,7 +106,9 @@ func (k *keeper) sync() {
 
 func (k *keeper) writeStateDigest() {
 	h := k.history
-	k.Write(&recording.Event{At: h.steps, Kind: recording.Digest, Text: h.world.Hash(), State: h.stateDigest()})
+	digest := h.digest(true)
+	digest.State = h.stateDigest()
+	k.Write(&digest)
 }
 
 func (k *keeper) writeState(game []byte, err error) {

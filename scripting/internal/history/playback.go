@@ -23,6 +23,8 @@ type playback struct {
 	acting bool
 	// digest, if set, is given each digest as its turn comes.
 	digest func(event *recording.Event)
+	// failure says why the host did not take its state back.
+	failure error
 
 	// edited is true if the project's code stands in for the last recorded version.
 	edited bool
@@ -113,6 +115,8 @@ func (p *playback) play(event *recording.Event) {
 		for root, fallback := range p.compiled(event.Fallback) {
 			h.scripts.Loaded()[root].Good = fallback.Code
 		}
+		p.failure = h.loadHostState(event.Host.Bytes())
+		w.Report(p.failure)
 		w.Report(w.PlayFrom(event.Start()))
 	case recording.Stop:
 		w.Stop()

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/filbert/filbert/scripting/internal/recording"
@@ -20,6 +21,9 @@ type recorder struct {
 	outputs []output
 	// sinceLine and untilDigest count steps.
 	sinceLine, untilDigest int
+	// uses counts those of each host's call in the run. partsDue is for countUse.
+	uses     map[string]int
+	partsDue bool
 }
 
 type output struct {
@@ -56,24 +60,39 @@ func (r *recorder) flush() {
 	}
 }
 
+// writeDigest is for the end of a stretch of steps. No rewind comes back through it, so only the outputs need it.
 func (r *recorder) writeDigest() {
 	if len(r.outputs) > 0 && r.history.world.Playing() {
-		r.untilDigest = digestSteps * (1 + len(r.history.world.Entities())/digestEntities)
-		r.write(&recording.Event{At: r.history.steps, Kind: recording.Digest, Text: r.history.world.Hash()})
+		r.write(new(r.history.digest(true)))
+	}
+}
+
+// countUse asks for a digest of the host's parts after the 1st, 2nd, 4th, 8th… use of each of its calls.
+// So a call that a playback skips, and should not, is found out even by a rewind that ends before the next regular digest.
+func (r *recorder) countUse(key string) {
+	if _, isCall := callOf(key); isCall {
+		uses := r.uses[key] + 1
+		r.uses[key] = uses
+		r.partsDue = r.partsDue || bits.OnesCount(uint(uses)) == 1
 	}
 }
 
 func (r *recorder) beforeStep() {
+	h := r.history
 	switch {
-	case len(r.outputs) == 0:
-		return
 	case r.untilDigest <= 0:
-		r.writeDigest()
-	case r.sinceLine >= markSteps:
-		r.write(&recording.Event{At: r.history.steps, Kind: recording.Mark})
-	default:
-		r.flush()
+		r.untilDigest = digestSteps * (1 + h.world.EntityCount()/digestEntities)
+		h.note(h.digest(true))
+	case r.partsDue:
+		if digest := h.digest(false); digest.Parts != nil {
+			h.note(digest)
+		}
 	}
+	if len(r.outputs) > 0 && r.sinceLine >= markSteps {
+		r.write(&recording.Event{At: h.steps, Kind: recording.Mark})
+	}
+	r.flush()
+	r.partsDue = false
 	r.sinceLine++
 	r.untilDigest--
 }

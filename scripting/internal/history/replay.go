@@ -163,10 +163,10 @@ func (r *replay) finish() {
 func (r *replay) checkDigest(event *recording.Event) {
 	switch step := r.history.steps; {
 	case r.edited || r.difference != nil:
-	case r.history.world.Hash() == event.Text:
-		r.matched = step
-	default:
+	case differing(event, new(r.history.digestLike(event))) != "":
 		r.differ(&Difference{Step: step, Matched: min(r.matched, step)})
+	case event.Text != "":
+		r.matched = step
 	}
 }
 

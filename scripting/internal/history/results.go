@@ -2,7 +2,6 @@ package history
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/filbert/filbert/scripting/internal/recording"
 )
@@ -66,7 +65,8 @@ func (u *uses) next(step int) (nth int, expected *recording.Event) {
 
 // givesResult reports whether an exchange is a host's call within a step.
 func (h *History) givesResult(key string) bool {
-	return strings.HasPrefix(key, "call ") && h.world.Stepping()
+	_, isCall := callOf(key)
+	return isCall && h.world.Stepping()
 }
 
 // noteResult counts a use once it is over, so the numbers rise even if one use is made inside another.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -109,7 +110,7 @@ func (r *resumption) playAgain(ctx context.Context) (run []*recording.Event, why
 	if err := h.checkHeader("", file.Header); err != nil {
 		return nil, errors.New(diag.From(err)[0].Message)
 	}
-	check := newChecker(h, run)
+	check, hostState := newChecker(h, run), h.saveHostState()
 	playback := h.newPlayback(run)
 	playback.digest = check.digest
 	h.silently(playback, func() {
@@ -126,12 +127,14 @@ func (r *resumption) playAgain(ctx context.Context) (run []*recording.Event, why
 		if check.differs || whyNot == nil && !playback.done() {
 			whyNot = fmt.Errorf("it plays differently now, by step %d%s", h.steps, otherMaker(file.Maker.Unlike(recording.ThisMaker())))
 		}
+		whyNot = cmp.Or(playback.failure, whyNot)
 		if whyNot != nil {
 			h.world.Stop() // here, so that its hooks reach nothing outside
 		}
 	})
 	if whyNot != nil {
 		r.restoreLoaded()
+		h.world.Report(h.loadHostState(hostState))
 		return nil, whyNot
 	}
 	return run, nil
@@ -170,16 +173,17 @@ func (c *checker) digest(event *recording.Event) {
 	switch {
 	case c.differs:
 	case event == c.thorough:
-		c.differs = !event.State.Agrees(c.history.stateDigest())
+		c.differs = !event.State.Agrees(c.history.stateDigest()) || differing(event, new(c.history.digestLike(event))) != ""
 	case event.State == nil:
-		c.differs = event.Text != c.history.world.Hash()
+		c.differs = differing(event, new(c.history.digestLike(event))) != ""
 	}
 }
 
 // carryOn makes the run that has been played again the history's own, and brings in the present.
 func (r *resumption) carryOn(run []*recording.Event) {
 	h := r.history
-	h.events = slices.DeleteFunc(slices.Clone(run), (*recording.Event).Settles)
+	h.events = slices.DeleteFunc(slices.Clone(run), func(e *recording.Event) bool { return e.Kind == recording.Mark || e.State != nil })
+	h.unkept, h.inexact = nil, false
 	h.library, h.loop, h.reloads = recording.Library{}, loop{seconds: h.loop.seconds}, nil
 	h.results = resultsOf(h.events)
 	for _, event := range h.events {

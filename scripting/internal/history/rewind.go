@@ -1,13 +1,16 @@
 package history
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // progressInterval keeps a short rewind from being told of at all.
@@ -52,7 +55,35 @@ func (h *History) goBack(step int) {
 	h.results = resultsOf(h.events)
 	h.reloads = slices.DeleteFunc(slices.Clone(h.reloads), func(at int) bool { return at > step })
 
-	h.silently(h.newPlayback(h.events), func() { h.simulateUntil(step, h.options.Progress, nil) })
+	p, firstDifference := h.newPlayback(h.events), ""
+	p.digest = func(event *recording.Event) {
+		now := h.digestLike(event)
+		if part := differing(event, &now); part != "" {
+			firstDifference = cmp.Or(firstDifference, fmt.Sprintf("%s differs by step %d from what it was", part, event.At))
+			*event = now // play goes on from this, so the next rewind must agree with it
+		}
+	}
+	h.silently(p, func() { h.simulateUntil(step, h.options.Progress, nil) })
+	h.judgeRewind(step, p.failure, firstDifference)
+	if h.options.Rewound != nil {
+		h.options.Rewound(h.steps)
+	}
+}
+
+// judgeRewind warns if the world has not come out as it was, with the cause if that is known.
+func (h *History) judgeRewind(step int, failure error, difference string) {
+	why := h.takeUnkept(step)
+	switch {
+	case failure != nil:
+		why = failure.Error()
+	case why == "" && difference != "":
+		why = difference + "; something that history does not keep has changed it, such as a host's call that is not Simulated"
+	}
+	h.inexact = why != ""
+	if h.inexact {
+		h.world.Report(diag.Warnf(diag.Place{}, "the rewind to step %d is not exact: %s", step, why))
+	}
+	h.warnOfUncheckedSystems()
 }
 
 // silently runs simulate with a playback standing in for the outside, and with no output.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/assets"
 	"github.com/filbert/filbert/scripting/internal/history"
 	"github.com/filbert/filbert/scripting/internal/live"
@@ -26,11 +27,13 @@ type Options struct {
 	Calls  *glue.Registry
 	Limits vm.Limits
 
-	// History keeps one. Record, PhysicsName and Progress are for that.
+	// History keeps one. The rest of this group is for that.
 	History     bool
 	Record      io.Writer
 	PhysicsName string
 	Progress    func(done, total int)
+	HostState   history.HostState
+	Rewound     func(step int)
 
 	Log          func(level, text string)
 	Reloaded     func(Outcome)
@@ -68,7 +71,10 @@ func New(p *project.Project, options Options) *Loader {
 	forWorld := options.Engine
 	forWorld.Language = l
 	if options.History {
-		l.History = history.New(scripts{l}, history.Options{Project: p, Budget: options.Limits.Budget, Progress: options.Progress})
+		l.History = history.New(scripts{l}, history.Options{
+			Project: p, Budget: options.Limits.Budget, Progress: options.Progress, HostState: options.HostState, Rewound: options.Rewound,
+			Writes: func(call string) bool { return seam.Writes(options.Calls, call) },
+		})
 		forWorld.Tape = l.History
 	}
 	l.World = engine.NewWorld(forWorld)

@@ -18,6 +18,13 @@ func (s scripts) Load(root int, build *project.Build, everything bool) error {
 
 func (s scripts) LoadFull(builds []*project.Build) error { return s.reloadFull(builds, 0) }
 
+func (s scripts) Depth() int {
+	if s.runtime == nil {
+		return 0
+	}
+	return s.runtime.Depth()
+}
+
 func (s scripts) State(instances []*engine.Instance) *state.Snapshot {
 	return s.Runtime().State(instances)
 }

@@ -13,7 +13,7 @@ type Kind string
 
 // The kinds of event, with the parts of Event that each one reads.
 const (
-	Play    Kind = "play"    // Scene, Seed, Files; Code and Fallback, for each root; Data, if it begins with an updating load
+	Play    Kind = "play"    // Scene, Seed, Files; Code and Fallback, for each root; Data, if it begins with a saved game; Host
 	Stop    Kind = "stop"    // leaves Play
 	Input   Kind = "input"   // Input, which holds from this step until the next such event
 	Edit    Kind = "edit"    // Edit, with its data in Data
@@ -25,7 +25,7 @@ const (
 	Result  Kind = "result"  // as Answer, for the Nth use of a host's call in this step and those after it
 	Runaway Kind = "runaway" // Text names a call that outran its budget; Stopped
 	Rewind  Kind = "rewind"  // To
-	Digest  Kind = "digest"  // Text, the world's hash; State, in a kept session
+	Digest  Kind = "digest"  // Text, the world's hash, or Parts, or both; State, in a kept session
 	Mark    Kind = "mark"    // says only that the run got this far
 	End     Kind = "end"     // the world was closed
 
@@ -55,6 +55,10 @@ type Event struct {
 	Root  int                 `json:"root,omitempty"`
 	All   bool                `json:"all,omitempty"`
 	To    int                 `json:"to,omitempty"`
+
+	// Host is the host's own state. Parts holds a digest of that, and one of each system.
+	Host  *Content          `json:"host,omitempty"`
+	Parts map[string]string `json:"parts,omitempty"`
 
 	Stopped *Stopped     `json:"stopped,omitempty"`
 	State   *StateDigest `json:"state,omitempty"`

@@ -53,7 +53,8 @@ type Library struct {
 	blobs map[string]*Content
 }
 
-func digest(data []byte) string {
+// DigestOf gives a short hash.
+func DigestOf(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:12])
 }
@@ -78,7 +79,7 @@ func (l *Library) Content(data []byte) *Content {
 	if len(data) <= longestInlineText && utf8.Valid(data) {
 		return &Content{Text: string(data)}
 	}
-	id := digest(data)
+	id := DigestOf(data)
 	return once(&l.blobs, id, func() *Content { return &Content{Blob: id, blob: bytes.Clone(data)} })
 }
 

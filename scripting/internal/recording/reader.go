@@ -127,6 +127,10 @@ func (r *reader) line(data []byte) (err error) {
 	if err != nil {
 		return err
 	}
+	event.Host, err = r.content(event.Host)
+	if err != nil {
+		return err
+	}
 	for name, content := range event.Files {
 		event.Files[name], err = r.content(content)
 		if err != nil {
@@ -161,7 +165,7 @@ func (r *reader) content(c *Content) (*Content, error) {
 }
 
 func (r *reader) part(line partLine) error {
-	if digest(line.Value) != line.ID {
+	if DigestOf(line.Value) != line.ID {
 		return fmt.Errorf("the %s does not match its digest", line.Part)
 	}
 	switch line.Part {

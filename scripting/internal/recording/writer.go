@@ -63,7 +63,7 @@ func NewWriter(out io.Writer, header Header) *Writer {
 // Write adds an event, after whatever it needs that the file lacks.
 func (w *Writer) Write(event *Event) {
 	stored := *event
-	stored.Data, stored.Files = w.content(event.Data), maps.Clone(event.Files)
+	stored.Data, stored.Host, stored.Files = w.content(event.Data), w.content(event.Host), maps.Clone(event.Files)
 	for _, name := range slices.Sorted(maps.Keys(event.Files)) {
 		stored.Files[name] = w.content(event.Files[name])
 	}
@@ -91,7 +91,7 @@ func (w *Writer) line(value any) {
 
 func (w *Writer) part(name string, value any) (id string) {
 	data, err := json.Marshal(value)
-	w.err, id = cmp.Or(w.err, err), digest(data)
+	w.err, id = cmp.Or(w.err, err), DigestOf(data)
 	if !w.written[id] {
 		w.written[id] = true
 		w.line(partLine{name, id, data})

@@ -69,6 +69,9 @@ func New(limits Limits) *Machine {
 // Close frees the machine.
 func (m *Machine) Close() { m.watchdog.stop() }
 
+// Depth counts the calls into script that are running.
+func (m *Machine) Depth() int { return m.depth }
+
 // Context says whose code is running.
 func (m *Machine) Context() seam.Context { return m.context }
 

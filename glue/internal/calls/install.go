@@ -16,6 +16,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/tasks"
 	"github.com/filbert/filbert/glue/internal/values"
 	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -45,10 +46,9 @@ func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Cat
 		return epoch.Add(time.Duration(r.Gate.Milliseconds()*1e3+0.5) * time.Microsecond)
 	})
 
-	internalCalls := vm.CreateObject(nil)
-	objects.Define(r.Module, "InternalCalls", internalCalls)
+	r.defineLater(r.Module, "InternalCalls", true, func() goja.Value { return r.internalCalls(categories) })
 	for _, c := range categories {
-		r.installCategory(c, internalCalls)
+		r.installCategory(c)
 	}
 	for kind := range vectors.Kinds {
 		r.Vectors.Prototypes[kind] = r.Objects.Prototypes[kind.String()]
@@ -59,41 +59,68 @@ func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Cat
 	return r
 }
 
-func (r *Runtime) installCategory(c *Category, internalCalls *goja.Object) {
-	holder, prototype := r.VM.NewObject(), (*goja.Object)(nil)
+// defineLater adds a property whose value is made when it is first used, as most never are.
+func (r *Runtime) defineLater(object *goja.Object, name string, enumerable bool, value func() goja.Value) {
+	gojaprivate.MakeLazy(object).Define(name, func(holder *goja.Object) {
+		objects.Must(holder.DefineDataProperty(name, value(), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(enumerable)))
+	})
+}
+
+func (r *Runtime) installCategory(c *Category) {
+	namespace := func() goja.Value { return r.installMembers(c, r.VM.NewObject(), nil) }
 	switch c.Form {
 	case ClassForm:
-		holder = r.class(c)
-		prototype = holder.Get("prototype").(*goja.Object)
+		class := r.class(c)
+		prototype := class.Get("prototype").(*goja.Object)
 		r.Objects.Prototypes[c.Exported] = prototype
 		objects.Must(prototype.DefineDataPropertySymbol(goja.SymToStringTag, r.VM.ToValue(c.Exported), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-		objects.Define(r.Module, c.Exported, holder)
+		objects.Define(r.Module, c.Exported, r.installMembers(c, class, prototype))
 	case MethodsForm:
-		prototype = holder
-		r.Objects.Prototypes[c.Exported] = prototype
+		prototype := r.VM.NewObject()
+		r.Objects.Prototypes[c.Exported] = r.installMembers(c, prototype, prototype)
 	case NamespaceForm:
-		objects.Define(r.Module, c.Exported, holder)
+		r.defineLater(r.Module, c.Exported, true, namespace)
 	case FunctionsForm:
-		holder = r.Module
+		r.installMembers(c, r.Module, nil)
 	case GlobalsForm:
-		holder = r.VM.GlobalObject()
+		r.installMembers(c, r.VM.GlobalObject(), nil)
 	case GlobalForm:
-		objects.DefineHidden(r.VM.GlobalObject(), c.Exported, holder)
+		r.defineLater(r.VM.GlobalObject(), c.Exported, false, namespace)
 	}
+}
+
+// installMembers gives holder back. Members with a receiver go on prototype.
+func (r *Runtime) installMembers(c *Category, holder, prototype *goja.Object) *goja.Object {
 	for _, m := range c.Members {
-		target, takesSelf := holder, c.HasReceiver(m)
-		if takesSelf {
-			target = prototype
-		}
-		if m.Run != nil {
-			objects.DefineHidden(target, m.Name, r.function(m.Run))
+		if c.HasReceiver(m) {
+			r.installMember(prototype, m)
 		} else {
-			objects.Must(target.DefineAccessorProperty(m.Name, r.function(m.Get), r.function(m.Set), goja.FLAG_TRUE, goja.FLAG_FALSE))
-		}
-		for _, d := range m.Definitions() {
-			objects.Define(internalCalls, d.Name, r.internalCall(d, takesSelf))
+			r.installMember(holder, m)
 		}
 	}
+	return holder
+}
+
+func (r *Runtime) installMember(target *goja.Object, m *Member) {
+	gojaprivate.MakeLazy(target).Define(m.Name, func(holder *goja.Object) {
+		if m.Run != nil {
+			objects.DefineHidden(holder, m.Name, r.function(m.Run))
+		} else {
+			objects.Must(holder.DefineAccessorProperty(m.Name, r.function(m.Get), r.function(m.Set), goja.FLAG_TRUE, goja.FLAG_FALSE))
+		}
+	})
+}
+
+func (r *Runtime) internalCalls(categories []*Category) *goja.Object {
+	table := r.VM.CreateObject(nil)
+	for _, c := range categories {
+		for _, m := range c.Members {
+			for _, d := range m.Definitions() {
+				r.defineLater(table, d.Name, true, func() goja.Value { return r.internalCall(d, c.HasReceiver(m)) })
+			}
+		}
+	}
+	return table
 }
 
 // internalCall is a call as InternalCalls offers it, with the receiver as its first argument.
@@ -147,10 +174,10 @@ func (r *Runtime) installComponents() {
 		if _, taken := r.Objects.Property(prototype, schema.Name); taken {
 			continue
 		}
-		get := r.function(&Definition{label: "Entity." + schema.Name, access: gate.Reads, run: func(c Call) goja.Value {
+		get := &Definition{label: "Entity." + schema.Name, access: gate.Reads, run: func(c Call) goja.Value {
 			return r.Values.Component(c.ThisEntity(), schema)
-		}})
-		objects.Must(prototype.DefineAccessorProperty(schema.Name, get, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		}}
+		r.installMember(prototype, &Member{Name: schema.Name, Get: get})
 	}
 }
 

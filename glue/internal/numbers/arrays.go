@@ -18,7 +18,7 @@ type arrays struct {
 }
 
 func installArrays(realm *objects.Realm) {
-	plain, typed := prototypeOf(realm.VM, "Array"), prototypeOf(realm.VM, "Uint8Array").Prototype()
+	plain, typed := prototypeOf(realm.VM, "Array"), prototypeOf(realm.VM, "Int8Array").Prototype()
 	a := &arrays{
 		realm:     realm,
 		mapItems:  method(plain, "map"),

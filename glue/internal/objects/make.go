@@ -51,7 +51,7 @@ func (r *Realm) NewFunction(name string, function any) *goja.Object {
 
 // NewBuiltIn makes a Map, a Set, a Date or a typed array, whatever scripts have done to the global of that name.
 func (r *Realm) NewBuiltIn(name string, args ...goja.Value) *goja.Object {
-	made, err := r.VM.New(r.dataClasses[name], args...)
+	made, err := r.VM.New(r.dataClasses[name](), args...)
 	Must(err)
 	return made
 }
@@ -75,10 +75,10 @@ func (r *Realm) SetEntry(collection *goja.Object, key, value goja.Value) {
 
 // NewBytes makes a Uint8Array that shares data.
 func (r *Realm) NewBytes(data []byte) (*goja.Object, error) {
-	return r.VM.New(r.bytesClass, r.VM.ToValue(r.VM.NewArrayBuffer(data)))
+	return r.VM.New(r.dataClasses["Uint8Array"](), r.VM.ToValue(r.VM.NewArrayBuffer(data)))
 }
 
 // NewDataView makes a DataView that shares data.
 func (r *Realm) NewDataView(data []byte) (*goja.Object, error) {
-	return r.VM.New(r.dataViewClass, r.VM.ToValue(r.VM.NewArrayBuffer(data)))
+	return r.VM.New(r.dataClasses["DataView"](), r.VM.ToValue(r.VM.NewArrayBuffer(data)))
 }

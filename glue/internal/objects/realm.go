@@ -11,6 +11,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/internal/tags"
 )
 
@@ -26,11 +27,11 @@ type Realm struct {
 	IsScript   func(*goja.Object) bool
 	VectorType reflect.Type
 
-	errorClass, dataViewClass, bytesClass                    goja.Value
+	errorClass                                               goja.Value
 	describeProperty, mapForEach, mapSet, setForEach, setAdd builtInFunction
 	functionText, dateText, regExpText                       builtInFunction
 	mapSize, setSize                                         builtInFunction
-	dataClasses                                              map[string]goja.Value // see NewBuiltIn
+	dataClasses                                              map[string]func() goja.Value // see NewBuiltIn
 
 	identified any // see Unwrap
 }
@@ -54,33 +55,31 @@ func NewRealm(vm *goja.Runtime) *Realm {
 	}
 	function := func(path ...string) builtInFunction { return callable(member(path...)) }
 	describe := function("Object", "getOwnPropertyDescriptor")
-	sizeOf := func(class string) builtInFunction {
-		return callable(describe(goja.Undefined(), member(class, "prototype"), vm.ToValue("size")).(*goja.Object).Get("get"))
+	dataClasses, global := map[string]func() goja.Value{}, gojaprivate.MakeLazy(vm.GlobalObject())
+	for _, name := range append([]string{"Map", "Set", "Date", "DataView"}, tags.TypedArrays...) {
+		dataClasses[name] = global.Capture(name)
 	}
-	dataClasses := map[string]goja.Value{}
-	for _, name := range append([]string{"Map", "Set", "Date"}, tags.TypedArrays...) {
-		dataClasses[name] = member(name)
-	}
-	return &Realm{
+	r := &Realm{
 		VM:               vm,
 		Prototypes:       map[string]*goja.Object{},
 		ObjectPrototype:  member("Object", "prototype"),
 		IsScript:         func(*goja.Object) bool { return false },
 		errorClass:       member("Error"),
 		dataClasses:      dataClasses,
-		setAdd:           function("Set", "prototype", "add"),
-		dataViewClass:    member("DataView"),
-		bytesClass:       member("Uint8Array"),
 		describeProperty: describe,
-		mapSize:          sizeOf("Map"),
-		setSize:          sizeOf("Set"),
-		mapForEach:       function("Map", "prototype", "forEach"),
-		mapSet:           function("Map", "prototype", "set"),
-		setForEach:       function("Set", "prototype", "forEach"),
 		functionText:     function("Function", "prototype", "toString"),
 		dateText:         function("Date", "prototype", "toJSON"),
 		regExpText:       function("RegExp", "prototype", "toString"),
 	}
+	methods := func(class goja.Value, adder string) (add, forEach, size builtInFunction) {
+		prototype := class.(*goja.Object).Get("prototype").(*goja.Object)
+		size = callable(describe(goja.Undefined(), prototype, vm.ToValue("size")).(*goja.Object).Get("get"))
+		return callable(prototype.Get(adder)), callable(prototype.Get("forEach")), size
+	}
+	// Until a class is made, there is no object to use its methods on.
+	global.WhenMade("Map", func(class goja.Value) { r.mapSet, r.mapForEach, r.mapSize = methods(class, "set") })
+	global.WhenMade("Set", func(class goja.Value) { r.setAdd, r.setForEach, r.setSize = methods(class, "add") })
+	return r
 }
 
 // Throw throws an Error in the running script. Like all throwing under goja, it is a panic that goja catches.

@@ -1,6 +1,9 @@
 // What npm packages expect of a browser or of Node, as far as a repeatable game can give it.
+//
+// This file runs when one of its globals is first used, and by then a script may have changed any built-in.
+// So its top level uses none. That rules out `export`, for which esbuild calls Object.defineProperty.
 
-export {};
+declare const module: { exports: object };
 
 const REPLACEMENT = 0xfffd;
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -158,7 +161,5 @@ const process = {
   nextTick: (callback: (...args: unknown[]) => void, ...args: unknown[]): void => queueMicrotask(() => callback(...args)),
 };
 
-const classes = { TextEncoder, TextDecoder, WeakRef: StrongRef, FinalizationRegistry: IdleRegistry, AbortSignal, AbortController };
-for (const [name, value] of Object.entries({ ...classes, atob, btoa, process, global: globalThis, self: globalThis })) {
-  Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
-}
+// prelude.go lists these names too.
+module.exports = { TextEncoder, TextDecoder, WeakRef: StrongRef, FinalizationRegistry: IdleRegistry, AbortSignal, AbortController, atob, btoa, process };

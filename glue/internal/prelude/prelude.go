@@ -3,15 +3,19 @@ package prelude
 
 import (
 	"embed"
-	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/dop251/goja"
-	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
-//go:embed filbert.ts globals.ts platform.ts
-var sources embed.FS
+// built holds the TypeScript as JavaScript, so that a release needs no esbuild. `go test ./glue -update` writes it.
+//
+//go:embed built
+var built embed.FS
 
 // Types declares what the prelude adds, and the option types of the internal calls.
 //
@@ -27,41 +31,64 @@ const FileName = "<filbert>"
 // DecorationsKey is where filbert.ts keeps its list in a class's metadata.
 const DecorationsKey = "filbert.decorations"
 
-var compiled = sync.OnceValues(func() (programs []*goja.Program, err error) {
+// platformGlobals are the names that platform.ts gives.
+var platformGlobals = strings.Fields("TextEncoder TextDecoder WeakRef FinalizationRegistry AbortSignal AbortController atob btoa process")
+
+var compiled = sync.OnceValues(func() (map[string]*goja.Program, error) {
+	programs := map[string]*goja.Program{}
 	for _, name := range []string{"globals", "platform", "filbert"} {
-		source, err := sources.ReadFile(name + ".ts")
+		code, err := built.ReadFile("built/" + name + ".js")
 		if err != nil {
 			return nil, err
 		}
-		built := api.Transform(string(source), api.TransformOptions{Loader: api.LoaderTS, Format: api.FormatCommonJS, Target: api.ES2022})
-		if len(built.Errors) > 0 {
-			return nil, fmt.Errorf("%s.ts: %s", name, built.Errors[0].Text)
-		}
-		program, err := goja.Compile(FileName, "(function (module) {"+string(built.Code)+"})", true)
+		programs[name], err = goja.Compile(FileName, "(function (module) {"+string(code)+"})", true)
 		if err != nil {
 			return nil, err
 		}
-		programs = append(programs, program)
 	}
 	return programs, nil
 })
 
 // Run adds the globals to a runtime, and gives an object that holds the [Exports].
-func Run(vm *goja.Runtime) (*goja.Object, error) {
+func Run(vm *goja.Runtime) (exports *goja.Object, err error) {
 	programs, err := compiled()
 	if err != nil {
 		return nil, err
 	}
-	module := vm.NewObject()
-	for _, program := range programs {
+	files := map[string]func() *goja.Object{}
+	for name, program := range programs {
 		wrapper, err := vm.RunProgram(program)
 		if err != nil {
 			return nil, err
 		}
-		run, _ := goja.AssertFunction(wrapper)
-		if _, err := run(goja.Undefined(), module); err != nil {
-			return nil, err
-		}
+		files[name] = exportsOf(vm, wrapper)
 	}
-	return module.Get("exports").(*goja.Object), nil // of the last file, filbert.ts
+	if thrown := vm.Try(func() {
+		files["globals"]()
+		addPlatform(vm.GlobalObject(), files["platform"])
+		exports = files["filbert"]()
+	}); thrown != nil {
+		return nil, thrown
+	}
+	return exports, nil
+}
+
+// exportsOf gives a function that runs a file, unless it has run to its end already.
+func exportsOf(vm *goja.Runtime, wrapper goja.Value) func() *goja.Object {
+	run, module := wrapper.Export().(func(goja.FunctionCall) goja.Value), vm.CreateObject(nil)
+	return func() *goja.Object {
+		if module.Get("exports") == nil {
+			run(goja.FunctionCall{This: goja.Undefined(), Arguments: []goja.Value{module}})
+		}
+		return module.Get("exports").(*goja.Object)
+	}
+}
+
+// addPlatform leaves platform.ts until it is needed, which in most games is never.
+func addPlatform(global *goja.Object, platform func() *goja.Object) {
+	for _, name := range platformGlobals {
+		gojaprivate.MakeLazy(global).Define(name, func(holder *goja.Object) { objects.DefineHidden(holder, name, platform().Get(name)) })
+	}
+	objects.DefineHidden(global, "global", global)
+	objects.DefineHidden(global, "self", global)
 }

@@ -5,9 +5,9 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 )
 
 // This file gives closures their new bodies. No one keeps a list of them: each asks when it is next

@@ -11,6 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 // This file reads and writes any container in one way, one level deep, without running script.
@@ -56,8 +57,13 @@ func (c *collections) capture(vm *goja.Runtime) {
 	c.hasOwn, c.preventExtensions = direct("Object.prototype.hasOwnProperty"), direct("Object.preventExtensions")
 	c.arrayValues = find("Array.prototype").GetSymbol(goja.SymIterator)
 	c.lookUpGetter = direct("Object.prototype.__lookupGetter__")
-	c.mapSet, c.mapClear = method("Map.prototype.set"), method("Map.prototype.clear")
-	c.setAdd, c.setClear = method("Set.prototype.add"), method("Set.prototype.clear")
+	member := func(class goja.Value, name string) goja.Callable {
+		callable, _ := goja.AssertFunction(class.(*goja.Object).Get("prototype").(*goja.Object).Get(name))
+		return callable
+	}
+	global := gojaprivate.MakeLazy(vm.GlobalObject()) // until a class is made, there is no object to use its methods on
+	global.WhenMade("Map", func(class goja.Value) { c.mapSet, c.mapClear = member(class, "set"), member(class, "clear") })
+	global.WhenMade("Set", func(class goja.Value) { c.setAdd, c.setClear = member(class, "add"), member(class, "clear") })
 	c.ownSymbols = method("Object.getOwnPropertySymbols")
 	c.describe, c.define = method("Object.getOwnPropertyDescriptor"), method("Object.defineProperty")
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 )
 
 // This file carries a suspended async function or generator into its newest body. rewrite/coroutines.go shows the code that calls it.

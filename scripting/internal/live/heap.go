@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 // heap lists the objects that the game can reach: through its variables, its scripts, its timers, its suspended calls, and the closures
@@ -65,9 +66,14 @@ func (t *reload) heap() []*goja.Object {
 
 // globals gives what scripts have put on globalThis.
 func (r *Runtime) globals() (values []goja.Value) {
-	for _, name := range r.VM.GlobalObject().Keys() {
-		property, _ := r.b.Objects.Property(r.VM.GlobalObject(), name)
-		values = append(values, property.Value)
+	global := gojaprivate.MakeLazy(r.VM.GlobalObject())
+	for _, name := range global.Names() {
+		if !global.IsMade(name) {
+			continue // a built-in that no one has used
+		}
+		if property, _ := r.b.Objects.Property(r.VM.GlobalObject(), name); property.Enumerable {
+			values = append(values, property.Value)
+		}
 	}
 	return values
 }

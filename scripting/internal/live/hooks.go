@@ -3,8 +3,8 @@ package live
 import (
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 )
 
 // hookCall is one call that rewritten code makes to the runtime. Package rewrite shows where each is made.
@@ -19,8 +19,8 @@ func named[T resolve.Entry](c hookCall, argument int) (*version, T) {
 	return v, v.file.Entries[c.Argument(argument).ToInteger()].(T)
 }
 
-func (r *Runtime) makeHooks() map[string]goja.Value {
-	table := map[string]func(hookCall) goja.Value{
+func (r *Runtime) hookTable() map[string]func(hookCall) goja.Value {
+	return map[string]func(hookCall) goja.Value{
 		// module.go and exports.go
 		"watch": r.addSwitch, "declare": r.declareFunction, "names": r.namesForEval, "symbol": r.lastingSymbol,
 		"exportAs": r.exportAs, "exportAll": r.exportAll, "interop": r.interop,
@@ -55,9 +55,17 @@ func (r *Runtime) makeHooks() map[string]goja.Value {
 			return c.Argument(0)
 		},
 	}
-	hooks := make(map[string]goja.Value, len(table))
-	for name, run := range table {
-		hooks[name] = r.VM.ToValue(func(call goja.FunctionCall) goja.Value { return run(hookCall{call}) })
+}
+
+// hook gives nil if there is none of that name. Each is made when it is first used, since most code needs few.
+func (r *Runtime) hook(name string) goja.Value {
+	if made := r.hooks[name]; made != nil {
+		return made
 	}
-	return hooks
+	run := r.hookTable()[name]
+	if run == nil {
+		return nil
+	}
+	r.hooks[name] = r.VM.ToValue(func(call goja.FunctionCall) goja.Value { return run(hookCall{call}) })
+	return r.hooks[name]
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 // journal holds the way back from each change that a reload has made, so that it takes effect whole or not at all.

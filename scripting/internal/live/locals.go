@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 // This file lets the search of the game's state see what suspended calls hold:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 )
 
@@ -199,15 +200,17 @@ type builtIn = func(goja.FunctionCall) goja.Value
 // replaceBuiltIn puts a function in the place of one such as "Object.freeze", with its name and length.
 func (r *Runtime) replaceBuiltIn(path string, replacement func(call goja.FunctionCall, original builtIn) goja.Value) {
 	names := strings.Split(path, ".")
-	holder := r.VM.GlobalObject()
-	for _, name := range names[:len(names)-1] {
-		holder = holder.Get(name).(*goja.Object)
-	}
-	old := holder.Get(names[len(names)-1]).(*goja.Object)
-	original := direct(old)
-	made := r.VM.ToValue(func(call goja.FunctionCall) goja.Value { return replacement(call, original) }).(*goja.Object)
-	copyNameAndLength(old, made)
-	must(holder.Set(names[len(names)-1], made))
+	gojaprivate.MakeLazy(r.VM.GlobalObject()).WhenMade(names[0], func(global goja.Value) {
+		holder := global.(*goja.Object)
+		for _, name := range names[1 : len(names)-1] {
+			holder = holder.Get(name).(*goja.Object)
+		}
+		old := holder.Get(names[len(names)-1]).(*goja.Object)
+		original := direct(old)
+		made := r.VM.ToValue(func(call goja.FunctionCall) goja.Value { return replacement(call, original) }).(*goja.Object)
+		copyNameAndLength(old, made)
+		must(holder.Set(names[len(names)-1], made))
+	})
 }
 
 func copyNameAndLength(from, to *goja.Object) {

@@ -15,7 +15,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage"
@@ -131,12 +131,10 @@ func New(options Options) *Runtime {
 	r.b.Values.Classes = r.lookup
 	r.collections.capture(r.VM)
 	r.currentScope = gojaprivate.ScopeFinder(r.VM)
-	r.hooks = r.makeHooks()
+	r.hooks = map[string]goja.Value{}
 	r.bindLate()
 	r.hidePrivates()
-	r.markForeign(r.VM.GlobalObject())
-	r.markForeign(r.b.Module)
-	r.builtInGlobals = r.VM.GlobalObject().GetOwnPropertyNames()
+	r.markBuiltIns()
 	return r
 }
 

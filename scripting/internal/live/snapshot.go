@@ -2,10 +2,12 @@ package live
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 )
 
@@ -128,13 +130,47 @@ func (r *Runtime) markForeign(start *goja.Object) {
 	}
 	r.foreign[start] = true
 	for ; len(queue) > 0; queue = queue[1:] {
-		held := r.read(queue[0])
-		held.each(add)
-		if held.kind == seam.FunctionObject {
+		kind := r.kindOf(queue[0])
+		if gojaprivate.IsLazy(queue[0]) {
+			r.markForeignLater(queue[0], kind)
+		} else {
+			r.read(queue[0]).each(add)
+		}
+		if kind == seam.FunctionObject {
 			// Its methods are left unread, since goja makes a built-in's only when they are asked for.
 			if prototype, _ := r.b.Objects.Property(queue[0], "prototype"); prototype.Value != nil {
 				contents{items: []goja.Value{prototype.Value}}.each(func(object *goja.Object) { r.foreign[object] = true })
 			}
 		}
 	}
+}
+
+// markForeignLater marks each property of a built-in object as it is made, since reading it would make them all.
+func (r *Runtime) markForeignLater(object *goja.Object, kind seam.Kind) {
+	mark := func(value goja.Value) {
+		if made, ok := value.(*goja.Object); ok && !r.foreign[made] {
+			r.markForeign(made)
+		}
+	}
+	lazy := gojaprivate.MakeLazy(object)
+	for _, name := range lazy.Names() {
+		if kind != seam.FunctionObject || !slices.Contains(functionOwn, name) {
+			lazy.WhenMade(name, mark)
+		}
+	}
+}
+
+// namelessClasses are the globals whose objects the language makes for code that never names them, as /x/ does a RegExp.
+var namelessClasses = strings.Fields(`Object Function Array String Number Boolean BigInt Symbol RegExp Promise Iterator
+	Error AggregateError GoError RangeError ReferenceError SyntaxError TypeError URIError`)
+
+// markBuiltIns notes all that a fresh runtime has as not the project's.
+func (r *Runtime) markBuiltIns() {
+	global := r.VM.GlobalObject()
+	for _, name := range namelessClasses {
+		global.Get(name)
+	}
+	r.markForeign(global)
+	r.markForeign(r.b.Module)
+	r.builtInGlobals = gojaprivate.MakeLazy(global).Names()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 )
 
@@ -31,7 +32,7 @@ func (r *Runtime) StartOver(lasts func(path string) bool, load func()) error {
 	clear(r.byClass)
 	err := r.Unhurried(func() {
 		global := r.VM.GlobalObject()
-		for _, name := range global.GetOwnPropertyNames() {
+		for _, name := range gojaprivate.MakeLazy(global).Names() {
 			if !slices.Contains(r.builtInGlobals, name) {
 				must(global.Delete(name))
 			}

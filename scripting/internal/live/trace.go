@@ -9,8 +9,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/internal/hooktrace"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 )
 
 // This file lets the engine tell whether an Enter hook did its work where a saved game keeps it.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/match"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
@@ -87,7 +87,7 @@ func (v *version) Get(name string) goja.Value {
 	if name == "init" {
 		return v.init
 	}
-	return v.runtime.hooks[name]
+	return v.runtime.hook(name)
 }
 
 func (*version) Has(string) bool             { return false }

@@ -8,11 +8,11 @@ import (
 	"github.com/dop251/goja/ast"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/recognise"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 	"github.com/filbert/filbert/storage/diag"
 )
 

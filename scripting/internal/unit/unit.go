@@ -12,9 +12,9 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
 
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
 	"github.com/filbert/filbert/storage/diag"
 )
 

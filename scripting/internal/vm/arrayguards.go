@@ -49,7 +49,8 @@ func (g *guards) guardArrays() {
 	g.checked(prototype, "flat", g.checkFlat)
 	g.checked(prototype, "join toLocaleString", g.checkJoin)
 	g.wrap(prototype, "join toLocaleString", g.bounded)
-	g.wrap(prototype, "sort toSorted", g.interruptibleSort)
+	text := g.function("String")
+	g.wrap(prototype, "sort toSorted", func(name string, original native) native { return g.interruptibleSort(name, original, text) })
 	g.guardIterators(prototype)
 }
 
@@ -100,8 +101,7 @@ func (g *guards) checkJoin(name string, call goja.FunctionCall) {
 }
 
 // interruptibleSort spells the default order out for a long array, so that the time budget can stop it.
-func (g *guards) interruptibleSort(name string, original native) native {
-	text := g.function("String")
+func (g *guards) interruptibleSort(name string, original, text native) native {
 	byText := g.vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		g.poll()
 		return g.vm.ToValue(invoke(text, nil, call.Argument(0)).(goja.String).CompareTo(invoke(text, nil, call.Argument(1)).(goja.String)))
@@ -118,15 +118,21 @@ func (g *guards) interruptibleSort(name string, original native) native {
 func (g *guards) guardBuffers() {
 	for name := range strings.FieldsSeq(`ArrayBuffer Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array
 		Float16Array Float32Array Float64Array BigInt64Array BigUint64Array`) {
-		width, label := max(sizeOf(g.object(name).Get("BYTES_PER_ELEMENT")), 1), "new "+name
-		g.wrapClass(name, func(args []goja.Value) []goja.Value {
-			if len(args) > 0 {
-				g.reserve(label, width*(sizeOf(args[0])+lengthOf(args[0])))
+		g.replaceClass(name, func(original *goja.Object) *goja.Object {
+			width, label := 1.0, "new "+name
+			if name != "ArrayBuffer" {
+				width = sizeOf(original.Get("BYTES_PER_ELEMENT"))
 			}
-			return args
+			return g.wrapClass(original, func(args []goja.Value) []goja.Value {
+				if len(args) > 0 {
+					g.reserve(label, width*(sizeOf(args[0])+lengthOf(args[0])))
+				}
+				return args
+			})
 		})
 	}
-	shared := g.object("Uint8Array.prototype").Prototype()
+	g.object("ArrayBuffer") // it cannot wait for its name to be used, since any typed array's buffer leads to it
+	shared := g.object("Int8Array.prototype").Prototype()
 	g.checked(shared, "join sort toSorted", g.checkLength)
 	g.guardIterators(shared)
 }

@@ -24,7 +24,7 @@ func init() {
 // guards stand in front of the built-ins that no interrupt stops, or that can
 // end the process by recursing or by asking for too much memory at once.
 type guards struct {
-	builtIns
+	*builtIns
 	watchdog   *watchdog
 	rangeError *goja.Object
 	nothing    native // an empty script function
@@ -43,7 +43,7 @@ const (
 
 var emptyFunction = goja.MustCompile("<guards>", "(function () {})", true)
 
-func installGuards(standard builtIns, w *watchdog) *guards {
+func installGuards(standard *builtIns, w *watchdog) *guards {
 	g := &guards{
 		builtIns: standard, watchdog: w, rangeError: standard.object("RangeError"),
 		maxElements: float64(w.limits.HeapBytes / 64), maxCharacters: float64(w.limits.HeapBytes / 8), maxDepth: w.limits.CallDepth,
@@ -58,7 +58,7 @@ func installGuards(standard builtIns, w *watchdog) *guards {
 	return g
 }
 
-func (b builtIns) evaluate(function *goja.Program) native {
+func (b *builtIns) evaluate(function *goja.Program) native {
 	value, err := b.vm.RunProgram(function)
 	must(err)
 	return value.Export().(native)

@@ -9,7 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/storage/diag"
 )
 

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 var dateLayouts = [][2]string{
@@ -25,12 +27,13 @@ var dateClass = goja.MustCompile("<guards>", `(function (Original, construct, pr
 })`, true)
 
 // pinTimeZone makes local time UTC, so that a game plays the same on every machine. goja itself always uses the process's zone.
-func pinTimeZone(b builtIns) {
+func pinTimeZone(b *builtIns) {
 	class, prototype := b.object("Date"), b.object("Date.prototype")
 	for part := range strings.FieldsSeq("FullYear Month Date Day Hours Minutes Seconds Milliseconds") {
 		for _, verb := range []string{"get", "set"} {
 			if verb+part != "setDay" {
-				b.wrap(prototype, verb+part, func(string, native) native { return b.function("Date.prototype." + verb + "UTC" + part) })
+				inUTC := gojaprivate.MakeLazy(prototype).Capture(verb + "UTC" + part)
+				b.wrap(prototype, verb+part, func(string, native) native { return inUTC().Export().(native) })
 			}
 		}
 	}
@@ -67,7 +70,8 @@ func pinTimeZone(b builtIns) {
 		}
 		return b.vm.NewArray(call.Argument(0))
 	}
-	b.replaceClass("Date", invoke(b.evaluate(dateClass), goja.Undefined(), class, b.object("Reflect.construct"), b.vm.ToValue(prepare)).(*goja.Object))
+	pinned := invoke(b.evaluate(dateClass), goja.Undefined(), class, b.vm.ToValue(b.construct), b.vm.ToValue(prepare)).(*goja.Object)
+	b.replaceClass("Date", func(*goja.Object) *goja.Object { return pinned })
 }
 
 func withZone(date string) string {

@@ -35,9 +35,15 @@ func Values(object *goja.Object) iter.Seq2[string, goja.Value] {
 	}
 }
 
-// dataOf gives nil for an accessor. goja wraps those, and any property that is not writable, enumerable and configurable.
+// isWrapped is true of an accessor, and of any property that is not writable, enumerable and configurable.
+func isWrapped(property goja.Value) bool {
+	kind := reflect.TypeOf(property)
+	return kind != nil && kind.Kind() == reflect.Pointer && kind.Elem().Name() == "valueProperty"
+}
+
+// dataOf gives nil for an accessor.
 func dataOf(property goja.Value) goja.Value {
-	if kind := reflect.TypeOf(property); kind != nil && kind.Kind() == reflect.Pointer && kind.Elem().Name() == "valueProperty" {
+	if isWrapped(property) {
 		property, _ = field(property, "value").Interface().(goja.Value)
 	}
 	return property

@@ -46,7 +46,7 @@ func (m *merger) edited(old, next *shape) bool {
 // editedItself answers edited where that takes no look at the members.
 func (m *merger) editedItself(old, next *shape) (edited, known bool) {
 	switch {
-	case old == nil || next == nil:
+	case old == nil || next == nil || next.varies && !old.varies:
 		return true, true
 	case old.kind == primitive || next.kind == primitive:
 		return old.kind != next.kind || !same(old.value, next.value), true

@@ -3,6 +3,7 @@ package live
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -78,11 +79,38 @@ func (t *reload) nameOf(s *shape) string {
 func (t *reload) noteKept(next *shape, reason Reason) {
 	name := t.nameOf(next)
 	kept := &t.report.Kept
+	if t.isOneOfManyRows(Kept{name, reason, 1}) {
+		rest := Kept{"more of " + rowIndex.ReplaceAllString(name, ".*"), reason, 1}
+		if !slices.Contains(*kept, rest) {
+			*kept = append(*kept, rest)
+		}
+		return
+	}
 	if i := slices.IndexFunc(*kept, func(k Kept) bool { return k.Name == name && k.Reason == reason }); i >= 0 {
 		(*kept)[i].Count++
 	} else if len(*kept) < maxKept {
 		*kept = append(*kept, Kept{name, reason, 1})
 	}
+}
+
+// rowIndex finds the 12 in Town.grid.12.kind. No name starts with a digit.
+var rowIndex = regexp.MustCompile(`\.\d+\b`)
+
+// isOneOfManyRows reports whether the same member of three other rows is listed already, as happens with a grid.
+func (t *reload) isOneOfManyRows(found Kept) bool {
+	if !rowIndex.MatchString(found.Name) {
+		return false
+	}
+	pattern, others := rowIndex.ReplaceAllString(found.Name, ".*"), 0
+	for _, listed := range t.report.Kept {
+		if listed.Reason == found.Reason && listed.Name == found.Name {
+			return false
+		}
+		if listed.Reason == found.Reason && rowIndex.ReplaceAllString(listed.Name, ".*") == pattern {
+			others++
+		}
+	}
+	return others >= 3
 }
 
 func (t *reload) noteTransition(tr *transition, instances int) {

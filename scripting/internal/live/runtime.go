@@ -68,7 +68,8 @@ type Runtime struct {
 	reloading   *reload
 	loading     *module
 	reloads     uint64
-	probing     *draws // the random stream of the probe that is being made
+	probing     *draws        // the random stream of the probe that is being made
+	sampling    *sampleStream // likewise; see describeInFull
 	console     *goja.Object
 
 	serials int // the last number given to an identity, a class or a coroutine

@@ -155,6 +155,9 @@ func (t *reload) findInitializers(tr *transition) bool {
 		t.trial(tr.to.module, func() {
 			t.asProbe(func() { alone = t.newReader().shape(change.initializer(probe), nil, "") })
 		})
+		if alone != nil {
+			alone.varyLike(change.next)
+		}
 		if tr.merger.edited(alone, change.next) {
 			return false
 		}

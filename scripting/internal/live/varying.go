@@ -40,7 +40,21 @@ func (r *Runtime) fieldDefined(object *goja.Object, key goja.Value) {
 		d.attributed, d.keys = d.count, append(d.keys, key.String())
 	}
 	r.restartProbeStream()
+	if r.sampling != nil && r.b.Handles.ExtendsScript(object) {
+		r.sampling.restart()
+	}
 }
+
+// sampleStream is the random stream of one sample. It starts over for each of the script's fields,
+// so that whether a rare draw shows in one field does not depend on edits to another.
+type sampleStream struct {
+	rand.PCG
+	sample uint64
+}
+
+func (s *sampleStream) restart() { s.Seed(s.sample, s.sample*0x9e3779b97f4a7c15) }
+
+const enoughSamples = 16
 
 // describeInFull is describe, and then marks the fields that vary. old, which may be nil, is the type's predecessor.
 func (t *reload) describeInFull(old, k *scriptType) {
@@ -56,16 +70,21 @@ func (t *reload) describeInFull(old, k *scriptType) {
 	samples := 0
 	switch {
 	case t.drawn.count > 0: // fewer for a generated map, which is slow to make
-		samples = min(16, max(2, 4096/t.drawn.count))
+		samples = min(enoughSamples, max(2, 4096/t.drawn.count))
 	case wrote:
 		samples = 2
 	}
 	if samples == 0 {
 		return
 	}
-	t.sealed(rerunSeal(rand.New(rand.NewPCG(1, 1))), func() {
+	stream := &sampleStream{}
+	t.sampling = stream
+	defer func() { t.sampling = nil }()
+	t.sealed(rerunSeal(rand.New(stream)), func() {
 		t.trial(k.module, func() {
 			for range samples {
+				stream.sample++
+				stream.restart()
 				sample, err := k.make(seam.Context{}, nil)
 				if err != nil {
 					return // a class may refuse a second instance, and then has no two that differ
@@ -79,7 +98,9 @@ func (t *reload) describeInFull(old, k *scriptType) {
 		})
 	})
 	t.guard.settle()
-	k.defaults.spreadOverRows()
+	if samples < enoughSamples {
+		k.defaults.spreadOverRows()
+	}
 }
 
 // noteReadsOfPlay takes a new probe of old code. Where that differs from the first, the default rests on a variable that play has changed.

@@ -3,13 +3,30 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/storage/diag"
 )
 
 // ErrRunaway marks an error from code that outran its budget. It pauses every instance of the type.
 var ErrRunaway = errors.New("runaway script")
+
+// FaultPolicy says what an error in a behaviour does. The zero policy pauses the instance until the next good reload.
+type FaultPolicy struct {
+	// GoOn only reports it: the failed hook, timer or task ends, and the instance runs on. An instance is
+	// still paused if it fails to start up, since it is half made, and so is a script that outruns a limit.
+	GoOn bool
+	// Limit is how many faults GoOn allows an instance in a minute of play. One more pauses it. The default is 100.
+	Limit int
+}
+
+// lapses counts the faults that an instance has been allowed in the minute from a step.
+type lapses struct {
+	from  int64
+	count int
+}
 
 // faultLog gathers faults, so that one bug in a thousand instances is one report with a count.
 type faultLog struct {
@@ -19,6 +36,7 @@ type faultLog struct {
 	total    int                         // every fault of the run, repeats included
 
 	paused   []*Instance
+	excused  map[*Instance]lapses
 	runaways map[BehaviorType]bool // a new instance of one of these starts paused
 	warned   map[string]bool
 	dangling []*Instance
@@ -27,11 +45,15 @@ type faultLog struct {
 // maxDistinctFaults bounds the log when messages differ from instance to instance.
 const maxDistinctFaults = 100
 
-// Fail pauses the instance until the next good reload, and reports why. hook is
-// the one to blame: a start-up hook is tried again after that reload.
+// Fail reports an error, and pauses the instance until the next good reload unless the
+// [FaultPolicy] lets it go on. hook is the one to blame: a start-up hook
+// is tried again after that reload.
 func (in *Instance) Fail(hook Hook, err error) {
 	s := in.store()
 	s.record(in, err)
+	if s.excuse(in, hook, err) {
+		return
+	}
 	if !in.Faulted() {
 		in.failedHook = hook
 	}
@@ -45,6 +67,32 @@ func (in *Instance) Fail(hook Hook, err error) {
 			s.pause(other)
 		}
 	}
+}
+
+// excuse reports whether the policy lets an instance go on after an error.
+func (s *BehaviorStore) excuse(in *Instance, hook Hook, err error) bool {
+	policy, clock, log := s.world.options.Faults, &s.world.run.clock, &s.faults
+	halfMade := in.behavior == nil || hook.IsStartUp() || !in.passed.Has(OnCreate) || in.from.owesAfterLoad
+	if !policy.GoOn || halfMade || in.Faulted() || errors.Is(err, ErrRunaway) {
+		return false
+	}
+	if log.excused == nil {
+		log.excused = map[*Instance]lapses{}
+	}
+	if len(log.excused) > 2*s.count { // a game may keep spawning a broken script
+		maps.DeleteFunc(log.excused, func(in *Instance, _ lapses) bool { return in.ended() })
+	}
+	so := log.excused[in]
+	if so.count == 0 || float64(clock.completed-so.from) >= 60*clock.rate {
+		so = lapses{from: clock.completed}
+	}
+	so.count++
+	log.excused[in] = so
+	if so.count <= policy.Limit {
+		return true
+	}
+	s.log(in, fmt.Errorf("it is paused, after more than %s in a minute", plural.Count(policy.Limit, "fault")))
+	return false
 }
 
 // Fault reports an error from code that no instance owns.
@@ -70,8 +118,13 @@ func appendUnended(list []*Instance, in *Instance) []*Instance {
 }
 
 func (s *BehaviorStore) record(in *Instance, err error) {
+	s.faults.total++
+	s.log(in, err)
+}
+
+// log keeps a fault to be reported, or counts it if it is known.
+func (s *BehaviorStore) log(in *Instance, err error) {
 	log := &s.faults
-	log.total++
 	fault := *diag.From(err)[0]
 	if in != nil {
 		fault.Script, fault.Entity = in.TypeName(), in.entity.name
@@ -85,7 +138,7 @@ func (s *BehaviorStore) record(in *Instance, err error) {
 		return
 	}
 	if len(log.all) >= maxDistinctFaults {
-		s.warnOnce(diag.Warnf(diag.Place{}, "there are more than %d different faults; the rest pause their scripts but are not shown", maxDistinctFaults))
+		s.warnOnce(diag.Warnf(diag.Place{}, "there are more than %d different faults; the rest are not shown", maxDistinctFaults))
 		return
 	}
 	if log.known == nil {
@@ -132,6 +185,7 @@ func (log *faultLog) forget(instances []*Instance) {
 	scripts := map[string]bool{}
 	for _, in := range instances {
 		scripts[in.TypeName()] = true
+		delete(log.excused, in)
 	}
 	log.paused = slices.DeleteFunc(log.paused, func(in *Instance) bool { return !in.Faulted() })
 	log.all = slices.DeleteFunc(log.all, func(fault *diag.Diagnostic) bool { return scripts[fault.Script] })

@@ -20,6 +20,8 @@ type Options struct {
 	Files fs.FS
 	// SaveDir holds the slots that scripts save. The default is .saves in Dir.
 	SaveDir string
+	// Slots holds them in its place, if it is set.
+	Slots SlotStore
 	// StepRate is the steps in a simulated second. The default is 60.
 	StepRate float64
 	// MaxStepsPerFrame caps how far one frame catches up. The default is 5.
@@ -27,6 +29,7 @@ type Options struct {
 	// Seed starts the random stream at each Play.
 	Seed   uint64
 	Limits Limits
+	Faults FaultPolicy
 
 	// Registry holds the host's native behaviours, components and systems.
 	Registry *Registry
@@ -61,6 +64,7 @@ func (o Options) withDefaults() Options {
 	o.Limits.ValueDepth = cmp.Or(o.Limits.ValueDepth, 128)
 	o.Limits.HierarchyDepth = cmp.Or(o.Limits.HierarchyDepth, 1000)
 	o.Limits.Entities = cmp.Or(o.Limits.Entities, 1_000_000)
+	o.Faults.Limit = cmp.Or(max(o.Faults.Limit, 0), 100)
 	if o.Dir != "" {
 		o.SaveDir = cmp.Or(o.SaveDir, filepath.Join(o.Dir, ".saves"))
 		if o.Files == nil {

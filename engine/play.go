@@ -37,12 +37,10 @@ type Start struct {
 	Scene string            `json:"scene"`
 	Seed  uint64            `json:"seed,string"`
 	Files map[string][]byte `json:"files"`
-	// Game, if set, is a saved game that the run begins with an updating load of, in place of the scene.
-	Game []byte `json:"game,omitempty"`
+	// Game, if set, is a saved game that the run begins with, in place of the scene. The load is an updating one unless Exact is set.
+	Game  []byte `json:"game,omitempty"`
+	Exact bool   `json:"exact,omitempty"`
 }
-
-// startGameName is what messages call a Start's Game.
-const startGameName = "the kept state"
 
 // Play starts the authored scene, as it is on disk now. It restarts a playing world.
 func (w *World) Play() error { return w.PlayUpdated(nil) }
@@ -54,9 +52,14 @@ func (w *World) PlayUpdated(game []byte) error {
 		return ErrBusy
 	}
 	w.Stop()
+	return w.playNow(game, LoadOptions{Update: true})
+}
+
+// playNow begins a run in a stopped world, with the files as they are on disk. game may be nil.
+func (w *World) playNow(game []byte, options LoadOptions) error {
 	w.Rescan(nil)
 	w.loadInputMap()
-	return w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.Snapshot(), Game: game})
+	return w.begin(Start{Scene: w.authored.Path, Seed: w.options.Seed, Files: w.files.Snapshot(), Game: game, Exact: game != nil && !options.Update})
 }
 
 // Started gives what the current run began from.
@@ -89,7 +92,7 @@ func (w *World) PlayFrom(start Start) error {
 func (w *World) begin(start Start) (err error) {
 	scene := w.authored
 	if start.Game != nil {
-		scene, err = w.parseSaved(startGameName, start.Game)
+		scene, err = w.parseBlob(start.Game)
 		if err != nil {
 			return err
 		}
@@ -99,7 +102,7 @@ func (w *World) begin(start Start) (err error) {
 		w.options.Tape.Start(start)
 	}
 	w.input.restart()
-	w.enter(scene, LoadOptions{Update: start.Game != nil})
+	w.enter(scene, LoadOptions{Update: start.Game != nil && !start.Exact})
 	return nil
 }
 

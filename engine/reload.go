@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -191,6 +192,12 @@ type taskOwner interface {
 // Paused lists the instances that faults have paused.
 func (s *BehaviorStore) Paused() []*Instance {
 	return slices.DeleteFunc(slices.Clone(s.faults.paused), (*Instance).ended)
+}
+
+// Excused lists, in hook order, the instances that have failed since the last good reload, and that the [FaultPolicy] has let go on.
+func (s *BehaviorStore) Excused() []*Instance {
+	excused := slices.SortedFunc(maps.Keys(s.faults.excused), (*Instance).compare)
+	return slices.DeleteFunc(excused, func(in *Instance) bool { return in.ended() || in.Faulted() })
 }
 
 // CompareInstances orders instances as their hooks run.

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -71,7 +73,7 @@ func (w *World) SaveGame(path string) error {
 // The old instances get no hooks. If the file is bad, nothing changes.
 func (w *World) LoadGame(path string) error { return w.LoadGameWith(path, LoadOptions{}) }
 
-// LoadGameWith is LoadGame with options. For a saved game that is in memory, Apply an EditLoad or an EditLoadUpdated.
+// LoadGameWith is LoadGame with options. For a saved game that is in memory, use Restore.
 func (w *World) LoadGameWith(path string, options LoadOptions) error {
 	path, err := filepath.Abs(w.disk.Path(path))
 	if err != nil {
@@ -81,11 +83,48 @@ func (w *World) LoadGameWith(path string, options LoadOptions) error {
 	if err != nil {
 		return err
 	}
-	edit := Edit{Op: EditLoad, File: path, Data: data}
-	if options.Update {
-		edit.Op = EditLoadUpdated
+	return w.Apply(loadEdit(path, data, options))
+}
+
+// Restore is the inverse of SavedGame. In a playing world it is LoadGame. Any other enters Play
+// with the saved game, and need not have opened a scene. If the game is bad, nothing changes.
+func (w *World) Restore(game []byte) error { return w.RestoreWith(game, LoadOptions{}) }
+
+// RestoreWith is Restore with options.
+func (w *World) RestoreWith(game []byte, options LoadOptions) error {
+	switch {
+	case w.run.store.Busy():
+		return ErrBusy
+	case len(game) == 0:
+		return errors.New(blobName + " is empty")
+	case !w.run.playing:
+		return w.playNow(bytes.Clone(game), options)
 	}
-	return w.Apply(edit)
+	if _, err := w.parseBlob(game); err != nil { // an EditLoad would take a scene too
+		return err
+	}
+	return w.Apply(loadEdit(blobName, game, options))
+}
+
+// blobName is what messages call a saved game that came from no file.
+const blobName = "the saved game"
+
+func (w *World) parseBlob(data []byte) (*scenefile.Scene, error) {
+	if limit := w.options.Limits.SceneBytes; int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s has %d bytes, more than the limit of %d for a file", blobName, len(data), limit)
+	}
+	game, err := w.parseSaved(blobName, data)
+	if err == nil && game.Saved == nil {
+		return nil, errors.New(`this is not a saved game: it has no "saved" part`)
+	}
+	return game, err
+}
+
+func loadEdit(name string, data []byte, options LoadOptions) Edit {
+	if options.Update {
+		return Edit{Op: EditLoadUpdated, File: name, Data: data}
+	}
+	return Edit{Op: EditLoad, File: name, Data: data}
 }
 
 // load applies an EditLoad or an EditLoadUpdated.

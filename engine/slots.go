@@ -6,6 +6,19 @@ import (
 	"github.com/filbert/filbert/engine/internal/slots"
 )
 
+// SlotStore keeps the slots that scripts save, as in a database or a browser. The world checks
+// names and sizes first, and calls it on its own goroutine. An error is thrown in the script.
+type SlotStore interface {
+	// Read gives nil, or an error that is [io/fs.ErrNotExist], for an empty slot.
+	Read(slot string) ([]byte, error)
+	// Write replaces what a slot holds, wholly or not at all.
+	Write(slot string, data []byte) error
+	// Remove empties a slot, which may be empty already.
+	Remove(slot string) error
+	// List names the slots in use, in any order.
+	List() ([]string, error)
+}
+
 // ReadSlot gives what a slot holds, or nil if it is empty.
 func (w *World) ReadSlot(slot string) ([]byte, error) { return w.slots.Read(slot) }
 

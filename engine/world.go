@@ -25,7 +25,7 @@ type World struct {
 	options Options
 	disk    project.Disk
 	files   *project.Cache
-	slots   slots.Folder
+	slots   slots.Set
 
 	authored       *scenefile.Scene // what Play starts from and Stop returns to
 	authoredUnread bool             // its file has never been read successfully, so it is empty
@@ -47,7 +47,7 @@ func NewWorld(options Options) *World {
 	options = options.withDefaults()
 	w := &World{options: options, disk: options.disk(), authored: &scenefile.Scene{}}
 	w.files = project.NewCache(nil, w.fetch, w.disk.Limits)
-	w.slots = slots.Folder{Dir: options.SaveDir, MaxBytes: w.disk.MaxBytes, Exchange: w.Exchange, Report: w.Report}
+	w.slots = slots.Set{Store: options.Slots, Dir: options.SaveDir, MaxBytes: w.disk.MaxBytes, Exchange: w.Exchange, Report: w.Report}
 	w.changes, _ = options.Tape.(changeTape)
 	w.random = rand.New(&w.run.stream)
 	w.replaceRun(w.authored, options.Seed)

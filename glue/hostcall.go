@@ -97,7 +97,10 @@ func (h *hostCall) run(c call) goja.Value {
 		}
 		args = append(args, param.Make(c.World, value))
 	}
-	result, err := h.resultOf(c.World, args)
+	result, err := func() (storage.Value, error) {
+		defer c.StopClock()() // the host's time is not the script's
+		return h.resultOf(c.World, args)
+	}()
 	c.Gate.Pass() // even a Pure call, or one that fails, may have been slow
 	c.Check(err)
 	if h.result == nil {

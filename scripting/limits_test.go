@@ -76,17 +76,28 @@ func hostWork() *glue.Registry {
 	return calls
 }
 
+// Worker takes a tenth of the short budget over each message, which counts as the sender's time.
+type Worker struct{}
+
+func (*Worker) OnMessage(engine.Tick, string, any, *engine.Entity) { time.Sleep(shortBudget / 10) }
+
 func TestTheBudgetIsForEachCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := playProject(t, scripting.Options{Calls: hostWork(), Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": crowd("Slow", 15),
-			"slow.ts": `import { Host } from "filbert"; export class Slow extends Script { loops = 1; onUpdate() { for (let i = 0; i < this.loops; i++) Host.work(); } }`})
+		natives := &engine.Registry{}
+		must(natives.AddBehavior("Worker", &Worker{}))
+		p := playProject(t, scripting.Options{Natives: natives, Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": crowd("Slow", 15),
+			"slow.ts": `export class Slow extends Script { loops = 1; onUpdate() { for (let i = 0; i < this.loops; i++) this.send(Scene.find("W"), "work"); } }`})
+		worker, err := p.world.Create("W")
+		p.check(err)
+		_, err = p.world.Behaviors().Add(worker, "Worker", nil)
+		p.check(err)
 		p.steps(1) // longer than the budget in all
 		p.check(p.problems.Err())
 		p.eval(`$("E0").loops = Infinity`)
 		p.steps(1)
 		p.wantFault("Slow", "time budget of 250ms")
 		for _, instance := range p.world.Behaviors().All(nil) {
-			if !instance.Faulted() {
+			if !instance.Faulted() && instance.Native() == nil {
 				t.Errorf("the script on %s runs on", instance.Entity().Name())
 			}
 		}
@@ -136,4 +147,33 @@ func TestTimeOutsideScriptsCostsThemNothing(t *testing.T) {
 			t.Error("the bystander stopped")
 		}
 	})
+}
+
+func TestAHostsTimeIsNotTheScripts(t *testing.T) {
+	for body, stopped := range map[string]bool{
+		`Host.query(); this.n++;`:                                          false,
+		`for (let i = 0; i < 10; i++) Host.query();`:                       false,
+		`for (let i = 0; i < 40; i++) Host.work();`:                        false,
+		`for (let i = 0; i < 5000; i++) Host.quick(); Host.query();`:       false,
+		`try { Host.fail(); } catch {} console.log("slow"); Host.quick();`: false,
+		`for (;;) Host.query();`:                                           true,
+		`for (;;) Host.work();`:                                            true,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			calls, stall := hostWork(), func() { time.Sleep(3 * shortBudget) }
+			must(calls.Add(
+				glue.Call{Name: "Host_Query", Func: stall}, glue.Call{Name: "Host_Quick", Func: func() {}},
+				glue.Call{Name: "Host_Fail", Func: func() { stall(); panic("no") }},
+			))
+			p := playProject(t, scripting.Options{Calls: calls, Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": crowd("Asker", 1),
+				"asker.ts": `import { Host } from "filbert"; export class Asker extends Script { n = 0; onUpdate() { ` + body + ` } }`})
+			p.world.Listen(scripting.Listener{Log: func(string, string) { stall() }})
+			p.steps(2)
+			if stopped {
+				p.wantFault("Asker", overTime)
+			} else if len(p.problems) > 0 {
+				t.Errorf("%s: %v", body, p.problems)
+			}
+		})
+	}
 }

@@ -48,6 +48,10 @@ func (all *listeners) report(problem *diag.Diagnostic) {
 	}
 }
 
+func (all *listeners) takeReports() bool {
+	return slices.ContainsFunc(*all, func(l *Listener) bool { return l.Report != nil })
+}
+
 func (all *listeners) reloaded(outcome loader.Outcome) {
 	for _, l := range *all {
 		if l.Reloaded != nil {

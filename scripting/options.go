@@ -42,6 +42,8 @@ type Options struct {
 	PhysicsName string
 
 	Limits Limits
+	// Faults says whether an error pauses its script, as it does by default.
+	Faults engine.FaultPolicy
 
 	testFile string // built in with the game's scripts
 }
@@ -67,10 +69,11 @@ func (l Limits) withDefaults() Limits {
 type WorldOptions struct {
 	// Seed starts the random stream at each Play.
 	Seed uint64
-	// StepRate, MaxStepsPerFrame, SaveDir, Audio and Canvas are those of [engine.Options].
+	// StepRate, MaxStepsPerFrame, SaveDir, Slots, Audio and Canvas are those of [engine.Options].
 	StepRate         float64
 	MaxStepsPerFrame int
 	SaveDir          string
+	Slots            engine.SlotStore
 	Audio            engine.Audio
 	Canvas           engine.Canvas
 
@@ -89,8 +92,9 @@ type WorldOptions struct {
 	// Log receives what scripts log. level is log, info, debug, warn or error.
 	Log func(level, text string)
 	// Report receives every error and warning: of builds, of files, and of running scripts.
+	// Of an engine's worlds, only the first to meet a build's error reports it.
 	Report func(*diag.Diagnostic)
-	// Reloaded receives the outcome of each reload. A failed one's errors have gone to Report too.
+	// Reloaded receives the outcome of each reload. A failed one's errors have gone to some world's Report too.
 	Reloaded func(*ReloadReport)
 	// AssetChanged receives the project path of each file that is saved, added or deleted, when the
 	// world takes up saves. It leaves out scripts, scenes, prefabs and the input map.

@@ -13,6 +13,7 @@ import (
 	"github.com/filbert/filbert/engine/physics"
 	"github.com/filbert/filbert/engine/physics/arcade"
 	"github.com/filbert/filbert/scripting/internal/project"
+	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -21,10 +22,11 @@ import (
 type ScriptEngine struct {
 	options Options
 	project *project.Project
+	watch   vm.Watch
 }
 
-// New builds a project. Mistakes in its scripts are not an error here: each world
-// reports them, and takes up the code once they are mended. See [ScriptEngine.Err].
+// New builds a project. Mistakes in its scripts are not an error here: the first world to
+// meet one reports it, and each takes up the code once it is mended. See [ScriptEngine.Err].
 func New(options Options) (*ScriptEngine, error) {
 	options.Limits = options.Limits.withDefaults()
 	if options.Natives == nil {

@@ -102,6 +102,9 @@ func (e *ScriptEngine) inTestWorld(options TestOptions, use func(*testrun.Driver
 	})
 	defer w.Close()
 	w.Report(w.Play())
+	if result.Problems.Err() == nil {
+		w.Report(w.Err()) // an earlier test's world may have been the one to report it
+	}
 	driver := &testrun.Driver{World: w.World, Machine: w.loader.Runtime().Machine, Sounds: sounds, MaxSteps: options.MaxSteps}
 	w.loader.KeepRuntime(func(path string) bool { return path == e.options.testFile || testrun.Modules()[path] != "" })
 	if result.Problems.Err() == nil {

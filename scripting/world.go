@@ -24,13 +24,14 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 		Engine: engine.Options{
 			Dir: e.options.Dir, Files: e.options.Files, Limits: limits.Limits, Registry: e.options.Natives, Physics: e.options.Physics,
 			Seed: options.Seed, StepRate: options.StepRate, MaxStepsPerFrame: options.MaxStepsPerFrame, SaveDir: options.SaveDir,
+			Slots: options.Slots, Faults: e.options.Faults,
 			Audio: options.Audio, Canvas: options.Canvas, Report: heard.report,
 		},
 		Calls:   e.options.Calls,
-		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth},
+		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth, Watch: &e.watch},
 		History: options.History || options.Record != nil,
 		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: heard.progress, Log: heard.log,
-		AssetChanged: heard.assetChanged, Reloaded: heard.reloaded,
+		Heard: heard.takeReports, AssetChanged: heard.assetChanged, Reloaded: heard.reloaded,
 		HostState: options.HostState, Rewound: options.Rewound,
 	})
 	world := &World{World: l.World, scripts: e, loader: l, listeners: heard}

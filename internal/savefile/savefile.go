@@ -53,6 +53,14 @@ func KindOf(path string, maxBytes int64) (Kind, error) {
 	return parse(append(start, rest...)), nil
 }
 
+// KindOfData is KindOf for what is in memory.
+func KindOfData(data []byte) Kind {
+	if kind := KindOfOwn(data); kind != (Kind{}) {
+		return kind
+	}
+	return parse(data)
+}
+
 // KindOfOwn knows a saved game or a slot of data that Filbert wrote by its start. It is zero for anything else.
 func KindOfOwn(data []byte) Kind {
 	parts := ownStart.FindSubmatch(data[:min(len(data), startBytes)])

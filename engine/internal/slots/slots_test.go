@@ -10,8 +10,8 @@ import (
 	"github.com/filbert/filbert/engine/internal/slots"
 )
 
-func newFolder(t *testing.T) slots.Folder {
-	return slots.Folder{
+func newFolder(t *testing.T) slots.Set {
+	return slots.Set{
 		Dir: filepath.Join(t.TempDir(), "saves"), MaxBytes: 100,
 		Exchange: func(_ string, do func() ([]byte, error)) ([]byte, error) { return do() },
 	}

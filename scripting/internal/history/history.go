@@ -29,6 +29,8 @@ type Scripts interface {
 	Call(instance *engine.Instance, method string, args []any) (result any, err error)
 	// State reads the module variables and statics, and the private fields of some instances.
 	State(instances []*engine.Instance) *state.Snapshot
+	// FindFallbacks gives each root that has no good code yet the last that loads, in case these builds do not.
+	FindFallbacks(builds []*project.Build)
 	// Depth counts the calls into script that are running.
 	Depth() int
 	// Twin makes another world of the same project, with no outputs, and gives its history.
@@ -202,6 +204,7 @@ func (h *History) Start(start engine.Start) {
 	h.interruptReplay()
 	if h.mode == live || h.mode == looping {
 		h.mode, h.starting = live, h.options.Project.Newest()
+		h.scripts.FindFallbacks(h.starting)
 	}
 	if h.mode != rewinding {
 		h.notePlay(start)
@@ -215,7 +218,7 @@ func (h *History) notePlay(start engine.Start) {
 	event := &recording.Event{
 		At: h.steps, Kind: recording.Play, Scene: start.Scene, Seed: start.Seed,
 		Files: map[string]*recording.Content{}, Code: h.stored(h.starting...), Data: h.library.Content(start.Game),
-		Host: h.library.Content(h.saveHostState()),
+		Exact: start.Exact, Host: h.library.Content(h.saveHostState()),
 	}
 	for name, data := range start.Files {
 		event.Files[name] = h.library.Content(data)

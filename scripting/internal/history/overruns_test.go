@@ -16,22 +16,42 @@ import (
 
 func slowScript(body string) map[string]string {
 	return map[string]string{scripting.DefaultScene: scripttest.Crowd("Slow", 1), "slow.ts": `
-		import { Disk, Save } from "filbert";
+		import { Save } from "filbert";
 		export class Slow extends Script { @field n = 0; ` + body + ` }`}
+}
+
+// worker listens for "work", and takes as long over it as delay says. Unlike a host's call, that is the script's time.
+type worker struct{ delay *time.Duration }
+
+func (worker) Step(float64) error    { return nil }
+func (worker) Close()                {}
+func (worker) Cancelled(*engine.Job) {}
+
+func (w worker) Run(*engine.Job, any, *engine.Entity) error {
+	time.Sleep(*w.delay)
+	return nil
+}
+
+func slowWork(natives *engine.Registry, delay *time.Duration) *engine.Registry {
+	natives.AddSystem("worker", func(w *engine.World) engine.System {
+		w.Listen(nil, "work", worker{delay})
+		return worker{delay}
+	})
+	return natives
 }
 
 // Each call is slow the first time, and takes no time at all when it is replayed.
 func TestReplayStopsTheSameCallAtTheSamePlace(t *testing.T) {
 	for name, c := range map[string]struct{ body, line, want string }{
-		"in a hook":          {body: `onUpdate() { this.n++; if (Time.step === 2) for (let i = 0; i < 9; i++) { Disk.wait(); this.n += 10; } }`, want: "23"},
-		"in the third timer": {body: `onStart() { for (const waits of [0, 2, 3]) this.after(0.02, () => { for (let i = 0; i < waits; i++) Disk.wait(); this.n++; }); }`, want: "2"},
-		"after an await":     {body: `async onStart() { await this.nextStep(); for (;;) { this.n++; Disk.wait(); } }`, want: "3"},
-		"in a console line":  {line: `for (let i = 0; i < 9; i++) { Disk.wait(); $("E0").n++; }`, want: "2"},
+		"in a hook":          {body: `onUpdate() { this.n++; if (Time.step === 2) for (let i = 0; i < 9; i++) { this.emit("work"); this.n += 10; } }`, want: "23"},
+		"in the third timer": {body: `onStart() { for (const waits of [0, 2, 3]) this.after(0.02, () => { for (let i = 0; i < waits; i++) this.emit("work"); this.n++; }); }`, want: "2"},
+		"after an await":     {body: `async onStart() { await this.nextStep(); for (;;) { this.n++; this.emit("work"); } }`, want: "3"},
+		"in a console line":  {line: `for (let i = 0; i < 9; i++) { $("E0").emit("work"); $("E0").n++; }`, want: "2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				delay := 200 * time.Millisecond
-				options := scripting.Options{Calls: slowDisk(t, &delay), Limits: scripting.Limits{Budget: 500 * time.Millisecond}}
+				options := scripting.Options{Natives: slowWork(&engine.Registry{}, &delay), Limits: scripting.Limits{Budget: 500 * time.Millisecond}}
 				recorded := playTaped(t, options, slowScript(c.body))
 				recorded.advance(6)
 				if c.line != "" {
@@ -91,13 +111,13 @@ func TestSavingIsNotTheScriptsTime(t *testing.T) {
 		"one save":         {`onUpdate() { Save.saveGame("a"); this.n++; }`, false},
 		"through messages": {`onStart() { this.on("save", () => Save.saveGame("a")); } onUpdate() { for (let i = 0; i < 3; i++) this.entity.send("save"); }`, false},
 		"an endless loop":  {`onUpdate() { for (;;) Save.saveGame("a"); }`, true},
-		"slow around it":   {`onUpdate() { Disk.wait(); Save.saveGame("a"); Disk.wait(); this.n++; }`, true},
+		"slow around it":   {`onUpdate() { this.emit("work"); Save.saveGame("a"); this.emit("work"); this.n++; }`, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				delay := 300 * time.Millisecond
 				p := playTaped(t, scripting.Options{
-					Calls: slowDisk(t, &delay), Natives: slowSaving(), Limits: scripting.Limits{Budget: 500 * time.Millisecond},
+					Natives: slowWork(slowSaving(), &delay), Limits: scripting.Limits{Budget: 500 * time.Millisecond},
 				}, slowScript(c.body))
 				p.advance(12)
 				if stopped := strings.Contains(p.problems.Error(), "time budget"); stopped != c.stopped || !stopped && len(p.problems) > 0 {

@@ -69,8 +69,17 @@ func (h *History) checkHeader(name string, made recording.Header) error {
 		return diag.Errorf(at, "the recording was made with the physics %q, and this run has %q", made.Physics, host.Physics)
 	case !slices.Equal(made.Mods, host.Mods):
 		return diag.Errorf(at, "the recording was made with the mods %q, and this run has %q", made.Mods, host.Mods)
+	case made.FaultLimit != host.FaultLimit:
+		return diag.Errorf(at, "the recording was made with a fault policy that %s, and this run has one that %s", policyOf(made), policyOf(host))
 	}
 	return nil
+}
+
+func policyOf(header recording.Header) string {
+	if header.FaultLimit == 0 {
+		return "pauses"
+	}
+	return fmt.Sprintf("goes on, with a limit of %d", header.FaultLimit)
 }
 
 func (h *History) beginReplay(file *recording.File, keepCode bool) *replay {

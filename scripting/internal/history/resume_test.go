@@ -357,9 +357,9 @@ func TestWhatOnRenderStoresDoesNotSpoilAResume(t *testing.T) {
 func TestALongResumeTellsItsProgressAndCanBeGivenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var delay time.Duration
-		host := scripting.Options{Calls: slowDisk(t, &delay)}
+		host := scripting.Options{Natives: slowWork(&engine.Registry{}, &delay)}
 		dir := t.TempDir()
-		for name, content := range slowScript(`onUpdate() { Disk.wait(); this.n++; }`) {
+		for name, content := range slowScript(`onUpdate() { this.emit("work"); this.n++; }`) {
 			scripttest.Write(t, dir, name, content)
 		}
 		p := process(t, dir, host).resume(scripting.ResumeOptions{}, scripting.ResumedNothing)

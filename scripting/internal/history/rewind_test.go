@@ -99,11 +99,9 @@ func TestRewindKeepsWhatTheHostDid(t *testing.T) {
 func TestRewindStopsTheSameCalls(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		delay := 900 * time.Millisecond
-		calls := slowDisk(t, &delay)
-		p := playTaped(t, scripting.Options{Calls: calls, Limits: scripting.Limits{Budget: 500 * time.Millisecond}}, map[string]string{
+		p := playTaped(t, scripting.Options{Natives: slowWork(&engine.Registry{}, &delay), Limits: scripting.Limits{Budget: 500 * time.Millisecond}}, map[string]string{
 			scripting.DefaultScene: scripttest.Crowd("Slow", 1), "slow.ts": `
-		import { Disk } from "filbert";
-		export class Slow extends Script { n = 0; onUpdate() { if (Time.step === 2) Disk.wait(); this.n++; } }`,
+		export class Slow extends Script { n = 0; onUpdate() { if (Time.step === 2) this.emit("work"); this.n++; } }`,
 		})
 		p.advance(6)
 		delay = 400 * time.Millisecond

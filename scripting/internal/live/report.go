@@ -156,7 +156,7 @@ func (t *reload) announce() {
 	})
 	world.Behaviors().Guard(t.reviveStored)
 	slices.SortFunc(instances, engine.CompareInstances)
-	faulted := world.Behaviors().Paused()
+	faulted := slices.Concat(world.Behaviors().Paused(), world.Behaviors().Excused())
 	world.Behaviors().Guard(func() { runAll(t.afterwards) })
 	t.report.Revived += world.Behaviors().Resume(instances, func() {
 		t.restartFailed(slices.Concat(instances, faulted))

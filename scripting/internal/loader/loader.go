@@ -35,6 +35,8 @@ type Options struct {
 	HostState   history.HostState
 	Rewound     func(step int)
 
+	// Heard reports whether anyone takes the world's reports.
+	Heard        func() bool
 	Log          func(level, text string)
 	Reloaded     func(Outcome)
 	AssetChanged func(path string)
@@ -62,6 +64,7 @@ type Loader struct {
 	warned  diag.List        // the build's warnings that the world has heard
 	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
 	runtime *live.Runtime
+	asked   bool                   // the host has asked for the reload that is running
 	lasts   func(path string) bool // nil unless KeepRuntime has been called
 }
 
@@ -93,6 +96,9 @@ func (l *Loader) TrackAssets() {
 
 func (l *Loader) header() recording.Header {
 	header := recording.Header{StepRate: l.World.Options().StepRate, Physics: l.options.PhysicsName}
+	if policy := l.World.Options().Faults; policy.GoOn {
+		header.FaultLimit = policy.Limit
+	}
 	for _, mod := range l.project.Roots[1:] {
 		header.Mods = append(header.Mods, mod.Name)
 	}
@@ -244,13 +250,17 @@ func (l *Loader) loadFirst(root int, build *project.Build) {
 	switch failedBefore := loaded.Seen == build && err != nil; {
 	case !failedBefore:
 		report, err = l.load(l.runtime, root, build, false)
-		l.World.Report(err)
+		l.reportBroken(build, err)
 	case loaded.Good == nil: // nothing else can run, and a fresh runtime may get further
 		report, err = l.load(l.runtime, root, build, false)
 	}
-	if err != nil && loaded.Good != nil {
+	switch {
+	case err == nil:
+	case loaded.Good != nil:
 		report, err = l.loadLastGood(l.runtime, root)
 		l.World.Report(err)
+	case l.History == nil || !l.World.Playing(): // a history has already noted what its run may fall back on
+		report = l.loadFallback(root, build)
 	}
 	if report != nil && l.World.Playing() {
 		l.World.Report(report.Warnings)
@@ -277,6 +287,7 @@ func (l *Loader) load(runtime *live.Runtime, root int, build *project.Build, eve
 	loaded.Err = err
 	if err == nil {
 		loaded.Good = build.Code
+		l.project.Roots[root].NoteGood(build.Code)
 	}
 	return report, err
 }
@@ -306,6 +317,9 @@ func (l *Loader) log(level, text string) {
 	case level == "overflow":
 		w.Report(diag.Warnf(diag.Place{}, "%s", text))
 	case l.options.Log != nil && !w.Muted() && (w.Playing() || w.Behaviors().Busy()):
+		if l.runtime != nil {
+			defer l.runtime.StopClock()() // the host may be writing to a full pipe
+		}
 		l.options.Log(level, text) // outside Play only the console speaks, and not a file that is being read for its schemas
 	}
 }

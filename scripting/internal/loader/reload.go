@@ -46,6 +46,7 @@ func (l *Loader) Reload(everything bool) error {
 	l.project.Rebuild()
 	hints := l.Inbox.Take()
 	l.reportNewWarnings()
+	defer l.askedFor()()
 	var problems diag.List
 	l.History.Save(func() {
 		for root, newest := range l.project.Newest() {
@@ -68,13 +69,13 @@ func (l *Loader) reload(root int, build *project.Build, everything bool) error {
 	}
 	outcome.Changes, outcome.Err = l.load(runtime, root, build, everything)
 	l.History.NoteLoaded()
-	return l.announce(outcome, began)
+	return l.announce(build, outcome, began)
 }
 
 // announce tells the host of a reload, and gives its error.
-func (l *Loader) announce(outcome Outcome, began time.Time) error {
+func (l *Loader) announce(build *project.Build, outcome Outcome, began time.Time) error {
 	outcome.Commit = time.Since(began)
-	l.World.Report(outcome.Err)
+	l.reportBroken(build, outcome.Err)
 	if outcome.Changes != nil {
 		l.World.Report(outcome.Changes.Warnings)
 	}
@@ -98,6 +99,7 @@ func (l *Loader) ReloadFull() error {
 	hints := l.Inbox.Take()
 	l.reportNewWarnings()
 	defer l.rescan(hints)
+	defer l.askedFor()()
 	return l.reloadFull(l.project.Newest(), time.Since(began))
 }
 
@@ -108,12 +110,13 @@ func (l *Loader) reloadFull(builds []*project.Build, took time.Duration) error {
 	changes, err := l.load(fresh, 0, builds[0], false)
 	if err != nil {
 		fresh.Close()
-		return l.announce(Outcome{Full: true, Build: took, Err: err}, began)
+		return l.announce(builds[0], Outcome{Full: true, Build: took, Err: err}, began)
 	}
 	for mod := 1; mod < len(builds); mod++ {
 		if _, err := l.load(fresh, mod, builds[mod], false); err != nil {
-			_, lastErr := l.loadLastGood(fresh, mod)
-			l.World.Report(errors.Join(err, lastErr))
+			l.reportBroken(builds[mod], err)
+			_, err = l.loadLastGood(fresh, mod)
+			l.World.Report(err)
 		}
 	}
 	// Native behaviours have no code to reload, and go on as they are.
@@ -130,8 +133,8 @@ func (l *Loader) reloadFull(builds []*project.Build, took time.Duration) error {
 	})
 	if l.runtime != fresh { // the world has said why
 		fresh.Close()
-		return l.announce(Outcome{Full: true, Build: took, Err: errors.New("the fields' values cannot be carried over")}, began)
+		return l.announce(builds[0], Outcome{Full: true, Build: took, Err: errors.New("the fields' values cannot be carried over")}, began)
 	}
 	changes = &live.Report{Instances: len(instances), Warnings: changes.Warnings}
-	return l.announce(Outcome{Full: true, Build: took, Changes: changes}, began)
+	return l.announce(builds[0], Outcome{Full: true, Build: took, Changes: changes}, began)
 }

@@ -18,6 +18,16 @@ func (s scripts) Load(root int, build *project.Build, everything bool) error {
 
 func (s scripts) LoadFull(builds []*project.Build) error { return s.reloadFull(builds, 0) }
 
+func (s scripts) FindFallbacks(builds []*project.Build) {
+	for root, build := range builds {
+		if s.loaded[root].Good == nil && len(s.project.Roots[root].Fallbacks(build)) > 0 {
+			s.dropRuntime()
+			s.Runtime()
+			return
+		}
+	}
+}
+
 func (s scripts) Depth() int {
 	if s.runtime == nil {
 		return 0
@@ -32,7 +42,7 @@ func (s scripts) State(instances []*engine.Instance) *state.Snapshot {
 func (s scripts) Twin() (twin *history.History, closeTwin func()) {
 	own := s.options.Engine
 	l := New(s.project, Options{
-		Engine: engine.Options{Dir: own.Dir, Files: own.Files, Limits: own.Limits, Registry: own.Registry, Physics: own.Physics, StepRate: own.StepRate},
+		Engine: engine.Options{Dir: own.Dir, Files: own.Files, Limits: own.Limits, Faults: own.Faults, Registry: own.Registry, Physics: own.Physics, StepRate: own.StepRate},
 		Calls:  s.options.Calls, Limits: s.options.Limits, History: true,
 	})
 	return l.History, l.Close

@@ -62,15 +62,18 @@ type Root struct {
 	watcher   *watcher.Watcher
 	warning   atomic.Pointer[diag.Diagnostic]
 	newest    atomic.Pointer[Build]
+	fallbacks fallbacks
 	// buildWarnings is apart from newest, since a tsconfig can change them and leave the code alone.
 	buildWarnings atomic.Pointer[diag.List]
 }
 
-// Build is one outcome of building a root. It never changes.
+// Build is one outcome of building a root. Its code and its error never change.
 type Build struct {
 	Code *unit.Code // nil if Err is not
 	Err  error
 	Took time.Duration
+
+	reporters sync.Map // see Claim
 }
 
 // Loaded is where one root's code stands in one world.
@@ -175,6 +178,9 @@ func (p *Project) rebuild(r *Root, hints []string) {
 	defer r.building.Unlock()
 	began := time.Now()
 	if code, fresh, err := r.builder.Build(hints); fresh {
+		if err == nil {
+			r.fallbacks.built(code)
+		}
 		r.newest.Store(&Build{Code: code, Err: err, Took: time.Since(began)})
 	}
 	r.buildWarnings.Store(new(r.builder.Warnings()))

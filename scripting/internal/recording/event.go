@@ -13,7 +13,7 @@ type Kind string
 
 // The kinds of event, with the parts of Event that each one reads.
 const (
-	Play    Kind = "play"    // Scene, Seed, Files; Code and Fallback, for each root; Data, if it begins with a saved game; Host
+	Play    Kind = "play"    // Scene, Seed, Files; Code and Fallback, for each root; Data, if it begins with a saved game, and Exact; Host
 	Stop    Kind = "stop"    // leaves Play
 	Input   Kind = "input"   // Input, which holds from this step until the next such event
 	Edit    Kind = "edit"    // Edit, with its data in Data
@@ -54,6 +54,7 @@ type Event struct {
 	Nth   int                 `json:"nth,omitempty"`
 	Root  int                 `json:"root,omitempty"`
 	All   bool                `json:"all,omitempty"`
+	Exact bool                `json:"exact,omitempty"`
 	To    int                 `json:"to,omitempty"`
 
 	// Host is the host's own state. Parts holds a digest of that, and one of each system.
@@ -106,7 +107,7 @@ func MessageParts(args []any) (payload any, sender *engine.Entity) {
 
 // Start gives what a Play event began from.
 func (e *Event) Start() engine.Start {
-	start := engine.Start{Scene: e.Scene, Seed: e.Seed, Files: map[string][]byte{}, Game: e.Data.Bytes()}
+	start := engine.Start{Scene: e.Scene, Seed: e.Seed, Files: map[string][]byte{}, Game: e.Data.Bytes(), Exact: e.Exact}
 	for name, content := range e.Files {
 		start.Files[name] = content.Bytes()
 	}
@@ -132,4 +133,6 @@ type Header struct {
 	StepRate float64  `json:"stepRate"`
 	Physics  string   `json:"physics"`
 	Mods     []string `json:"mods,omitempty"`
+	// FaultLimit is that of a policy that goes on, and otherwise 0.
+	FaultLimit int `json:"faultLimit,omitempty"`
 }

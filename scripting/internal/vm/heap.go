@@ -59,11 +59,16 @@ func (h *heapGauge) above(live uint64) uint64 { return max(live+h.limit/4, h.lim
 // size includes garbage.
 func (h *heapGauge) size() uint64 {
 	size := measure(heapObjects)
+	h.noteSize(size)
+	return size
+}
+
+// noteSize forgets past trouble once the heap is small again.
+func (h *heapGauge) noteSize(size uint64) {
 	if size < h.limit/2 {
 		h.ceiling.Store(h.limit)
 		h.leak.Store(noLeak)
 	}
-	return size
 }
 
 // passed reports whether the live heap is over the ceiling, and moves the ceiling to suit.

@@ -18,6 +18,8 @@ type Limits struct {
 	Budget    time.Duration
 	HeapBytes uint64
 	CallDepth int
+	// Watch is shared by the machines that have these limits. If it is nil, a machine has its own.
+	Watch *Watch
 }
 
 // Machine is one goja runtime and its watchdog.

@@ -115,7 +115,7 @@ type allowance struct {
 }
 
 // StopClock keeps the time until restart from counting against the running calls. It is for
-// the engine's own slow work, such as saving. Script code must run through Call meanwhile.
+// slow work that is not the script's, such as saving or a host's call. Script code must run through Call meanwhile.
 func (m *Machine) StopClock() (restart func()) {
 	used := &m.allowance
 	used.stops++

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -17,7 +18,8 @@ type watchdog struct {
 	vm     *goja.Runtime
 	limits Limits
 	heap   *heapGauge
-	// now is time as the watchdog's goroutine has seen it pass. It starts above zero.
+	watch  *Watch
+	// now is time as the watch has seen it pass for this machine's calls. It starts above zero.
 	now atomic.Int64
 	// began is when the innermost call began, or idle or fired.
 	began atomic.Int64
@@ -27,8 +29,17 @@ type watchdog struct {
 	firing sync.Mutex
 	// paused is all the time that calls have spent in pause. Only their goroutine uses it.
 	paused int64
-	done   chan struct{}
-	ended  chan struct{}
+	// pauses counts those that have yet to resume. They need the clock to run.
+	pauses atomic.Int32
+
+	collection *collection // nil unless one is running. Only the watch uses it
+}
+
+// collection is a run of the garbage collector, to find out whether the heap is really too large.
+type collection struct {
+	live    chan uint64
+	suspect int64 // the call that was running when it began
+	before  uint64
 }
 
 const (
@@ -40,23 +51,26 @@ const (
 type mark struct{ outer, entered, paused int64 }
 
 func startWatchdog(vm *goja.Runtime, limits Limits) *watchdog {
-	w := &watchdog{vm: vm, limits: limits, heap: newHeapGauge(limits.HeapBytes), done: make(chan struct{}), ended: make(chan struct{})}
+	w := &watchdog{vm: vm, limits: limits, heap: newHeapGauge(limits.HeapBytes), watch: cmp.Or(limits.Watch, &Watch{})}
 	w.now.Store(1 << 62) // so that a call can be backdated by any budget
-	go w.watch()
+	w.watch.join(w)
 	return w
 }
 
-func (w *watchdog) stop() {
-	close(w.done)
-	<-w.ended
+func (w *watchdog) stop() { w.watch.leave(w) }
+
+// markBusy must follow each change of began from idle, or the watch might rest while a call runs.
+func (w *watchdog) markBusy() {
+	if !w.busy.Load() {
+		w.busy.Store(true)
+		w.watch.wake(w.limits.Budget)
+	}
 }
 
 func (w *watchdog) enter() mark {
-	if !w.busy.Load() {
-		w.busy.Store(true)
-	}
 	now := w.now.Load()
 	outer := w.began.Swap(now)
+	w.markBusy()
 	if outer == fired {
 		w.clear() // it was meant for the outer call, and comes back when this one leaves
 	}
@@ -84,6 +98,7 @@ func (w *watchdog) leave(m mark) {
 		return
 	}
 	w.began.Store(m.outer)
+	w.markBusy()
 }
 
 // extend gives the innermost call more time.
@@ -106,11 +121,15 @@ func (w *watchdog) pause() (resume func() time.Duration) {
 	if began <= idle || !w.began.CompareAndSwap(began, idle) {
 		return func() time.Duration { return 0 }
 	}
+	w.pauses.Add(1)
+	w.markBusy()
 	from, before := w.now.Load(), w.paused
 	return func() time.Duration {
 		length := w.now.Load() - from
 		w.paused = before + length // which covers the pauses inside this one
 		w.began.Store(began + length)
+		w.pauses.Add(-1)
+		w.markBusy()
 		return time.Duration(length)
 	}
 }
@@ -127,47 +146,39 @@ func (w *watchdog) lateMessage() string {
 	return fmt.Sprintf("the script ran for longer than its time budget of %v; is this an endless loop?", w.limits.Budget)
 }
 
-func (w *watchdog) watch() {
-	defer close(w.ended)
-	period := min(max(w.limits.Budget/10, time.Millisecond), 10*time.Millisecond)
-	ticker := time.NewTicker(period)
-	defer ticker.Stop()
-	var (
-		collected chan uint64 // not nil while a collection runs
-		suspect   int64       // the call that was running when it began
-		before    uint64
-	)
-	for last := time.Now(); ; {
-		select {
-		case <-w.done:
-			return
-		case live := <-collected:
-			if collected = nil; w.heap.passed(live) && !w.fire(suspect, w.heap.message()) {
-				w.heap.suspectLeak()
-			}
-			continue
-		case <-ticker.C:
+// active reports whether the watch has anything to look at.
+func (w *watchdog) active() bool {
+	return w.busy.Load() || w.began.Load() != idle || w.pauses.Load() > 0 || w.collection != nil
+}
+
+// look moves the clock on, and checks the running call against the limits. heapSize includes garbage.
+func (w *watchdog) look(passed time.Duration, heapSize uint64) {
+	w.busy.Store(false)
+	// Looking before the clock moves gives a late call one tick in which to reach a checkpoint.
+	began := w.began.Load()
+	if began > idle && w.overdue(began) {
+		w.fire(began, w.lateMessage())
+	}
+	w.now.Add(int64(passed)) // so no later call looks like this one
+	w.heap.noteSize(heapSize)
+	c := w.collection
+	if c == nil {
+		if heapSize > w.heap.ceiling.Load() {
+			c = &collection{live: make(chan uint64, 1), suspect: began, before: heapSize}
+			w.collection = c
+			go func() { c.live <- collect() }()
 		}
-		// Looking before the clock moves gives a late call one tick in which to reach a checkpoint.
-		began := w.began.Load()
-		if began > idle && w.overdue(began) {
-			w.fire(began, w.lateMessage())
+		return
+	}
+	select {
+	case live := <-c.live:
+		w.collection = nil
+		if w.heap.passed(live) && !w.fire(c.suspect, w.heap.message()) {
+			w.heap.suspectLeak()
 		}
-		// A laptop that slept, or a debugger's stop, is not the script's time.
-		w.now.Add(int64(min(time.Since(last), 10*period)))
-		last = time.Now()
-		if !w.busy.Swap(false) && began == idle {
-			continue
-		}
-		switch size := w.heap.size(); {
-		case collected == nil && size > w.heap.ceiling.Load():
-			collected, suspect, before = make(chan uint64, 1), began, size
-			w.now.Add(1) // so that no later call looks like the suspect
-			go func(result chan<- uint64) { result <- collect() }(collected)
-		case collected != nil && size > before+w.limits.HeapBytes/2:
-			if w.fire(suspect, w.heap.message()) { // it is outrunning the collector
-				w.heap.ceiling.Store(size + w.limits.HeapBytes/2)
-			}
+	default:
+		if heapSize > c.before+w.limits.HeapBytes/2 && w.fire(c.suspect, w.heap.message()) { // it is outrunning the collector
+			w.heap.ceiling.Store(heapSize + w.limits.HeapBytes/2)
 		}
 	}
 }

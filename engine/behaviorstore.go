@@ -16,15 +16,16 @@ type BehaviorStore struct {
 	count    int
 	attached uint64
 
-	lists       [HookCount]hookList
-	starting    []*Instance // waiting for onStart
-	doomed      []*Instance // waiting for onDestroy
-	args        HookArgs    // for the listed hooks, which never nest
-	noArgs      HookArgs
-	depth       int  // of calls into behaviours
-	messages    int  // of those, the messages
-	saving      bool // onBeforeSave is running
-	callingBack bool // see World.callBack
+	lists         [HookCount]hookList
+	starting      []*Instance // waiting for onStart
+	doomed        []*Instance // waiting for onDestroy
+	args          HookArgs    // for the listed hooks, which never nest
+	noArgs        HookArgs
+	depth         int  // of calls into behaviours
+	messages      int  // of those, the messages
+	saving        bool // onBeforeSave is running
+	callingBack   bool // see World.callBack
+	exchangeDepth int  // depth as the innermost World.Exchange began
 
 	predecessors map[*Instance]Behavior // during Recreate
 

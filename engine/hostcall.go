@@ -6,7 +6,7 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// argumentTape is a Tape that takes what the host tells behaviours between steps, with the
+// argumentTape is a Tape that takes what the host tells behaviours in its turn, with the
 // arguments as they are. Any other Tape gets only events, as edits whose arguments are JSON.
 type argumentTape interface {
 	NoteEvent(to *Entity, name string, args []any)
@@ -24,6 +24,20 @@ func (w *World) hostTape() Tape {
 	return w.options.Tape
 }
 
+// HostsTurn reports whether the code that is running is outside play: the host's, between
+// steps or directly within an [World.Exchange]. Playing again does not run it, so a Tape notes what it tells behaviours.
+func (w *World) HostsTurn() bool {
+	return w.run.store.depth == w.run.store.exchangeDepth && !w.run.store.callingBack
+}
+
+// argumentTape gives the tape if it is the host's turn, and the tape is of that sort.
+func (w *World) argumentTape() (tape argumentTape, ok bool) {
+	if w.HostsTurn() && w.Playing() {
+		tape, ok = w.options.Tape.(argumentTape)
+	}
+	return tape, ok
+}
+
 // callBack runs Go code that is part of play, though it is not in a hook.
 func (w *World) callBack(do func()) {
 	outer := w.run.store.callingBack
@@ -34,7 +48,7 @@ func (w *World) callBack(do func()) {
 }
 
 func (w *World) noteEvent(to *Entity, name string, args []any) {
-	if tape, ok := w.hostTape().(argumentTape); ok {
+	if tape, ok := w.argumentTape(); ok {
 		tape.NoteEvent(to, name, args)
 	} else {
 		w.noteChange("Event")
@@ -43,7 +57,7 @@ func (w *World) noteEvent(to *Entity, name string, args []any) {
 }
 
 func (w *World) noteMessage(to *Entity, name string, payload any, sender *Entity) {
-	if tape, ok := w.hostTape().(argumentTape); ok {
+	if tape, ok := w.argumentTape(); ok {
 		tape.NoteMessage(to, name, payload, sender)
 	} else {
 		w.noteChange("Send or Emit")

@@ -103,7 +103,7 @@ func (in *Instance) SetField(name string, value any) error {
 		return fmt.Errorf("%s.%s: %w", in.TypeName(), name, err)
 	}
 	w := in.entity.world
-	if tape, ok := w.hostTape().(argumentTape); ok {
+	if tape, ok := w.argumentTape(); ok {
 		tape.NoteField(in, name, encodeField(in.kind.Schema().Fields[index].Type, value))
 		w.callBack(func() { err = in.behavior.SetField(index, value) }) // it may run a script's setter
 		return err

@@ -42,6 +42,9 @@ type Options struct {
 	// Report receives every warning and fault.
 	Report func(*diag.Diagnostic)
 
+	// Data is the host's own, for its calls, behaviours and systems to find.
+	Data any
+
 	// Language supplies script types, and Tape records or replays. Package scripting sets both.
 	Language Language
 	Tape     Tape

@@ -1,11 +1,11 @@
 package engine
 
 import (
-	"bytes"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/filbert/filbert/internal/goroutine"
 )
 
 // postQueue holds the functions that wait to run on the world's goroutine.
@@ -21,7 +21,7 @@ type post struct {
 	do func()
 	// goroutine names the poster, if the world was in play. That alone does not make
 	// the post a hook's, since another goroutine may post at the same moment.
-	goroutine string
+	goroutine uint64
 }
 
 // enterPlay gives what its leavePlay needs. Only the outermost pair pays for an atomic store.
@@ -39,18 +39,11 @@ func (q *postQueue) leavePlay(outermost bool) {
 	}
 }
 
-// goroutineName gives such as "goroutine 7". Go tells goroutines apart only in a stack trace.
-func goroutineName() string {
-	var trace [64]byte
-	name, _, _ := bytes.Cut(trace[:runtime.Stack(trace[:], false)], []byte(" ["))
-	return string(name)
-}
-
 // Post runs do on the world's goroutine before the next step. Any goroutine may call it.
 func (w *World) Post(do func()) {
 	posted := post{do: do}
 	if w.posts.inPlay.Load() {
-		posted.goroutine = goroutineName()
+		posted.goroutine = goroutine.ID()
 	}
 	w.posts.lock.Lock()
 	defer w.posts.lock.Unlock()
@@ -64,7 +57,7 @@ func (w *World) DropHookPosts() {
 	w.posts.lock.Lock()
 	defer w.posts.lock.Unlock()
 	if len(w.posts.waiting) > 0 {
-		own := goroutineName()
+		own := goroutine.ID()
 		w.posts.waiting = slices.DeleteFunc(w.posts.waiting, func(p post) bool { return p.goroutine == own })
 	}
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -37,6 +38,16 @@ func (r *Registry) AddBehavior(name string, prototype any) error {
 
 // BehaviorNames lists the native behaviours, sorted.
 func (r *Registry) BehaviorNames() []string { return slices.Sorted(maps.Keys(r.behaviors)) }
+
+// BehaviorSchema describes the native behaviour whose prototype has a Go type, or gives nil. Of several, it takes the first by name.
+func (r *Registry) BehaviorSchema(pointer reflect.Type) (found *storage.Schema) {
+	for _, native := range r.behaviors {
+		if native.prototype.Addr().Type() == pointer && (found == nil || native.schema.Name < found.Name) {
+			found = native.schema
+		}
+	}
+	return found
+}
 
 func (r *Registry) behavior(name string) *nativeType {
 	if native := r.behaviors[name]; native != nil {

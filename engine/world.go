@@ -104,5 +104,9 @@ func (w *World) Exchange(key string, do func() ([]byte, error)) ([]byte, error) 
 	if w.options.Tape == nil || !w.run.playing || w.run.rendering {
 		return do()
 	}
+	s := &w.run.store
+	depth, callingBack := s.exchangeDepth, s.callingBack
+	s.exchangeDepth, s.callingBack = s.depth, false
+	defer func() { s.exchangeDepth, s.callingBack = depth, callingBack }()
 	return w.options.Tape.Exchange(key, do)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/prelude"
 	"github.com/filbert/filbert/glue/internal/typings"
+	"github.com/filbert/filbert/internal/crossing"
 )
 
 // Call is a Go function that scripts can call.
@@ -21,13 +22,22 @@ type Call struct {
 	// Weather.windAt, imported from "filbert".
 	Name string
 	Doc  string
-	// Func is the function. Its parameters and its result may be of any type that
-	// [engine.FieldTag] allows, and are checked before it runs. It may take a
-	// [Caller] first and return an error last; the error is thrown in the script.
+	// Func is the function. Its arguments are checked before it runs. They and its result may be booleans,
+	// numbers, strings, vectors, entities, times, objects of a class from [AddClass], and slices, arrays, maps,
+	// structs and pointers of these. It may return an error last, which is thrown in the script.
+	//
+	// Three kinds of parameter are special:
+	//   - A [Caller] says who is calling.
+	//   - A func whose last result is an error takes a script's function. See [ErrEnded].
+	//   - A context.Context makes the call asynchronous: it runs on its own goroutine, where it must not use
+	//     the world, and the script gets a promise. The context is cancelled when the script or its task ends.
 	Func any
-	// Params names the parameters, for the declaration and for messages.
+	// Params names the parameters that scripts give, for the declaration and for messages. A script
+	// may leave out one whose name ends in "?", or a pointer at the end. Func then gets the zero value.
 	Params []string
-	Access Access
+	// MayGiveNull makes the declaration say so, for a result that is an object of a class.
+	MayGiveNull bool
+	Access      Access
 	// Simulated says that the call depends on, and changes, nothing but the world, its systems
 	// and its HostState. A rewind or a replay then makes it again. Otherwise it gets the recorded result.
 	Simulated bool
@@ -49,10 +59,15 @@ type Caller struct {
 	Script *engine.Instance
 }
 
+// Data gives what the host put in the world's options. Any goroutine may call it.
+func (c Caller) Data() any { return c.World.Options().Data }
+
 // Registry holds a host's own calls. The zero value has only the built-in ones.
 // Fill it before making a ScriptEngine.
 type Registry struct {
-	added []*category
+	added   []*category
+	classes crossing.Classes
+	calls   []*hostCall
 }
 
 func (r *Registry) categories() []*category {
@@ -107,15 +122,33 @@ func (r *Registry) add(call Call) error {
 	if slices.ContainsFunc(r.added, func(c *category) bool { return named(c) && hasMember(c, method) }) {
 		return errors.New("it is already registered")
 	}
-	bound, err := newHostCall(call)
+	own := &category{Name: class, Exported: class, Form: calls.NamespaceForm, Doc: "Calls that the host provides."}
+	known := slices.IndexFunc(r.added, named)
+	if known >= 0 {
+		own = r.added[known]
+	}
+	bound, err := newHostCall(call, own.Class, r.classes)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(r.added, named) {
-		r.added = append(r.added, &category{Name: class, Exported: class, Form: calls.NamespaceForm, Doc: "Calls that the host provides."})
+	if own.Class == nil && bound.looksLikeMethodOf(class) {
+		return fmt.Errorf("it would get a copy of the %s, and not the object itself; call glue.AddClass first", class)
 	}
-	signature := method + bound.signature()
-	r.added[slices.IndexFunc(r.added, named)].HostMethod(signature, bound.paramNames(), gate.Access(call.Access), call.Doc, bound.run)
+	if known < 0 {
+		r.added = append(r.added, own)
+	}
+	signature := method + bound.declaration()
+	if own.Class != nil && bound.receiver == nil {
+		if slices.Contains([]string{"name", "length", "prototype"}, method) {
+			return fmt.Errorf("every class has a %q of its own", method)
+		}
+		signature = "static " + signature
+	}
+	if own.Class != nil && method == "constructor" {
+		return errors.New("a class's objects cannot be made with new; give the call another name")
+	}
+	own.HostMethod(signature, bound.names(), gate.Access(call.Access), call.Doc, bound.run)
+	r.calls = append(r.calls, bound)
 	return nil
 }
 
@@ -156,11 +189,11 @@ func (r *Registry) Exports() map[string][]string {
 // Declarations gives the typings of the "filbert" module and the globals, with
 // the host's own calls and the components of components, which may be nil.
 func (r *Registry) Declarations(components *engine.Registry) string {
-	return typings.Declarations(r.categories(), cmp.Or(components, &engine.Registry{}).Components())
+	return typings.Declarations(r.categories(), cmp.Or(components, &engine.Registry{}))
 }
 
 // Reference gives the API reference as Markdown, with the host's own calls and
 // the components of components, which may be nil.
 func (r *Registry) Reference(components *engine.Registry) string {
-	return typings.Reference(r.categories(), cmp.Or(components, &engine.Registry{}).Components())
+	return typings.Reference(r.categories(), cmp.Or(components, &engine.Registry{}))
 }

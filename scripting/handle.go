@@ -72,9 +72,9 @@ func (h Handle) Memory() ([]byte, error) {
 	return h.instance.Memory(), nil
 }
 
-// Call calls a method. Arguments and the result are copied: nil, bool, float64,
-// string, vectors, *engine.Entity, []any and map[string]any. A throw is the error,
-// and does not pause the script.
+// Call calls a method. The arguments may be whatever a [glue.Call] may return. The result is nil, a bool, a float64, a
+// string, a vector, a time.Time, an *engine.Entity, an object of one of the host's classes, or a []any or map[string]any
+// of these. A throw is the error, and does not pause the script. An async method gives its result, or [ErrUnfinished].
 func (h Handle) Call(method string, args ...any) (result any, err error) {
 	if err := h.Err(); err != nil {
 		return nil, err

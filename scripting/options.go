@@ -77,6 +77,9 @@ type WorldOptions struct {
 	Audio            engine.Audio
 	Canvas           engine.Canvas
 
+	// Data is the host's own. Its calls get it from [glue.Caller.Data], and its behaviours and systems from the world's Options.
+	Data any
+
 	// History keeps what Rewind, Loop, Replay and Resume need. Record turns it on too.
 	History bool
 	// Record is given a recording as play goes on, for [ReadRecording]. Closing the world finishes it.

@@ -32,6 +32,12 @@ var (
 // openProject writes files, giving each .ts file the usual imports, and makes an empty world. options may name another project.
 func openProject(tb testing.TB, options scripting.Options, files map[string]string) *project {
 	tb.Helper()
+	return openProjectWith(tb, options, scripting.WorldOptions{}, files)
+}
+
+// openProjectWith is openProject with some options for the world.
+func openProjectWith(tb testing.TB, options scripting.Options, world scripting.WorldOptions, files map[string]string) *project {
+	tb.Helper()
 	p := &project{tb: tb, dir: tb.TempDir()}
 	for name, content := range files {
 		p.write(name, content)
@@ -41,13 +47,11 @@ func openProject(tb testing.TB, options scripting.Options, files map[string]stri
 	var err error
 	p.scripts, err = scripting.New(options)
 	p.check(err)
-	p.world = p.scripts.NewWorld(scripting.WorldOptions{
-		Seed:     1,
-		SaveDir:  filepath.Join(p.dir, ".saves"),
-		Log:      func(_, text string) { p.logs = append(p.logs, text) },
-		Report:   func(problem *diag.Diagnostic) { p.problems = append(p.problems, problem) },
-		Reloaded: func(report *scripting.ReloadReport) { p.reloads = append(p.reloads, report) },
-	})
+	world.Seed, world.SaveDir = 1, filepath.Join(p.dir, ".saves")
+	world.Log = func(_, text string) { p.logs = append(p.logs, text) }
+	world.Report = func(problem *diag.Diagnostic) { p.problems = append(p.problems, problem) }
+	world.Reloaded = func(report *scripting.ReloadReport) { p.reloads = append(p.reloads, report) }
+	p.world = p.scripts.NewWorld(world)
 	tb.Cleanup(p.close)
 	return p
 }

@@ -18,6 +18,11 @@ type TestOptions struct {
 	Seed   uint64
 	// MaxSteps ends a test that would not end. The default is 36,000.
 	MaxSteps int
+	// Data, if set, makes the [WorldOptions.Data] of each test's world.
+	Data func() any
+	// CallWait is how long a step waits for the host's asynchronous calls. The default is 5 s.
+	// A call that takes longer is not waited for again, and fails a test that awaits it itself.
+	CallWait time.Duration
 }
 
 // TestResult is the outcome of one test. With no Name, it is of a file that did not load.
@@ -36,6 +41,7 @@ type TestResult struct {
 // for a run that could not be finished, and not for a test that failed.
 func (e *ScriptEngine) Test(ctx context.Context, options TestOptions, done func(TestResult)) error {
 	options.MaxSteps = cmp.Or(max(options.MaxSteps, 0), 36_000)
+	options.CallWait = cmp.Or(max(options.CallWait, 0), 5*time.Second)
 	files, err := e.projectFiles()
 	for _, file := range files {
 		err = cmp.Or(err, ctx.Err())
@@ -95,8 +101,12 @@ func (e *ScriptEngine) inTestWorld(options TestOptions, use func(*testrun.Driver
 	defer func() { _ = os.RemoveAll(saves) }() // the system clears what is left
 
 	sounds := &testrun.Sounds{}
+	var data any
+	if options.Data != nil {
+		data = options.Data()
+	}
 	w := e.NewWorld(WorldOptions{
-		Seed: options.Seed, SaveDir: saves, Audio: sounds,
+		Data: data, Seed: options.Seed, SaveDir: saves, Audio: sounds,
 		Log:    func(_, text string) { result.Log = append(result.Log, text) },
 		Report: func(problem *diag.Diagnostic) { result.Problems = append(result.Problems, new(*problem)) },
 	})
@@ -105,7 +115,7 @@ func (e *ScriptEngine) inTestWorld(options TestOptions, use func(*testrun.Driver
 	if result.Problems.Err() == nil {
 		w.Report(w.Err()) // an earlier test's world may have been the one to report it
 	}
-	driver := &testrun.Driver{World: w.World, Machine: w.loader.Runtime().Machine, Sounds: sounds, MaxSteps: options.MaxSteps}
+	driver := &testrun.Driver{World: w.World, Machine: w.loader.Runtime().Machine, Sounds: sounds, MaxSteps: options.MaxSteps, CallWait: options.CallWait}
 	w.loader.KeepRuntime(func(path string) bool { return path == e.options.testFile || testrun.Modules()[path] != "" })
 	if result.Problems.Err() == nil {
 		w.Report(use(driver))

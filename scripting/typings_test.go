@@ -14,6 +14,11 @@ import (
 // typeCheck writes a project and its typings, and has the real compiler check them.
 func typeCheck(t *testing.T, files map[string]string) {
 	t.Helper()
+	typeCheckWith(t, scripting.Options{}, files)
+}
+
+func typeCheckWith(t *testing.T, options scripting.Options, files map[string]string) {
+	t.Helper()
 	modules, dir := scripttest.Tool(t, "FILBERT_NODE_MODULES", "the node_modules that `npm ci` makes in .ci"), t.TempDir()
 	files["tsconfig.json"] = `{ "compilerOptions": { "strict": true, "noEmit": true, "target": "ES2022", "lib": ["ES2023", "ESNext.Decorators"], "types": [], "module": "preserve" } }`
 	for name, text := range files {
@@ -21,7 +26,8 @@ func typeCheck(t *testing.T, files map[string]string) {
 			t.Fatal(err)
 		}
 	}
-	scripts, err := scripting.New(scripting.Options{Dir: dir})
+	options.Dir = dir
+	scripts, err := scripting.New(options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -25,7 +25,7 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 			Dir: e.options.Dir, Files: e.options.Files, Limits: limits.Limits, Registry: e.options.Natives, Physics: e.options.Physics,
 			Seed: options.Seed, StepRate: options.StepRate, MaxStepsPerFrame: options.MaxStepsPerFrame, SaveDir: options.SaveDir,
 			Slots: options.Slots, Faults: e.options.Faults,
-			Audio: options.Audio, Canvas: options.Canvas, Report: heard.report,
+			Audio: options.Audio, Canvas: options.Canvas, Report: heard.report, Data: options.Data,
 		},
 		Calls:   e.options.Calls,
 		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth, Watch: &e.watch},

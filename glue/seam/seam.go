@@ -30,7 +30,7 @@ func Install(vm *goja.Runtime, world *engine.World, host calls.Host, registry *g
 
 // Declarations is glue.Registry.Declarations with what one project adds. The registry may be nil.
 func Declarations(registry *glue.Registry, components *engine.Registry, project ProjectTypes) string {
-	return typings.ProjectDeclarations(calls.CategoriesOf(registry), cmp.Or(components, &engine.Registry{}).Components(), project)
+	return typings.ProjectDeclarations(calls.CategoriesOf(registry), cmp.Or(components, &engine.Registry{}), project)
 }
 
 // Writes reports whether the call named ClassName_MethodName may change anything. The registry may be nil.

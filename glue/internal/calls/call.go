@@ -49,13 +49,27 @@ func (c *Call) Count() int { return len(c.arguments) }
 // Rest gives the arguments after the named ones. The slice is goja's, and is reused once the call returns.
 func (c *Call) Rest() []goja.Value { return c.arguments[min(len(c.def.params), len(c.arguments)):] }
 
+// From gives the arguments from an index on, under the name of the parameter there.
+func (c *Call) From(index int) (args []Arg) {
+	for _, value := range c.arguments[min(index, len(c.arguments)):] {
+		args = append(args, Arg{value, c.def.params[index]})
+	}
+	return args
+}
+
+// Receiver gives `this` as an argument.
+func (c *Call) Receiver() Arg { return Arg{c.This, "its receiver"} }
+
+// Label gives the call's name as an author writes it.
+func (c *Call) Label() string { return c.def.label }
+
 // Wrong throws a TypeError that says what an argument must be, such as "a number".
 func (c *Call) Wrong(arg Arg, want string) {
 	c.FailType("%s must be %s, not %s", arg.name, want, c.Printer.Describe(arg.Value))
 }
 
 // WrongThis is Wrong for the receiver.
-func (c *Call) WrongThis(want string) { c.Wrong(Arg{c.This, "its receiver"}, want) }
+func (c *Call) WrongThis(want string) { c.Wrong(c.Receiver(), want) }
 
 // FailType throws a TypeError that begins with the call's name.
 func (c *Call) FailType(format string, args ...any) {

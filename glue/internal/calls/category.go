@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/internal/gate"
+	"github.com/filbert/filbert/internal/crossing"
 )
 
 // Form is how a category appears to scripts.
@@ -37,6 +38,8 @@ type Category struct {
 	Constructor string
 	Declared    []string // members that need no call, as TypeScript
 	Members     []*Member
+	// Class is set for a host's class.
+	Class *crossing.Class
 }
 
 // HasReceiver reports whether a member is called on an object, which its internal call then takes first.

@@ -16,6 +16,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/tasks"
 	"github.com/filbert/filbert/glue/internal/values"
 	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/internal/crossing"
 	"github.com/filbert/filbert/internal/gojaprivate"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -50,6 +51,7 @@ func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Cat
 	for _, c := range categories {
 		r.installCategory(c)
 	}
+	r.installHostClasses(categories)
 	for kind := range vectors.Kinds {
 		r.Vectors.Prototypes[kind] = r.Objects.Prototypes[kind.String()]
 	}
@@ -191,4 +193,16 @@ func (r *Runtime) installPrelude() {
 	r.Objects.Prototypes["Cancelled"] = r.Tasks.CancelledClass.Get("prototype").(*goja.Object)
 	r.metadata = r.VM.Get("Symbol").(*goja.Object).Get("metadata").(*goja.Symbol)
 	r.Stringify, _ = goja.AssertFunction(r.VM.Get("JSON").(*goja.Object).Get("stringify"))
+}
+
+func (r *Runtime) installHostClasses(categories []*Category) {
+	r.Values.HostClasses = crossing.Classes{}
+	for _, c := range categories {
+		if c.Class != nil {
+			r.Values.HostClasses[c.Class.Go] = c.Class
+		}
+	}
+	if tape := crossing.TapeOf(r.World); tape != nil {
+		tape.Ledger().Classes = r.Values.HostClasses
+	}
 }

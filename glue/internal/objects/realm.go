@@ -83,12 +83,15 @@ func NewRealm(vm *goja.Runtime) *Realm {
 }
 
 // Throw throws an Error in the running script. Like all throwing under goja, it is a panic that goja catches.
-func (r *Realm) Throw(message string) {
-	thrown, err := r.VM.New(r.errorClass, r.VM.ToValue(message))
+func (r *Realm) Throw(message string) { panic(r.NewError(message)) }
+
+// NewError makes an Error, whose stack is that of the running script.
+func (r *Realm) NewError(message string) *goja.Object {
+	made, err := r.VM.New(r.errorClass, r.VM.ToValue(message))
 	if err != nil {
 		panic(err)
 	}
-	panic(thrown)
+	return made
 }
 
 // ThrowType throws a TypeError.

@@ -3,6 +3,8 @@ package prelude
 
 import (
 	"embed"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -91,4 +93,9 @@ func addPlatform(global *goja.Object, platform func() *goja.Object) {
 	}
 	objects.DefineHidden(global, "global", global)
 	objects.DefineHidden(global, "self", global)
+}
+
+// Declares reports whether the prelude gives the module a value or a type of some name.
+func Declares(name string) bool {
+	return slices.Contains(Exports, name) || regexp.MustCompile(`export (interface|type|class) `+regexp.QuoteMeta(name)+`\b`).MatchString(Types)
 }

@@ -214,7 +214,7 @@ func (a *await) endLater() {
 
 func isSuspension(job *engine.Job) bool {
 	switch job.Work.(type) {
-	case *wait, *await:
+	case *wait, *await, *errand:
 		return true
 	}
 	return false

@@ -162,7 +162,7 @@ func (s Started) SetDelay(seconds float64) {
 // End cancels it. A task ends with its timers and listeners. The tasks that it started are left to finish, as a guest finishes a meal when the cook goes.
 func (s Started) End() {
 	if s.task != nil {
-		s.task.end(func(*engine.Job) bool { return true })
+		s.task.endAll()
 	} else {
 		s.job.Cancel()
 	}

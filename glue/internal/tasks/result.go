@@ -72,6 +72,14 @@ func (s *Scheduler) awaitable(value goja.Value) awaitable {
 	return timer
 }
 
+// PromiseOf gives the promise that a value is, or that of a task's or a tween's result. Otherwise it gives nil.
+func (s *Scheduler) PromiseOf(value goja.Value) *goja.Promise {
+	if timer := s.awaitable(value); timer != nil {
+		return timer.awaited()
+	}
+	return objects.AsPromise(value)
+}
+
 // Object gives a script's Timer. That of a task or a tween also has the methods of a promise.
 // The others must not, or an async function that returns an `every` would never end.
 func (s *Scheduler) Object(timer Timer) *goja.Object {

@@ -43,6 +43,9 @@ type Scheduler struct {
 	lastWait *wait // the newest in this outermost call; see NoteAwait
 	awaits   awaits
 
+	loans   loans
+	errands []*errand
+
 	awaitablePrototype *goja.Object // see Object
 }
 
@@ -64,6 +67,22 @@ func (s *Scheduler) Forget(script *handles.Script) {
 		}
 	}
 	delete(s.tasks, script)
+	delete(s.loans.leases, script)
+}
+
+// Sync is called on the world's goroutine before each step.
+func (s *Scheduler) Sync() {
+	s.noteGoroutine()
+	s.takeOutcomes()
+}
+
+// Close ends the functions that the host holds, and cancels its asynchronous calls.
+func (s *Scheduler) Close() {
+	s.loans.closed.Store(true)
+	for _, e := range s.errands {
+		e.stop()
+	}
+	s.errands = nil
 }
 
 // call calls a function with the context's script as `this`.

@@ -24,6 +24,7 @@ type task struct {
 	starting  bool // it has not yet returned its promise
 	cancelled bool
 	failed    bool
+	unwound   bool // it has been ended with all that it started
 	// handle is the task that the script holds, and current the run that took its place in a reload.
 	handle, current *task
 	result          *result // of the handle; nil until it is awaited
@@ -119,9 +120,15 @@ func (t *task) end(match func(*engine.Job) bool) {
 	})
 }
 
+// endAll ends the run with its jobs, and with the functions that it has given to the host.
+func (t *task) endAll() {
+	t.unwound = true
+	t.end(func(*engine.Job) bool { return true })
+}
+
 // unwind ends the run with every job and task that it started.
 func (t *task) unwind() {
-	t.end(func(*engine.Job) bool { return true })
+	t.endAll()
 	for _, child := range t.children {
 		child.current.unwind()
 	}

@@ -55,12 +55,14 @@ func (w *wait) Run(job *engine.Job, _ any, _ *engine.Entity) error {
 }
 
 // Cancelled rejects the promise, so that the coroutine's finally blocks run.
-func (w *wait) Cancelled(*engine.Job) {
-	if w.context.task != nil {
-		w.context.task.cancelled = true
+func (w *wait) Cancelled(*engine.Job) { w.s.rejectAsCancelled(w.context, w.reject) }
+
+func (s *Scheduler) rejectAsCancelled(context Context, reject func(any) error) {
+	if context.task != nil {
+		context.task.cancelled = true
 	}
-	w.s.wakeToEnd(w.context)
-	w.s.do(w.context, func() { rethrow(w.reject(w.s.newCancelled())) })
+	s.wakeToEnd(context)
+	s.do(context, func() { rethrow(reject(s.newCancelled())) })
 }
 
 func (s *Scheduler) newCancelled() goja.Value {

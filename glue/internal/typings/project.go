@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/calls"
-	"github.com/filbert/filbert/storage"
 )
 
 // Project is what one project adds to the declarations.
@@ -21,7 +21,7 @@ type Project struct {
 const maxNames = 10_000
 
 // ProjectDeclarations is [Declarations] for one project.
-func ProjectDeclarations(categories []*calls.Category, components []*storage.Schema, project Project) string {
+func ProjectDeclarations(categories []*calls.Category, natives *engine.Registry, project Project) string {
 	if project.OwnTween {
 		categories = withUntypedTween(categories)
 	}
@@ -34,7 +34,7 @@ func ProjectDeclarations(categories []*calls.Category, components []*storage.Sch
 			w.names("asset", project.Assets)
 		})
 	})
-	return Declarations(categories, components) + "\n" + w.String()
+	return Declarations(categories, natives) + "\n" + w.String()
 }
 
 func (w *declarationWriter) names(kind string, names []string) {

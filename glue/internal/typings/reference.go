@@ -11,7 +11,7 @@ import (
 )
 
 // Reference gives the API reference as Markdown.
-func Reference(categories []*calls.Category, components []*storage.Schema) string {
+func Reference(categories []*calls.Category, natives *engine.Registry) string {
 	var page strings.Builder
 	row := func(cells ...string) {
 		for _, cell := range cells {
@@ -45,7 +45,7 @@ func Reference(categories []*calls.Category, components []*storage.Schema) strin
 			row("`"+strings.TrimSuffix(declaration(m), ";")+"`", m.Doc, strings.Join(names, ", "))
 		}
 	}
-	for _, schema := range components {
+	for _, schema := range natives.Components() {
 		table("Component `"+schema.Name+"`", "In a scene under `components`, and in a script as `entity."+schema.Name+"`.", "value", "default", "")
 		for _, field := range schema.Fields {
 			row("`"+field.Name+": "+TypeOf(field.Type)+"`", "`"+defaultText(field)+"`", field.Tooltip)

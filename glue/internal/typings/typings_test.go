@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/calls"
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/typings"
@@ -28,7 +29,7 @@ func TestOneRegistrationGivesEveryDeclaration(t *testing.T) {
 	lamp.Method("dim(by: number | null): this", gate.Writes, "Ends a comment */ early.", func(calls.Call, calls.Arg) goja.Value { return nil })
 	lamp.Property("lit: boolean", "Whether it shines.", func(calls.Call) goja.Value { return nil }, nil)
 	categories := []*calls.Category{lamp}
-	text := typings.Declarations(categories, nil) + typings.Reference(categories, nil)
+	text := typings.Declarations(categories, &engine.Registry{}) + typings.Reference(categories, &engine.Registry{})
 	for _, want := range []string{
 		"/** Ends a comment * / early. */\n    dim(by: number | null): this;",
 		"readonly lit: boolean;",

@@ -14,12 +14,13 @@ import (
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/printing"
 	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/internal/crossing"
 	"github.com/filbert/filbert/internal/tags"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
 
-// Converter converts the values of one realm. Every exported field but Classes must be set.
+// Converter converts the values of one realm. Every exported field but the classes must be set.
 type Converter struct {
 	Realm   *objects.Realm
 	Printer *printing.Printer
@@ -30,6 +31,10 @@ type Converter struct {
 	World   *engine.World
 	// Classes is nil in a runtime that stores no fields.
 	Classes Classes
+	// HostClasses are the Go types that scripts hold by reference.
+	HostClasses crossing.Classes
+
+	hostObjects hostObjects
 
 	// loaded holds the shared objects of a saved game that have been made so far.
 	loaded       map[storage.Link]*goja.Object

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"maps"
 	"math/big"
 	"reflect"
@@ -34,27 +35,82 @@ type payload struct {
 // Payload wraps a script's value so that other scripts get the value itself, and Go code a copy.
 func (c *Converter) Payload(value goja.Value) engine.Exporter { return payload{c, value} }
 
-func (p payload) Export() any { return p.c.ToGo(p.value) }
+func (p payload) Export() any { return p.c.Export(p.value) }
 
 // ToGo copies a value as nil, bool, float64, string, *big.Int, a vector, *engine.Entity,
 // []any or map[string]any. A script gives its entity; a function, or a cycle, gives nil.
 func (c *Converter) ToGo(value goja.Value) any {
-	budget := maxLooseNodes
-	return c.toGo(value, nil, &budget)
+	return (&looseReader{Converter: c}).toGo(value, nil)
 }
 
-func (c *Converter) toGo(value goja.Value, within []*goja.Object, budget *int) any {
-	object, isObject := value.(*goja.Object)
-	*budget--
-	switch {
-	case objects.IsAbsent(value) || *budget < 0:
+// Export is ToGo for the host. It also gives a Date as a time.Time, a typed array as a slice, the host's
+// own objects as themselves, and a fulfilled promise as its result. It warns of what else it leaves out.
+func (c *Converter) Export(value goja.Value) any { return (&HostReader{Converter: c}).export(value) }
+
+func (r *HostReader) export(value goja.Value) any {
+	return (&looseReader{Converter: r.Converter, host: r}).toGo(value, nil)
+}
+
+type looseReader struct {
+	*Converter
+	host  *HostReader // nil unless it is for the host
+	nodes int
+}
+
+func (c *looseReader) leaveOut(what string) any {
+	if c.host != nil {
+		c.warnOnce("%s cannot be given to Go code, which gets nil in its place", what)
+	}
+	return nil
+}
+
+// forHost takes an object that is not plain data.
+func (c *looseReader) forHost(object *goja.Object, within []*goja.Object) any {
+	if date, valid := dateOf(object); valid {
+		return date
+	}
+	if name := c.builtInName(object); name != "" && name != "Date" {
+		numbers := reflect.ValueOf(object.Export())
+		return reflect.AppendSlice(reflect.Zero(numbers.Type()), numbers).Interface()
+	}
+	switch promise := objects.AsPromise(object); {
+	case promise == nil:
+	case promise.State() == goja.PromiseStateFulfilled:
+		return c.toGo(promise.Result(), within)
+	case len(within) == 1: // an async handler of an event has no result yet, and need have none
 		return nil
+	}
+	if objects.IsProxy(object) {
+		return c.leaveOut("a proxy")
+	}
+	held, isHosts := c.Realm.Unwrap(object).(*hostObject)
+	if !isHosts {
+		return c.leaveOut("a " + cmp.Or(c.Realm.ClassName(object), "value of no class"))
+	}
+	found, _, err := c.goObject(held.Class, object, !c.host.Unused)
+	if err != nil {
+		c.warnOnce("Go code gets nil: %v", err)
+	}
+	if found == nil {
+		c.host.Absent++
+	}
+	return found
+}
+
+func (c *looseReader) toGo(value goja.Value, within []*goja.Object) any {
+	object, isObject := value.(*goja.Object)
+	c.nodes++
+	switch {
+	case objects.IsAbsent(value):
+		return nil
+	case c.nodes > maxLooseNodes:
+		return c.leaveOut("what lies beyond the first four million values")
 	case goja.IsNumber(value):
 		return value.ToFloat()
 	case !isObject:
 		return value.Export()
 	case len(within) > maxLooseDepth || slices.Contains(within, object):
-		return nil
+		return c.leaveOut("an object that holds itself, or is nested too deep,")
 	}
 	within = append(within, object)
 	switch c.Realm.Kind(object) {
@@ -74,23 +130,26 @@ func (c *Converter) toGo(value goja.Value, within []*goja.Object, budget *int) a
 		}
 		list := make([]any, len(items))
 		for i, item := range items {
-			list[i] = c.toGo(item, within, budget)
+			list[i] = c.toGo(item, within)
 		}
 		return list
 	case objects.MapObject:
 		entries := map[string]any{}
-		c.Realm.Each(object, func(key, item goja.Value) { entries[c.Printer.Format(key)] = c.toGo(item, within, budget) })
+		c.Realm.Each(object, func(key, item goja.Value) { entries[c.Printer.Format(key)] = c.toGo(item, within) })
 		return entries
 	case objects.PlainObject, objects.ClassInstance:
 		entries := map[string]any{}
 		for _, property := range c.Realm.Properties(object) {
 			if property.Enumerable && property.Value != nil {
-				entries[property.Name] = c.toGo(property.Value, within, budget)
+				entries[property.Name] = c.toGo(property.Value, within)
 			}
 		}
 		return entries
 	}
-	return nil
+	if c.host == nil {
+		return nil
+	}
+	return c.forHost(object, within)
 }
 
 // vectorToGo gives nil for a view of something that is destroyed.
@@ -104,8 +163,8 @@ func (c *Converter) vectorToGo(v *vectors.Vector) (copied any) {
 	return copied
 }
 
-// FromGo copies a Go value for a script. It takes what ToGo gives, and any type that a native behaviour's field may have.
-// A value that holds itself, or is too deep, is reported and gives undefined.
+// FromGo copies a Go value for a script. It takes what ToGo gives, and any type that a host's call may return.
+// A value that cannot cross, holds itself or is too deep is reported and gives undefined.
 func (c *Converter) FromGo(value any) goja.Value {
 	converted, err := c.fromGo(value, 0)
 	if err != nil {
@@ -150,12 +209,16 @@ func (c *Converter) fromGo(value any, depth int) (goja.Value, error) {
 		}
 		return object, nil
 	}
-	if t, err := engine.NewGoType(reflect.TypeOf(value)); err == nil {
-		converted, _ := c.ToScript(t.Stored, t.Read(reflect.ValueOf(value)), c.Realm.VM.NewObject()) // only script references can fail
-		return converted, nil
+	if copier := c.Copier(); copier.NeedsTree(value) {
+		tree, err := copier.CopyLoose(value)
+		if err != nil {
+			return nil, err
+		}
+		return c.FromTree(tree), nil
 	}
-	text, err := nesting.Sprint(value)
-	return c.Realm.VM.ToValue(text), err
+	t, _ := engine.NewGoType(reflect.TypeOf(value))                                              // or it would need a tree
+	converted, _ := c.ToScript(t.Stored, t.Read(reflect.ValueOf(value)), c.Realm.VM.NewObject()) // only script references can fail
+	return converted, nil
 }
 
 // ToJSON gives any value as nearly as JSON can hold it.

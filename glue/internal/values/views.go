@@ -1,6 +1,8 @@
 package values
 
 import (
+	"reflect"
+
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/engine"
@@ -142,12 +144,16 @@ func (c *Converter) Instance(instance *engine.Instance) goja.Value {
 		if owner.Natives == nil {
 			owner.Natives = map[*engine.Instance]*goja.Object{}
 		}
-		owner.Natives[instance] = c.Realm.VM.NewDynamicObject(&nativeView{c, instance})
+		prototype := c.Realm.ObjectPrototype
+		if class := c.HostClasses[reflect.TypeOf(instance.Native())]; class != nil {
+			prototype = c.Realm.Prototypes[class.Name]
+		}
+		owner.Natives[instance] = c.Realm.Wrap(&nativeView{c, instance}, prototype)
 	}
 	return owner.Natives[instance]
 }
 
-// nativeView is a Go behaviour as scripts see it: its fields, enabled and entity.
+// nativeView is a Go behaviour as scripts see it: its fields, enabled and entity, and the methods of its class if it is one.
 type nativeView struct {
 	c        *Converter
 	instance *engine.Instance

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/crossing"
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/scripting/internal/state"
@@ -24,9 +26,12 @@ type Scripts interface {
 	// Load reloads one root live, and LoadFull moves every root to a fresh runtime.
 	Load(root int, build *project.Build, everything bool) error
 	LoadFull(builds []*project.Build) error
-	// Eval and Call do what the console and the host did.
+	// Eval, Call and CallExport do what the console and the host did.
 	Eval(line string) (text string, shown bool, err error)
 	Call(instance *engine.Instance, method string, args []any) (result any, err error)
+	CallExport(file, name string, args []any) (result any, err error)
+	// Bindings gives those of the world's runtime.
+	Bindings() *seam.Runtime
 	// State reads the module variables and statics, and the private fields of some instances.
 	State(instances []*engine.Instance) *state.Snapshot
 	// FindFallbacks gives each root that has no good code yet the last that loads, in case these builds do not.
@@ -89,6 +94,7 @@ type History struct {
 	events   []*recording.Event // the first is the Play
 	library  recording.Library
 	results  results
+	ledger   crossing.Ledger
 	steps    int
 	calls    int                // into script, since the step began or code was loaded
 	sample   engine.InputSample // the last one noted
@@ -206,6 +212,7 @@ func (h *History) Start(start engine.Start) {
 		h.mode, h.starting = live, h.options.Project.Newest()
 		h.scripts.FindFallbacks(h.starting)
 	}
+	h.ledger.Begin(h.mode == rewinding)
 	if h.mode != rewinding {
 		h.notePlay(start)
 	}
@@ -278,16 +285,28 @@ func (h *History) Edit(edit engine.Edit) {
 
 // Exchange notes what the outside answered. A playback answers in its place.
 func (h *History) Exchange(key string, do func() ([]byte, error)) (data []byte, err error) {
+	if call, isCall := callOf(key); isCall {
+		return h.takeTurn(key, call, do)
+	}
 	if h.playback != nil {
 		data, err = h.playback.answer(h.steps, key, do)
 	} else {
-		data, err = h.ask(key, do)
-		h.recorder.countUse(key)
+		data, err = do()
 	}
-	failure := ""
-	if err != nil {
-		failure = cmp.Or(err.Error(), "an error with no message")
+	h.noteAnswer(key, data, err)
+	return data, err
+}
+
+// failureText is "" only for nil.
+func failureText(err error) string {
+	if err == nil {
+		return ""
 	}
+	return cmp.Or(err.Error(), "an error with no message")
+}
+
+func (h *History) noteAnswer(key string, data []byte, err error) {
+	failure := failureText(err)
 	switch {
 	case !h.noting():
 	case h.givesResult(key):
@@ -295,7 +314,6 @@ func (h *History) Exchange(key string, do func() ([]byte, error)) (data []byte, 
 	default:
 		h.note(recording.Event{Kind: recording.Answer, Text: key, Data: h.library.Content(data), Error: failure})
 	}
-	return data, err
 }
 
 // NoteLine notes a line that the console is about to run.

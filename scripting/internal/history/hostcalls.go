@@ -10,17 +10,22 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// This file notes what the host tells scripts between steps, and tells them again in a playback.
+// This file notes what the host tells scripts, between steps or within one of its calls, and tells them again in a playback.
 
 // notingHost is false inside a hook, since playing that hook again makes the call again.
-func (h *History) notingHost() bool { return h.noting() && !h.world.Behaviors().Busy() }
+func (h *History) notingHost() bool { return h.noting() && h.world.HostsTurn() }
 
 // NoteMethod notes that the host is about to call a script's method.
 func (h *History) NoteMethod(instance *engine.Instance, method string, args []any) {
 	if h.notingHost() {
 		h.noteHostCall(hostCall{kind: recording.Method, to: instance.Entity(), script: instance.TypeName(), name: method, args: args})
-	} else if h != nil {
-		h.NoteChange("Handle.Call", true)
+	}
+}
+
+// NoteFunction notes that the host is about to call a function that a file exports.
+func (h *History) NoteFunction(file, name string, args []any) {
+	if h.notingHost() {
+		h.noteHostCall(hostCall{kind: recording.Function, script: file, name: name, args: args})
 	}
 }
 
@@ -60,13 +65,13 @@ func (h *History) noteHostCall(call hostCall) {
 	if call.to != nil {
 		stored.Entity = call.to.Key()
 	}
-	h.note(recording.Event{Kind: call.kind, Call: stored})
+	h.noteTold(recording.Event{Kind: call.kind, Call: stored})
 }
 
 func (h *History) mayReachNative(call hostCall) bool {
 	isNative := func(instance *engine.Instance) bool { return instance.Native() != nil }
 	switch {
-	case call.kind == recording.Method:
+	case call.kind == recording.Method || call.kind == recording.Function:
 		return false
 	case call.to != nil:
 		return slices.ContainsFunc(h.world.Behaviors().On(call.to), isNative)
@@ -83,7 +88,7 @@ func (h *History) NoteField(instance *engine.Instance, name string, value *jsonc
 	if h.notingHost() {
 		entity, script := instance.Entity().Key(), instance.TypeName()
 		nth := slices.Index(h.scriptsOn(entity, script), instance)
-		h.note(recording.Event{Kind: recording.Assign, Edit: &engine.Edit{Entity: entity, Script: script, Nth: nth, Field: name, Value: value}})
+		h.noteTold(recording.Event{Kind: recording.Assign, Edit: &engine.Edit{Entity: entity, Script: script, Nth: nth, Field: name, Value: value}})
 	}
 }
 
@@ -97,6 +102,8 @@ func (h *History) repeatHostCall(kind recording.Kind, call *recording.HostCall) 
 	}
 	to := h.world.ByKey(call.Entity)
 	switch {
+	case kind == recording.Function:
+		_, _ = h.scripts.CallExport(call.Script, call.Name, args)
 	case to == nil && (call.Entity != "" || kind != recording.Message):
 	case kind == recording.Method:
 		h.repeatMethod(call.Entity, call.Script, call.Name, args)

@@ -3,6 +3,7 @@ package history_test
 import (
 	"bytes"
 	"errors"
+	"image"
 	"math"
 	"math/big"
 	"slices"
@@ -77,7 +78,7 @@ func TestScriptsSeeTheSameArgumentsAgain(t *testing.T) {
 		[]byte{0, 255}, []byte(nil), []int64{1 << 60}, []time.Duration{5}, [][]string{{"a"}, nil}, []any(nil), map[string]any(nil),
 		map[string]float64{"b": math.Inf(1), "a": 1}, map[string]any{"__proto__": []any{second, mgl64.Vec2{}, map[string]any{"": nil}}},
 		hit{By: second, At: mgl64.Vec3{1, 2, 3}, Kind: "sharp", Parts: map[label][]int64{"arm": {1}}, hidden: 1}, []hit{{Kind: "blunt"}}, struct{ Untagged int }{1},
-		&hit{Kind: "blunt"}, errors.New("broken"), map[int]string{1: "a"}, [2]int{1, 2}, [][]any{{1}}, complex(1, 2), make(chan int),
+		&hit{Kind: "blunt"}, errors.New("broken"), map[int]string{1: "a"}, [2]int{1, 2}, [][]any{{1}}, image.Pt(1, 2), time.Unix(5, 0),
 	}
 	for _, value := range values {
 		_, _, err := first.Event("onHit", value, second)
@@ -221,10 +222,14 @@ func TestAnArgumentThatHoldsItselfIsReported(t *testing.T) {
 			if got := p.eval(`$("E0").heard.join()`); got != "undefined undefined and number 1" {
 				t.Errorf("the script heard %s", got)
 			}
-			for _, want := range []string{"reaches the script as undefined", "cannot be recorded"} {
-				if !strings.Contains(p.problems.Error(), want) {
-					t.Errorf("no report has %q: %v", want, p.problems)
-				}
+			if !strings.Contains(p.problems.Error(), "reaches the script as undefined") {
+				t.Errorf("reported: %v", p.problems)
+			}
+			leftOut := strings.Contains(p.problems.Error(), "cannot be recorded")
+			p.advance(2)
+			p.rewind(1)
+			if got := p.eval(`$("E0").heard.join()`); got != "undefined undefined and number 1" && !leftOut {
+				t.Errorf("after a rewind the script has heard %q, and nothing said so", got)
 			}
 		})
 	}

@@ -44,6 +44,10 @@ func (h *History) newPlayback(events []*recording.Event) *playback {
 		history: h, events: events, answered: map[*recording.Event]bool{}, latest: map[string]*recording.Event{},
 		results: results{}, builds: map[*recording.Code]*project.Build{}, units: map[string]*unit.Unit{},
 	}
+	if h.playback == nil {
+		h.ledger.WantNone()
+	}
+	h.wantCallbacks(events)
 	for root, build := range h.options.Project.Newest() {
 		p.learn(build.Code)
 		p.learn(h.scripts.Loaded()[root].Good)
@@ -129,12 +133,12 @@ func (p *playback) play(event *recording.Event) {
 		_ = w.Apply(edit)
 	case recording.Line:
 		_, _, _ = h.scripts.Eval(event.Text)
-	case recording.Method, recording.HostEvent, recording.Message:
-		h.repeatHostCall(event.Kind, event.Call)
+	case recording.Method, recording.Function, recording.HostEvent, recording.Message, recording.Assign, recording.Callback:
+		h.repeatTold(event)
+	case recording.Outcome:
+		h.repeatOutcome(event)
 	case recording.JSONCall:
 		h.repeatJSONCall(event.Edit)
-	case recording.Assign:
-		h.repeatAssign(event.Edit)
 	case recording.Reload:
 		_ = h.scripts.Load(event.Root, p.compiled(event.Code)[0], event.All)
 	case recording.Full:

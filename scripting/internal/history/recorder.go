@@ -70,11 +70,9 @@ func (r *recorder) writeDigest() {
 // countUse asks for a digest of the host's parts after the 1st, 2nd, 4th, 8th… use of each of its calls.
 // So a call that a playback skips, and should not, is found out even by a rewind that ends before the next regular digest.
 func (r *recorder) countUse(key string) {
-	if _, isCall := callOf(key); isCall {
-		uses := r.uses[key] + 1
-		r.uses[key] = uses
-		r.partsDue = r.partsDue || bits.OnesCount(uint(uses)) == 1
-	}
+	uses := r.uses[key] + 1
+	r.uses[key] = uses
+	r.partsDue = r.partsDue || bits.OnesCount(uint(uses)) == 1
 }
 
 func (r *recorder) beforeStep() {

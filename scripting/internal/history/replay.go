@@ -165,7 +165,15 @@ func (r *replay) finish() {
 	}
 	h.leaveReplay()
 	if !r.keepCode {
+		r.sayWhatHostLacks()
 		h.returnToProject()
+	}
+}
+
+// sayWhatHostLacks is for when play is to go on from the replay.
+func (r *replay) sayWhatHostLacks() {
+	if err := r.history.lackedByHost(); err != nil {
+		r.history.inform("play goes on, but %v; `.reload full` starts the scripts again", err)
 	}
 }
 
@@ -217,6 +225,7 @@ func (h *History) interruptReplay() bool {
 // EndReplay ends any replay early, and lets the world play on with the project's code.
 func (h *History) EndReplay() {
 	if h.interruptReplay() {
+		h.replay.sayWhatHostLacks()
 		h.returnToProject()
 	}
 }

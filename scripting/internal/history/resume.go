@@ -128,6 +128,9 @@ func (r *resumption) playAgain(ctx context.Context) (run []*recording.Event, why
 			whyNot = fmt.Errorf("it plays differently now, by step %d%s", h.steps, otherMaker(file.Maker.Unlike(recording.ThisMaker())))
 		}
 		whyNot = cmp.Or(playback.failure, whyNot)
+		if whyNot == nil {
+			whyNot = h.lackedByHost()
+		}
 		if whyNot != nil {
 			h.world.Stop() // here, so that its hooks reach nothing outside
 		}

@@ -2,7 +2,6 @@ package history
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -14,26 +13,6 @@ import (
 type unkept struct {
 	step int
 	what string
-}
-
-// hostsTurn is a host's call that a playback will answer without making it.
-type hostsTurn struct {
-	call string // "" outside one
-	// depth counts the calls into script that it is inside. Any deeper, a script is running again.
-	depth int
-}
-
-// callOf gives the name of the host's call that an exchange is, if it is one.
-func callOf(key string) (name string, isCall bool) { return strings.CutPrefix(key, "call ") }
-
-// ask runs an exchange for real.
-func (h *History) ask(key string, do func() ([]byte, error)) ([]byte, error) {
-	if call, isCall := callOf(key); isCall {
-		outer := h.turn
-		h.turn = hostsTurn{call, h.scripts.Depth()}
-		defer func() { h.turn = outer }()
-	}
-	return do()
 }
 
 // NoteChange is told of each direct change to the world, whoever makes it.

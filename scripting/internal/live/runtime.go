@@ -141,6 +141,7 @@ func New(options Options) *Runtime {
 
 // Close frees the runtime.
 func (r *Runtime) Close() {
+	r.b.Tasks.Close()
 	r.Machine.Close()
 	r.lookup.own = nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -157,20 +156,6 @@ func fromGo(b *seam.Runtime, args []any) []goja.Value {
 		values[i] = b.Values.FromGo(arg)
 	}
 	return values
-}
-
-// Invoke calls a script's method for the host. A throw is the caller's error, and does not pause the script.
-func Invoke(instance *engine.Instance, name string, args []any) (result any, err error) {
-	s, ok := instance.Behavior().(*script)
-	if !ok {
-		return nil, errors.New("it is not a TypeScript script; use Instance.Native")
-	}
-	r, call := s.kind.runtime, s.method(name)
-	if call == nil {
-		return nil, diag.Errorf(diag.Place{}, "%s has no method %q", s.kind.schema.Name, name).Suggest(name, s.kind.prototype.GetOwnPropertyNames())
-	}
-	value, err := r.Call(s.context(), call, s.script.Object, fromGo(r.b, args)...)
-	return r.b.Values.ToGo(value), err
 }
 
 // Field gives plain data wherever that fits the type, since hosts and the digests of recordings rest on it.

@@ -113,10 +113,13 @@ func (l *Loader) Close() {
 	l.dropRuntime()
 }
 
-// Sync takes up saves, unless the history is playing the past.
+// Sync takes up saves and the outcomes of asynchronous calls, unless the history is playing the past.
 func (l *Loader) Sync() {
 	if l.History.Sync() && l.Inbox.Waiting() {
 		l.History.Save(l.takeUpSaves)
+	}
+	if l.runtime != nil {
+		l.runtime.Bindings.Tasks.Sync()
 	}
 }
 
@@ -200,6 +203,20 @@ func (l *Loader) Eval(line string) (text string, shown bool, err error) {
 func (l *Loader) Call(instance *engine.Instance, method string, args []any) (result any, err error) {
 	l.History.NoteMethod(instance, method, args)
 	l.World.Behaviors().Guard(func() { result, err = live.Invoke(instance, method, args) })
+	return result, err
+}
+
+// CallExport calls a file's exported function for the host.
+func (l *Loader) CallExport(file, name string, args []any) (result any, err error) {
+	if !l.World.Playing() {
+		return nil, engine.ErrNotPlaying
+	}
+	runtime, behaviors := l.Runtime(), l.World.Behaviors()
+	l.History.NoteFunction(file, name, args)
+	behaviors.Guard(func() { result, err = runtime.InvokeExport(file, name, args) })
+	if !behaviors.Busy() {
+		behaviors.FlushFaults()
+	}
 	return result, err
 }
 

@@ -2,6 +2,7 @@ package loader
 
 import (
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/history"
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/state"
@@ -39,10 +40,12 @@ func (s scripts) State(instances []*engine.Instance) *state.Snapshot {
 	return s.Runtime().State(instances)
 }
 
+func (s scripts) Bindings() *seam.Runtime { return s.Runtime().Bindings }
+
 func (s scripts) Twin() (twin *history.History, closeTwin func()) {
 	own := s.options.Engine
 	l := New(s.project, Options{
-		Engine: engine.Options{Dir: own.Dir, Files: own.Files, Limits: own.Limits, Faults: own.Faults, Registry: own.Registry, Physics: own.Physics, StepRate: own.StepRate},
+		Engine: engine.Options{Dir: own.Dir, Files: own.Files, Limits: own.Limits, Faults: own.Faults, Registry: own.Registry, Physics: own.Physics, StepRate: own.StepRate, Data: own.Data},
 		Calls:  s.options.Calls, Limits: s.options.Limits, History: true,
 	})
 	return l.History, l.Close

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/filbert/filbert/engine"
-	"github.com/filbert/filbert/internal/nesting"
+	"github.com/filbert/filbert/internal/crossing"
 )
 
 // This file stores the Go values that a host gives to scripts. Plain JSON would not
@@ -35,7 +35,11 @@ func EncodeArguments(w *engine.World, args []any) (data json.RawMessage, changed
 	e := &encoder{world: w}
 	stored := make([]any, len(args))
 	for i, arg := range args {
+		e.cannotCross = false
 		stored[i] = e.withType(arg, 0)
+		if e.cannotCross {
+			stored[i] = nil // a script sees the whole argument as undefined, and that is reported
+		}
 	}
 	if e.err != nil {
 		return nil, nil, e.err
@@ -48,6 +52,8 @@ type encoder struct {
 	world   *engine.World
 	changed reflect.Type
 	err     error
+	// cannotCross is true if that is so of any part of the argument in hand.
+	cannotCross bool
 }
 
 func (e *encoder) noteChanged(t reflect.Type) {
@@ -73,6 +79,9 @@ func (e *encoder) withType(value any, depth int) any {
 	default:
 		value = e.asScriptsSee(value)
 	}
+	if value == nil {
+		return nil
+	}
 	v := reflect.ValueOf(value)
 	return []any{e.describe(v.Type()), e.data(v, depth)}
 }
@@ -80,12 +89,20 @@ func (e *encoder) withType(value any, depth int) any {
 // asScriptsSee replaces a value of which describe would give a wrong idea.
 func (e *encoder) asScriptsSee(value any) any {
 	v := reflect.ValueOf(value)
-	switch _, err := engine.NewGoType(v.Type()); {
-	case err != nil: // a pointer, a function and the like reach a script as text
+	copier := crossing.Copier{World: e.world}
+	if tape := crossing.TapeOf(e.world); tape != nil {
+		copier.Classes = tape.Ledger().Classes
+	}
+	switch {
+	case v.Type() == recordedType:
+	case copier.NeedsTree(value):
 		e.noteChanged(v.Type())
-		var text string
-		text, e.err = nesting.Sprint(value)
-		return text
+		tree, err := copier.CopyLoose(value)
+		if err != nil {
+			e.cannotCross = true
+			return nil
+		}
+		return crossing.Recorded(copier.Encode(tree))
 	case v.Kind() == reflect.Int64: // a time.Duration reaches it as a bigint, and a bare int64 as a number
 		e.noteChanged(v.Type())
 		return big.NewInt(v.Int())

@@ -10,15 +10,17 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/internal/crossing"
 	"github.com/filbert/filbert/storage"
 )
 
 var (
-	anyType    = reflect.TypeFor[any]()
-	bigIntType = reflect.TypeFor[*big.Int]()
-	entityType = reflect.TypeFor[*engine.Entity]()
-	quatType   = reflect.TypeFor[mgl64.Quat]()
-	stringType = reflect.TypeFor[string]()
+	anyType      = reflect.TypeFor[any]()
+	bigIntType   = reflect.TypeFor[*big.Int]()
+	entityType   = reflect.TypeFor[*engine.Entity]()
+	quatType     = reflect.TypeFor[mgl64.Quat]()
+	recordedType = reflect.TypeFor[crossing.Recorded]()
+	stringType   = reflect.TypeFor[string]()
 )
 
 // typesByName holds the types that a recording names. It describes lists, maps and structs by their parts.
@@ -30,7 +32,7 @@ var typesByName = map[string]reflect.Type{
 	"uint": reflect.TypeFor[uint](), "uint8": reflect.TypeFor[uint8](), "uint16": reflect.TypeFor[uint16](),
 	"uint32": reflect.TypeFor[uint32](), "uint64": reflect.TypeFor[uint64](),
 	"vec2": reflect.TypeFor[mgl64.Vec2](), "vec3": reflect.TypeFor[mgl64.Vec3](), "vec4": reflect.TypeFor[mgl64.Vec4](),
-	"quat": quatType, "color": reflect.TypeFor[storage.RGBA](),
+	"tree": recordedType, "quat": quatType, "color": reflect.TypeFor[storage.RGBA](),
 }
 
 var namesByType = func() map[reflect.Type]string {

@@ -29,9 +29,12 @@ const (
 	Mark    Kind = "mark"    // says only that the run got this far
 	End     Kind = "end"     // the world was closed
 
-	Method    Kind = "method"  // Call: Entity, Script, Name, Arguments
-	HostEvent Kind = "event"   // Call: Entity, Name, Arguments
-	Message   Kind = "message" // Call: Entity, or none for every listener; Name; Arguments: the payload and the sender
+	Method    Kind = "method"   // Call: Entity, Script, Name, Arguments
+	HostEvent Kind = "event"    // Call: Entity, Name, Arguments
+	Message   Kind = "message"  // Call: Entity, or none for every listener; Name; Arguments: the payload and the sender
+	Function  Kind = "function" // Call: Script for the file, Name, Arguments
+	Callback  Kind = "callback" // Text names a script's function that the host holds; Value, its arguments
+	Outcome   Kind = "outcome"  // Text names an asynchronous call; Value or Error came back
 	// JSONCall is how version 1 stored a Method. Edit: Entity, Script, Field for the method, Value for the arguments
 	JSONCall Kind = "call"
 )
@@ -56,6 +59,9 @@ type Event struct {
 	All   bool                `json:"all,omitempty"`
 	Exact bool                `json:"exact,omitempty"`
 	To    int                 `json:"to,omitempty"`
+
+	// Value is as package crossing encodes it.
+	Value json.RawMessage `json:"tree,omitempty"`
 
 	// Host is the host's own state. Parts holds a digest of that, and one of each system.
 	Host  *Content          `json:"host,omitempty"`
@@ -90,7 +96,7 @@ func (d *StateDigest) Agrees(other *StateDigest) bool {
 	return d.World == other.World && (d.Private == other.Private || d.Private == "" || other.Private == "")
 }
 
-// HostCall is something that the host told scripts between two steps.
+// HostCall is something that the host told scripts.
 type HostCall struct {
 	Entity string `json:"entity,omitempty"` // a key
 	Script string `json:"script,omitempty"`

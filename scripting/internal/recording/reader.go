@@ -210,21 +210,15 @@ func (r *reader) check(e *Event) error {
 		}
 	case Input:
 		whole = e.Input != nil
-	case Edit, JSONCall, Assign:
+	case Edit, JSONCall:
 		whole = e.Edit != nil && (e.Kind == Edit || e.Edit.Value != nil)
 		if whole && e.Edit.File != "" && (e.Edit.Op == engine.EditFile || e.Edit.Op == engine.EditKept) && !inProject(e.Edit.File) && !r.startsFrom(e.Edit.File) {
 			return errOutside(e.Edit.File)
 		}
-	case Method, HostEvent, Message:
-		if e.Call == nil {
-			whole = false
-			break
-		}
-		args, err := DecodeArguments(e.Call.Arguments, func(string) *engine.Entity { return nil })
-		if err != nil {
-			return err
-		}
-		whole = e.Kind != Message || len(args) == 2
+	case Method, Function, HostEvent, Message, Assign, Callback:
+		return CheckTold(e)
+	case Outcome:
+		whole = e.Value != nil
 	case Reload:
 		whole = len(e.Code) == 1 && e.Root >= 0 && e.Root < roots
 	case Full:
@@ -236,6 +230,29 @@ func (r *reader) check(e *Event) error {
 	case Stop, Line, Answer, Runaway, Digest, Mark, End:
 	default:
 		return fmt.Errorf("unknown kind of event %q", e.Kind)
+	}
+	if !whole {
+		return fmt.Errorf("the %s event is incomplete", e.Kind)
+	}
+	return nil
+}
+
+// CheckTold makes sure that an event is something that the host told scripts, with all that playing it will read.
+func CheckTold(e *Event) error {
+	whole := false
+	switch {
+	case e == nil:
+		return errors.New("an event is empty")
+	case e.Kind == Assign:
+		whole = e.Edit != nil && e.Edit.Value != nil
+	case e.Kind == Callback:
+		whole = e.Value != nil
+	case e.Call != nil && slices.Contains([]Kind{Method, Function, HostEvent, Message}, e.Kind):
+		args, err := DecodeArguments(e.Call.Arguments, func(string) *engine.Entity { return nil })
+		if err != nil {
+			return err
+		}
+		whole = e.Kind != Message || len(args) == 2
 	}
 	if !whole {
 		return fmt.Errorf("the %s event is incomplete", e.Kind)

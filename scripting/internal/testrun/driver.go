@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -46,6 +47,8 @@ type Driver struct {
 	Machine  *vm.Machine
 	Sounds   *Sounds
 	MaxSteps int
+	// CallWait is how long it waits for a host's asynchronous call.
+	CallWait time.Duration
 
 	update *engine.Edit // the updating load of a file that the test has asked for
 	held   []heldAction
@@ -79,24 +82,45 @@ func (d *Driver) Cases() (cases []Case, err error) {
 	return cases, json.Unmarshal([]byte(listed.String()), &cases)
 }
 
+// What the module's next gives in place of a number of steps.
+const (
+	passed     = -1
+	awaitsCall = -2
+)
+
 // Run runs a test to its end, or to the first fault, which the world has then reported.
 func (d *Driver) Run(ctx context.Context, index int) error {
 	_, err := d.call("start", index, d.host())
 	for budget := int64(d.MaxSteps); err == nil && !d.faulted(); {
 		var next goja.Value
-		if next, err = d.call("next"); err != nil || next.ToInteger() < 0 {
+		if next, err = d.call("next"); err != nil || next.ToInteger() == passed {
 			break
 		}
 		steps := next.ToInteger()
 		// A load counts as one, so that no loop can go on for ever.
 		if budget -= max(steps, 1); budget < 0 {
 			_, err = d.call("abort", fmt.Sprintf("the test needs more than the limit of %d steps", d.MaxSteps))
+		} else if steps == awaitsCall {
+			err = d.finishCalls(ctx)
 		} else if err = d.advance(ctx, steps); err == nil && !d.faulted() {
 			_, err = d.call("resume")
 		}
 	}
 	d.warnOfUnreadActions()
 	return err
+}
+
+// finishCalls is for a test that awaits a host's asynchronous call. No step passes meanwhile.
+func (d *Driver) finishCalls(ctx context.Context) error {
+	tasks := d.Machine.Bindings.Tasks
+	if err := tasks.WaitForErrands(ctx, d.CallWait); err != nil {
+		return err
+	}
+	if finished, slow := tasks.FinishUnowned(); !finished {
+		_, err := d.call("abort", fmt.Sprintf("the test awaits %s, which has not returned after %v", slow, d.CallWait))
+		return err
+	}
+	return nil
 }
 
 func (d *Driver) hold(action string, value float64) {
@@ -129,6 +153,10 @@ func (d *Driver) advance(ctx context.Context, steps int64) error {
 		d.World.Render(0)
 	}
 	for ; steps > 0 && ctx.Err() == nil && !d.faulted(); steps-- {
+		// So a result always comes in the step after its call, however fast the machine is.
+		if err := d.Machine.Bindings.Tasks.WaitForErrands(ctx, d.CallWait); err != nil {
+			return err
+		}
 		d.World.Step()
 		d.World.Render(1 / d.World.Options().StepRate)
 	}
@@ -167,6 +195,7 @@ func (d *Driver) host() map[string]any {
 		"click":        input.Click,
 		"soundsAsJson": func() (string, error) { return asJSON(d.Sounds) },
 		"drawnAsJson":  func() (string, error) { return asJSON(d.World.Drawn()) },
+		"awaitsCall":   d.Machine.Bindings.Tasks.HasUnownedErrand,
 		"show":         func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
 	}
 }

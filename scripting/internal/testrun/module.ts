@@ -15,6 +15,7 @@ interface Host {
   soundsAsJson(): string;
   drawnAsJson(): string;
   show(value: unknown): string;
+  awaitsCall(): boolean;
 }
 
 interface Group {
@@ -192,11 +193,12 @@ const driver = {
     run(index);
   },
 
-  /** Gives the steps that the test waits for, or -1 once it has passed. It throws the test's failure. */
+  /** Gives the steps that the test waits for, -1 once it has passed, or -2 if it waits for a host's call. It throws the test's failure. */
   next(): number {
     if (typeof outcome === "object") throw outcome.thrown;
     if (outcome && request) throw request.origin;
     if (outcome) return -1;
+    if (!request && host?.awaitsCall()) return -2;
     if (!request) throw new Error("the test awaits something that never happens: time passes only in step() and stepUntil()");
     return request.steps;
   },

@@ -42,6 +42,7 @@ type Machine struct {
 	jobs     *gojaprivate.Jobs
 	stopped  []*seam.Script // whose jobs are being skipped
 	rejected []rejection
+	awaited  *goja.Promise // whose rejection goes to the caller of CallAwaiting
 	thrown   thrownValue
 
 	timekeeper Timekeeper // may be nil
@@ -216,9 +217,10 @@ func (m *Machine) reportRejections() {
 	rejected := m.rejected
 	m.rejected = nil
 	for _, each := range rejected {
-		// Throwing it again is the only way to reach an Error's stack as frames.
-		thrown := m.VM.Try(func() { panic(each.promise.Result()) })
-		if err := m.diagnose(thrown); err != nil {
+		if each.promise == m.awaited {
+			continue
+		}
+		if err := m.diagnoseRejection(each.promise); err != nil {
 			m.blame(each.context, err)
 		}
 	}

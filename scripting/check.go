@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/filbert/filbert/scripting/internal/builder"
+	"github.com/filbert/filbert/scripting/internal/walk"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -36,6 +36,6 @@ func (e *ScriptEngine) Prune() (removed diag.List, err error) {
 }
 
 func (e *ScriptEngine) projectFiles() (files []string, err error) {
-	err = builder.Walk(e.options.Files, ".", func(name string) { files = append(files, name) })
+	err = walk.Project(e.options.Files, ".", func(name string) { files = append(files, name) })
 	return files, err
 }

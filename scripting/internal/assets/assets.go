@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/filbert/filbert/scripting/internal/builder"
+	"github.com/filbert/filbert/scripting/internal/walk"
 )
 
 // notAssets holds the endings of the files that a world takes up by itself.
@@ -54,7 +54,7 @@ func (t *Tracker) Changes(hints []string) (changed []string) {
 	for _, hint := range hints {
 		suspects[hint] = true
 		// An error means that it is a file, or has gone.
-		_ = builder.Walk(t.files, hint, func(name string) { suspects[name] = true })
+		_ = walk.Project(t.files, hint, func(name string) { suspects[name] = true })
 	}
 	for name := range t.seen {
 		if slices.ContainsFunc(hints, func(hint string) bool { return hint == "." || strings.HasPrefix(name, hint+"/") }) {

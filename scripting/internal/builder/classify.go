@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/filbert/filbert/scripting/internal/walk"
 )
 
 // This file gives each file one name, and tells project code, which is reloaded live, from package files, which run as they are.
@@ -199,7 +201,7 @@ func (b *Builder) findFollowed(projectCode map[string]bool) {
 	}
 	followed := map[string]bool{}
 	for _, name := range names {
-		if slices.ContainsFunc(strings.Split(name, "/"), ignored) { // ".." is among those
+		if slices.ContainsFunc(strings.Split(name, "/"), walk.Ignores) { // ".." is among those
 			followed[r.placeToWatch(name)] = true
 		}
 	}
@@ -216,7 +218,7 @@ func (r *resolver) placeToWatch(name string) string {
 	}
 	for _, place := range places {
 		holdsProject := place == "." || path.Base(place) == ".."
-		if !holdsProject && (place == dir || !slices.ContainsFunc(strings.Split(name[len(place)+1:], "/"), ignored)) {
+		if !holdsProject && (place == dir || !slices.ContainsFunc(strings.Split(name[len(place)+1:], "/"), walk.Ignores)) {
 			return place
 		}
 	}

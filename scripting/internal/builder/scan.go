@@ -5,52 +5,17 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/filbert/filbert/scripting/internal/walk"
 	"github.com/filbert/filbert/storage/text"
 )
 
 func isEntry(name string) bool {
 	return strings.HasSuffix(name, ".ts") && !strings.HasSuffix(name, ".d.ts") && !strings.HasSuffix(name, ".test.ts")
 }
-
-// Walk visits the files under dir that belong to a project: not dot-files, and
-// nothing in node_modules or a dot-folder. It follows links, but not round a loop.
-func Walk(files fs.FS, dir string, visit func(name string)) error {
-	return walk(files, dir, nil, visit)
-}
-
-func walk(files fs.FS, dir string, above []fs.FileInfo, visit func(name string)) error {
-	own, err := fs.Stat(files, dir)
-	if err != nil || slices.ContainsFunc(above, func(info fs.FileInfo) bool { return os.SameFile(info, own) }) {
-		return err
-	}
-	entries, err := fs.ReadDir(files, dir)
-	for _, entry := range entries {
-		name, mode := path.Join(dir, entry.Name()), entry.Type()
-		if ignored(entry.Name()) {
-			continue
-		}
-		if mode&fs.ModeSymlink != 0 {
-			info, err := fs.Stat(files, name)
-			if err != nil {
-				continue // it dangles
-			}
-			mode = info.Mode()
-		}
-		if mode.IsDir() {
-			_ = walk(files, name, append(above, own), visit) // a folder that has just gone, or is not ours to read
-		} else if mode.IsRegular() {
-			visit(name)
-		}
-	}
-	return err
-}
-
-func ignored(base string) bool { return base == "node_modules" || strings.HasPrefix(base, ".") }
 
 func under(name, dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
 
@@ -64,7 +29,7 @@ func (b *Builder) scan(hints []string) (suspects []string, layoutChanged bool, e
 	}
 	suspect := map[string]bool{}
 	if hints == nil {
-		if err := Walk(b.options.Files, ".", note); err != nil {
+		if err := walk.Project(b.options.Files, ".", note); err != nil {
 			return nil, false, fmt.Errorf("cannot read the project: %w", err)
 		}
 		for name := range b.sources {
@@ -82,7 +47,7 @@ func (b *Builder) scan(hints []string) (suspects []string, layoutChanged bool, e
 			}
 			continue
 		}
-		_ = Walk(b.options.Files, hint, note) // it may be gone
+		_ = walk.Project(b.options.Files, hint, note) // it may be gone
 		for name := range b.sources {
 			if under(name, hint) {
 				suspect[name] = true

@@ -10,6 +10,7 @@ import (
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/scripting/internal/release"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -23,7 +24,7 @@ type playback struct {
 	acting bool
 	// digest, if set, is given each digest as its turn comes.
 	digest func(event *recording.Event)
-	// failure says why the host did not take its state back.
+	// failure says why the host did not take its state back, or why a console line could not run.
 	failure error
 
 	// edited is true if the project's code stands in for the last recorded version.
@@ -132,7 +133,10 @@ func (p *playback) play(event *recording.Event) {
 		}
 		_ = w.Apply(edit)
 	case recording.Line:
-		_, _, _ = h.scripts.Eval(event.Text)
+		if _, _, err := h.scripts.Eval(event.Text); errors.Is(err, release.ErrNoCompiler) {
+			p.failure = fmt.Errorf("the recording has the console line %q: %w", event.Text, err)
+			w.Report(p.failure)
+		}
 	case recording.Method, recording.Function, recording.HostEvent, recording.Message, recording.Assign, recording.Callback:
 		h.repeatTold(event)
 	case recording.Outcome:

@@ -4,7 +4,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/scripting/internal/builder"
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
@@ -34,7 +33,7 @@ func (r *Runtime) Eval(line string) (text string, shown bool, err error) {
 		}
 		r.console = r.VM.CreateObject(names)
 	}
-	compiled, err := builder.Line(line, func(name string) bool { return r.console.Get(name) != nil })
+	compiled, err := buildLine(line, func(name string) bool { return r.console.Get(name) != nil })
 	if err != nil {
 		return "", false, err
 	}

@@ -4,6 +4,7 @@ package loader
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/filbert/filbert/scripting/internal/live"
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/scripting/internal/release"
 	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -188,6 +190,9 @@ func (l *Loader) Err() error {
 
 // Eval runs a line of TypeScript. shown is false if its value is undefined.
 func (l *Loader) Eval(line string) (text string, shown bool, err error) {
+	if release.Build { // before it is noted, or another build would run the line when it replays this run
+		return "", false, fmt.Errorf("cannot run a line of script: %w", release.ErrNoCompiler)
+	}
 	behaviors := l.World.Behaviors()
 	if behaviors.Busy() {
 		return "", false, engine.ErrBusy

@@ -4,19 +4,16 @@ package project
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/filbert/filbert/scripting/internal/builder"
 	"github.com/filbert/filbert/scripting/internal/bundle"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
-	"github.com/filbert/filbert/scripting/internal/testrun"
+	"github.com/filbert/filbert/scripting/internal/release"
 	"github.com/filbert/filbert/scripting/internal/unit"
-	"github.com/filbert/filbert/scripting/internal/watcher"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -40,6 +37,20 @@ type Options struct {
 	MaxSourceBytes int64
 }
 
+// sourceBuilder and folderWatcher are interfaces so that a release build can leave out packages builder and watcher.
+type (
+	sourceBuilder interface {
+		Build(hints []string) (code *unit.Code, fresh bool, err error)
+		Prepare(names []string)
+		Warnings() diag.List
+		Followed() []string
+	}
+	folderWatcher interface {
+		Follow(paths []string)
+		Close() error
+	}
+)
+
 // Project is safe to use on any goroutine.
 type Project struct {
 	// Roots holds the game, and then its mods.
@@ -58,8 +69,8 @@ type Root struct {
 
 	preparing sync.WaitGroup
 	building  sync.Mutex
-	builder   *builder.Builder // nil for a bundle
-	watcher   *watcher.Watcher
+	builder   sourceBuilder // nil for a bundle
+	watcher   folderWatcher
 	warning   atomic.Pointer[diag.Diagnostic]
 	newest    atomic.Pointer[Build]
 	fallbacks fallbacks
@@ -85,6 +96,12 @@ type Loaded struct {
 
 // Open builds a project. A mistake in a script is not an error here, but that of its root's Build.
 func Open(options Options) (*Project, error) {
+	switch {
+	case release.Build && options.Bundle == nil:
+		return nil, fmt.Errorf("cannot build the project: %w; give it a bundle that `build` or Pack has made", release.ErrNoCompiler)
+	case release.Build && len(options.Mods) > 0:
+		return nil, fmt.Errorf("cannot build the mod %s: %w", options.Mods[0], release.ErrNoCompiler)
+	}
 	p := &Project{Roots: []*Root{gameRoot(options)}, API: options.API}
 	for _, dir := range options.Mods {
 		name := filepath.Base(dir)
@@ -93,9 +110,7 @@ func Open(options Options) (*Project, error) {
 				return nil, fmt.Errorf("two mods are called %q: %s and %s", name, other.dir, dir)
 			}
 		}
-		p.Roots = append(p.Roots, &Root{Name: name, dir: dir, builder: builder.New(builder.Options{
-			Files: os.DirFS(dir), Dir: dir, Prefix: name + "/", API: options.API, MaxSourceBytes: options.MaxSourceBytes,
-		})})
+		p.Roots = append(p.Roots, &Root{Name: name, dir: dir, builder: modBuilder(options, name, dir)})
 	}
 	// Watching starts before the first build, so that no save can fall between the two.
 	for _, r := range p.Roots {
@@ -118,38 +133,8 @@ func gameRoot(options Options) *Root {
 		r.newest.Store(&Build{Code: code, Err: err})
 		return r
 	}
-	building := builder.Options{Files: options.Files, Dir: options.Dir, API: options.API, MaxSourceBytes: options.MaxSourceBytes}
-	for _, mod := range options.Mods {
-		if relative, err := filepath.Rel(options.Dir, mod); err == nil && filepath.IsLocal(relative) {
-			building.Skip = append(building.Skip, filepath.ToSlash(relative))
-		}
-	}
-	if options.TestFile != "" {
-		building.Extra, building.Modules = []string{options.TestFile}, testrun.Modules()
-	}
-	r.builder = builder.New(building)
+	r.builder = gameBuilder(options)
 	return r
-}
-
-func (p *Project) watch(r *Root, poll time.Duration) (err error) {
-	warn := func(err error) {
-		r.warning.Store(diag.Warnf(diag.Place{}, "%v", err))
-		p.post([]string{})
-	}
-	early := func(paths []string) {
-		r.preparing.Go(func() {
-			r.building.Lock()
-			defer r.building.Unlock()
-			if r.builder != nil { // a bundle never changes
-				r.builder.Prepare(paths)
-			}
-		})
-	}
-	// The lock holds back a build for an early save until r.watcher is set.
-	r.building.Lock()
-	defer r.building.Unlock()
-	r.watcher, err = watcher.New(r.dir, watcher.Options{Poll: poll, Warn: warn, Early: early}, func(paths []string) { p.rebuild(r, paths) })
-	return err
 }
 
 // Close stops watching. Closing again does nothing.

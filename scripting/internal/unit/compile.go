@@ -77,6 +77,9 @@ func anyStepHook(test func(name string) bool) bool {
 
 // Assemble has goja compile a rewritten program. A project file's makes itself strict.
 func Assemble(source *syntax.Source, program *ast.Program, strict bool) (*goja.Program, error) {
+	if Cooperative {
+		program = countingTurns(program)
+	}
 	assembled, err := goja.CompileAST(program, strict)
 	if refusal, ok := err.(*goja.CompilerSyntaxError); ok { //nolint:errorlint // the compiler returns it bare
 		return nil, diag.Errorf(PlaceOf(source.Path, source.File.Position(refusal.Offset)), "%s", refusal.Message)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
 // regExpTimeout is one for the whole process, because a pattern takes it on when it is compiled.
@@ -26,6 +28,7 @@ func init() {
 type guards struct {
 	*builtIns
 	watchdog   *watchdog
+	turns      turnTaker
 	rangeError *goja.Object
 	nothing    native // an empty script function
 
@@ -49,6 +52,9 @@ func installGuards(standard *builtIns, w *watchdog) *guards {
 		maxElements: float64(w.limits.HeapBytes / 64), maxCharacters: float64(w.limits.HeapBytes / 8), maxDepth: w.limits.CallDepth,
 	}
 	g.nothing = g.evaluate(emptyFunction)
+	if unit.Cooperative {
+		g.turns.install(standard)
+	}
 	g.wrap(g.object("Error.prototype"), "toString", g.bounded)
 	g.guardArrays()
 	g.guardBuffers()
@@ -72,6 +78,7 @@ func (g *guards) refuse(format string, args ...any) {
 
 // poll lets an interrupt land, which it does only in script code.
 func (g *guards) poll() {
+	g.turns.offer()
 	if g.watchdog.began.Load() == fired {
 		invoke(g.nothing, goja.Undefined())
 	}

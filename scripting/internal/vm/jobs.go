@@ -31,6 +31,7 @@ var errSkipped = errors.New("the job was skipped")
 // runJobs runs jobs until none is left or one fails. It is part of a call, and shares its budget.
 func (m *Machine) runJobs(goja.Value, ...goja.Value) (goja.Value, error) {
 	for m.jobs.Due() {
+		m.guards.turns.offer() // promises can make an endless chain with no loop
 		if thrown := m.VM.Try(m.jobs.Next()); thrown != nil {
 			return nil, thrown
 		}

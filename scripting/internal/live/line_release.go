@@ -1,0 +1,10 @@
+//go:build filbert_release
+
+package live
+
+import (
+	"github.com/filbert/filbert/scripting/internal/release"
+	"github.com/filbert/filbert/scripting/internal/unit"
+)
+
+func buildLine(string, func(string) bool) (*unit.Compiled, error) { return nil, release.ErrNoCompiler }

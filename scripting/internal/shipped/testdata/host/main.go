@@ -16,7 +16,7 @@ func main() {
 	check(err)
 	scripts, err := scripting.New(scripting.Options{Bundle: bundle})
 	check(err)
-	world := scripts.NewWorld(scripting.WorldOptions{SaveDir: os.Args[2], Report: func(problem *diag.Diagnostic) { log.Fatal(problem) }})
+	world := scripts.NewWorld(scripting.WorldOptions{SaveDir: os.Args[2], Report: func(problem *diag.Diagnostic) { check(diag.List{problem}.Err()) }})
 	check(world.Open(scripting.DefaultScene))
 	check(world.Play())
 	for range 120 {

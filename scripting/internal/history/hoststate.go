@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file covers what the host keeps beside the entities: its own state, and its systems.
@@ -30,12 +32,27 @@ func (h *History) saveHostState() []byte {
 	if h.options.HostState == nil {
 		return nil
 	}
-	state, err := h.options.HostState.SaveState()
-	if err != nil {
-		h.warn(fmt.Sprintf("the host's state cannot be saved, so a rewind or a replay may get it wrong: %v", err))
+	return h.savePart(hostStateName, h.options.HostState.SaveState)
+}
+
+// savePart gives nil only for a failure, which it reports.
+func (h *History) savePart(name string, save func() ([]byte, error)) []byte {
+	var state []byte
+	if err := recovering(func() (err error) { state, err = save(); return err }); err != nil {
+		h.warn(fmt.Sprintf("%s cannot be saved, so a rewind or a replay may get it wrong: %v", name, err))
 		return nil
 	}
 	return append([]byte{}, state...)
+}
+
+// recovering turns a panic in the host's code into an error.
+func recovering(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in Go code: %v", cause)
+		}
+	}()
+	return do()
 }
 
 // loadHostState takes what saveHostState gave.
@@ -43,7 +60,7 @@ func (h *History) loadHostState(state []byte) error {
 	if h.options.HostState == nil || state == nil {
 		return nil
 	}
-	if err := h.options.HostState.LoadState(state); err != nil {
+	if err := recovering(func() error { return h.options.HostState.LoadState(state) }); err != nil {
 		return fmt.Errorf("the host's state cannot be loaded: %w", err)
 	}
 	return nil
@@ -52,22 +69,24 @@ func (h *History) loadHostState(state []byte) error {
 // hostDigests gives one for each part that can be saved, or nil if none can.
 func (h *History) hostDigests() (digests map[string]string) {
 	add := func(name string, state []byte) {
+		if state == nil {
+			return
+		}
 		if digests == nil {
 			digests = map[string]string{}
 		}
 		digests[name] = recording.DigestOf(state)
 	}
-	if state := h.saveHostState(); state != nil {
-		add(hostStateName, state)
-	}
+	add(hostStateName, h.saveHostState())
 	for _, name := range h.world.Options().Registry.SystemNames() {
-		if system, isSaved := h.world.System(name).(engine.SavedSystem); isSaved {
-			if state := system.SaveState(); state != nil {
-				add(fmt.Sprintf(systemName, name), []byte(state.String()))
-			} else {
-				add(fmt.Sprintf(systemName, name), nil)
-			}
+		system, isSaved := h.world.System(name).(engine.SavedSystem)
+		if !isSaved {
+			continue
 		}
+		part := fmt.Sprintf(systemName, name)
+		add(part, h.savePart(part, func() ([]byte, error) {
+			return []byte(cmp.Or(system.SaveState(), jsonc.NewNull()).String()), nil
+		}))
 	}
 	return digests
 }

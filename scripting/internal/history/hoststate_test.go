@@ -242,3 +242,16 @@ func TestADigestFindsAChangeThatNothingElseSees(t *testing.T) {
 	p.rewind(5)
 	p.said("the rewind to step 65 is not exact: the world differs by step 60")
 }
+
+type unsavable struct{ savedCounter }
+
+func (unsavable) SaveState() *jsonc.Node { panic("not now") }
+
+func TestASystemThatCannotBeSavedWarnsOnce(t *testing.T) {
+	options := counting(t, glue.Call{Func: func(int) {}})
+	options.Natives.AddSystem("counter", func(*engine.World) engine.System { return unsavable{} })
+	p := playTaped(t, options, adder)
+	p.advance(70)
+	p.rewind(5)
+	p.said(`the system "counter" cannot be saved, so a rewind or a replay may get it wrong: panic in Go code: not now`)
+}

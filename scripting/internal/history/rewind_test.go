@@ -47,6 +47,7 @@ func TestRewindIsExactInTheSampleGame(t *testing.T) {
 			if !slices.Equal(play(130, 200), first[130:]) {
 				t.Error("the same input led to another future")
 			}
+			p.said()
 		})
 	}
 }

@@ -123,6 +123,7 @@ func (w *World) enter(scene *scenefile.Scene, options LoadOptions) {
 	if options.Update && scene.Saved != nil {
 		scene, fresh = w.updated(scene)
 	}
+	w.warnOfEmptiedFields()
 	instances := w.buildScene(scene)
 	w.callBack(func() { w.run.systems.start(w) })
 	if scene.Saved != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // FieldTag is the struct tag that makes a Go field a stored one:
@@ -26,6 +27,8 @@ type structType struct {
 	schema    *storage.Schema
 	prototype reflect.Value
 	indexes   []int // each field's index in the struct
+	// emptied describes each field that holds a struct of which nothing is stored.
+	emptied []string
 }
 
 // dataTypeFor finds the first row of storage's table for a Go type that is not made of others.
@@ -64,12 +67,49 @@ func newStructType(name string, prototype any) (*structType, error) {
 	t.indexes = taggedIndexes(t.prototype.Type())
 	for i := range t.schema.Fields {
 		field := &t.schema.Fields[i]
+		if untagged := untaggedIn(t.prototype.Field(t.indexes[i]).Type()); untagged != nil {
+			t.emptied = append(t.emptied, fmt.Sprintf("%s.%s holds a %s, which has no `%s` tags, so scripts and saved games get none of it", name, field.Name, untagged, FieldTag))
+		}
 		field.Default = t.get(t.prototype, i)
 		if err := field.Type.Check(field.Default); err != nil {
 			return nil, fmt.Errorf("the default of %s: %w", field.Name, err)
 		}
 	}
 	return t, nil
+}
+
+// untaggedIn finds, in a type that can be stored, a struct that has fields and no stored ones. It may be nil.
+func untaggedIn(t reflect.Type) reflect.Type {
+	if _, isWhole := dataTypeFor(t); isWhole {
+		return nil
+	}
+	if t.Kind() != reflect.Struct {
+		return untaggedIn(t.Elem())
+	}
+	indexes := taggedIndexes(t)
+	if len(indexes) == 0 && t.NumField() > 0 {
+		return t
+	}
+	for _, i := range indexes {
+		if found := untaggedIn(t.Field(i).Type); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// warnOfEmptiedFields does not refuse them, since the first release took them.
+func (w *World) warnOfEmptiedFields() {
+	registry := w.options.Registry
+	kinds := slices.Clone(registry.components)
+	for _, name := range registry.BehaviorNames() {
+		kinds = append(kinds, registry.behaviors[name].structType)
+	}
+	for _, kind := range kinds {
+		for _, problem := range kind.emptied {
+			w.Report(diag.Warnf(diag.Place{}, "%s", problem))
+		}
+	}
 }
 
 func taggedIndexes(t reflect.Type) (indexes []int) {

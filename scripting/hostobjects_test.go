@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"strings"
 	"testing"
 	"weak"
 
@@ -51,6 +52,45 @@ func TestAGoObjectIsFreedOnceScriptsDropIt(t *testing.T) {
 		}
 	}
 	g.expect(`$("E0").first.count()`, "1")
+}
+
+func TestAnEditKeepsTheGoObjectsInADefault(t *testing.T) {
+	g := playBound(t, false, `own = Inventory.make(1); pace = 1;
+		static table = { bag: Inventory.make(2), size: 1, spare: [Inventory.make(3), Inventory.make(4)] };
+		bags() { return [this.own, Hero.table.bag, ...Hero.table.spare]; }
+		onUpdate() { for (const bag of this.bags()) bag.add("nut"); }`,
+		glue.Call{Name: "Inventory_Make", Access: glue.Pure, Func: func(int) *inventory { return &inventory{} }})
+	g.steps(3)
+	for _, edit := range []struct{ old, with, said, counts string }{
+		{"pace = 1", "pace = 2", "", "3,3,3,3"},
+		{"size: 1", "size: 2", "kept Hero.table.bag", "3,3,3,3"},
+		{"make(1)", "make(9)", "kept Hero.own", "3,3,3,3"},
+		{"make(4)", "make(4), Inventory.make(5)", "kept Hero.table.spare", "3,3,3,3,0"},
+	} {
+		g.edit(edit.old, edit.with)
+		g.expect(`$("E0").bags().map((bag) => bag.count()).join()`, edit.counts)
+		if report := g.reloads[len(g.reloads)-1].String(); !strings.Contains(report, edit.said) || edit.said == "" && strings.Contains(report, "kept") {
+			t.Errorf("after the edit to %s: %s", edit.with, report)
+		}
+	}
+}
+
+func TestADefaultThatIsTheHostsOwnObjectStaysOneObject(t *testing.T) {
+	bags := []*inventory{{}, {items: []string{"nut"}}}
+	g := playBound(t, false, `own = Inventory.of(0); static shelf = { bag: Inventory.of(0), size: 1 };`,
+		glue.Call{Name: "Inventory_Of", Access: glue.Pure, Func: func(i int) *inventory { return bags[i] }})
+	g.edit("size: 1", "size: 2")
+	g.check(g.world.ReloadAll())
+	g.expect(`[$("E0").own === Inventory.of(0), Hero.shelf.bag === Inventory.of(0), Hero.shelf.size]`, "[ true, true, 2 ]")
+	for _, edit := range []struct{ old, with, place string }{{"own = Inventory.of(0)", "own = Inventory.of(1)", `$("E0").own`}, {"of(0), size", "of(1), size", "Hero.shelf.bag"}} {
+		g.edit(edit.old, edit.with)
+		if report := g.reloads[len(g.reloads)-1].String(); g.eval(edit.place+".count()") != "1" && !strings.Contains(report, "kept") {
+			t.Errorf("%s did not follow the edit: %s", edit.place, report)
+		}
+	}
+	if said := g.reloads[0].String(); strings.Contains(said, "kept") {
+		t.Error(said)
+	}
 }
 
 func TestAGoObjectOutlastsARewind(t *testing.T) {

@@ -12,7 +12,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -52,6 +54,7 @@ func TestGoValuesCrossWhole(t *testing.T) {
 	}{
 		{image.Pt(1, 2), `{"x":1,"y":2}`},
 		{&image.Point{X: 3}, `{"x":3,"y":0}`},
+		{struct{ gust }{gust{Caller: "E0"}}, `{"wind":{"x":0,"y":0,"z":0},"caller":"E0"}`},
 		{(*int)(nil), `null`},
 		{due, `"2020-01-02T03:04:05.000Z"`},
 		{[3]float64{1, math.Inf(1), 3}, `[1,"Infinity",3]`},
@@ -153,4 +156,18 @@ func TestTypingsDescribeAHostsBindings(t *testing.T) {
 				new Inventory();
 			}
 		}`})
+}
+
+func TestANativeFieldThatStoresNothingIsReported(t *testing.T) {
+	type patrol struct {
+		Stops []image.Point `field:"stops"`
+		Home  mgl64.Quat    `field:"home"`
+	}
+	natives := &engine.Registry{}
+	if err := natives.AddBehavior("Patrol", &patrol{}); err != nil {
+		t.Fatal(err)
+	}
+	g := &boundGame{project: openProject(t, scripting.Options{Natives: natives}, nil)}
+	g.check(g.world.Play())
+	g.expectReports("Patrol.stops holds a image.Point")
 }

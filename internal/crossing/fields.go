@@ -22,7 +22,7 @@ type Field struct {
 	Type  *Type
 	// Omissible lets a script leave it out.
 	Omissible bool
-	tagged    bool
+	tagged    bool // a stored field of this struct has it too
 }
 
 func hasFieldTag(field reflect.StructField) bool {
@@ -87,7 +87,7 @@ func (d *describer) taggedField(source reflect.StructField) ([]Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []Field{{Name: read.Name, Index: source.Index, Type: t, Omissible: t.Kind == Optional, tagged: true}}, nil
+	return []Field{{Name: read.Name, Index: source.Index, Type: t, Omissible: t.Kind == Optional, tagged: len(source.Index) == 1}}, nil
 }
 
 func (d *describer) exportedField(source reflect.StructField) ([]Field, error) {

@@ -112,6 +112,11 @@ func (c *Converter) goObject(class *crossing.Class, value goja.Value, needed boo
 	return found, found != nil && reflect.TypeOf(found).AssignableTo(class.Go), nil
 }
 
+// IsHostObject reports whether an object stands for one of the host's.
+func (c *Converter) IsHostObject(object *goja.Object) bool {
+	return object.ExportType() == reflect.TypeFor[*hostObject]()
+}
+
 // IsNative reports whether a value is a native behaviour.
 func (c *Converter) IsNative(value goja.Value) bool {
 	_, isNative := c.Realm.Unwrap(value).(*nativeView)

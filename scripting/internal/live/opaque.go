@@ -5,21 +5,27 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 )
 
-// This file is for a default that cannot be looked into: a generator, an iterator or a promise.
+// This file is for a default that cannot be looked into: a generator, an iterator, a promise or an object of the host's.
 // Any two of them look equal, and nothing tells whether play has used one. So the live one stays, and the code tells whether to say so.
 //
 //	weather = sky(1); // edited to sky(3)
 
 const cannotBeCompared Reason = "a generator, an iterator or a promise is not made again; assign it in the console or in onReload"
 
-// hidesItsState reports whether a shape is that of a generator, an iterator or a promise.
+const belongsToHost Reason = "an object of the host's is not replaced; assign it in the console or in onReload"
+
+// hidesItsState reports whether a shape is one of those.
 func (r *Runtime) hidesItsState(s *shape) bool {
 	object, ok := s.value.(*goja.Object)
 	if !ok || s.kind != whole || len(s.members)+len(s.values) > 0 {
 		return false
+	}
+	if r.b.Values.IsHostObject(object) {
+		return true
 	}
 	var tag goja.Value
 	if thrown := r.VM.Try(func() { tag = object.GetSymbol(goja.SymToStringTag) }); thrown != nil || !goja.IsString(tag) {
@@ -42,12 +48,16 @@ func (m *merger) noteOpaque(old, next *shape, written site) {
 	}
 	edited := restsOnEdit(written)
 	m.walkPairs(old, next, func(was, now *shape) {
+		reason := cannotBeCompared
+		if now.made == seam.EngineObject {
+			reason = belongsToHost
+		}
 		switch {
-		case !m.hidesItsState(now) || m.edited(was, now):
+		case !m.hidesItsState(now) || m.edited(was, now) || reason == belongsToHost && was.value == now.value:
 		case now == next && edited || now != next && restsOnEdit(m.helperFieldOf(now)):
-			m.noteKept(now, cannotBeCompared)
+			m.noteKept(now, reason)
 		case edited: // the edit may have been to any part of the initializer
-			m.note("kept %s, in case the edit of %s was meant for it: %s", m.nameOf(now), m.nameOf(next), cannotBeCompared)
+			m.note("kept %s, in case the edit of %s was meant for it: %s", m.nameOf(now), m.nameOf(next), reason)
 		}
 	})
 }

@@ -116,7 +116,7 @@ func (r *reader) fill(s *shape) {
 		return
 	}
 	held := r.readDefault(object)
-	if held.kind == seam.EngineObject {
+	if held.kind == seam.EngineObject && !r.b.Values.IsHostObject(object) { // for those, see opaque.go
 		return
 	}
 	r.seen[object] = s

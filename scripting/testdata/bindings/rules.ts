@@ -1,0 +1,3 @@
+export function price(each: number, count: number): number {
+  return each * count;
+}

@@ -129,6 +129,9 @@ func (p *pairing) fillGap(old, next gap, ids []string) {
 	if max(old.size(), next.size()) > widestUnevenGap {
 		return
 	}
+	if p.old.allCopies(old) && old.size() > 1 && p.pairCopies(old, next) {
+		return
+	}
 	// Rows came or went here, so place says nothing. Two rows pair only if each resembles the other and no third.
 	var alike [][2]int
 	for was := old.start; was < old.end; was++ {
@@ -143,6 +146,32 @@ func (p *pairing) fillGap(old, next gap, ids []string) {
 			p.join(pair[0], pair[1])
 		}
 	}
+}
+
+// pairCopies pairs rows that were all alike with as many that are all alike now, and that differ from them only in which members they have.
+//
+//	[{ shots: 0 }, { shots: 0 }]   becomes   [{ shots: 0, aft: false }, { shots: 0, aft: false }, { shots: 0, aft: true }]
+func (p *pairing) pairCopies(old, next gap) bool {
+	was, groups := digestsByColumn(p.old.Cells(old.start)), map[uint64][]int{}
+	var largest []int
+	for now := next.start; now < next.end; now++ {
+		differs := slices.ContainsFunc(p.next.Cells(now), func(cell Cell) bool {
+			digest, had := was[cell.Column]
+			return had && digest != cell.Digest
+		})
+		if digest := p.next.Digests[now]; !differs {
+			if groups[digest] = append(groups[digest], now); len(groups[digest]) > len(largest) {
+				largest = groups[digest]
+			}
+		}
+	}
+	if len(largest) < old.size() {
+		return false
+	}
+	for i := range old.size() {
+		p.join(old.start+i, largest[i])
+	}
+	return true
 }
 
 func (p *pairing) mostlyEqual(was, now int) bool {

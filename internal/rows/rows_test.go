@@ -73,6 +73,7 @@ func TestAcrossEdit(t *testing.T) {
 		{"numbers equal by chance", "n=3,gap=1 n=5,gap=2", "n=5,gap=7 n=8,gap=9", "[0 1]"},
 		{"by resemblance", "a=1,b=1,c=1 a=1,b=1,c=2", "a=1,b=1,c=1 a=9,b=9,c=9 a=1,b=1,c=3", "[0 -1 1]"},
 		{"copies, edited and multiplied", "a=1,b=1 a=1,b=1", "a=1,b=2 a=1,b=2 a=1,b=2", "[0 1 -1]"},
+		{"copies that gain a member, beside a new row", "a=1 a=1", "a=1,b=9 a=1,b=2 a=1,b=2", "[-1 0 1]"},
 		{"two that resemble it", "a=1,b=1,c=1", "a=1,b=1,c=2 a=1,b=1,c=3", "[-1 -1]"},
 	})
 }

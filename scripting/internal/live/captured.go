@@ -102,7 +102,16 @@ func (m *merger) assignCaptured(variable *identity, frames []*frame, value goja.
 // joinCalls is for a closure that an edit adds to a factory's object. It must share the variables of the closures that are there already:
 //
 //	function make() { let best = 0; return { add: (n) => (best = n), best: () => best }; } // `best: …` is new
-func (m *merger) joinCalls(holder versions, added goja.Value) {
+func (m *merger) joinCalls(holder versions, added entry) {
+	for _, code := range added.parts() {
+		m.joinCall(holder, code)
+	}
+}
+
+// parts gives a property's value, getter and setter. Any may be nil.
+func (e entry) parts() [3]goja.Value { return [3]goja.Value{e.Value, e.Get, e.Set} }
+
+func (m *merger) joinCall(holder versions, added goja.Value) {
 	closure, isObject := added.(*goja.Object)
 	if !isObject || len(m.framesOf(closure)) == 0 {
 		return
@@ -112,15 +121,17 @@ func (m *merger) joinCalls(holder versions, added goja.Value) {
 	var shared []*frame
 	lives := m.contentsOf(holder.live).byID(unchanged)
 	for _, made := range m.contentsOf(holder.fresh).entries {
-		fresh, _ := made.Value.(*goja.Object)
-		live, _ := lives[made.id()].Value.(*goja.Object)
-		if fresh == nil || live == nil || identityOf(fresh) != identityOf(live) {
-			continue
-		}
-		sameCall := slices.DeleteFunc(m.framesOf(fresh), func(each *frame) bool { return !slices.Contains(lent.frames, each) })
-		for _, each := range m.framesOf(live) {
-			if slices.ContainsFunc(sameCall, func(twin *frame) bool { return twin.scope == each.scope }) {
-				shared = append(shared, each)
+		for i, part := range made.parts() {
+			fresh, _ := part.(*goja.Object)
+			live, _ := lives[made.id()].parts()[i].(*goja.Object)
+			if fresh == nil || live == nil || identityOf(fresh) != identityOf(live) {
+				continue
+			}
+			sameCall := slices.DeleteFunc(m.framesOf(fresh), func(each *frame) bool { return !slices.Contains(lent.frames, each) })
+			for _, each := range m.framesOf(live) {
+				if slices.ContainsFunc(sameCall, func(twin *frame) bool { return twin.scope == each.scope }) {
+					shared = append(shared, each)
+				}
 			}
 		}
 	}

@@ -131,6 +131,9 @@ func fits(old, later site) error {
 	if counter := recounted(old, later); counter != nil {
 		return fmt.Errorf("its loop now counts with `%s` (%s), which would start over", counter.Name, v.file.PlaceOf(counter))
 	}
+	if loop := rewrittenLoop(old, later); loop != nil {
+		return fmt.Errorf("its for…of has become another loop (%s), which would start over", v.file.Place(loop.Idx0()))
+	}
 	return nil
 }
 

@@ -16,19 +16,42 @@ import (
 
 // recounted gives the added local that a loop round a point now counts with, if an old loop round it counted with something that is gone.
 func recounted(old, next site) *resolve.Variable {
-	point := old.entry.(*resolve.Point)
 	had := localsAt(old)
 	isGone := func(variable *resolve.Variable) bool {
 		id := old.version.identity(variable)
 		return id.gone && id.passage == nil
 	}
-	lostIterator := slices.ContainsFunc(rewrite.Loops(old.version.file, point), func(loop *resolve.Loop) bool { return old.version.identity(loop).gone })
-	if !lostIterator && !slices.ContainsFunc(counters(old), isGone) {
+	if !losesIterator(old) && !slices.ContainsFunc(counters(old), isGone) {
 		return nil
 	}
 	for _, variable := range counters(next) {
 		if id := next.version.identity(variable); !had[id] && id.passage == nil {
 			return variable
+		}
+	}
+	return nil
+}
+
+// losesIterator reports whether a for-of round a point is gone.
+func losesIterator(old site) bool {
+	return slices.ContainsFunc(rewrite.Loops(old.version.file, old.entry.(*resolve.Point)), func(loop *resolve.Loop) bool { return old.version.identity(loop).gone })
+}
+
+// rewrittenLoop gives the new loop round a point that has taken the place of a for-of, or nil. Whatever
+// that loop counts with, such as a new field, does not know how far the for-of had got.
+func rewrittenLoop(old, next site) ast.Node {
+	if !losesIterator(old) {
+		return nil
+	}
+	had := map[*identity]bool{}
+	for _, statement := range old.entry.(*resolve.Point).Path {
+		if turn := old.version.file.TurnOf(statement); turn != nil {
+			had[old.version.identity(turn)] = true
+		}
+	}
+	for _, statement := range next.entry.(*resolve.Point).Path {
+		if turn := next.version.file.TurnOf(statement); turn != nil && !had[next.version.identity(turn)] {
+			return statement
 		}
 	}
 	return nil

@@ -45,7 +45,7 @@ func (m *merger) mergeKeyed(v versions) {
 		case was == nil && !present && m.staysRemoved(v, now.shape):
 			continue
 		case was == nil && !present: // the edit added it
-			m.joinCalls(v, made.Value)
+			m.joinCalls(v, made)
 			current = made
 			current.key, current.Value = m.canonical(made.key), m.adopt(now.shape, made.Value)
 			if now.key == nil && current.Value != nil && held.kind != seam.FunctionObject {
@@ -60,6 +60,7 @@ func (m *merger) mergeKeyed(v versions) {
 				m.noteCoincidence(v.old, now.shape)
 			}
 		case now.value == nil && m.edited(was, now.shape): // a getter or setter
+			m.joinCalls(v, made)
 			current = made
 		case current.Value != nil:
 			current.Value = m.decide(versions{current.Value, was, now.shape, made.Value})

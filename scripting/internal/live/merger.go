@@ -190,6 +190,11 @@ func (m *merger) conflict(v versions) {
 		}
 		return
 	}
+	if old.varies && old.field() != old { // a member, which an edit to its neighbours also makes look edited
+		m.note("each %s in %s was drawn or counted when it was made, and keeps its value", displayName(next.name), m.nameOf(next.field()))
+		m.noteOtherType(v)
+		return
+	}
 	// A package's objects often differ from run to run with no edit at all.
 	unstable := old.made == seam.ClassInstance && old.kind == whole && alike(old, next) && !next.root().rewritten
 	if !unstable {

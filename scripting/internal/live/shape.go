@@ -141,6 +141,14 @@ func (s *shape) rowID() string {
 	return ""
 }
 
+// field gives the member of a script's default that a part of it is in.
+func (s *shape) field() *shape {
+	for s.parent != nil && s.parent.parent != nil {
+		s = s.parent
+	}
+	return s
+}
+
 func (s *shape) root() *shape {
 	for s.parent != nil {
 		s = s.parent

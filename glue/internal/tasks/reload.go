@@ -127,13 +127,18 @@ func (s Started) Repeats() bool {
 	return ok && cb.repeats
 }
 
+// AsksInterval reports whether it is a timer that has a function for its interval.
+func (s Started) AsksInterval() bool {
+	return s.Repeats() && s.job.Work.(*callback).interval != nil
+}
+
 func (s Started) seconds() *float64 {
 	if s.job == nil {
 		return nil
 	}
 	switch work := s.job.Work.(type) {
 	case *callback:
-		if !work.listens && work.interval == nil {
+		if !work.listens && !work.idle {
 			return &work.seconds
 		}
 	case *wait:
@@ -144,7 +149,7 @@ func (s Started) seconds() *float64 {
 	return nil
 }
 
-// Delay gives the fixed delay of a timer or a wait, or the length of a tween.
+// Delay gives the present delay of a timer or a wait, or the length of a tween.
 func (s Started) Delay() (seconds float64, ok bool) {
 	if delay := s.seconds(); delay != nil {
 		return *delay, true

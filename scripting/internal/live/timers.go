@@ -9,6 +9,7 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
 
 // This file makes pending timers and waits follow an edit.
@@ -47,17 +48,42 @@ func (t *reload) delayNow(started seam.Started) (seconds float64, ok bool) {
 	if id.gone || delay == nil {
 		return 0, false
 	}
+	scope := call.Scope
+	if function := intervalFunction(id); function != nil {
+		if delay, scope = onlyResult(function), function.Body; delay == nil {
+			return 0, false
+		}
+	}
 	this := goja.Undefined()
 	if t.runsOnOwner(started, call) {
 		this = started.Owner.Object
 	} else if resolve.UsesThis(delay) {
 		return 0, false
 	}
-	value := t.settledValue(id.version, call.Scope, delay, this)
+	value := t.settledValue(id.version, scope, delay, this)
 	if value == nil || !goja.IsNumber(value) || math.IsInf(value.ToFloat(), 0) || !(value.ToFloat() >= 0) {
 		return 0, false
 	}
 	return value.ToFloat() / perSecond, true
+}
+
+// intervalFunction gives the `() => this.gap` of `this.every(() => this.gap, …)`, or nil.
+func intervalFunction(id *identity) *resolve.Function {
+	delay, _ := delayOf(id.entry.(*resolve.Call))
+	if delay == nil {
+		return nil
+	}
+	return resolve.Find[*resolve.Function](id.version.file, syntax.Unnamed(delay))
+}
+
+// onlyResult gives the expression of a function that does nothing but return it, or nil.
+func onlyResult(function *resolve.Function) ast.Expression {
+	if _, body := resolve.Parts(function.Node); len(body.List) == 1 {
+		if statement, returns := body.List[0].(*ast.ReturnStatement); returns {
+			return statement.Argument
+		}
+	}
+	return nil
 }
 
 // runsOnOwner reports whether a call is written in the class of the script that owns what it started, or in a base of it.
@@ -82,8 +108,8 @@ func (t *reload) lookAtTimers() {
 		if id == nil || !stale[id.version.module] && !staleOwners[started.Owner] {
 			continue
 		}
-		if given, fixed := started.Delay(); fixed && t.mayRetime(id) {
-			if seconds, ok := t.delayNow(started); ok && seconds == given {
+		if given, fixed := started.Delay(); fixed && t.mayRetime(id) && (!started.AsksInterval() || intervalFunction(id) != nil) {
+			if seconds, ok := t.delayNow(started); ok && (seconds == given || intervalFunction(id) != nil) {
 				t.before.delays = append(t.before.delays, pendingDelay{started, seconds})
 			} else {
 				t.before.unfollowed = append(t.before.unfollowed, started)
@@ -166,6 +192,8 @@ func (t *reload) followEditedDelays() {
 		t.retimed[id] = true
 		if seconds, ok := t.delayNow(started); ok {
 			t.afterwards = append(t.afterwards, func() { started.SetDelay(seconds) })
+		} else if intervalFunction(id) != nil {
+			t.note("%s: a running timer asks its edited interval function when it next fires", id.place())
 		} else if started.Repeats() {
 			t.note("%s: a running timer keeps its old interval, since the new one is not a constant; it applies to the next timer that this line starts", id.place())
 		} else {
@@ -175,6 +203,9 @@ func (t *reload) followEditedDelays() {
 }
 
 func (t *reload) delayEdited(id *identity) bool {
+	if function := intervalFunction(id); function != nil && t.edited[id.version.identity(function)] {
+		return true
+	}
 	old, inherited := t.previous[id]
 	if !inherited || !t.edited[id.version.identity(id.entry.(*resolve.Call).Function)] {
 		return false

@@ -138,7 +138,9 @@ func (g *boundGame) expect(line, want string) {
 	if err != nil {
 		got = "throws " + err.Error()
 	}
-	if cause, throws := strings.CutPrefix(want, "throws "); got != want && !(throws && err != nil && strings.Contains(got, cause)) {
+	cause, throws := strings.CutPrefix(want, "throws ")
+	threw := throws && err != nil && strings.Contains(got, cause)
+	if got != want && !threw {
 		g.tb.Errorf("%s\n gives %s\n  want %s", line, got, want)
 	}
 }

@@ -111,6 +111,7 @@ func TestAResumeReissuesAnAsynchronousCall(t *testing.T) {
 
 func TestGameplayTestsAwaitAsynchronousCalls(t *testing.T) {
 	options := boundOptions(t, glue.Call{Name: "Path_Far", Func: func(_ context.Context, c glue.Caller, to int) int { return to + roomOf(c).made }})
+	options.NewData = func() any { return &room{made: 10, searches: make(chan search, 1)} }
 	p := openProject(t, options, map[string]string{
 		scripting.DefaultScene: crowd("Hero", 1), "hero.ts": heroFile(`far = 0; async onStart() { this.far = await Path.far(await Path.far(1)); }`),
 		"hero.test.ts": `import { Path } from "filbert"; import { expect, load, script, step, test } from "filbert/test"; import { Hero } from "./hero";
@@ -119,9 +120,8 @@ func TestGameplayTestsAwaitAsynchronousCalls(t *testing.T) {
 			test("stuck", async () => { await Path.find(1); });`,
 	})
 	problems := map[string]error{}
-	data := func() any { return &room{made: 10, searches: make(chan search, 1)} }
 	for filter, wait := range map[string]time.Duration{"> script": time.Minute, "> own": time.Minute, "> stuck": time.Millisecond} {
-		p.check(p.scripts.Test(t.Context(), scripting.TestOptions{Filter: filter, Data: data, CallWait: wait}, func(result scripting.TestResult) {
+		p.check(p.scripts.Test(t.Context(), scripting.TestOptions{Filter: filter, CallWait: wait}, func(result scripting.TestResult) {
 			problems[result.Name] = result.Problems.Err()
 		}))
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	// Natives holds the host's behaviours, components and systems, and Calls its internal calls.
 	Natives *engine.Registry
 	Calls   *glue.Registry
+	// NewData, if set, makes the [WorldOptions.Data] of each world that is given none, such as those of gameplay tests and of Check.
+	NewData func() any
 	// Physics makes each world's back end. The default is package arcade's, unless NoPhysics is set.
 	Physics   func() (physics.Backend, error)
 	NoPhysics bool

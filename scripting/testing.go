@@ -18,8 +18,6 @@ type TestOptions struct {
 	Seed   uint64
 	// MaxSteps ends a test that would not end. The default is 36,000.
 	MaxSteps int
-	// Data, if set, makes the [WorldOptions.Data] of each test's world.
-	Data func() any
 	// CallWait is how long a step waits for the host's asynchronous calls. The default is 5 s.
 	// A call that takes longer is not waited for again, and fails a test that awaits it itself.
 	CallWait time.Duration
@@ -101,12 +99,8 @@ func (e *ScriptEngine) inTestWorld(options TestOptions, use func(*testrun.Driver
 	defer func() { _ = os.RemoveAll(saves) }() // the system clears what is left
 
 	sounds := &testrun.Sounds{}
-	var data any
-	if options.Data != nil {
-		data = options.Data()
-	}
 	w := e.NewWorld(WorldOptions{
-		Data: data, Seed: options.Seed, SaveDir: saves, Audio: sounds,
+		Seed: options.Seed, SaveDir: saves, Audio: sounds,
 		Log:    func(_, text string) { result.Log = append(result.Log, text) },
 		Report: func(problem *diag.Diagnostic) { result.Problems = append(result.Problems, new(*problem)) },
 	})

@@ -19,6 +19,9 @@ type World struct {
 // NewWorld makes an empty world. Open a scene in it, then Play.
 func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 	limits := e.options.Limits
+	if options.Data == nil && e.options.NewData != nil {
+		options.Data = e.options.NewData()
+	}
 	heard := &listeners{}
 	l := loader.New(e.project, loader.Options{
 		Engine: engine.Options{

@@ -16,11 +16,11 @@ import (
 // an *engine.Entity, a native behaviour's *engine.Instance, an *Object, a []Tree, a Record or a Map.
 type Tree = any
 
-// Record is a plain object, and Map a Map. Each holds keys and values by turns.
-type (
-	Record []Tree
-	Map    []Tree
-)
+// Record is a plain object. It holds keys and values by turns.
+type Record []Tree
+
+// Map is a Map. It holds keys and values by turns.
+type Map []Tree
 
 // Object is a Go value that scripts hold by reference.
 type Object struct {

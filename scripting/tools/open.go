@@ -109,9 +109,6 @@ func (f *playFlags) open(t *terminal, h *host, what opening) (_ *game, err error
 	}
 	what.world.Seed = f.Seed
 	what.world.History = what.world.History || g.replay != nil || g.resumes
-	if h.Data != nil {
-		what.world.Data = h.Data()
-	}
 	g.world = scripts.NewWorld(what.world)
 	g.onClose(g.world.Close)
 	return g, nil

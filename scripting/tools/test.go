@@ -29,7 +29,7 @@ func (c *testCommand) Run(t *terminal, h *host) error {
 	}
 	defer g.close()
 	for {
-		err := c.runAll(t, h, g.world.Engine())
+		err := c.runAll(t, g.world.Engine())
 		if !c.Watch {
 			return err
 		}
@@ -46,10 +46,10 @@ func (c *testCommand) Run(t *terminal, h *host) error {
 	}
 }
 
-func (c *testCommand) runAll(t *terminal, h *host, scripts *scripting.ScriptEngine) error {
+func (c *testCommand) runAll(t *terminal, scripts *scripting.ScriptEngine) error {
 	var passed, failed, skipped int
 	file, began := "", time.Now()
-	err := scripts.Test(t.ctx, scripting.TestOptions{Filter: c.Filter, Seed: c.Seed, MaxSteps: c.MaxSteps, Data: h.Data}, func(result scripting.TestResult) {
+	err := scripts.Test(t.ctx, scripting.TestOptions{Filter: c.Filter, Seed: c.Seed, MaxSteps: c.MaxSteps}, func(result scripting.TestResult) {
 		if result.File != file {
 			file = result.File
 			t.print(file)

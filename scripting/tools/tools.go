@@ -35,9 +35,6 @@ type Options struct {
 	// Limits.Budget, Poll and the physics are the defaults of their flags, and --mod adds to Mods.
 	Scripting scripting.Options
 
-	// Data, if set, makes the [scripting.WorldOptions.Data] of each world that a command plays or tests.
-	Data func() any
-
 	// Commands adds to the console of play and of console.
 	Commands []Command
 

@@ -33,11 +33,11 @@ linters:
           deny:
             - { pkg: github.com/filbert/filbert/scripting, desc: scripting is a higher layer }
         scripting:
-          files: ["${base-path}/scripting/**", "!${base-path}/scripting/tools/**"]
+          files: ["${base-path}/scripting/**", "!${base-path}/scripting/tools/**", "!${base-path}/scripting/ebitengine/example/**"]
           deny:
             - { pkg: github.com/filbert/filbert/scripting/tools, desc: tools is a higher layer }
         seam:
-          files: ["${base-path}/scripting/tools/**", "${base-path}/cmd/**"]
+          files: ["${base-path}/scripting/tools/**", "${base-path}/scripting/ebitengine/**", "${base-path}/cmd/**"]
           deny:
             - { pkg: github.com/filbert/filbert/glue/seam, desc: only scripting reaches the goja machinery }
         # A host links a back end only by importing it.

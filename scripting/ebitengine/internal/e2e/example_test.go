@@ -44,7 +44,7 @@ func TestTheExamplePlaysThroughALiveEdit(t *testing.T) {
 	d.see(spot{"a mark of the route", 182, 425, gold}, onTile("the squirrel, waiting", 1, 1, orange))
 	d.do("mouseup", 1)
 	d.replace("game/walkers.ts", "this.walk(0);", "this.walk(this.speed * dt);")
-	d.see(onTile("where the squirrel was", 1, 1, floor), onTile("a nut on its way", 5, 1, floor), onTile("the squirrel, arrived", 3, 3, orange))
+	d.see(onTile("where the squirrel was", 1, 1, floor), spot{"the tail of the squirrel, which has arrived", 195, 425, 0x965c2c})
 
 	output := d.read("output")
 	page, err := http.Get(regexp.MustCompile(`http://127\.0\.0\.1:\S+`).FindString(output))

@@ -170,6 +170,6 @@ function placeholder(gone: boolean): HTMLElement {
     "placeholder",
     icon("box"),
     element("strong", "", gone ? "That entity is gone" : "Nothing is selected"),
-    element("p", "dim", "Pick an entity in the list, or click it in the picture. While the game runs, hold Alt."),
+    element("p", "dim", "Pick an entity in the list, or click it in the picture. While you play here, hold Alt."),
   );
 }

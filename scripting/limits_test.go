@@ -167,7 +167,7 @@ func TestAHostsTimeIsNotTheScripts(t *testing.T) {
 			))
 			p := playProject(t, scripting.Options{Calls: calls, Limits: scripting.Limits{Budget: shortBudget}}, map[string]string{"main.scene.json": crowd("Asker", 1),
 				"asker.ts": `import { Host } from "filbert"; export class Asker extends Script { n = 0; onUpdate() { ` + body + ` } }`})
-			p.world.Listen(scripting.Listener{Log: func(string, string) { stall() }})
+			p.world.Observe(scripting.Listener{Log: func(string, string) { stall() }})
 			p.steps(2)
 			if stopped {
 				p.wantFault("Asker", overTime)

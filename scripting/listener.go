@@ -17,8 +17,8 @@ type Listener struct {
 	Progress     func(done, total int)
 }
 
-// Listen tells a listener what happens from now until stop is called, after the functions of the world's own options.
-func (w *World) Listen(listener Listener) (stop func()) {
+// Observe tells a listener what happens from now until stop is called, after the functions of the world's own options.
+func (w *World) Observe(listener Listener) (stop func()) {
 	if listener.AssetChanged != nil {
 		w.loader.TrackAssets()
 	}

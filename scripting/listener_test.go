@@ -23,8 +23,8 @@ func TestListenersHearInOrderUntilTheyStop(t *testing.T) {
 	world := scripts.NewWorld(scripting.WorldOptions{Report: hear("host")})
 	defer world.Close()
 	var stop func()
-	stop = world.Listen(scripting.Listener{Report: func(problem *diag.Diagnostic) { hear("once")(problem); stop() }})
-	world.Listen(scripting.Listener{Report: hear("tool"), AssetChanged: func(path string) { heard = append(heard, path) }})
+	stop = world.Observe(scripting.Listener{Report: func(problem *diag.Diagnostic) { hear("once")(problem); stop() }})
+	world.Observe(scripting.Listener{Report: hear("tool"), AssetChanged: func(path string) { heard = append(heard, path) }})
 
 	world.Report(errors.New("a"))
 	world.Report(errors.New("b"))

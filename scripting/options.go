@@ -35,6 +35,7 @@ type Options struct {
 	Natives *engine.Registry
 	Calls   *glue.Registry
 	// NewData, if set, makes the [WorldOptions.Data] of each world that is given none, such as those of gameplay tests and of Check.
+	// If what it makes is a [HostState], a rewind puts that back too.
 	NewData func() any
 	// Physics makes each world's back end. The default is package arcade's, unless NoPhysics is set.
 	Physics   func() (physics.Backend, error)

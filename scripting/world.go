@@ -21,6 +21,9 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 	limits := e.options.Limits
 	if options.Data == nil && e.options.NewData != nil {
 		options.Data = e.options.NewData()
+		if options.HostState == nil {
+			options.HostState, _ = options.Data.(HostState)
+		}
 	}
 	heard := &listeners{}
 	l := loader.New(e.project, loader.Options{
@@ -38,7 +41,7 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 		HostState: options.HostState, Rewound: options.Rewound,
 	})
 	world := &World{World: l.World, scripts: e, loader: l, listeners: heard}
-	world.Listen(Listener{Log: options.Log, Report: options.Report, Reloaded: options.Reloaded, AssetChanged: options.AssetChanged, Progress: options.Progress})
+	world.Observe(Listener{Log: options.Log, Report: options.Report, Reloaded: options.Reloaded, AssetChanged: options.AssetChanged, Progress: options.Progress})
 	return world
 }
 

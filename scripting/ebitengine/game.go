@@ -45,8 +45,8 @@ func New(scripts *scripting.ScriptEngine, options scripting.WorldOptions) *Game 
 	g.World = scripts.NewWorld(options)
 	g.Frame, g.speaker.world = g.World.Frame, g.World
 	g.textures = textures{world: g.World, byPath: map[string]*texture{}}
-	g.World.Listen(scripting.Listener{AssetChanged: g.textures.markStale})
-	g.World.Listen(scripting.Listener{AssetChanged: g.speaker.forget, Report: func(problem *diag.Diagnostic) { g.files.note(problem, g.World.Options().Files) }})
+	g.World.Observe(scripting.Listener{AssetChanged: g.textures.markStale})
+	g.World.Observe(scripting.Listener{AssetChanged: g.speaker.forget, Report: func(problem *diag.Diagnostic) { g.files.note(problem, g.World.Options().Files) }})
 	return g
 }
 

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -281,4 +282,28 @@ func TestPlainTypesLeavesAHostsTypingsAlone(t *testing.T) {
 	expect(t, sandbox, 1, `behaviour "Spinner"`, "types", dir)
 	expect(t, sandbox, 0, "Wrote", "types", dir, "--force")
 	expect(t, sandbox, 0, "Wrote", "types", dir)
+}
+
+// tally is a host's own state.
+type tally struct{ count int }
+
+func (t *tally) SaveState() ([]byte, error)   { return json.Marshal(t.count) }
+func (t *tally) LoadState(state []byte) error { return json.Unmarshal(state, &t.count) }
+
+func TestARewindPutsTheHostsDataBack(t *testing.T) {
+	host := myGame(t)
+	host.Scripting.NewData = func() any { return &tally{} }
+	if err := host.Scripting.Calls.Add(glue.Call{Name: "Tally_Add", Simulated: true, Func: func(c glue.Caller) int {
+		c.Data().(*tally).count++
+		return c.Data().(*tally).count
+	}}); err != nil {
+		t.Fatal(err)
+	}
+	dir := kiteProject(t)
+	putFile(t, dir, "kite.ts", `import { Script, Tally } from "filbert"; export class Kite extends Script { onUpdate() { Tally.add(); } }`)
+	var all strings.Builder
+	run(&terminal{ctx: t.Context(), in: strings.NewReader(".step 10\n.rewind 4\nTally.add()"), out: &all, err: &all}, host, []string{"console", dir})
+	if all.String() != "7\n" {
+		t.Errorf("it printed:\n%s", &all)
+	}
 }

@@ -48,7 +48,7 @@ func servePage(pages *session.Session, world *scripting.World, host string, port
 func (p *pageServer) checkTypes(world *scripting.World) (latest func() diag.List) {
 	background := typecheck.Start(world.Options().Dir, func(news diag.List) { world.Post(func() { world.Report(news) }) })
 	p.onClose(background.Close)
-	p.onClose(world.Listen(scripting.Listener{Reloaded: func(report *scripting.ReloadReport) {
+	p.onClose(world.Observe(scripting.Listener{Reloaded: func(report *scripting.ReloadReport) {
 		if len(report.Errors) == 0 {
 			background.Request()
 		}

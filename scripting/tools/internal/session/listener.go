@@ -21,7 +21,7 @@ var (
 // Listen sends a world's logs, reports and changes of assets to the pages, until stop is called.
 func (s *Session) Listen(world *scripting.World) (stop func()) {
 	s.assets.Versions = map[string]int{}
-	return world.Listen(scripting.Listener{
+	return world.Observe(scripting.Listener{
 		Log:    func(level, text string) { s.feed.Log(cmp.Or(logLevels[level], web.Plain), text) },
 		Report: s.showProblem, Reloaded: s.showReload, AssetChanged: s.showAsset, Progress: s.showProgress,
 	})

@@ -6,7 +6,7 @@ require (
 	github.com/ebitengine/oto/v3 v3.5.0
 	github.com/go-gl/mathgl v1.0.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
-	github.com/filbert/filbert v0.0.0-20261231071536-4f644fb4dff0
+	github.com/filbert/filbert v0.0.0-20261231081420-1d95eebe35d2
 	golang.org/x/image v0.45.0
 )
 

@@ -41,3 +41,21 @@ func (t *reload) noteLagging(objects []*goja.Object, oldKeys []string, record ma
 		set(t, &t.lagging, append(slices.Clone(t.lagging), laggingKeys{written, slices.Sorted(slices.Values(object.Keys()))}))
 	}
 }
+
+// renameLagging keeps up with the rename of a key, in the literal that has some keys.
+func (t *reload) renameLagging(keys []string, rename match.Rename) {
+	renamed := func(names []string) []string {
+		names = slices.Clone(names)
+		if at := slices.Index(names, rename.From); at >= 0 {
+			names[at] = rename.To
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	all := slices.Clone(t.lagging)
+	for i, each := range all {
+		if slices.Equal(each.written, slices.Sorted(slices.Values(keys))) {
+			all[i] = laggingKeys{renamed(each.written), renamed(each.held)}
+		}
+	}
+	set(t, &t.lagging, all)
+}

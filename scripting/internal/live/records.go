@@ -95,9 +95,10 @@ func (t *reload) renameKeys(record match.Record) {
 		return
 	}
 	for _, rename := range record.Renames {
-		if t.renameIn(func(object *goja.Object) bool { return t.hasKeys(object, keys, false) }, rename.From, rename.To) > 0 {
+		if t.renameIn(func(object *goja.Object) bool { return t.hasKeys(object, keys, false) || t.madeByLiteral(object, keys) }, rename.From, rename.To) > 0 {
 			t.note("renamed the member %s to %s (%s)", rename.From, rename.To, at)
 		}
+		t.renameLagging(keys, rename)
 		keys[slices.Index(keys, rename.From)] = rename.To
 	}
 }

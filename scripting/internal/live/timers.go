@@ -190,13 +190,14 @@ func (t *reload) followEditedDelays() {
 			continue
 		}
 		t.retimed[id] = true
-		if seconds, ok := t.delayNow(started); ok {
+		switch seconds, ok := t.delayNow(started); {
+		case ok:
 			t.afterwards = append(t.afterwards, func() { started.SetDelay(seconds) })
-		} else if intervalFunction(id) != nil {
+		case intervalFunction(id) != nil:
 			t.note("%s: a running timer asks its edited interval function when it next fires", id.place())
-		} else if started.Repeats() {
+		case started.Repeats():
 			t.note("%s: a running timer keeps its old interval, since the new one is not a constant; it applies to the next timer that this line starts", id.place())
-		} else {
+		default:
 			t.note("%s: a pending wait keeps its old delay, since the new one is not a constant; it applies from the next wait", id.place())
 		}
 	}

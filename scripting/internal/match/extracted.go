@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -50,17 +51,10 @@ func (p *Pairs) pairAssignedCalls(old, next *Tree) {
 // pairLoopsByHead pairs two loops over the same thing or with the same test, however much their bodies differ.
 func (p *Pairs) pairLoopsByHead(olds, news []*node) {
 	pairUnique(p, olds, news, func(n *node) (head uint64, known bool) {
-		switch loop := n.syntax.(type) {
-		case *ast.ForOfStatement:
-			known = true
-		case *ast.WhileStatement:
-			known = !resolve.Constant(loop.Test) // any two endless loops have one head
-		case *ast.ForStatement:
-			known = loop.Test != nil
-		}
-		if !known || !n.waits {
+		if !n.waits || resolve.LoopBody(n.syntax) == nil {
 			return 0, false
 		}
+		head = maphash.Comparable(seed, n.kind)
 		for _, part := range n.children {
 			if part.syntax != ast.Node(resolve.LoopBody(n.syntax)) {
 				head = mix(head, part.hash)

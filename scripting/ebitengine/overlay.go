@@ -42,7 +42,7 @@ func (g *Game) DrawErrors(screen *ebiten.Image) {
 	face := text.GoTextFace{Source: overlayFont(), Size: max(10, float64(int(size.Y()/40)))}
 	margin := face.Size
 	// Each letter of this font is as wide as any other.
-	columns := int((size.X() - 2*margin) / text.Advance("m", &face))
+	columns := int((size.X() - 2*margin) / text.AdvanceAt("m", 1, &face))
 	lines := overlayText(problems, columns)
 
 	height := 2*margin + face.Size*lineHeight*float64(len(lines))

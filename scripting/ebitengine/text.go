@@ -54,7 +54,7 @@ func drawText(screen *ebiten.Image, figure engine.DrawCommand, face text.GoTextF
 	face.Size = min(math.Ceil(size), largestGlyph)
 	zoom, content := size/face.Size, figure.Text
 	if width > 0 && !figure.Shrink {
-		content = wrap(content, func(line string) bool { return zoom*text.Advance(line, &face) <= width })
+		content = wrap(content, func(line string) bool { return zoom*text.AdvanceAt(line, len(line), &face) <= width })
 	}
 	options := text.DrawOptions{LayoutOptions: text.LayoutOptions{LineSpacing: face.Size * lineHeight, PrimaryAlign: alignments[figure.Align]}}
 	options.Filter = ebiten.FilterLinear

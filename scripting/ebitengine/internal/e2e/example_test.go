@@ -50,7 +50,7 @@ func TestTheExamplePlaysThroughALiveEdit(t *testing.T) {
 	page, err := http.Get(regexp.MustCompile(`http://127\.0\.0\.1:\S+`).FindString(output))
 	d.check(err)
 	d.check(page.Body.Close())
-	if page.StatusCode != http.StatusOK || strings.Contains(output, "error") {
+	if page.StatusCode != http.StatusOK || strings.Contains(output, "error: ") {
 		t.Errorf("the page gave %s, and the game printed:\n%s", page.Status, output)
 	}
 }

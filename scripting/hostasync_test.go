@@ -131,6 +131,24 @@ func TestGameplayTestsAwaitAsynchronousCalls(t *testing.T) {
 	expectError(t, problems["stuck"], "the test awaits Path.find, which has not returned after 1ms")
 }
 
+func TestGameplayTestsTellGoObjectsApartAndMissNoCall(t *testing.T) {
+	options := boundOptions(t,
+		glue.Call{Name: "Path_Far", Func: func(_ context.Context, to int) int { return to }},
+		glue.Call{Name: "Bags_Spare", Func: func() *inventory { return &inventory{} }})
+	p := openProject(t, options, map[string]string{
+		scripting.DefaultScene: crowd("Hero", 1), "hero.ts": heroFile(``),
+		"hero.test.ts": `import { Bags, Path } from "filbert"; import { expect, test } from "filbert/test";
+			test("bags", () => { const bag = Bags.spare(); expect([bag]).toEqual([bag]); expect([bag]).not.toEqual([Bags.spare()]); });
+			test("forgets", () => { Path.far(1).then((far) => expect(far).toBe(999)); });`,
+	})
+	problems := map[string]error{}
+	p.check(p.scripts.Test(t.Context(), scripting.TestOptions{}, func(result scripting.TestResult) { problems[result.Name] = result.Problems.Err() }))
+	if len(problems) != 2 || problems["bags"] != nil {
+		t.Error(problems)
+	}
+	expectError(t, problems["forgets"], "await the call")
+}
+
 func TestTheHostCallsExportedFunctions(t *testing.T) {
 	g := openBound(t, true, `async double(n: number) { await null; return n * 2; }`)
 	g.write("rules/index.ts", `export * from "./prices"; export const limit = 3;`)

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -304,6 +305,23 @@ func TestARewindPutsTheHostsDataBack(t *testing.T) {
 	var all strings.Builder
 	run(&terminal{ctx: t.Context(), in: strings.NewReader(".step 10\n.rewind 4\nTally.add()"), out: &all, err: &all}, host, []string{"console", dir})
 	if all.String() != "7\n" {
+		t.Errorf("it printed:\n%s", &all)
+	}
+}
+
+func TestARunDoesNotOutrunAnAsynchronousCall(t *testing.T) {
+	host := myGame(t)
+	if err := host.Scripting.Calls.Add(glue.Call{Name: "Loot_Roll", Func: func(context.Context) int {
+		time.Sleep(50 * time.Millisecond) // far longer than two steps take
+		return 7
+	}}); err != nil {
+		t.Fatal(err)
+	}
+	dir := kiteProject(t)
+	putFile(t, dir, "kite.ts", `import { Loot, Script } from "filbert"; export class Kite extends Script { async onStart() { console.log("loot", await Loot.roll()); } }`)
+	var all strings.Builder
+	run(&terminal{ctx: t.Context(), out: &all, err: &all}, host, []string{"run", dir, "--steps", "2"})
+	if all.String() != "loot 7\n" {
 		t.Errorf("it printed:\n%s", &all)
 	}
 }

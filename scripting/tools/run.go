@@ -2,9 +2,12 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
+	"time"
 
+	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -45,7 +48,9 @@ func (c *runCommand) Run(t *terminal, h *host) (err error) {
 	if err := g.start(t); err != nil {
 		return err
 	}
+	waits := true
 	for step := 0; step < steps && !t.interrupted() && (c.Replay == "" || g.world.Timeline().Replaying); step++ {
+		waits = waits && waitForCalls(t, g.world)
 		g.world.Step()
 		g.world.Render(1 / g.world.Options().StepRate)
 		g.world.Sync() // a replay learns here that it is over
@@ -57,4 +62,17 @@ func (c *runCommand) Run(t *terminal, h *host) (err error) {
 		return errReported
 	}
 	return nil
+}
+
+// waitForCalls keeps a run, whose steps take no real time, from outrunning the host's asynchronous calls.
+// It reports false if one took too long, as a call that waits for a player does.
+func waitForCalls(t *terminal, world *scripting.World) bool {
+	const patience = 5 * time.Second
+	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	defer cancel()
+	if errors.Is(world.WaitForCalls(ctx), context.DeadlineExceeded) {
+		t.report(diag.Warnf(diag.Place{}, "an asynchronous call has not returned after %v, so the run goes on without waiting for such calls", patience))
+		return false
+	}
+	return true
 }

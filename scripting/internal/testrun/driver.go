@@ -106,8 +106,16 @@ func (d *Driver) Run(ctx context.Context, index int) error {
 			_, err = d.call("resume")
 		}
 	}
+	if err == nil && !d.faulted() && d.Machine.Bindings.Tasks.HasUnownedErrand() {
+		_, err = d.call("abort", "the test ended before an asynchronous call that it made had returned; await the call")
+	}
 	d.warnOfUnreadActions()
 	return err
+}
+
+func (d *Driver) isGoObject(value goja.Value) bool {
+	object, isObject := value.(*goja.Object)
+	return isObject && d.Machine.Bindings.Values.IsHostObject(object)
 }
 
 // finishCalls is for a test that awaits a host's asynchronous call. No step passes meanwhile.
@@ -196,6 +204,7 @@ func (d *Driver) host() map[string]any {
 		"soundsAsJson": func() (string, error) { return asJSON(d.Sounds) },
 		"drawnAsJson":  func() (string, error) { return asJSON(d.World.Drawn()) },
 		"awaitsCall":   d.Machine.Bindings.Tasks.HasUnownedErrand,
+		"isGoObject":   d.isGoObject,
 		"show":         func(value goja.Value) string { return d.Machine.Bindings.Printer.Format(value) },
 	}
 }

@@ -3,6 +3,9 @@ import type { Matchers } from "filbert/test";
 
 type Members = Record<string, unknown>;
 
+/** `expect` fills this in. A Go object shows no members, so it equals only itself. */
+export const goObjects: { has: (value: unknown) => boolean } = { has: () => false };
+
 function isObject(value: unknown): value is Members {
   return typeof value === "object" && value !== null;
 }
@@ -29,7 +32,7 @@ function equal(actual: unknown, expected: unknown, partly: boolean, open: [objec
   const same = (a: unknown, b: unknown): boolean => equal(a, b, partly, [...open, [actual, expected]]);
   if (partly && Object.getPrototypeOf(expected) === Object.prototype) return Object.keys(expected).every((key) => same(actual[key], expected[key]));
 
-  if ([actual, expected].some((value) => value instanceof Entity || value instanceof Script)) return false;
+  if ([actual, expected].some((value) => value instanceof Entity || value instanceof Script || goObjects.has(value))) return false;
   if (Object.prototype.toString.call(actual) !== Object.prototype.toString.call(expected)) return false;
   if (expected instanceof Map || expected instanceof Set) {
     const left = [...(actual as unknown as Iterable<unknown>)];

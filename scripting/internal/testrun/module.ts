@@ -2,7 +2,7 @@
 // only asks for steps: it awaits a promise, and driver.go steps and then resolves it.
 
 import { type Entity, Save, Scene, type ScriptType } from "filbert";
-import { matchersFor } from "filbert/test/matchers";
+import { goObjects, matchersFor } from "filbert/test/matchers";
 import type * as Api from "filbert/test";
 
 /** What driver.go provides. */
@@ -16,6 +16,7 @@ interface Host {
   drawnAsJson(): string;
   show(value: unknown): string;
   awaitsCall(): boolean;
+  isGoObject(value: unknown): boolean;
 }
 
 interface Group {
@@ -171,7 +172,8 @@ export const drawn: typeof Api.drawn = () => JSON.parse(running("drawn").drawnAs
 export const texts: typeof Api.texts = () => drawn().flatMap((each) => (each.kind === "text" ? (each.text ?? "") : []));
 
 export const expect: typeof Api.expect = (actual) => {
-  const { show } = running("expect");
+  const { show, isGoObject } = running("expect");
+  goObjects.has = isGoObject;
   return { ...matchersFor(actual, true, show), not: matchersFor(actual, false, show) };
 };
 

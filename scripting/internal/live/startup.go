@@ -135,7 +135,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 		case was != nil && !t.pairs.Edited(statement), len(passed) == 0, was != nil && t.onlyRetimed(old.version, was, next.version, statement),
 			call != nil && slices.Contains(t.lengthened, next.version.identity(call)):
 			survives[was] = true
-		case call != nil && !mayLeave(lines[:i]) && !code.alsoLater && (was == nil || isStanding(call) && (oldCall == nil || isStanding(oldCall))):
+		case call != nil && !mayLeave(lines[:i]) && !code.alsoLater && (was == nil || isStanding(call) && (oldCall == nil || oldCall.Name != "start")):
 			if oldCall == nil {
 				passed = t.lackingStarted(passed, next.version, call)
 			}
@@ -163,7 +163,7 @@ func (t *reload) applyStartUpEdits(code startUpCode, old, next site) {
 			}
 		case call != nil && !code.alsoLater && mayReplace && !stays:
 			t.note("%s: what this line of the old code started goes on, since the new lines of %s cannot run now", old.version.file.PlaceOf(call), function.Name)
-		case call != nil && !code.alsoLater && (successor == nil || isStanding(call) && stays):
+		case call != nil && !code.alsoLater && (successor == nil || call.Name != "start" && stays):
 			t.endStarted(code.scripts, old.version.identity(call))
 		case syntax.Bindings(statement) == nil && len(t.havePassed(code.scripts, next.version.identity(function), nil, nil)) > 0:
 			unapplied = cmp.Or(unapplied, function.Node)

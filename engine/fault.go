@@ -107,14 +107,18 @@ func (s *BehaviorStore) pause(in *Instance) {
 	s.relist(in)
 }
 
-// appendUnended drops the ended instances before it lets the list grow, so that a
-// game that keeps spawning a broken script does not keep them all.
+// appendUnended prunes the ended instances, so that a game that keeps spawning a broken script does not keep them all.
 func appendUnended(list []*Instance, in *Instance) []*Instance {
+	return appendPruned(list, in, (*Instance).ended)
+}
+
+// appendPruned drops the items that are over before it lets the list grow, so ending one needs no search.
+func appendPruned[T any](list []T, item T, isOver func(T) bool) []T {
 	if len(list) == cap(list) {
-		list = slices.DeleteFunc(list, (*Instance).ended)
+		list = slices.DeleteFunc(list, isOver)
 		list = slices.Grow(list, len(list)+1)
 	}
-	return append(list, in)
+	return append(list, item)
 }
 
 func (s *BehaviorStore) record(in *Instance, err error) {

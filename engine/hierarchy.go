@@ -43,10 +43,8 @@ func (e *Entity) SetParent(parent *Entity) error {
 		return nil
 	}
 	if parent != nil {
-		for ancestor := parent; ancestor != nil; ancestor = ancestor.parent {
-			if ancestor == e {
-				return fmt.Errorf("entity %q cannot be put under itself or its own descendant", e.name)
-			}
+		if parent == e || parent.isUnder(e) {
+			return fmt.Errorf("entity %q cannot be put under itself or its own descendant", e.name)
 		}
 		if err := e.world.canAdopt(parent, e.height()); err != nil {
 			return err
@@ -55,6 +53,11 @@ func (e *Entity) SetParent(parent *Entity) error {
 	e.link(parent)
 	e.world.run.store.reconcileAll(e.spreadActivity(nil))
 	return nil
+}
+
+// isUnder is false for a nil ancestor.
+func (e *Entity) isUnder(ancestor *Entity) bool {
+	return e.parent != nil && (e.parent == ancestor || e.parent.isUnder(ancestor))
 }
 
 // canAdopt checks that parent can take a subtree of some height.

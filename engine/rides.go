@@ -57,10 +57,6 @@ func (e *Entity) mayCarry(rider *Entity) bool {
 	return true
 }
 
-func (e *Entity) isUnder(ancestor *Entity) bool {
-	return e.parent != nil && (e.parent == ancestor || e.parent.isUnder(ancestor))
-}
-
 // support gives the carrier that a character stands on, or nil, and its touches with it. Its present one comes first.
 func (p *physicsLink) support(e *Entity) (carrier *Entity, touches []physics.Touch) {
 	if !e.canWalk() {

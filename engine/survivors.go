@@ -67,10 +67,8 @@ func (e *Entity) resembles(spec *scenefile.Entity) bool {
 // The hero's hat is that of the next level's hero, but the key that he has picked up is not the one on its floor.
 func (e *Entity) travelsWithAncestorOf(spec *scenefile.Entity, scene *scenefile.Scene, chosen []*Entity) bool {
 	for at := spec.Parent; at >= 0; at = scene.Entities[at].Parent {
-		for carrier := e.parent; carrier != nil; carrier = carrier.parent {
-			if carrier == chosen[at] {
-				return true
-			}
+		if e.isUnder(chosen[at]) {
+			return true
 		}
 	}
 	return false

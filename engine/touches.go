@@ -172,17 +172,9 @@ func (p *physicsLink) tell(n *news, met []*meeting) {
 func (p *physicsLink) begin(in *Instance, other *Entity, enter Hook) *meeting {
 	m := &meeting{in: in, other: other, enter: enter, spell: other.body.spell}
 	p.meetings.open = append(p.meetings.open, m)
-	in.meetings, other.body.metBy = appendMeeting(in.meetings, m), appendMeeting(other.body.metBy, m)
+	in.meetings = appendPruned(in.meetings, m, (*meeting).isOver)
+	other.body.metBy = appendPruned(other.body.metBy, m, (*meeting).isOver)
 	return m
-}
-
-// appendMeeting drops those that are over before it lets the list grow, so ending one needs no search.
-func appendMeeting(list []*meeting, m *meeting) []*meeting {
-	if len(list) == cap(list) {
-		list = slices.DeleteFunc(list, (*meeting).isOver)
-		list = slices.Grow(list, len(list)+1)
-	}
-	return append(list, m)
 }
 
 func (p *physicsLink) call(m *meeting, hook Hook) {

@@ -143,13 +143,7 @@ func (a *await) follow() {
 
 func (a *await) pending() bool { return a.job != nil && a.job.Pending() }
 
-func (a *await) schedule(steps float64) {
-	old := a.job
-	a.job = a.context.track(a.s.world.Schedule(a.context.Instance(), engine.Steps, steps, a))
-	if old != nil {
-		old.Cancel()
-	}
-}
+func (a *await) schedule(steps float64) { a.s.reschedule(&a.job, a.context, steps, a) }
 
 // guard gives a reaction that goes on only when the script may run.
 func (a *await) guard(react Reaction) Reaction {

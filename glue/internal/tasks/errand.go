@@ -79,13 +79,7 @@ func (s *Scheduler) playingBack() bool {
 	return tape != nil && tape.PlayingBack()
 }
 
-func (e *errand) schedule(steps float64) {
-	old := e.job
-	e.job = e.context.track(e.s.world.Schedule(e.context.Instance(), engine.Steps, steps, e))
-	if old != nil {
-		old.Cancel()
-	}
-}
+func (e *errand) schedule(steps float64) { e.s.reschedule(&e.job, e.context, steps, e) }
 
 func (e *errand) start() {
 	if e.cancel != nil {

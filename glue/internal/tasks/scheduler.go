@@ -126,6 +126,15 @@ func (s *Scheduler) do(context Context, do func()) (ok bool) {
 // track ties a job to the hook and the task that started it.
 func (s *Scheduler) track(job *engine.Job) *engine.Job { return s.host.Context().track(job) }
 
+// reschedule gives some work a new job. The old one, which may be nil, is cancelled last, so that the work can tell that it has been replaced.
+func (s *Scheduler) reschedule(job **engine.Job, context Context, steps float64, work engine.Work) {
+	old := *job
+	*job = context.track(s.world.Schedule(context.Instance(), engine.Steps, steps, work))
+	if old != nil {
+		old.Cancel()
+	}
+}
+
 // deferredContext is the context of work that the running code leaves for owner, which may be nil.
 func (s *Scheduler) deferredContext(owner *handles.Script) Context {
 	context := Context{Script: owner, deferred: true}

@@ -94,9 +94,6 @@ func (found *ingredients) oldLocal(name string) *resolve.Variable {
 }
 
 func (t *reload) readIngredients(found *ingredients, v *version, value ast.Node) {
-	isValueClass := func(node ast.Expression) bool {
-		return slices.Contains([]string{"Vec2", "Vec3", "Vec4", "Quat", "Color"}, v.file.APIName(node))
-	}
 	syntax.Walk(value, func(node ast.Node) bool {
 		if old, next := t.defaultsNamedBy(v, node); next != nil {
 			found.edited = found.edited || old == nil || next.kind != primitive || !same(old.value, next.value)
@@ -115,7 +112,7 @@ func (t *reload) readIngredients(found *ingredients, v *version, value ast.Node)
 		case *ast.CallExpression:
 			found.edited = found.edited || t.callsEditedFunction(v, node)
 		case *ast.DotExpression:
-			if isValueClass(node) || isValueClass(node.Left) || syntax.NameOf(node.Left) == "Math" {
+			if v.file.IsValueClass(node) || v.file.IsValueClass(node.Left) || syntax.NameOf(node.Left) == "Math" {
 				return false
 			}
 			found.fromPlay = true

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 )
 
@@ -34,19 +35,7 @@ func countingTurns(program *ast.Program) *ast.Program {
 }
 
 func withTurns(node ast.Node) ast.Node {
-	var body ast.Node
-	switch loop := node.(type) {
-	case *ast.WhileStatement:
-		body = loop.Body
-	case *ast.DoWhileStatement:
-		body = loop.Body
-	case *ast.ForStatement:
-		body = loop.Body
-	case *ast.ForInStatement:
-		body = loop.Body
-	case *ast.ForOfStatement:
-		body = loop.Body
-	}
+	var body ast.Node = resolve.LoopBody(node)
 	return syntax.Map(node, func(child ast.Node) ast.Node {
 		if child != body {
 			return withTurns(child)

@@ -21,6 +21,11 @@ var (
 	valueClasses  = strings.Fields("Vec2 Vec3 Vec4 Quat Color")
 )
 
+// IsValueClass reports whether an expression names one of the engine's vector, rotation or colour classes.
+func (f *File) IsValueClass(node ast.Expression) bool {
+	return slices.Contains(valueClasses, f.APIName(node))
+}
+
 // Effectless reports whether working an expression out can change nothing. It looks into
 // the functions, methods and getters of its own file, and says no to any other call.
 func (f *File) Effectless(node ast.Node) bool {
@@ -57,7 +62,7 @@ func (e *effects) none(root ast.Node, within *Function) bool {
 		case *ast.CallExpression:
 			harmless = harmless && e.harmlessCallee(n.Callee)
 		case *ast.NewExpression:
-			harmless = harmless && (e.harmlessGlobal(n.Callee) || slices.Contains(valueClasses, e.APIName(n.Callee)))
+			harmless = harmless && (e.harmlessGlobal(n.Callee) || e.IsValueClass(n.Callee))
 		case *ast.DotExpression:
 			harmless = harmless && e.harmlessMembers(n.Identifier.Name.String(), ast.PropertyKindGet)
 		case *ast.BracketExpression:

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue"
+	"github.com/filbert/filbert/internal/testmode"
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/scripttest"
 	"github.com/filbert/filbert/storage/diag"
@@ -29,9 +29,8 @@ func isolated(t *testing.T) bool {
 		return true
 	}
 	command := []string{os.Args[0], "-test.run=^" + t.Name() + "$", "-test.timeout=5m", "-test.v"}
-	build, _ := debug.ReadBuildInfo()
 	// The race detector reserves terabytes of address space.
-	if runtime.GOOS == "linux" && !slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if runtime.GOOS == "linux" && !testmode.Racing() {
 		command = append([]string{"sh", "-c", `ulimit -v 4000000 && exec "$@"`, "sh"}, command...)
 	}
 	child := exec.Command(command[0], command[1:]...)

@@ -109,7 +109,7 @@ func inotifyWatches() (watches int) {
 }
 
 func TestAThousandReloadsLeaveNothingBehind(t *testing.T) {
-	scripttest.SkipIfShort(t)
+	scripttest.SkipIfBrief(t)
 	p := playProject(t, scripting.Options{Watch: true}, map[string]string{"keeper.ts": tagged(0), "main.scene.json": crowd("Keeper", 3)})
 	reload := func(from, to int) (objects uint64, goroutines, watches int) {
 		for version := from; version < to; version++ {
@@ -153,7 +153,7 @@ export class Runner extends Script {
 }`
 
 func TestClosuresAndCoroutinesHoldNoMoreAfterManyEdits(t *testing.T) {
-	scripttest.SkipIfShort(t)
+	scripttest.SkipIfBrief(t)
 	const runners = 20
 	p := playProject(t, scripting.Options{}, map[string]string{"runner.ts": fmt.Sprintf(handedOverSource, 0), "main.scene.json": crowd("Runner", runners)})
 	version := 0

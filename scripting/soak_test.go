@@ -41,7 +41,7 @@ func reachable[T any](pointers map[weak.Pointer[T]]bool) (count int) {
 }
 
 func TestALongRunFreesWhatItDestroys(t *testing.T) {
-	scripttest.SkipIfShort(t)
+	scripttest.SkipIfBrief(t)
 	p := playProject(t, scripting.Options{}, map[string]string{
 		scripting.DefaultScene: crowd("Forge", 1), "spark.ts": fmt.Sprintf(sparkSource, 0),
 		"spark.prefab.json": `{ "entities": [{ "id": "spark", "tags": ["hot"], "scripts": [{ "type": "Spark" }],

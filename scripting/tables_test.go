@@ -99,9 +99,7 @@ func TestRowsSurviveRandomEdits(t *testing.T) {
 
 // Deep and tangled defaults load and take edits. The stack is kept small, so that recursion over them would end the process.
 func TestDeepDefaultsTakeEdits(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds large defaults")
-	}
+	scripttest.SkipIfBrief(t)
 	if !isolated(t) {
 		return
 	}
@@ -140,7 +138,7 @@ func TestDeepDefaultsTakeEdits(t *testing.T) {
 }
 
 func TestAVeryLongListAsADefaultTakesEdits(t *testing.T) {
-	scripttest.SkipIfShort(t)
+	scripttest.SkipIfBrief(t)
 	if !isolated(t) {
 		return
 	}

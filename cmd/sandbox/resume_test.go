@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/filbert/filbert/internal/testmode"
 )
 
 // counterProject logs its count at every step, after a loop of some length.
@@ -126,7 +128,11 @@ func TestCtrlCCutsAResumeShort(t *testing.T) {
 	if testing.Short() || runtime.GOOS == "windows" {
 		t.Skip("this takes seconds, and needs signals")
 	}
-	dir := counterProject(t, 50_000)
+	work := 50_000 // a step's, so that the resume lasts long enough to be interrupted
+	if testmode.Racing() {
+		work /= 10 // the detector makes up the rest
+	}
+	dir := counterProject(t, work)
 	if status, _, errs := sandbox(t, "", "run", dir, "--resume", "--steps", "400", "--budget", "1m"); status != 0 {
 		t.Fatal(errs)
 	}

@@ -7,8 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,6 +15,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/engine/movers"
+	"github.com/filbert/filbert/internal/testmode"
 	"github.com/filbert/filbert/scripting"
 )
 
@@ -59,8 +58,7 @@ func TestSampleGame(t *testing.T) {
 	const dir = "../../scripts"
 	sandbox(t, "check", dir)
 	args := []string{"test", dir}
-	build, ok := debug.ReadBuildInfo()
-	if testing.Short() || ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if testmode.Brief() {
 		args = append(args, "--filter", "beetles >") // a whole game takes seconds, and far longer under the race detector
 	}
 	if output := sandbox(t, args...); !strings.Contains(output, "0 failed, 0 skipped") {

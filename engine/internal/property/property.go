@@ -6,7 +6,8 @@ package property
 
 import (
 	"flag"
-	"testing"
+
+	"github.com/filbert/filbert/internal/testmode"
 )
 
 var (
@@ -14,14 +15,14 @@ var (
 	checks    = flag.Int("checks", 0, "how many seeds each property test tries; 0 leaves it to the test")
 )
 
-// Seeds gives consecutive seeds: the usual number, or a quarter of it with -short,
+// Seeds gives consecutive seeds: the usual number, or a quarter of it in a brief run,
 // unless -checks says otherwise. To repeat one failure, give its -seed and -checks 1.
 func Seeds(usual int) []uint64 {
 	count := usual
 	switch {
 	case *checks > 0:
 		count = *checks
-	case testing.Short():
+	case testmode.Brief():
 		count = max(usual/4, 1)
 	}
 	seeds := make([]uint64, count)

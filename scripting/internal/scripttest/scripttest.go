@@ -10,6 +10,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/engine/movers"
+	"github.com/filbert/filbert/internal/testmode"
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -65,6 +66,14 @@ func Tool(t *testing.T, variable, what string) string {
 		t.Skipf("set %s to %s", variable, what)
 	}
 	return path
+}
+
+// SkipIfBrief skips a test of sheer size or repetition, under -short and under the race detector.
+func SkipIfBrief(t *testing.T) {
+	t.Helper()
+	if testmode.Brief() {
+		t.Skip("it is long")
+	}
 }
 
 // SkipIfShort skips a slow test under -short.

@@ -5,6 +5,8 @@ import (
 	"flag"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/filbert/filbert/internal/testmode"
 )
 
 var (
@@ -32,7 +34,7 @@ func Each(t *testing.T, defaultCount int, try func(seed uint64) *Failure) int {
 	total := *count
 	if total == 0 {
 		total = defaultCount
-		if testing.Short() {
+		if testmode.Brief() {
 			total = max(total/5, 1)
 		}
 	}

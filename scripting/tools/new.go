@@ -20,6 +20,9 @@ import (
 //go:embed all:templates
 var templates embed.FS
 
+// launchFile is the editor's, and a folder may well have one before it has a game.
+const launchFile = ".vscode/launch.json"
+
 type newCommand struct {
 	Dir  string `arg:"" help:"The folder to make the project in."`
 	Flat bool   `name:"2d" help:"Make a 2D game, with sprites and a title screen."`
@@ -33,6 +36,10 @@ func (c *newCommand) Run(t *terminal, h *host) error {
 	files, err := templateFiles("common", kind)
 	if err != nil {
 		return err
+	}
+	if exists(filepath.Join(c.Dir, launchFile)) {
+		delete(files, launchFile)
+		t.note(fmt.Sprintf("%s is left as it is, so it has no configuration for the debugger", launchFile))
 	}
 	names := slices.Sorted(maps.Keys(files))
 	var taken []string

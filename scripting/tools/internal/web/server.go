@@ -27,6 +27,8 @@ type Options struct {
 	Port int
 	// Assets holds the project's images and sounds. It is read from several goroutines.
 	Assets fs.FS
+	// Debugger, if set, serves each debugger that connects, on a goroutine of its own. Close ends its connection.
+	Debugger func(net.Conn)
 }
 
 // Server is a listening sandbox.
@@ -72,7 +74,10 @@ func Listen(options Options) (*Server, error) {
 		routes.Handle("GET "+pattern, file)
 	}
 	routes.Handle("GET /asset", assetFiles{options.Assets})
-	routes.HandleFunc("GET /socket", s.serveSocket)
+	routes.HandleFunc("GET /socket", s.socket(s.servePage))
+	if options.Debugger != nil {
+		routes.HandleFunc("GET "+debuggerPath, s.serveDebugger(options.Debugger))
+	}
 	s.http = http.Server{Handler: s.guard.protect(routes), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
 	s.running.Go(func() { _ = s.http.Serve(listener) }) // it ends with Close
 	return s, nil

@@ -28,22 +28,29 @@ type Event struct {
 	Request Request // if it asked
 }
 
-func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	open := s.closing.Err() == nil
-	if open {
-		s.running.Add(1)
-		defer s.running.Done()
+// socket accepts connections, and has Close wait for each.
+func (s *Server) socket(serve func(*websocket.Conn)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		open := s.closing.Err() == nil
+		if open {
+			s.running.Add(1)
+			defer s.running.Done()
+		}
+		s.mu.Unlock()
+		if !open {
+			return
+		}
+		conn, err := websocket.Accept(w, r, nil)
+		if err != nil {
+			return // Accept has answered
+		}
+		defer func() { _ = conn.CloseNow() }()
+		serve(conn)
 	}
-	s.mu.Unlock()
-	if !open {
-		return
-	}
-	conn, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return // Accept has answered
-	}
-	defer func() { _ = conn.CloseNow() }()
+}
+
+func (s *Server) servePage(conn *websocket.Conn) {
 	conn.SetReadLimit(maxRequestBytes)
 
 	ctx, hangUp := context.WithCancel(s.closing)

@@ -8,6 +8,8 @@ import (
 	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // editor is a world as package authoring sees it. It turns an Edit into a patch,
@@ -21,6 +23,7 @@ func (ed editor) Rewrite(file string, patch authoring.Patch) error {
 	if err != nil {
 		return err
 	}
+	w.written.Note(authoring.Write{File: file, Before: before, After: after})
 	// The file may hold someone else's edit that the world has not met. That must
 	// reach the live entities, whereas the world's own write already has.
 	if seen, inUse := w.files.Seen(file); inUse && w.run.playing && !bytes.Equal(seen, before) {
@@ -33,6 +36,9 @@ func (ed editor) Rewrite(file string, patch authoring.Patch) error {
 func (ed editor) apply(e *Entity, edit Edit) error {
 	if e != nil && e.spec == nil {
 		return fmt.Errorf("entity %q is not in the scene's file", e.name)
+	}
+	if !edit.Joins {
+		ed.world.written.Begin(describeEdit(e, edit))
 	}
 	patch, err := ed.patch(e, edit)
 	if err == nil {
@@ -50,7 +56,7 @@ func (ed editor) patch(e *Entity, edit Edit) (authoring.Patch, error) {
 		return authoring.Create(name, string(refTo(e)), edit.File), err
 	}
 	entity := ed.locateEntity(e)
-	if edit.Op == EditDelete || edit.Op == EditSetParent {
+	if slices.Contains([]EditOp{EditDelete, EditDuplicate, EditSetParent, EditReparent}, edit.Op) {
 		if err := entity.CheckDetachable(); err != nil {
 			return nil, err
 		}
@@ -65,12 +71,11 @@ func (ed editor) patch(e *Entity, edit Edit) (authoring.Patch, error) {
 		}
 		return in.patch(in.locate(entity), edit)
 	case EditDelete:
-		var keys []string
-		for _, member := range e.subtree(nil) {
-			keys = append(keys, member.key)
-		}
-		return authoring.Delete(keys), nil
+		return authoring.Delete(e.subtreeKeys()), nil
+	case EditDuplicate:
+		return authoring.Duplicate(e.subtreeKeys(), ed), nil
 	}
+	before := e.local
 	// The rest are tried on the entity first, which refuses whatever the file should not hold.
 	if err := e.editLive(edit); err != nil {
 		return nil, err
@@ -85,6 +90,8 @@ func (ed editor) patch(e *Entity, edit Edit) (authoring.Patch, error) {
 		return entity.SetName(edit.Value), nil
 	case EditSetParent:
 		return entity.SetParent(string(refTo(e.parent))), nil
+	case EditReparent:
+		return entity.Reparent(string(refTo(e.parent)), e.local.partsUnlike(before)), nil
 	case EditSetTransform:
 		return entity.SetTransform(edit.Field, edit.Value), nil
 	case EditSetComponent:
@@ -135,4 +142,28 @@ func (in *Instance) patch(script authoring.Script, edit Edit) (authoring.Patch, 
 	}
 	data, err := in.checkTyped(field, edit.Value)
 	return script.SetField(field, data), err
+}
+
+// subtreeKeys gives the entity's key first.
+func (e *Entity) subtreeKeys() (keys []string) {
+	for _, member := range e.subtree(nil) {
+		keys = append(keys, member.key)
+	}
+	return keys
+}
+
+// Script gives a script's schema, or nil.
+func (ed editor) Script(name string) *storage.Schema { return checked{world: ed.world}.Schema(name) }
+
+// Component gives a component's schema, or nil.
+func (ed editor) Component(name string) *storage.Schema {
+	if kind := ed.world.options.Registry.component(name); kind != nil {
+		return kind.schema
+	}
+	return nil
+}
+
+// Warn tells of something that a patch could not do.
+func (ed editor) Warn(node *jsonc.Node, message string) {
+	ed.world.Report(diag.Warnf(node.Place(ed.world.authored.Path), "%s", message))
 }

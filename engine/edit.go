@@ -21,10 +21,12 @@ const (
 	EditSetActive       EditOp = "setActive"       // Value
 	EditSetName         EditOp = "setName"         // Value
 	EditSetParent       EditOp = "setParent"       // Value: a key, or null
+	EditReparent        EditOp = "reparent"        // as EditSetParent, but the entity keeps its place in the world
 	EditSetTransform    EditOp = "setTransform"    // Field: position, rotation or scale; Value
 	EditSetComponent    EditOp = "setComponent"    // Script: the component; Value: an object of values
 	EditRemoveComponent EditOp = "removeComponent" // Script: the component
 	EditDelete          EditOp = "delete"
+	EditDuplicate       EditOp = "duplicate"   // with all that is under it
 	EditCreate          EditOp = "create"      // Value: the name; Entity: the parent, if any; File: a prefab, if any
 	EditEvent           EditOp = "event"       // Field: its name; Value: its arguments
 	EditDrive           EditOp = "drive"       // make Entity, if any, the driven one
@@ -48,6 +50,8 @@ type Edit struct {
 	Value  *jsonc.Node `json:"value,omitempty"`
 	File   string      `json:"file,omitempty"`
 	Data   []byte      `json:"data,omitempty"`
+	// Joins makes it one step with the edit before it, for Undo. The moves of a drag are such.
+	Joins bool `json:"-"`
 }
 
 // Apply makes an edit. In Play it changes the live world, and a field so set is

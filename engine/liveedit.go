@@ -43,6 +43,8 @@ func (e *Entity) editLive(edit Edit) error {
 		return setEdited(edit, storage.String, e.SetName)
 	case EditSetParent:
 		return setEdited(edit, storage.Entity, e.setParentNamed)
+	case EditReparent:
+		return setEdited(edit, storage.Entity, e.reparent)
 	case EditSetTransform:
 		return e.editTransform(edit)
 	case EditSetComponent:

@@ -3,6 +3,7 @@ package engine
 import (
 	"path/filepath"
 
+	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
@@ -27,6 +28,9 @@ func (w *World) Open(path string) error {
 		return err
 	}
 	w.Stop()
+	if scene.Path != w.authored.Path {
+		w.written = authoring.History{} // an undo must not change a file that is out of sight
+	}
 	w.authored, w.authoredUnread = scene, false
 	w.showAuthored()
 	return nil

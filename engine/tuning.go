@@ -23,6 +23,7 @@ func (w *World) Keep() (kept int, err error) {
 	if w.run.store.Busy() {
 		return 0, ErrBusy
 	}
+	w.written.Begin("keeping the changes made in Play")
 	before := w.TunedCount()
 	kept, err = w.run.tuning.Keep(editor{w})
 	// A run that is played again writes no file, so it must be told which values are tuned no longer.

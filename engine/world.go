@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 
+	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/engine/internal/slots"
@@ -27,9 +28,10 @@ type World struct {
 	files   *project.Cache
 	slots   slots.Set
 
-	authored       *scenefile.Scene // what Play starts from and Stop returns to
-	authoredUnread bool             // its file has never been read successfully, so it is empty
-	start          Start            // of the last Play; loading a saved game leaves it as it is
+	authored       *scenefile.Scene  // what Play starts from and Stop returns to
+	authoredUnread bool              // its file has never been read successfully, so it is empty
+	start          Start             // of the last Play; loading a saved game leaves it as it is
+	written        authoring.History // for Undo
 
 	input   Input
 	posts   postQueue

@@ -22,7 +22,7 @@ func Create(name, parent, prefab string) Patch {
 	return func(root *jsonc.Node) error {
 		entries := root.Get("entities")
 		entry := jsonc.NewObject()
-		entry.Set("id", jsonc.NewString(freshID(name, scenefile.IDs(entries.Items))))
+		entry.Set("id", jsonc.NewString(idsInUse(root).fresh(name)))
 		entry.Set("name", jsonc.NewString(name))
 		if parent != "" {
 			entry.Set("parent", jsonc.NewString(parent))
@@ -35,17 +35,7 @@ func Create(name, parent, prefab string) Patch {
 	}
 }
 
-// freshID gives "tail-lamp" for "Tail Lamp", or "tail-lamp-2" if that is taken.
-func freshID(name string, taken []string) string {
-	stem := strings.ToLower(strings.Join(strings.Fields(name), "-"))
-	id := stem
-	for n := 2; slices.Contains(taken, id); n++ {
-		id = fmt.Sprintf("%s-%d", stem, n)
-	}
-	return id
-}
-
-// CheckDetachable refuses an entity inside a prefab, which a scene can neither delete nor give another parent.
+// CheckDetachable refuses an entity inside a prefab, which a scene cannot delete, copy or give another parent.
 func (e Entity) CheckDetachable() error {
 	if e.insidePrefab() {
 		return fmt.Errorf("entity %q is part of a prefab; change the prefab's file, or make the entity inactive", e.Name)
@@ -98,11 +88,23 @@ func (e Entity) SetActive(active *jsonc.Node) Patch {
 // SetParent puts the entity under the one with this id, or at the top for "".
 func (e Entity) SetParent(id string) Patch {
 	return e.patch(func(entry *jsonc.Node) {
-		entry.Delete("parent")
-		if id != "" {
+		if id == "" {
+			entry.Delete("parent")
+		} else {
 			entry.Set("parent", jsonc.NewString(id))
 		}
 	})
+}
+
+// Reparent is SetParent, and also sets the parts of the transform that an object holds.
+func (e Entity) Reparent(id string, parts *jsonc.Node) Patch {
+	return func(root *jsonc.Node) error {
+		err := e.SetParent(id)(root)
+		for i, part := range parts.Keys {
+			err = cmp.Or(err, e.SetTransform(part, parts.Items[i])(root))
+		}
+		return err
+	}
 }
 
 // SetTransform sets one part of the transform: its position, rotation or scale.

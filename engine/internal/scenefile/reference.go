@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // CopyKey gives the key of the spawned copy of a prefab that a key such as "tank#3/gun" lies in, or "".
@@ -50,4 +51,39 @@ func Resolve(bound storage.BoundValue, t storage.Type, copyKey string, exists fu
 		return ref
 	})
 	return value, missing
+}
+
+// Texts gives the wanted strings in a value, at any depth.
+func Texts(data *jsonc.Node, wanted func(text string) bool) (texts []*jsonc.Node) {
+	if data.Kind == jsonc.String && wanted(data.Text) {
+		return []*jsonc.Node{data}
+	}
+	for _, item := range data.Items {
+		texts = append(texts, Texts(item, wanted)...)
+	}
+	return texts
+}
+
+// IDsAmong gives those of some strings in data that a field reads as ids. In { "label": "gate", "door": "gate" }
+// only the types can tell. So each string is replaced for a moment by a mark, to see whether that comes out as a reference.
+func IDsAmong(texts []*jsonc.Node, field *storage.Field, data *jsonc.Node) (ids []*jsonc.Node, err error) {
+	const mark = "\x00id"
+	if _, _, err := field.Read(data, nil); err != nil || !HoldsReferences(field.Type) {
+		return nil, err
+	}
+	for _, text := range texts {
+		written := text.Text
+		text.Text = mark
+		value, _, _ := field.Read(data, nil) // it fails if the string is, say, a member of an enum
+		text.Text = written
+		isID := false
+		storage.MapRefs(value, func(ref storage.Ref) storage.Ref {
+			isID = isID || ref == mark
+			return ref
+		})
+		if isID {
+			ids = append(ids, text)
+		}
+	}
+	return ids, nil
 }

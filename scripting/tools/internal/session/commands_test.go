@@ -85,15 +85,15 @@ func TestATypedCommandIsAControlToo(t *testing.T) {
 	if step := c.status().Step; step != 6 {
 		t.Errorf("at step %d, want 6", step)
 	}
-	if got := c.status().Disabled; !slices.Equal(got, []string{"keep"}) {
+	if got := c.status().Disabled; !slices.Equal(got, []string{"keep", "undo", "redo"}) {
 		t.Errorf("in Play, %q are disabled", got)
 	}
 	c.press("set", `"a.Walker.speed 2"`)
-	if got := c.status().Disabled; len(got) > 0 {
+	if got := c.status().Disabled; !slices.Equal(got, []string{"undo", "redo"}) {
 		t.Errorf("with a tuned value, %q are disabled", got)
 	}
 	c.press("stop", "")
-	if got := c.status().Disabled; !slices.Equal(got, []string{"keep", "stop"}) {
+	if got := c.status().Disabled; !slices.Equal(got, []string{"keep", "undo", "redo", "stop"}) {
 		t.Errorf("in edit mode, %q are disabled", got)
 	}
 }

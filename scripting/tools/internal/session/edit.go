@@ -16,7 +16,7 @@ import (
 // plainEdits are the requests that are engine edits of the same name.
 var plainEdits = []engine.EditOp{
 	engine.EditSetField, engine.EditResetField, engine.EditSetEnabled, engine.EditAddScript, engine.EditRemoveScript,
-	engine.EditSetActive, engine.EditSetName, engine.EditSetParent, engine.EditSetTransform,
+	engine.EditSetActive, engine.EditSetName, engine.EditSetParent, engine.EditReparent, engine.EditSetTransform,
 	engine.EditSetComponent, engine.EditRemoveComponent, engine.EditDelete,
 }
 
@@ -37,7 +37,7 @@ func edit(world *engine.World, r web.Request) error {
 		}
 		value = parsed
 	}
-	return world.Apply(engine.Edit{Op: op, Entity: r.Entity, Script: r.Part, Nth: r.Nth, Field: r.Name, Value: value})
+	return world.Apply(engine.Edit{Op: op, Entity: r.Entity, Script: r.Part, Nth: r.Nth, Field: r.Name, Value: value, Joins: r.Joins})
 }
 
 func entityOf(world *engine.World, r web.Request) (*engine.Entity, error) {
@@ -75,7 +75,7 @@ func move(world *engine.World, r web.Request) error {
 		}
 		position.Append(jsonc.NewNumber(part))
 	}
-	return world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: r.Entity, Field: "position", Value: position})
+	return world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: r.Entity, Field: "position", Value: position, Joins: r.Joins})
 }
 
 // create makes an entity from components or from a prefab, and gives its key.
@@ -88,22 +88,40 @@ func create(world *engine.World, r web.Request) (key string, err error) {
 	if err != nil {
 		return "", err
 	}
+	key, err = applyAdding(world, nil, engine.Edit{Op: engine.EditCreate, Value: jsonc.NewString(r.Name), File: wanted.Prefab})
+	if key == "" {
+		return "", err
+	}
+	err = world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: key, Field: "position", Value: wanted.Position, Joins: true})
+	for _, name := range slices.Sorted(maps.Keys(wanted.Components)) {
+		err = errors.Join(err, world.Apply(engine.Edit{Op: engine.EditSetComponent, Entity: key, Script: name, Value: wanted.Components[name], Joins: true}))
+	}
+	return key, err
+}
+
+// duplicate copies an entity, and gives the copy's key.
+func duplicate(world *engine.World, r web.Request) (key string, err error) {
+	e, err := entityOf(world, r)
+	if err != nil {
+		return "", err
+	}
+	return applyAdding(world, e.Parent(), engine.Edit{Op: engine.EditDuplicate, Entity: r.Entity})
+}
+
+// applyAdding makes an edit that adds an entity under parent, which may be nil. The key is "" if it destroyed itself at once.
+func applyAdding(world *engine.World, parent *engine.Entity, edit engine.Edit) (key string, err error) {
 	before := map[string]bool{}
 	for _, e := range world.Entities() {
 		before[e.Key()] = true
 	}
-	if err := world.Apply(engine.Edit{Op: engine.EditCreate, Value: jsonc.NewString(r.Name), File: wanted.Prefab}); err != nil {
+	if err := world.Apply(edit); err != nil {
 		return "", err
 	}
-	roots := world.Roots()
-	made := slices.IndexFunc(roots, func(e *engine.Entity) bool { return !before[e.Key()] })
-	if made < 0 {
-		return "", nil // it destroyed itself at once
+	for _, e := range world.Entities() {
+		// By key, since outside Play an edit makes all the entities anew.
+		if above := e.Parent(); !before[e.Key()] && (above == parent || above != nil && parent != nil && above.Key() == parent.Key()) {
+			return e.Key(), nil
+		}
 	}
-	key = roots[made].Key()
-	err = world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: key, Field: "position", Value: wanted.Position})
-	for _, name := range slices.Sorted(maps.Keys(wanted.Components)) {
-		err = errors.Join(err, world.Apply(engine.Edit{Op: engine.EditSetComponent, Entity: key, Script: name, Value: wanted.Components[name]}))
-	}
-	return key, err
+	return "", nil
 }

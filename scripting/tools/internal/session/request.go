@@ -80,6 +80,8 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 		err = move(s.world.World, r)
 	case "create":
 		reply.Key, err = create(s.world.World, r)
+	case "duplicate":
+		reply.Key, err = duplicate(s.world.World, r)
 	default:
 		if console.Has(r.Do) {
 			return s.press(r)

@@ -19,6 +19,7 @@ type Request struct {
 	Nth    int             `json:"nth,omitempty"`    // among the entity's scripts of that type
 	Name   string          `json:"name,omitempty"`
 	Value  json.RawMessage `json:"value,omitempty"`
+	Joins  bool            `json:"joins,omitempty"` // an edit that is undone together with the one before it, as in a drag
 }
 
 // Reply answers a Request.

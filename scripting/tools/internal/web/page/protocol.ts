@@ -16,6 +16,8 @@ export interface Request {
   nth?: number;
   name?: string;
   value?: Json;
+  /** an edit that is undone together with the one before it, as in a drag */
+  joins?: boolean;
 }
 
 /** Update is what has changed since the page's last one. */

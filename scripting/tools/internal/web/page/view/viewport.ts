@@ -186,13 +186,16 @@ export class Viewport {
     const handle = start.button === 0 ? gizmo?.handleAt(...from) : undefined;
     const entity = this.editor.selection;
     let last = start;
+    let joins = false;
     const move = (event: PointerEvent): void => {
       if (last === start && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < clickSlop) return;
       const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
       last = event;
       if (gizmo && handle !== undefined) {
         const value = gizmo.moved(handle, from, [event.offsetX, event.offsetY], event.shiftKey ? 0.5 : 0.01);
-        if (value) void this.editor.connection.adjust({ do: "move", entity, value });
+        if (!value) return;
+        void this.editor.connection.adjust({ do: "move", entity, value, joins });
+        joins = true; // so that one undo takes back the whole drag
         return;
       }
       this.takeOrbit();

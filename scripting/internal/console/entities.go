@@ -1,0 +1,54 @@
+package console
+
+// These commands change the scene's entities.
+
+import (
+	"strings"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+func (c *Console) duplicate(entity string) error {
+	if entity == "" {
+		return ErrUsage
+	}
+	return c.World.Apply(engine.Edit{Op: engine.EditDuplicate, Entity: entity})
+}
+
+func (c *Console) reparent(args string) error {
+	if args == "" {
+		return ErrUsage
+	}
+	edit := engine.Edit{Op: engine.EditReparent, Entity: args}
+	if entity, parent, found := strings.Cut(args, " under "); found && c.World.Find(args) == nil {
+		edit.Entity, edit.Value = strings.TrimSpace(entity), jsonc.NewString(strings.TrimSpace(parent))
+	}
+	return c.World.Apply(edit)
+}
+
+func (c *Console) canUndo() bool {
+	undo, _ := c.World.UndoCounts()
+	return undo > 0
+}
+
+func (c *Console) canRedo() bool {
+	_, redo := c.World.UndoCounts()
+	return redo > 0
+}
+
+func (c *Console) undo(string) error {
+	what, err := c.World.Undo()
+	if err == nil {
+		c.Note("undid " + what)
+	}
+	return err
+}
+
+func (c *Console) redo(string) error {
+	what, err := c.World.Redo()
+	if err == nil {
+		c.Note("redid " + what)
+	}
+	return err
+}

@@ -983,8 +983,8 @@ declare module "filbert" {
     Log_Error(...values: unknown[]): void;
     Log_Dir(...values: unknown[]): void;
     Log_Table(...values: unknown[]): void;
-    Log_Trace(...values: unknown[]): void;
     Log_Group(...values: unknown[]): void;
+    Log_Trace(...values: unknown[]): void;
     Log_GroupEnd(): void;
     Log_Assert(condition: unknown, ...values: unknown[]): void;
     Log_Count(label?: string): void;
@@ -1020,9 +1020,9 @@ declare const console: {
   /** The same as log. */
   table(...values: unknown[]): void;
   /** The same as log. */
-  trace(...values: unknown[]): void;
-  /** The same as log. */
   group(...values: unknown[]): void;
+  /** Logs a line, and under it the calls that led here. */
+  trace(...values: unknown[]): void;
   /** Does nothing. */
   groupEnd(): void;
   /** Logs an error unless the condition holds. */

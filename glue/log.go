@@ -1,6 +1,7 @@
 package glue
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -21,9 +22,24 @@ func logCalls() *category {
 	for _, level := range []string{"log", "info", "debug", "warn", "error"} {
 		l.Method(level+"(...values: unknown[]): void", gate.Pure, "Logs a line at this level.", logAt(level))
 	}
-	for _, alias := range []string{"dir", "table", "trace", "group"} {
+	for _, alias := range []string{"dir", "table", "group"} {
 		l.Method(alias+"(...values: unknown[]): void", gate.Pure, "The same as log.", logAt("log"))
 	}
+	l.Method("trace(...values: unknown[]): void", gate.Pure, "Logs a line, and under it the calls that led here.", func(c call) goja.Value {
+		text := c.Console.Line(c.Rest())
+		if len(c.Rest()) == 0 {
+			text = "Trace"
+		}
+		for _, frame := range c.Stack() {
+			if frame.Function == "" {
+				text += fmt.Sprintf("\n    at %s", frame.Place)
+			} else {
+				text += fmt.Sprintf("\n    at %s (%s)", frame.Function, frame.Place)
+			}
+		}
+		c.Console.Log("log", c.Result(text))
+		return goja.Undefined()
+	})
 	l.Method("groupEnd(): void", gate.Pure, "Does nothing.", func(call) goja.Value { return goja.Undefined() })
 	l.Method("assert(condition: unknown, ...values: unknown[]): void", gate.Pure, "Logs an error unless the condition holds.",
 		func(c call, condition arg) goja.Value {

@@ -79,8 +79,9 @@ func (w *World) Schemas() (schemas []*storage.Schema) {
 	return schemas
 }
 
-// Eval runs a line of TypeScript with the API, the script classes and `$(entity)`
-// in scope, and gives its value as a console shows it. shown is false for undefined.
+// Eval runs a line of TypeScript with the API, the script classes, the project's exports, `$(entity)`
+// and `$file(path)` in scope, and gives its value as a console shows it. shown is false for undefined.
+// A line that is left awaiting something says so, and logs its value when that comes.
 func (w *World) Eval(line string) (text string, shown bool, err error) {
 	return w.loader.Eval(line)
 }

@@ -34,6 +34,7 @@ func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Cat
 	r := &Runtime{Module: vm.CreateObject(nil), VM: vm, World: world, Host: host, Objects: objects.NewRealm(vm)}
 	r.StopClock = func() func() { return func() {} }                              // for a runtime that has no budget
 	r.Locate = func(problem *diag.Diagnostic) *diag.Diagnostic { return problem } // for one that has no source maps
+	r.Stack = func() []diag.Frame { return nil }
 	r.Printer = printing.New(r.Objects)
 	r.Gate = gate.New(r.Objects, world, host)
 	r.Vectors = vectors.NewMaker(r.Objects, r.Printer)

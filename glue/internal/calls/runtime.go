@@ -62,6 +62,8 @@ type Runtime struct {
 
 	// Locate gives a diagnostic at the place of the script code that is running.
 	Locate func(*diag.Diagnostic) *diag.Diagnostic
+	// Stack gives the calls of script code that are running, innermost first.
+	Stack func() []diag.Frame
 
 	components []*storage.Schema
 	metadata   *goja.Symbol

@@ -12,7 +12,6 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -129,6 +128,8 @@ func jsonModule(name, content string) (string, error) {
 	return module.String(), nil
 }
 
+const awaitOutsideAsync = "await works only inside an async function; use an async hook or this.start"
+
 func fromMessage(message api.Message) *diag.Diagnostic {
 	problem := &diag.Diagnostic{Severity: diag.Error, Message: message.Text}
 	if at := message.Location; at != nil {
@@ -141,49 +142,7 @@ func fromMessage(message api.Message) *diag.Diagnostic {
 		}
 	}
 	if strings.HasPrefix(message.Text, "Top-level await") {
-		problem.Message = "await works only inside an async function; use an async hook or this.start"
+		problem.Message = awaitOutsideAsync
 	}
 	return problem
-}
-
-// ConsoleName is the file name of console lines.
-const ConsoleName = "<console>"
-
-var startsDeclaration = regexp.MustCompile(`^\s*(async\s+function|function|class)\b`)
-
-var startsImport = regexp.MustCompile(`^\s*import\b`)
-
-// Line builds a line of the console. inScope says which names the console provides.
-func Line(line string, inScope func(name string) bool) (*unit.Compiled, error) {
-	if startsImport.MatchString(line) { // esbuild would drop it as unused, without a word
-		return nil, diag.Errorf(diag.Place{}, `the console cannot import; it has the "filbert" API and the script classes already`)
-	}
-	var provided []string
-	for _, word := range words.FindAllString(line, -1) {
-		if inScope(word) && !slices.Contains(provided, word) {
-			provided = append(provided, word)
-		}
-	}
-	return buildLine(line, provided)
-}
-
-func buildLine(line string, provided []string) (*unit.Compiled, error) {
-	header := "export {};"
-	if len(provided) > 0 {
-		header += "var " + strings.Join(provided, ", ") + ";"
-	}
-	// As an expression first, so that `{ a: 1 }` is an object and not a block.
-	data, problems := Transform(ConsoleName, header+"\n[("+strings.TrimRight(line, "; \t")+"\n)][0];")
-	if len(problems) > 0 || startsDeclaration.MatchString(line) {
-		data, problems = Transform(ConsoleName, header+"\n"+line)
-	}
-	if len(problems) > 0 {
-		for i, name := range provided { // the line declares it anew
-			if problems[0].Message == fmt.Sprintf("The symbol %q has already been declared", name) {
-				return buildLine(line, slices.Delete(provided, i, i+1))
-			}
-		}
-		return nil, diag.Errorf(diag.Place{}, "%s", problems[0].Message)
-	}
-	return unit.Compile(&data, rewrite.Console)
 }

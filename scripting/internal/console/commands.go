@@ -96,7 +96,7 @@ func (c *Console) help(string) error {
 	for _, command := range c.typedCommands() {
 		c.Print(fmt.Sprintf(layout, command.usage(), command.help))
 	}
-	c.Print(fmt.Sprintf(layout, "anything else", `TypeScript; $("Door") is the first script on that entity`))
+	c.Print(fmt.Sprintf(layout, "anything else", `TypeScript; $("Door") is the first script on that entity, and $file("a.ts") has that file's variables`))
 	return nil
 }
 

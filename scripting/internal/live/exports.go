@@ -158,6 +158,9 @@ type evalNames struct {
 }
 
 func (r *Runtime) namesForEval(c hookCall) goja.Value {
+	if r.console != nil && c.version().module.scope == r.console.own {
+		return r.console.namesFor(c.version().file)
+	}
 	names := r.VM.NewDynamicObject(evalNames{version: c.version()})
 	must(names.SetPrototype(nil))
 	return names

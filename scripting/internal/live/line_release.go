@@ -7,4 +7,4 @@ import (
 	"github.com/filbert/filbert/scripting/internal/unit"
 )
 
-func buildLine(string, func(string) bool) (*unit.Compiled, error) { return nil, release.ErrNoCompiler }
+func buildLine(string) (*unit.Line, error) { return nil, release.ErrNoCompiler }

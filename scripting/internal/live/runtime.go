@@ -70,7 +70,7 @@ type Runtime struct {
 	reloads     uint64
 	probing     *draws        // the random stream of the probe that is being made
 	sampling    *sampleStream // likewise; see describeInFull
-	console     *goja.Object
+	console     *consoleScope
 
 	serials int // the last number given to an identity, a class or a coroutine
 	// bodies counts the times that a function has taken a new body, which outdates any callable made of it.
@@ -127,6 +127,7 @@ func New(options Options) *Runtime {
 	r.Explain, r.Unowned = r.explain, options.World.Behaviors().Fault
 	r.b = seam.Install(r.VM, options.World, host{r}, options.Calls)
 	r.Bindings, r.b.StopClock, r.b.Locate = r.b, r.StopClock, r.Locate
+	r.b.Stack = func() []diag.Frame { return r.Here().Stack }
 	r.data = &dataClasses{Runtime: r, runtime: runtimes.Add(1), earlier: map[*class][]string{}}
 	r.lookup = &classLookup{own: r.data, present: options.Present}
 	r.b.Values.Classes = r.lookup

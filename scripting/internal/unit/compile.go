@@ -41,6 +41,9 @@ func Compile(data *Data, mode rewrite.Mode) (compiled *Compiled, err error) {
 		})}
 		program = &ast.Program{Body: []ast.Statement{syntax.Do(packageFunction(data, program, compiled))}, File: program.File}
 	} else {
+		if mode == rewrite.AwaitingConsole {
+			program.Body = outOfAsyncCall(program.Body)
+		}
 		compiled = describe(resolve.Resolve(recognise.Recognise(source, program)), mode)
 		program = rewrite.File(compiled.File, mode)
 	}

@@ -144,7 +144,9 @@ func (r *rewriter) callee(node ast.Expression) ast.Expression {
 	if optional, ok := node.(*ast.Optional); ok {
 		return &ast.Optional{Expression: r.callee(optional.Expression)}
 	}
-	if variable := r.file.Variable(node); variable != nil && r.placed(variable) {
+	variable, name := r.file.Variable(node), syntax.NameOf(node)
+	mayBeConsoles := r.mode.isLine() && variable == nil && name != "" && name != "eval"
+	if mayBeConsoles || variable != nil && r.placed(variable) {
 		return syntax.Sequence(syntax.Number(0, node.Idx0()), r.expression(node))
 	}
 	return r.expression(node)

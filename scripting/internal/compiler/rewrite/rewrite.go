@@ -29,7 +29,12 @@ const (
 	Live    Mode = iota // a project file, which may be edited
 	Shipped             // a file of a bundle, which has none of the checks
 	Console             // a line, whose program gives its last expression's value
+	// AwaitingConsole is Console for a line that awaits. Its program gives a promise of the value.
+	AwaitingConsole
 )
+
+// isLine reports whether the code was typed at the console.
+func (m Mode) isLine() bool { return m == Console || m == AwaitingConsole }
 
 // The variables of the compiler's own. No script can spell them.
 const (
@@ -93,7 +98,9 @@ func File(resolved *resolve.File, mode Mode) *ast.Program {
 		}
 		steps = append(steps, rewritten...)
 	}
-	return r.program(append(hoisted, syntax.Return(syntax.Function(1, nil, r.withHidden(steps)...), 1)))
+	body := syntax.Function(1, nil, r.withHidden(steps)...)
+	body.Async = mode == AwaitingConsole
+	return r.program(append(hoisted, syntax.Return(body, 1)))
 }
 
 func (r *rewriter) topLevel(statement *resolve.Statement) []ast.Statement {
@@ -101,7 +108,7 @@ func (r *rewriter) topLevel(statement *resolve.Statement) []ast.Statement {
 		return r.hoistedClass(statement.Class)
 	}
 	line, isExpression := statement.Node.(*ast.ExpressionStatement)
-	if r.mode == Console && isExpression && statement.Class == nil && statement.Index == len(r.file.Statements)-1 {
+	if r.mode.isLine() && isExpression && statement.Class == nil && statement.Index == len(r.file.Statements)-1 {
 		return []ast.Statement{syntax.Return(r.expression(line.Expression), line.Idx0())}
 	}
 	return r.statement(statement.Node.(ast.Statement))
@@ -163,8 +170,9 @@ func withoutHelpers(node ast.Node) ast.Node {
 func (r *rewriter) program(body []ast.Statement) *ast.Program {
 	parameters := []string{scopeName, syntax.Hooks, "require"}
 	wrapper := syntax.Function(1, parameters, append(r.preamble(), body...)...)
-	if r.file.Evals {
+	if r.file.Evals || r.mode.isLine() {
 		// What eval is given has not been rewritten, so it finds the file's variables through `with`.
+		// A line finds the console's names that way, since they come and go while its functions last.
 		passedOn := []string{scopeName, syntax.Hooks, "<require>"}
 		var args []ast.Expression
 		for _, name := range passedOn {

@@ -131,6 +131,9 @@ func (n *Node) DeleteLeavingComments(key string) {
 	if i < 0 {
 		return
 	}
+	if written := n.Items[i].source; written != nil {
+		written.leavesComments = true
+	}
 	left := n.Items[i].allComments()
 	n.Delete(key)
 	if len(left) == 0 {

@@ -45,7 +45,8 @@ type Node struct {
 
 	Line, Column int // from 1, in characters; 0 for a node made in code
 
-	comments *comments
+	comments *comments // for Format
+	source   *source   // for Edit, which alone sets it
 }
 
 // NewObject returns an empty object.

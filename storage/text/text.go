@@ -8,7 +8,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -22,27 +24,34 @@ const (
 // mark. It reads UTF-8, UTF-16 and Windows-1252. It never replaces a character:
 // what it cannot read is a *diag.Diagnostic that names the line.
 func Decode(file string, data []byte) (string, error) {
-	var (
-		content string
-		err     error
-	)
+	content, _, err := DecodeExactly(file, data)
+	return normalize(content), err
+}
+
+// DecodeExactly is Decode, but the text keeps its line ends and its byte order mark. The encoding turns it back into data.
+func DecodeExactly(file string, data []byte) (content string, from encoding.Encoding, err error) {
 	switch order := utf16Order(data); {
 	case bytes.HasPrefix(data, []byte("\xFF\xFE\x00\x00")), bytes.HasPrefix(data, []byte("\x00\x00\xFE\xFF")):
 		err = failAfter(file, "", "the file is saved as UTF-32; save it as UTF-8")
 	case order != nil:
 		content, err = fromUTF16(file, data, order)
+		from = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+		if order == binary.BigEndian {
+			from = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+		}
 	case utf8.Valid(data):
-		content = string(data)
+		content, from = string(data), encoding.Nop
 	default:
 		content, err = fromWindows1252(file, data)
+		from = charmap.Windows1252
 	}
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if at := strings.IndexByte(content, 0); at >= 0 {
-		return "", failAfter(file, content[:at], notText, 0)
+		return "", nil, failAfter(file, content[:at], notText, 0)
 	}
-	return normalize(content), nil
+	return content, from, nil
 }
 
 func normalize(content string) string {

@@ -35,7 +35,9 @@ func Duplicate(ids []string, editor Editor) Patch {
 			if !slices.Contains(ids, id) {
 				continue
 			}
-			renamed[id] = inUse.fresh(numbering.ReplaceAllString(id, ""))
+			stem := numbering.ReplaceAllString(id, "")
+			inUse[stem] = true // the copy of "tree-2" is "tree-3", even if "tree" is gone
+			renamed[id] = inUse.fresh(stem)
 			entry := entries.Items[i].Clone()
 			if entry.Get("name") == nil && id != ids[0] {
 				entry.Set("name", jsonc.NewString(id)) // scripts may look for a child by its name

@@ -50,16 +50,17 @@ func Delete(ids []string) Patch {
 		gone[id] = true
 	}
 	return func(root *jsonc.Node) error {
-		pinIDs(root)
 		entries := root.Get("entities")
 		written := scenefile.IDs(entries.Items)
 		var kept []*jsonc.Node
+		var keptIDs []string
 		for i, entry := range entries.Items {
 			if !gone[written[i]] {
-				kept = append(kept, entry)
+				kept, keptIDs = append(kept, entry), append(keptIDs, written[i])
 			}
 		}
 		entries.Items = kept
+		pinIDs(kept, keptIDs)
 		return nil
 	}
 }
@@ -71,11 +72,10 @@ func (e Entity) SetName(name *jsonc.Node) Patch {
 		if err != nil {
 			return err
 		}
-		if !e.insidePrefab() {
-			pinIDs(root)
-			entry.Set("id", jsonc.NewString(e.Origin.ID))
-		}
+		entries := root.Get("entities").Items
+		ids := scenefile.IDs(entries)
 		entry.Set("name", name)
+		pinIDs(entries, ids)
 		return nil
 	}
 }
@@ -174,13 +174,16 @@ func objectUnder(parent *jsonc.Node, key string) *jsonc.Node {
 	return parent.Get(key)
 }
 
-// pinIDs writes out the ids that numbering gave. The second entry named "Tree" has
-// the id "Tree~2", and would become "Tree" if the first were deleted or renamed.
-func pinIDs(root *jsonc.Node) {
-	entries := root.Get("entities").Items
-	for i, id := range scenefile.IDs(entries) {
-		if name := entries[i].Get("name"); !scenefile.HasOwnID(entries[i]) && name != nil && name.Text != id {
-			entries[i].Set("id", jsonc.NewString(id))
+// pinIDs writes out the ids that an edit would shift; ids is what the entries had before it. The second
+// entry named "Tree" has the id "Tree~2", and would become "Tree" if the first were deleted or renamed.
+func pinIDs(entries []*jsonc.Node, ids []string) {
+	for pinned := true; pinned; {
+		pinned = false
+		for i, id := range scenefile.IDs(entries) {
+			if id != ids[i] {
+				entries[i].Set("id", jsonc.NewString(ids[i]))
+				pinned = true
+			}
 		}
 	}
 }

@@ -18,8 +18,7 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// Patch changes a parsed file in place. Whatever it does not touch is written
-// back, comments and unknown keys included.
+// Patch changes a parsed file in place. The text of whatever it does not touch stays as it is.
 type Patch func(root *jsonc.Node) error
 
 // Rewrite patches a file as it is on disk at this moment, so that someone else's
@@ -41,19 +40,13 @@ func Rewrite(disk project.Disk, name string, patch Patch) (before, after []byte,
 	if err := validate(disk, name, before); err != nil {
 		return nil, nil, err
 	}
-	root, err := jsonc.Parse(name, before)
+	after, err = jsonc.Edit(name, before, patch)
 	if err != nil {
 		return nil, nil, err
 	}
-	unpatched := jsonc.Format(root)
-	if err := patch(root); err != nil {
-		return nil, nil, err
+	if bytes.Equal(after, before) {
+		return before, before, nil
 	}
-	after = jsonc.Format(root)
-	if bytes.Equal(after, unpatched) {
-		return before, before, nil // so the file keeps its own layout
-	}
-	after = withLineEndingsOf(before, after)
 	if err := validate(disk, name, after); err != nil {
 		return nil, nil, err
 	}
@@ -86,13 +79,4 @@ func validate(disk project.Disk, name string, data []byte) error {
 	}
 	_, err := project.Reader(disk.Read).With(name, data).Expand(name, kind, disk.Limits)
 	return err
-}
-
-// withLineEndingsOf keeps Windows line endings, or a diff would show every line.
-func withLineEndingsOf(original, data []byte) []byte {
-	lf, crlf := []byte("\n"), []byte("\r\n")
-	if !bytes.Contains(original, crlf) {
-		return data
-	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(data, crlf, lf), lf, crlf)
 }

@@ -56,21 +56,66 @@ func (s Script) SetField(field storage.Field, data *jsonc.Node) Patch {
 		script := s.findOrAdd(entry)
 		fields := objectUnder(script, "fields")
 		for _, name := range field.Formerly {
-			fields.Delete(name)
+			at := slices.Index(fields.Keys, name)
+			fields.DeleteLeavingComments(name)
+			if at >= 0 && data != nil && fields.Get(field.Name) == nil { // the value keeps its place
+				fields.Keys, fields.Items = slices.Insert(fields.Keys, at, field.Name), slices.Insert(fields.Items, at, data)
+			}
 		}
 		if data != nil {
-			fields.Set(field.Name, data)
+			fields.Set(field.Name, inOrderOf(fields.Get(field.Name), data, field.Type))
 			return
 		}
 		fields.Delete(field.Name)
 		if len(fields.Keys) == 0 {
-			script.Delete("fields")
+			script.DeleteLeavingComments("fields")
 		}
 	})
 	return func(root *jsonc.Node) error {
 		scenefile.RaiseVersion(root, data)
 		return set(root)
 	}
+}
+
+// inOrderOf gives data with the members of its objects in the order that the author wrote them.
+// The order of a Map's keys is a part of its value, and stays.
+func inOrderOf(written, data *jsonc.Node, t storage.Type) *jsonc.Node {
+	if written == nil || written.Kind != data.Kind || len(written.Items) == 0 || len(data.Items) == 0 {
+		return data
+	}
+	var elem storage.Type
+	if t.Elem != nil {
+		elem = *t.Elem
+	}
+	if data.Kind == jsonc.Array {
+		ordered := jsonc.NewArray()
+		for i, item := range data.Items {
+			model := written.Items[min(i, len(written.Items)-1)]
+			if item.Kind == jsonc.Object && !item.Equal(model) {
+				if same := slices.IndexFunc(written.Items, item.Equal); same >= 0 {
+					model = written.Items[same]
+				}
+			}
+			ordered.Append(inOrderOf(model, item, elem))
+		}
+		return ordered
+	}
+	keys := data.Keys
+	if t.Kind != storage.Map {
+		keys = slices.Concat(written.Keys, data.Keys)
+	}
+	ordered := jsonc.NewObject()
+	for _, key := range keys {
+		if data.Get(key) == nil || ordered.Get(key) != nil {
+			continue
+		}
+		member := elem
+		if at := slices.IndexFunc(t.Fields, func(f storage.RecordField) bool { return f.Name == key }); at >= 0 {
+			member = t.Fields[at].Type
+		}
+		ordered.Set(key, inOrderOf(written.Get(key), data.Get(key), member))
+	}
+	return ordered
 }
 
 // name gives the type's present name.

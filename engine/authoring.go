@@ -40,6 +40,10 @@ func (ed editor) apply(e *Entity, edit Edit) error {
 	if !edit.Joins {
 		ed.world.written.Begin(describeEdit(e, edit))
 	}
+	if in, name := e.orphanToDrop(edit); in != nil {
+		script := in.locateOrphan(ed.locateEntity(e), name)
+		return ed.Rewrite(script.Entity.Origin.File, script.SetField(storage.Field{Name: name}, nil))
+	}
 	patch, err := ed.patch(e, edit)
 	if err == nil {
 		err = ed.Rewrite(ed.world.authored.Path, patch)
@@ -62,9 +66,9 @@ func (ed editor) patch(e *Entity, edit Edit) (authoring.Patch, error) {
 		}
 	}
 	switch edit.Op {
-	case EditEvent:
+	case EditEvent, EditPressButton:
 		return nil, ErrNotPlaying
-	case EditSetField, EditResetField, EditSetEnabled, EditRemoveScript:
+	case EditSetField, EditResetField, EditDiscardField, EditSetEnabled, EditRemoveScript:
 		in, err := e.editTarget(edit)
 		if err != nil {
 			return nil, err
@@ -124,23 +128,20 @@ func (in *Instance) locate(entity authoring.Entity) authoring.Script {
 }
 
 func (in *Instance) patch(script authoring.Script, edit Edit) (authoring.Patch, error) {
-	switch {
-	case edit.Op == EditSetEnabled:
+	switch edit.Op {
+	case EditSetEnabled:
 		return script.SetEnabled(edit.Value), nil
-	case edit.Op == EditRemoveScript:
+	case EditRemoveScript:
 		return script.Remove(), nil
-	case in.dropsOrphan(edit):
-		return script.SetField(storage.Field{Name: edit.Field}, nil), nil
+	case EditDiscardField:
+		return nil, in.errNothingToDiscard(edit.Field)
 	}
 	index, err := in.fieldIndex(edit.Field)
 	if err != nil {
 		return nil, err
 	}
 	field := script.Schema.Fields[index]
-	if edit.Op == EditResetField {
-		return script.SetField(field, nil), nil
-	}
-	data, err := in.checkTyped(field, edit.Value)
+	data, err := in.editedData(index, edit)
 	return script.SetField(field, data), err
 }
 

@@ -48,6 +48,10 @@ func (c checked) Schema(script string) *storage.Schema {
 	return nil
 }
 
+func (c checked) Extends(script, base string) bool {
+	return extends(c.world.run.store.Type(script), base)
+}
+
 // Build uses a world of its own, which never plays.
 func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []check.Entity, warnings diag.List) {
 	options := c.world.options

@@ -44,7 +44,7 @@ func (w *World) Facts() iter.Seq[Fact] {
 func (in *Instance) facts(facts []Fact) []Fact {
 	key, script := in.entity.key, in.TypeName()
 	facts = append(facts, Fact{key, script + ".enabled", fmt.Sprint(in.enabled)})
-	fields, _ := in.inspect(func(index int) storage.Value { return in.behavior.Field(index) })
+	fields := in.inspect(func(index int) storage.Value { return in.behavior.Field(index) })
 	for _, field := range fields {
 		facts = append(facts, Fact{key, script + "." + field.Name, field.Value.String()})
 	}

@@ -15,6 +15,8 @@ type EditOp string
 const (
 	EditSetField        EditOp = "setField"        // Script, Nth, Field, Value
 	EditResetField      EditOp = "resetField"      // Script, Nth, Field; also drops an orphaned value
+	EditDiscardField    EditOp = "discardField"    // Script, Nth, Field: drops its tuned value, or else an orphaned one
+	EditPressButton     EditOp = "pressButton"     // Script, Nth, Field: the button's method
 	EditSetEnabled      EditOp = "setEnabled"      // Script, Nth, Value
 	EditAddScript       EditOp = "addScript"       // Script
 	EditRemoveScript    EditOp = "removeScript"    // Script, Nth

@@ -1,10 +1,7 @@
 package engine
 
 import (
-	"strings"
-
 	"github.com/filbert/filbert/engine/internal/input"
-	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -76,6 +73,7 @@ func (w *World) replaceFile(edit Edit) error {
 	case w.run.playing && !ownWrite:
 		w.noteUnreachedSurvivor(edit.File)
 	}
+	w.compareTuning()
 	return nil
 }
 
@@ -95,11 +93,7 @@ func (w *World) rereadUsers(name string) (authored, played *scenefile.Scene, err
 	}
 	if err == nil && authored == nil && played == nil {
 		// Nothing has read the new content yet, as for a prefab that only scripts spawn, and it may be broken.
-		kind := scenefile.AsPrefab
-		if strings.HasSuffix(name, project.SceneSuffix) {
-			kind = scenefile.AsScene
-		}
-		_, err = w.files.Expand(name, kind)
+		_, err = w.files.Expand(name, kindOfFile(name))
 	}
 	return authored, played, err
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/internal/tags"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -15,46 +16,76 @@ type FieldState struct {
 	storage.Field
 	Value      *jsonc.Node
 	Overridden bool // the scene, a prefab or tuning sets it
-	Tuned      bool // Keep would write it
+	Tuned      bool // it was set in Play, and the files do not have that value
+	// Inherited is true if the value is a prefab's, and OverPrefab if it overrides one that a reset would bring back.
+	Inherited, OverPrefab bool
+	// Problem says that a file or a script which the value names is missing. It may be nil.
+	Problem error
 }
 
 // Inspect gives the fields with their live values, or outside Play their
 // authored ones, and the stored values that no field takes.
 func (in *Instance) Inspect() (fields []FieldState, orphans []storage.Orphan) {
-	return in.inspect(func(index int) storage.Value {
+	fields = in.inspect(func(index int) storage.Value {
 		data := in.liveData(index)
 		if tag, _ := tags.Of(data); tag == tags.Any || tag == tags.Undefined {
 			return in.behavior.Field(index) // the whole of it is of some other type
 		}
 		return data
 	})
+	filed := in.filed()
+	for i := range fields {
+		in.mark(&fields[i], i, filed)
+	}
+	return fields, in.orphans()
 }
 
-// inspect takes the way to read a live value.
-func (in *Instance) inspect(live func(index int) storage.Value) (fields []FieldState, orphans []storage.Orphan) {
+// inspect gives only the values. It takes the way to read a live one.
+func (in *Instance) inspect(live func(index int) storage.Value) (fields []FieldState) {
 	kind := in.Type()
 	if kind == nil {
-		for _, stored := range in.stored.Fields {
-			orphans = append(orphans, storage.Orphan{StoredField: stored,
-				Problem: diag.Warnf(stored.Data.Place(stored.File), "no script is called %q", in.stored.Type)})
-		}
-		return nil, orphans
+		return nil
 	}
 	binding := in.stored.Bind(kind.Schema())
 	for i, field := range kind.Schema().Fields {
-		bound, stored := binding.Value(i)
-		value := field.Default
+		value := defaultOf(&field)
 		if in.behavior != nil {
 			value = live(i)
-		} else if stored {
+		} else if bound, stored := binding.Value(i); stored {
 			value, _ = in.entity.resolve(bound, field.Type)
 		}
-		fields = append(fields, FieldState{
-			Field: field, Value: encodeField(field.Type, value),
-			Overridden: stored && !bound.Played, Tuned: in.entity.world.run.tuning.Has(in, field),
-		})
+		fields = append(fields, FieldState{Field: field, Value: encodeField(field.Type, value)})
 	}
-	return fields, slices.Clone(binding.Orphans)
+	return fields
+}
+
+// mark says where a field's value comes from, and what is wrong with it.
+func (in *Instance) mark(state *FieldState, index int, filed *storage.ScriptFields) {
+	w := in.entity.world
+	tuned, isTuned := w.run.tuning.Find(in, state.Field)
+	if isTuned && tuned.Data != nil {
+		_, _, misfit := state.Read(tuned.Data, nil)
+		isTuned = misfit == nil // otherwise a reload has changed its type, and it is among the orphans
+	}
+	source := in.source(filed, index)
+	state.Tuned, state.Inherited = isTuned, source == fromPrefab
+	state.Overridden = source != fromDefault || in.Overridden(index)
+	state.OverPrefab = source == fromOwnFile && in.sourceIn(scenefile.Beneath(filed, in.origin().File), index) == fromPrefab
+	if value, _, err := state.Read(state.Value, nil); err == nil {
+		state.Problem = w.missingTarget(state.Type, value, nil, w.disk.Find)
+	}
+}
+
+// orphans lists the stored values that no field takes.
+func (in *Instance) orphans() (orphans []storage.Orphan) {
+	if kind := in.Type(); kind != nil {
+		return slices.Clone(in.stored.Bind(kind.Schema()).Orphans)
+	}
+	for _, stored := range in.stored.Fields {
+		orphans = append(orphans, storage.Orphan{StoredField: stored,
+			Problem: diag.Warnf(stored.Data.Place(stored.File), "no script is called %q", in.stored.Type)})
+	}
+	return orphans
 }
 
 func (in *Instance) fieldIndex(name string) (int, error) {

@@ -28,7 +28,7 @@ func (w *World) createLive(parent *Entity, edit Edit) error {
 
 func (e *Entity) editLive(edit Edit) error {
 	switch edit.Op {
-	case EditSetField, EditResetField, EditSetEnabled, EditRemoveScript:
+	case EditSetField, EditResetField, EditDiscardField, EditPressButton, EditSetEnabled, EditRemoveScript:
 		in, err := e.editTarget(edit)
 		if err != nil {
 			return err
@@ -48,6 +48,9 @@ func (e *Entity) editLive(edit Edit) error {
 	case EditSetTransform:
 		return e.editTransform(edit)
 	case EditSetComponent:
+		if err := e.checkComponentTargets(edit.Script, edit.Value); err != nil {
+			return err
+		}
 		values := Fields{}
 		for i, key := range edit.Value.Keys {
 			values[key] = edit.Value.Items[i]
@@ -76,6 +79,8 @@ func (in *Instance) editLive(edit Edit) error {
 	case EditRemoveScript:
 		in.store().Destroy(in)
 		return nil
+	case EditPressButton:
+		return in.press(edit.Field)
 	}
 	return in.tune(edit)
 }

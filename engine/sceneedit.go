@@ -96,7 +96,7 @@ func (in *Instance) takeStored(names []string) (applied int) {
 		if !slices.ContainsFunc(names, meansField) {
 			continue
 		}
-		value := field.Default
+		value := defaultOf(&field)
 		if bound, stored := binding.Value(index); stored {
 			resolved, missing := in.entity.resolve(bound, field.Type)
 			if missing != "" {

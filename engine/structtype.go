@@ -154,6 +154,8 @@ func taggedField(source reflect.StructField, within []reflect.Type) (field stora
 				return field, fmt.Errorf("%s must be a number, not %q", key, value)
 			}
 			*bounds[key] = &number
+		case "group":
+			field.Group = value
 		case "formerly":
 			field.Formerly = strings.Split(value, "|")
 		case "enum":

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,25 +8,28 @@ import (
 	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// TunedCount gives the number of values that Keep would write.
+// This file sets, resets, discards and keeps the values of fields during Play.
+
+type tunedValue = authoring.Tuned[*Instance]
+
+// TunedCount gives the number of values that were set in Play, and that the files do not have.
 func (w *World) TunedCount() int { return w.run.tuning.Count() }
 
 // Keep writes the tuned values, and nothing else of play, to the scene, or for
-// a spawned entity to its prefab. It gives the number written. A value that it
+// a spawned entity to its prefab. It gives the number stored. A value that it
 // cannot write stays tuned, and the error says why.
 func (w *World) Keep() (kept int, err error) {
 	if w.run.store.Busy() {
 		return 0, ErrBusy
 	}
 	w.written.Begin("keeping the changes made in Play")
-	before := w.TunedCount()
+	before := len(w.run.tuning.Serials())
 	kept, err = w.run.tuning.Keep(editor{w})
 	// A run that is played again writes no file, so it must be told which values are tuned no longer.
-	if tape := w.hostTape(); tape != nil && w.TunedCount() < before {
+	if tape := w.hostTape(); tape != nil && len(w.run.tuning.Serials()) < before {
 		left := jsonc.NewArray()
 		for _, serial := range w.run.tuning.Serials() {
 			left.Append(jsonc.NewNumber(float64(serial)))
@@ -48,91 +50,56 @@ func (w *World) retainTuned(left *jsonc.Node) {
 	w.run.tuning.Retain(serials)
 }
 
-// tunedField is a tuned value and its place, in terms that outlast a run.
-type tunedField struct {
-	entity, script, field string
-	origin                scenefile.Origin
-	nth                   int // among the entity's scripts of that type; -1 if the script is gone
-	data                  *jsonc.Node
+// compareTuning finds out which tuned values the files have now.
+func (w *World) compareTuning() { w.run.tuning.Compare(isInFile) }
+
+func isInFile(value tunedValue) bool {
+	in := value.Owner
+	filed := in.filed()
+	if filed == nil {
+		return false
+	}
+	stored, present := filed.Field(value.Field)
+	index := in.storedIndex(value.Field)
+	switch {
+	case value.Orphan:
+		return !present
+	case index < 0:
+		return present && stored.Data.Equal(value.Data) || !present && value.Data == nil
+	case value.Data == nil:
+		return in.sourceIn(filed, index) != fromOwnFile
+	}
+	// Both are read and written again, since one value has many spellings.
+	field := &in.Type().Schema().Fields[index]
+	bound, isBound := filed.Bind(in.Type().Schema()).Value(index)
+	tuned, misfit := field.Decode(value.Data)
+	if !isBound || misfit != nil {
+		return present && stored.Data.Equal(value.Data)
+	}
+	resolved, missing := in.entity.resolve(bound, field.Type)
+	return missing == "" && encodeField(field.Type, resolved).Equal(encodeField(field.Type, tuned))
 }
 
-func (e *Entity) instancesNamed(script string) []*Instance {
-	return slices.DeleteFunc(slices.Clone(e.instances), func(in *Instance) bool { return !in.Valid() || in.TypeName() != script })
-}
-
-func (w *World) tunedFields() (tuned []tunedField) {
-	w.run.tuning.Each(func(in *Instance, field string, data *jsonc.Node) {
-		tuned = append(tuned, tunedField{
-			entity: in.entity.key, script: in.TypeName(), field: field, data: data,
-			origin: editor{w}.Locate(in).Entity.Origin, nth: slices.Index(in.entity.instancesNamed(in.TypeName()), in),
-		})
-	})
-	return tuned
-}
-
-// retune follows a load. What was tuned before it stays tuned if the loaded game has that value there, and the rest is named.
-func (w *World) retune(tuned []tunedField) {
-	var dropped []string
-	for _, value := range tuned {
-		if in, field, found := value.findIn(w); found {
-			w.run.tuning.Set(in, field, value.data)
-		} else {
-			dropped = append(dropped, fmt.Sprintf("%s.%s on %s", value.script, value.field, value.entity))
-		}
+// storedIndex gives the position of the field that a stored name means, or -1.
+func (in *Instance) storedIndex(name string) int {
+	if in.Type() == nil {
+		return -1
 	}
-	if len(dropped) > 0 {
-		w.Report(&diag.Diagnostic{Severity: diag.Info, Message: "the loaded game does not have these tuned values, so they can no longer be kept: " + strings.Join(dropped, ", ")})
-	}
-}
-
-func (t tunedField) findIn(w *World) (in *Instance, field storage.Field, found bool) {
-	e := w.ByKey(t.entity)
-	if e == nil || t.nth < 0 || t.nth >= len(e.instancesNamed(t.script)) {
-		return nil, field, false
-	}
-	in = e.instancesNamed(t.script)[t.nth]
-	if in.behavior == nil || (editor{w}).Locate(in).Entity.Origin != t.origin {
-		return nil, field, false
-	}
-	index := in.kind.Schema().StoredIndex(t.field)
-	if index < 0 {
-		return nil, field, false
-	}
-	field = in.kind.Schema().Fields[index]
-	if t.data == nil {
-		return in, field, !in.Overridden(index)
-	}
-	value, misfit := field.Decode(t.data)
-	return in, field, misfit == nil && in.Overridden(index) && bearsOut(in.liveData(index), encodeField(field.Type, value))
-}
-
-// bearsOut reports whether a live value is a tuned one, which may leave out the members of objects.
-func bearsOut(live, tuned *jsonc.Node) bool {
-	if live == nil || live.Kind != tuned.Kind || len(tuned.Items) == 0 {
-		return live.Equal(tuned)
-	}
-	if tuned.Kind == jsonc.Array {
-		return slices.EqualFunc(live.Items, tuned.Items, bearsOut)
-	}
-	for i, key := range tuned.Keys {
-		if !bearsOut(live.Get(key), tuned.Items[i]) {
-			return false
-		}
-	}
-	return true
+	return in.Type().Schema().StoredIndex(name)
 }
 
 // Content gives a file as the world last read it.
 func (ed editor) Content(file string) []byte { return ed.world.files.Good(file) }
 
-// Locate says where an instance's tuned values belong.
-func (editor) Locate(in *Instance) authoring.Target {
-	e := in.entity
-	entity := authoring.Entity{Name: e.name}
-	if e.spec != nil && in.stored.AttachedIn != "" {
-		entity.Origin = e.spec.Origin
+// Locate says where a tuned value belongs.
+func (editor) Locate(value tunedValue) authoring.Target {
+	in, e := value.Owner, value.Owner.entity
+	entity := authoring.Entity{Name: e.name, Origin: in.origin()}
+	script := in.locate(entity)
+	if value.Orphan {
+		script = in.locateOrphan(entity, value.Field)
 	}
-	return authoring.Target{Script: in.locate(entity), Destroyed: !in.Valid(), IDOf: e.idOf}
+	return authoring.Target{Script: script, Destroyed: !in.Valid(), IDOf: e.idOf}
 }
 
 // idOf undoes resolve: it gives the id that the entity's file would use for a key.
@@ -149,13 +116,17 @@ func (e *Entity) idOf(key storage.Ref) (storage.Ref, error) {
 	return key, nil
 }
 
-// tune applies an EditSetField or an EditResetField in Play, and notes the value for Keep.
+// tune applies an EditSetField, an EditResetField or an EditDiscardField in Play.
 func (in *Instance) tune(edit Edit) error {
-	tuning := &in.entity.world.run.tuning
+	w := in.entity.world
+	in.readOrigin()
+	defer w.compareTuning()
 	if in.dropsOrphan(edit) {
-		in.stored = in.stored.Without(edit.Field)
-		tuning.Set(in, storage.Field{Name: edit.Field}, nil)
+		in.discardOrphan(edit.Field)
 		return nil
+	}
+	if edit.Op == EditDiscardField {
+		return in.discardTuned(edit.Field)
 	}
 	index, err := in.fieldIndex(edit.Field)
 	if err != nil {
@@ -164,58 +135,133 @@ func (in *Instance) tune(edit Edit) error {
 	if in.behavior == nil {
 		return fmt.Errorf("%s on entity %q could not be made, so it has no live fields", in.TypeName(), in.entity.name)
 	}
+	data, err := in.editedData(index, edit)
+	if err != nil {
+		return err
+	}
 	field := in.kind.Schema().Fields[index]
-	stored := in.stored.Without(field.Formerly...).Without(field.Name)
-	value := field.Default
-	var data *jsonc.Node
+	wanted := scenefile.Beneath(in.filed(), in.origin().File)
+	if data != nil {
+		wanted = &storage.ScriptFields{Fields: []storage.StoredField{{Name: field.Name, Data: data}}}
+	}
+	if err := in.takeFrom(wanted, index); err != nil {
+		return err
+	}
+	w.run.tuning.Set(in, field, data)
+	return nil
+}
+
+// editedData gives what an EditSetField or an EditResetField would have the entity's file hold, which is nil for no value.
+//
+// A reset takes out the file's own value, which leaves the prefab's, or else the default.
+// A scene cannot take out a prefab's value, so there a reset overrides it with the default.
+func (in *Instance) editedData(index int, edit Edit) (*jsonc.Node, error) {
+	field := in.Type().Schema().Fields[index]
 	if edit.Op == EditSetField {
-		data, err = in.checkTyped(field, edit.Value)
-		if err != nil {
-			return err
+		return in.checkTyped(index, edit.Value)
+	}
+	if in.source(in.filed(), index) != fromPrefab {
+		return nil, nil
+	}
+	if field.Varies || field.DefaultData() == nil {
+		return nil, fmt.Errorf("%s.%s comes from a prefab, and has no fixed default to override that with; change the prefab's file", in.TypeName(), field.Name)
+	}
+	return field.DefaultData(), nil
+}
+
+// takeFrom gives a live field the value that some stored ones have for it, or else its default. Those may be nil.
+func (in *Instance) takeFrom(values *storage.ScriptFields, index int) error {
+	schema := in.kind.Schema()
+	field := &schema.Fields[index]
+	value, stored := defaultOf(field), in.stored.Without(field.Formerly...).Without(field.Name)
+	if values != nil {
+		if bound, found := values.Bind(schema).Value(index); found {
+			value, _ = in.entity.resolve(bound, field.Type) // what play has destroyed is null
+			stored = stored.With(bound.StoredField)
 		}
-		value, err = field.Decode(data)
-		if err != nil {
-			return err
-		}
-		stored = stored.With(storage.StoredField{Name: field.Name, Data: data})
 	}
 	if err := in.changeField(index, value); err != nil {
 		return err
 	}
 	in.stored = stored
-	tuning.Set(in, field, data)
 	return nil
 }
 
-// dropsOrphan reports whether an edit resets a stored value that has no field.
-func (in *Instance) dropsOrphan(edit Edit) bool {
-	if _, stored := in.stored.Field(edit.Field); !stored || edit.Op != EditResetField {
-		return false
+// defaultOf gives nil for a field that starts as null. Its Default is then only the zero of its type.
+func defaultOf(field *storage.Field) storage.Value {
+	if field.Nullable {
+		return nil
 	}
-	_, err := in.fieldIndex(edit.Field)
-	return err != nil
+	return field.Default
 }
 
-// checkTyped checks a value that a person typed for a field, and turns the entity names in it into keys.
-func (in *Instance) checkTyped(field storage.Field, typed *jsonc.Node) (*jsonc.Node, error) {
-	value, err := field.Decode(typed)
-	switch {
-	case err != nil:
-		err = withoutPlace(err)
-	case value == nil:
-		return typed, nil
-	default:
-		value = storage.MapRefs(value, func(ref storage.Ref) storage.Ref {
-			if ref == "" {
-				return ""
-			}
-			target, lookupErr := in.entity.world.Lookup(string(ref))
-			err = cmp.Or(err, lookupErr)
-			return refTo(target)
-		})
+// discardTuned puts a tuned field back to what the files hold.
+func (in *Instance) discardTuned(name string) error {
+	tuning, field, index := &in.entity.world.run.tuning, in.fieldCalled(name), in.storedIndex(name)
+	if _, tuned := tuning.Find(in, field); !tuned {
+		return in.errNothingToDiscard(name)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s.%s: %w", in.TypeName(), field.Name, err)
+	if index >= 0 && in.behavior != nil {
+		if err := in.takeFrom(in.filed(), index); err != nil {
+			return err
+		}
+	} else {
+		in.stored = in.stored.Without(name)
+		if stored, found := in.filedValue(name); found {
+			in.stored = in.stored.With(stored)
+		}
 	}
-	return field.Type.Encode(value)
+	tuning.Forget(in, field)
+	return nil
+}
+
+// fieldCalled gives the field that a stored name means, or else one that has nothing but that name.
+func (in *Instance) fieldCalled(name string) storage.Field {
+	if index := in.storedIndex(name); index >= 0 {
+		return in.Type().Schema().Fields[index]
+	}
+	return storage.Field{Name: name}
+}
+
+func (in *Instance) errNothingToDiscard(name string) error {
+	return fmt.Errorf("%s on entity %q has no tuned or unused value called %q", in.TypeName(), in.entity.name, name)
+}
+
+// dropsOrphan reports whether an edit takes out a stored value that no field takes.
+func (in *Instance) dropsOrphan(edit Edit) bool {
+	if !slices.ContainsFunc(in.orphans(), func(orphan storage.Orphan) bool { return orphan.Name == edit.Field }) {
+		return false
+	}
+	if edit.Op == EditDiscardField {
+		// A tuned value that a reload has left with no field is in no file.
+		tuned, found := in.entity.world.run.tuning.Find(in, in.fieldCalled(edit.Field))
+		return !found || tuned.Field != edit.Field
+	}
+	_, err := in.fieldIndex(edit.Field)
+	return edit.Op == EditResetField && err != nil
+}
+
+// orphanToDrop gives the script and the name of the orphan that an edit takes out, or nil.
+func (e *Entity) orphanToDrop(edit Edit) (*Instance, string) {
+	if e == nil {
+		return nil, ""
+	}
+	if in := e.world.run.store.nth(e, edit.Script, edit.Nth); in != nil && in.dropsOrphan(edit) {
+		return in, edit.Field
+	}
+	return nil, ""
+}
+
+// discardOrphan leaves a value of the same name that a field does take.
+func (in *Instance) discardOrphan(name string) {
+	orphans := in.orphans()
+	in.stored = in.stored.Without() // a copy
+	in.stored.Fields = slices.DeleteFunc(in.stored.Fields, func(stored storage.StoredField) bool {
+		return stored.Name == name && slices.ContainsFunc(orphans, func(orphan storage.Orphan) bool { return orphan.Data == stored.Data })
+	})
+	tuning := &in.entity.world.run.tuning
+	tuning.Forget(in, storage.Field{Name: name})
+	if in.origin().File != "" {
+		tuning.DiscardOrphan(in, name)
+	}
 }

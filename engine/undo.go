@@ -43,6 +43,8 @@ func describeEdit(e *Entity, edit Edit) string {
 	switch edit.Op {
 	case EditSetField, EditResetField:
 		doing = fmt.Sprintf("changing %s.%s on", edit.Script, edit.Field)
+	case EditDiscardField:
+		doing = fmt.Sprintf("discarding %s.%s on", edit.Script, edit.Field)
 	case EditSetEnabled, EditSetComponent:
 		doing = fmt.Sprintf("setting %s on", edit.Script)
 	case EditAddScript:

@@ -1094,6 +1094,16 @@ declare module "filbert" {
     /** The names that stored data may still have for this field. */
     formerly?: string | string[];
     tooltip?: string;
+    /** The heading under which the inspector shows it. */
+    group?: string;
+  }
+
+  export interface ButtonOptions {
+    /** The default is the method's name. */
+    label?: string;
+    tooltip?: string;
+    /** The heading under which the inspector shows it. */
+    group?: string;
   }
 
   type FieldContext = ClassFieldDecoratorContext | ClassAccessorDecoratorContext;
@@ -1104,6 +1114,10 @@ declare module "filbert" {
 
   /** Makes every live reload of its class reset a field. */
   export function transient(value: unknown, context: FieldContext): void;
+
+  /** Gives a script's method a button in the inspector. A click during Play calls it with no arguments. */
+  export function button(method: () => unknown, context: ClassMethodDecoratorContext): void;
+  export function button(options?: ButtonOptions): (method: () => unknown, context: ClassMethodDecoratorContext) => void;
 
   /** What a pending wait rejects with when its script or task ends. It is never reported. */
   export class Cancelled extends Error {}

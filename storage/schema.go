@@ -25,6 +25,16 @@ type Field struct {
 	Max     *float64 `json:"max,omitempty"`
 	Step    *float64 `json:"step,omitempty"`
 	Tooltip string   `json:"tooltip,omitempty"`
+	// Group is the heading under which the inspector shows it, if any.
+	Group string `json:"group,omitempty"`
+}
+
+// Button is a method of a script that the inspector offers to call.
+type Button struct {
+	Method  string `json:"method"`
+	Label   string `json:"label"`
+	Tooltip string `json:"tooltip,omitempty"`
+	Group   string `json:"group,omitempty"`
 }
 
 // DefaultData gives the default as JSON, or nil if it is not known.
@@ -75,6 +85,7 @@ type Schema struct {
 	Name     string   `json:"name"`
 	Formerly []string `json:"formerly,omitempty"`
 	Fields   []Field  `json:"fields"`
+	Buttons  []Button `json:"buttons,omitempty"`
 	// Order places the type's hooks before or after those of other types.
 	Order int `json:"order,omitempty"`
 	// MemorySize is the size of each instance's raw memory, in bytes.

@@ -41,6 +41,8 @@ type StoredField struct {
 	Played bool
 	// Orphan marks a captured value that did not fit its field. It wins once it fits.
 	Orphan bool
+	// Hides is the prefab's value of the same name that this one overrides, or nil.
+	Hides *StoredField
 }
 
 // ScriptFields is what is stored for one script on one entity. Copies of a

@@ -100,5 +100,8 @@ const (
 // PreludeName is the file name that stack frames in the module's own code have.
 const PreludeName = prelude.FileName
 
+// Inherits reports whether ancestor is object, or is on its prototype chain.
+func Inherits(object, ancestor *goja.Object) bool { return objects.Inherits(object, ancestor) }
+
 // BackingName is the hidden property that holds the value of a @field with a setter.
 func BackingName(field string) string { return objects.BackingName(field) }

@@ -2,6 +2,7 @@ package authoring
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -12,16 +13,16 @@ import (
 )
 
 // Game is the running game, as Keep needs it.
-type Game[Owner any] interface {
-	// Locate says where an owner's values belong.
-	Locate(owner Owner) Target
+type Game[Owner comparable] interface {
+	// Locate says where a value belongs.
+	Locate(value Tuned[Owner]) Target
 	// Content gives a file as the game last read it, or nil if it has not.
 	Content(file string) []byte
-	// Rewrite is this package's Rewrite, and also tells the game of the result.
+	// Rewrite is this package's Rewrite, and also tells the game of the result, which then calls Compare.
 	Rewrite(file string, patch Patch) error
 }
 
-// Target is where one script's tuned values belong.
+// Target is where a tuned value belongs.
 type Target struct {
 	// Script has no Entity.Origin.File if it was made in play.
 	Script
@@ -32,20 +33,20 @@ type Target struct {
 	IDOf func(key storage.Ref) (storage.Ref, error)
 }
 
-// Keep writes the values to their files, forgets them, and gives their number. A
-// value that it cannot write stays, and the error says why.
+// Keep writes the waiting values to their files, and gives the number that it stored. A
+// value that it cannot write goes on waiting, and the error says why.
 func (t *Tuning[Owner]) Keep(game Game[Owner]) (kept int, err error) {
 	var problems diag.List
-	byFile := map[string][]Owner{}
-	for _, owner := range slices.Clone(t.owners) {
-		target := game.Locate(owner)
+	byFile := map[string][]Tuned[Owner]{}
+	for _, value := range t.Waiting() {
+		target := game.Locate(value)
 		if file := target.Entity.Origin.File; file != "" {
-			byFile[file] = append(byFile[file], owner)
+			byFile[file] = append(byFile[file], value)
 			continue
 		}
-		problems = append(problems, diag.Errorf(diag.Place{}, "%s on entity %q was made in play, so no file can keep its values", target.name(), target.Entity.Name))
+		problems = append(problems, diag.Errorf(diag.Place{}, "%s on entity %q was made in play, so no file can keep its %s", target.name(), target.Entity.Name, value.Field))
 		if target.Destroyed {
-			t.forgetOwner(owner)
+			t.stopWaiting([]int{value.serial})
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
@@ -56,27 +57,30 @@ func (t *Tuning[Owner]) Keep(game Game[Owner]) (kept int, err error) {
 	return kept, problems.Err()
 }
 
-func (t *Tuning[Owner]) keepIn(game Game[Owner], file string, owners []Owner) (written int, problems diag.List) {
-	type ownedField struct {
-		owner Owner
-		field storage.Field
+func (t *Tuning[Owner]) keepIn(game Game[Owner], file string, values []Tuned[Owner]) (kept int, problems diag.List) {
+	latest := map[spot]Tuned[Owner]{}
+	for _, value := range t.values {
+		latest[game.Locate(value).spot(value.Field, value.Orphan)] = value
 	}
-	var settled []ownedField // to forget, but only once the file is safely written
+	written := map[spot]bool{}
+	var settled []int // the serials of those that need wait no longer, once the file is safely written
 	err := game.Rewrite(file, func(root *jsonc.Node) error {
 		versions := fileVersions{patched: root, onDisk: root.Clone()}
 		versions.known, _ = jsonc.Parse(file, game.Content(file)) // nil if the game has not read it
-		for _, owner := range owners {
-			target := game.Locate(owner)
-			for _, value := range t.values[owner] {
-				err := target.write(versions, value)
-				if err == nil {
-					written++
-				} else {
-					problems = append(problems, diag.Errorf(diag.Place{File: file}, "%s.%s on entity %q is not kept: %v", target.name(), value.field, target.Entity.Name, err))
-				}
-				if err == nil || target.Destroyed {
-					settled = append(settled, ownedField{owner: owner, field: storage.Field{Name: value.field}})
-				}
+		for _, value := range values {
+			target := game.Locate(value)
+			at := target.spot(value.Field, value.Orphan)
+			err := checkAgreement(game, value, latest[at])
+			if err == nil {
+				err = target.write(versions, value.Field, value.Data, value.Orphan)
+			}
+			if err == nil {
+				written[at] = true
+			} else {
+				problems = append(problems, diag.Errorf(diag.Place{File: file}, "%s.%s on entity %q is not kept: %v", target.name(), value.Field, target.Entity.Name, err))
+			}
+			if err == nil || target.Destroyed {
+				settled = append(settled, value.serial)
 			}
 		}
 		return nil
@@ -84,10 +88,54 @@ func (t *Tuning[Owner]) keepIn(game Game[Owner], file string, owners []Owner) (w
 	if err != nil {
 		return 0, append(problems, diag.From(err)...)
 	}
-	for _, value := range settled {
-		t.Forget(value.owner, value.field)
+	t.stopWaiting(settled)
+	return len(written), problems
+}
+
+// stopWaiting drops those of some values that are still waiting.
+func (t *Tuning[Owner]) stopWaiting(serials []int) {
+	t.drop(func(v Tuned[Owner]) bool { return !v.inFile && slices.Contains(serials, v.serial) })
+}
+
+// spot is the place of one value in a file. All the spawned copies of a prefab share it.
+type spot struct {
+	origin        scenefile.Origin
+	script, field string
+	nth           int
+	orphan        bool
+}
+
+func (t Target) spot(name string, orphan bool) spot {
+	return spot{origin: t.Entity.Origin, script: t.name(), field: t.field(name, orphan).Name, nth: t.Nth, orphan: orphan}
+}
+
+// field gives the field that a tuned value is for, or else one that has nothing but its name.
+func (t Target) field(name string, orphan bool) storage.Field {
+	if t.Schema != nil && !orphan {
+		if index := t.Schema.StoredIndex(name); index >= 0 {
+			return t.Schema.Fields[index]
+		}
 	}
-	return written, problems
+	return storage.Field{Name: name}
+}
+
+// checkAgreement refuses a value if another copy of its prefab was later given a different one.
+func checkAgreement[Owner comparable](game Game[Owner], value, latest Tuned[Owner]) error {
+	asWritten := func(v Tuned[Owner]) string {
+		if v.Data == nil {
+			return "a reset"
+		}
+		target := game.Locate(v)
+		data, err := target.withIDs(target.field(v.Field, v.Orphan).Type, v.Data)
+		if err != nil {
+			return v.Data.String() // writing it says why it cannot be kept
+		}
+		return data.String()
+	}
+	if own, other := asWritten(value), asWritten(latest); own != other {
+		return fmt.Errorf("a prefab has one value for all its copies, and after this one's %.60s another copy was given %.60s; discard this one, or set it again to keep it instead", own, other)
+	}
+	return nil
 }
 
 // fileVersions is one file in three states. Where known and onDisk differ, someone else has edited it.
@@ -95,8 +143,8 @@ type fileVersions struct {
 	known, onDisk, patched *jsonc.Node
 }
 
-func (t Target) write(file fileVersions, value tunedValue) error {
-	if file.known != nil && t.storedText(file.onDisk, value.field) != t.storedText(file.known, value.field) {
+func (t Target) write(file fileVersions, name string, data *jsonc.Node, orphan bool) error {
+	if file.known != nil && t.storedText(file.onDisk, name) != t.storedText(file.known, name) {
 		return errors.New("the file's own value was edited meanwhile, and that edit stands")
 	}
 	entry, err := t.Entity.entry(file.patched)
@@ -107,15 +155,10 @@ func (t Target) write(file fileVersions, value tunedValue) error {
 	if script.find(entry) == nil && !t.Entity.overridesPrefab(entry) {
 		return errors.New("the file no longer has that script there")
 	}
-	field, data := storage.Field{Name: value.field}, value.data
-	if t.Schema != nil {
-		if index := t.Schema.StoredIndex(value.field); index >= 0 {
-			field = t.Schema.Fields[index]
-			data, err = t.withIDs(field.Type, data)
-			if err != nil {
-				return err
-			}
-		}
+	field := t.field(name, orphan)
+	data, err = t.withIDs(field.Type, data)
+	if err != nil {
+		return err
 	}
 	return script.SetField(field, data)(file.patched)
 }

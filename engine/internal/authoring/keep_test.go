@@ -25,7 +25,8 @@ func newGame(t *testing.T, entries string) *game {
 
 func (g *game) Content(string) []byte { return []byte(g.known) }
 
-func (g *game) Locate(owner string) authoring.Target {
+func (g *game) Locate(value authoring.Tuned[string]) authoring.Target {
+	owner := value.Owner
 	schema := &storage.Schema{Name: "Door", Formerly: []string{"Gate"}, Fields: []storage.Field{speed, target}}
 	script := authoring.Script{Entity: entity(owner, ""), Type: "Door", Schema: schema}
 	if owner == "made" {
@@ -51,7 +52,9 @@ func (g *game) keep(wantKept, wantLeft int) error {
 func TestKeepWritesTheLastValueUnderPresentNames(t *testing.T) {
 	g := newGame(t, `{ "id": "a", "scripts": [{ "type": "Gate", "fields": { "pace": 1 } }] }`)
 	g.Set("a", storage.Field{Name: "pace"}, jsonc.NewNumber(2))
-	if !g.Has("a", speed) || g.Has("b", speed) {
+	_, onA := g.Find("a", speed)
+	_, onB := g.Find("b", speed)
+	if !onA || onB {
 		t.Error("a tuned value must follow its field's rename, on its own script alone")
 	}
 	g.Set("a", speed, jsonc.NewNumber(3))

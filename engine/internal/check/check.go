@@ -20,6 +20,8 @@ type Engine interface {
 	ScriptNames() (names []string, complete bool)
 	// Schema finds a script type by its present or former name, or gives nil.
 	Schema(script string) *storage.Schema
+	// Extends reports whether a script type is another, or a subclass of it.
+	Extends(script, base string) bool
 	// Build makes a file's entities as play would, in scene order, but runs no code.
 	// It gives the warnings that play would give of the file and its components.
 	Build(scene *scenefile.Scene, kind scenefile.Kind) ([]Entity, diag.List)

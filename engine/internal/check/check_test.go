@@ -31,6 +31,8 @@ func (c code) ScriptNames() ([]string, bool) { return slices.Sorted(maps.Keys(sc
 
 func (code) Schema(script string) *storage.Schema { return schemas[script] }
 
+func (code) Extends(script, base string) bool { return script == base }
+
 func (code) Build(scene *scenefile.Scene, _ scenefile.Kind) (entities []check.Entity, _ diag.List) {
 	for _, e := range scene.Entities {
 		entities = append(entities, check.Entity{Key: scene.Root + e.Key, Name: e.Name, CopyKey: scene.Root, Scripts: scene.Scripts.Scripts(e.Key)})

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -112,7 +111,7 @@ func (f fileChecker) checkTarget(t storage.Type, value storage.Value, at site) {
 	switch value := value.(type) {
 	case string:
 		if value != "" && t.Kind.Traits().Path {
-			if err := f.findFile(value); err != nil {
+			if err := f.disk.Find(value); err != nil {
 				f.add(diag.Warnf(at.place, "%s: %v", at.label, err))
 			}
 		}
@@ -123,27 +122,9 @@ func (f fileChecker) checkTarget(t storage.Type, value storage.Value, at site) {
 	}
 }
 
-func (c *checker) findFile(path string) error {
-	name, err := scenefile.CleanPath(path)
-	if err != nil || c.disk.Files == nil {
-		return err
-	}
-	if info, err := fs.Stat(c.disk.Files, name); err != nil || info.IsDir() {
-		return c.disk.Missing(name)
-	}
-	return nil
-}
-
-// mayHave reports whether an entity could have a script of some type, or of a subclass.
-// Schemas do not say what extends what, so any script with all the type's fields passes.
+// mayHave reports whether an entity has a script of some type or of a subclass, or one whose code is missing and could be that.
 func (c *checker) mayHave(e *Entity, typeName string) bool {
-	wanted := c.engine.Schema(typeName)
 	return slices.ContainsFunc(e.Scripts, func(stored *storage.ScriptFields) bool {
-		schema := c.engine.Schema(stored.Type)
-		if wanted == nil || schema == nil {
-			return true
-		}
-		lacks := func(field storage.Field) bool { return schema.Index(field.Name) < 0 }
-		return !slices.ContainsFunc(wanted.Fields, lacks)
+		return c.engine.Schema(typeName) == nil || c.engine.Schema(stored.Type) == nil || c.engine.Extends(stored.Type, typeName)
 	})
 }

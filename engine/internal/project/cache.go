@@ -19,10 +19,11 @@ type Cache struct {
 	fetch  Reader
 	limits scenefile.Limits
 
-	good    map[string][]byte
-	seen    map[string][]byte           // nil for a file that was missing
-	prefabs map[string]*scenefile.Scene // by the name as it was asked for, so that a spawn need not clean it
-	warned  map[string]bool
+	good     map[string][]byte
+	seen     map[string][]byte           // nil for a file that was missing
+	prefabs  map[string]*scenefile.Scene // by the name as it was asked for, so that a spawn need not clean it
+	expanded map[string]*scenefile.Scene
+	warned   map[string]bool
 }
 
 // NewCache makes a cache that begins with the files of a Snapshot, or empty, and gets any others from fetch.
@@ -30,6 +31,7 @@ func NewCache(snapshot map[string][]byte, fetch Reader, limits scenefile.Limits)
 	c := &Cache{
 		fetch: fetch, limits: limits,
 		good: map[string][]byte{}, seen: map[string][]byte{}, prefabs: map[string]*scenefile.Scene{}, warned: map[string]bool{},
+		expanded: map[string]*scenefile.Scene{},
 	}
 	for name, data := range snapshot {
 		c.seen[name], c.good[name] = data, data
@@ -58,6 +60,7 @@ func (c *Cache) Seen(name string) (data []byte, inUse bool) {
 // Forget takes a file out of use, so that it is fetched again and its warnings are given again.
 func (c *Cache) Forget(name string) {
 	c.ForgetWarnings()
+	clear(c.expanded)
 	delete(c.good, name)
 	delete(c.seen, name)
 }
@@ -99,6 +102,22 @@ func (c *Cache) Prefab(path string) (*scenefile.Scene, error) {
 	return prefab, nil
 }
 
+// Expanded is Expand for a file that is in use. It fetches nothing, and gives the same Scene until a file is replaced.
+func (c *Cache) Expanded(name string, kind scenefile.Kind) (*scenefile.Scene, error) {
+	if scene := c.expanded[name]; scene != nil {
+		return scene, nil
+	}
+	var read Reader = func(name string) ([]byte, error) {
+		if good := c.good[name]; good != nil {
+			return good, nil
+		}
+		return nil, missingFile{name: name}
+	}
+	scene, err := read.Expand(name, kind, c.limits)
+	c.expanded[name] = scene
+	return scene, err
+}
+
 // Replace offers a file's new content. It is the good content while try runs, and
 // stays so if try succeeds. Either way it has been seen.
 func (c *Cache) Replace(name string, data []byte, try func() error) error {
@@ -109,6 +128,7 @@ func (c *Cache) Replace(name string, data []byte, try func() error) error {
 		return err
 	}
 	clear(c.prefabs) // any of them may hold this file
+	clear(c.expanded)
 	return nil
 }
 

@@ -76,6 +76,18 @@ func (d Disk) open(name string) (fs.File, error) {
 	return d.Files.Open(name)
 }
 
+// Find gives an error unless a path, as people write it, is that of a file. A world with no files has nothing to go by.
+func (d Disk) Find(path string) error {
+	name, err := scenefile.CleanPath(path)
+	if err != nil || d.Files == nil {
+		return err
+	}
+	if info, err := fs.Stat(d.Files, name); err != nil || info.IsDir() {
+		return d.Missing(name)
+	}
+	return nil
+}
+
 // Missing gives the error for a file that is not there, with the name that was probably meant.
 func (d Disk) Missing(name string) error { return missingFile{name: name, hint: d.hint(name)} }
 

@@ -211,6 +211,9 @@ func (r *reader) fields(at context, values *jsonc.Node, into *storage.ScriptFiel
 		}
 		mark(&field)
 		if inherited && !field.Orphan {
+			if hidden, found := into.Field(name); found {
+				field.Hides = &hidden
+			}
 			into.Fields = slices.DeleteFunc(into.Fields, func(f storage.StoredField) bool { return f.Name == name })
 		}
 		into.Fields = append(into.Fields, field)
@@ -230,6 +233,7 @@ func (r *reader) saved(file string, node *jsonc.Node) *Saved {
 	r.wholeNumber(file, node, "gameVersion", &saved.GameVersion)
 	r.readObjects(file, node, saved)
 	saved.Touches, saved.Characters = r.touches(file, node), r.texts(file, node, "characters", "an id")
+	saved.Tuned = r.tuned(file, node)
 	saved.ClassDefaults = r.member(file, node, "classDefaults", jsonc.Object)
 	if node.Get("seed") != nil {
 		saved.Seed = new(uint64)

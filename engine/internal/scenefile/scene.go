@@ -94,6 +94,7 @@ type Saved struct {
 
 	Touches    []Touch
 	Characters []string // the keys of the bodies that a platform would carry
+	Tuned      []Tuned
 
 	GameVersion int         // the game's own number for its saves
 	Source      *Scene      // Scene as play had it, or nil if that is not known
@@ -115,7 +116,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
-	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "touches", "characters", "objects", "statics", "aliases", "gameVersion", "source", "sources", "defaults", "classDefaults", "fieldClasses"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "touches", "characters", "tuned", "objects", "statics", "aliases", "gameVersion", "source", "sources", "defaults", "classDefaults", "fieldClasses"}
 	transformKeys = []string{"position", "rotation", "scale"}
 	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory", "madeFrom"}
 )

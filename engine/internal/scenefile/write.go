@@ -59,6 +59,7 @@ func (s *Saved) node() *jsonc.Node {
 	}
 	setFilled(node, "touches", touchesNode(s.Touches))
 	setFilled(node, "characters", textsNode(s.Characters))
+	setFilled(node, "tuned", tunedNode(s.Tuned))
 	s.writeObjects(node)
 	addUnknown(node, s.Unknown)
 	return node

@@ -3,6 +3,7 @@ package calls
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dop251/goja"
 
@@ -21,12 +22,45 @@ type Decorated struct {
 }
 
 // Decorations lists a class's decorated members, a base's first.
-func (r *Runtime) Decorations(class *goja.Object) (members []Decorated) {
+func (r *Runtime) Decorations(class *goja.Object) []Decorated {
+	return r.decorated(class, prelude.DecorationsKey)
+}
+
+// Buttons lists a class's @button methods, a base's first. A subclass may give one other options.
+func (r *Runtime) Buttons(class *goja.Object) (buttons []storage.Button, err error) {
+	for _, method := range r.decorated(class, prelude.ButtonsKey) {
+		button := storage.Button{Method: method.Name, Label: method.Name}
+		err := r.readingOptions(func(c *Call) error {
+			options := c.Options(Arg{method.Options, "they"}, "label", "tooltip", "group")
+			c.readText(options.Get("label"), &button.Label)
+			c.readText(options.Get("tooltip"), &button.Tooltip)
+			c.readText(options.Get("group"), &button.Group)
+			return nil
+		})
+		if err != nil {
+			return nil, fmt.Errorf("@button %s: %w", method.Name, err)
+		}
+		if i := slices.IndexFunc(buttons, func(base storage.Button) bool { return base.Method == button.Method }); i >= 0 {
+			buttons[i] = button
+		} else {
+			buttons = append(buttons, button)
+		}
+	}
+	return buttons, nil
+}
+
+func (c *Call) readText(option Arg, target *string) {
+	if option.Given() {
+		*target = c.Text(option)
+	}
+}
+
+func (r *Runtime) decorated(class *goja.Object, key string) (members []Decorated) {
 	metadata, _ := class.GetSymbol(r.metadata).(*goja.Object)
 	if metadata == nil {
 		return nil
 	}
-	list, _ := metadata.Get(prelude.DecorationsKey).(*goja.Object)
+	list, _ := metadata.Get(key).(*goja.Object)
 	if list == nil {
 		return nil
 	}
@@ -72,7 +106,7 @@ func (r *Runtime) readingOptions(read func(*Call) error) (err error) {
 
 // readOptions gives back those that say what the type is.
 func (c *Call) readOptions(field *storage.Field, arg Arg) values.TypeOptions {
-	options := c.Options(arg, "type", "enum", "min", "max", "step", "formerly", "tooltip")
+	options := c.Options(arg, "type", "enum", "min", "max", "step", "formerly", "tooltip", "group")
 	bound := func(key string) *float64 {
 		if option := options.Get(key); option.Given() {
 			return new(c.Finite(option))
@@ -83,9 +117,8 @@ func (c *Call) readOptions(field *storage.Field, arg Arg) values.TypeOptions {
 	if formerly := options.Get("formerly"); formerly.Given() {
 		field.Formerly = c.Texts(formerly)
 	}
-	if tooltip := options.Get("tooltip"); tooltip.Given() {
-		field.Tooltip = c.Text(tooltip)
-	}
+	c.readText(options.Get("tooltip"), &field.Tooltip)
+	c.readText(options.Get("group"), &field.Group)
 	return values.TypeOptions{Type: options.Get("type").Value, Enum: options.Get("enum").Value}
 }
 

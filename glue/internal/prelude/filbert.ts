@@ -40,6 +40,27 @@ export function transient(_value?: unknown, context?: ClassMemberDecoratorContex
   return (_later, later) => record(later, null);
 }
 
+const BUTTONS_KEY = "filbert.buttons";
+
+function recordButton(context: ClassMemberDecoratorContext, options: object): void {
+  if (context.kind !== "method") {
+    throw new TypeError(`@button goes on a method, and ${String(context.name)} is a ${context.kind}`);
+  }
+  if (typeof context.name !== "string" || context.private || context.static) {
+    throw new TypeError(`@button cannot go on ${String(context.name)}: the method must not be static, #private or keyed by a symbol`);
+  }
+  const inherited = (context.metadata[BUTTONS_KEY] ?? []) as Decoration[];
+  context.metadata[BUTTONS_KEY] = [...inherited, { name: context.name, isStatic: false, options }];
+}
+
+export function button(options?: object, context?: ClassMemberDecoratorContext): Decorator | undefined {
+  if (context) {
+    recordButton(context, {});
+    return undefined;
+  }
+  return (_value, later) => recordButton(later, options ?? {});
+}
+
 export class Cancelled extends Error {
   override name = "Cancelled";
 

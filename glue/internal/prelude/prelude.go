@@ -25,13 +25,16 @@ var built embed.FS
 var Types string
 
 // Exports are the names that the prelude adds to the module.
-var Exports = []string{"field", "transient", "Cancelled"}
+var Exports = []string{"field", "transient", "button", "Cancelled"}
 
 // FileName is the file name that stack frames in the prelude have.
 const FileName = "<filbert>"
 
-// DecorationsKey is where filbert.ts keeps its list in a class's metadata.
-const DecorationsKey = "filbert.decorations"
+// Where filbert.ts keeps its lists in a class's metadata.
+const (
+	DecorationsKey = "filbert.decorations"
+	ButtonsKey     = "filbert.buttons"
+)
 
 // platformGlobals are the names that platform.ts gives.
 var platformGlobals = strings.Fields("TextEncoder TextDecoder WeakRef FinalizationRegistry AbortSignal AbortController atob btoa process")

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/filbert/filbert/engine"
 )
 
 // command is one thing that an author can ask for, by typing .name or through a control of the page.
@@ -36,6 +38,8 @@ func init() {
 		{name: "reload", args: "[full]", help: "rescan and reload now; with full, in a fresh runtime", run: (*Console).reload},
 		{name: "restart", args: "SCRIPT[.METHOD]", help: "create one script's instances anew, or start its tasks of one method over", run: (*Console).restart},
 		{name: "set", args: "ENTITY.SCRIPT.FIELD JSON", help: "tune a field", run: (*Console).set},
+		{name: "reset", args: "ENTITY.SCRIPT.FIELD", help: "give a field its prefab's value, or its default", run: onMember(engine.EditResetField)},
+		{name: "press", args: "ENTITY.SCRIPT.METHOD", help: "call a @button method", run: onMember(engine.EditPressButton)},
 		{name: "keep", help: "write the tuned values to the scene or prefab", run: (*Console).keep, enabled: (*Console).hasTuned},
 		{name: "duplicate", args: "ENTITY", help: "copy an entity, with all that is under it", run: (*Console).duplicate},
 		{name: "parent", args: "ENTITY [under PARENT]", help: "give an entity another parent, or none; it stays where it is", run: (*Console).reparent},

@@ -57,6 +57,20 @@ func (c *Console) set(args string) error {
 	return c.World.Apply(engine.Edit{Op: engine.EditSetField, Entity: entity, Script: script, Field: field, Value: value})
 }
 
+// memberArgs matches ENTITY.SCRIPT.MEMBER.
+var memberArgs = regexp.MustCompile(`^(.+)\.([^.\s]+)\.([^.\s]+)$`)
+
+// onMember gives the command for an edit of one field or method.
+func onMember(op engine.EditOp) action {
+	return func(c *Console, args string) error {
+		parts := memberArgs.FindStringSubmatch(args)
+		if parts == nil {
+			return ErrUsage
+		}
+		return c.World.Apply(engine.Edit{Op: op, Entity: parts[1], Script: parts[2], Field: parts[3]})
+	}
+}
+
 func (c *Console) hasTuned() bool { return c.World.TunedCount() > 0 }
 
 func (c *Console) keep(string) error {
@@ -65,7 +79,7 @@ func (c *Console) keep(string) error {
 	case kept > 0:
 		c.Note(fmt.Sprintf("kept %d tuned value(s)", kept))
 	case err == nil:
-		c.Note("kept 0 tuned value(s): none is waiting. A value that came with a saved game must be set again to be kept")
+		c.Note("kept 0 tuned value(s): none is waiting")
 	}
 	return err
 }

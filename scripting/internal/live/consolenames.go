@@ -58,7 +58,8 @@ func (c *consoleScope) find(name string) *consoleName {
 	if script := r.types[name]; script != nil {
 		return given(script.class)
 	}
-	if api := r.b.Module.Get(name); api != nil {
+	api := r.b.Module.Get(name)
+	if api != nil && !givesWay(name) {
 		return given(api)
 	}
 	if _, isGlobal := r.b.Objects.Property(r.VM.GlobalObject(), name); isGlobal {
@@ -67,7 +68,10 @@ func (c *consoleScope) find(name string) *consoleName {
 	if name == "$file" {
 		return given(c.file)
 	}
-	return r.exportNamed(name)
+	if exported := r.exportNamed(name); exported != nil || api == nil {
+		return exported
+	}
+	return given(api)
 }
 
 // exportNamed gives nil if no file exports the name. A file that only passes another's variable on does not count as a second.

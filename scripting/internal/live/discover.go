@@ -182,6 +182,10 @@ func (t *reload) describe(k *scriptType) {
 	if err := t.readStatics(k); err != nil {
 		fail("%v", err)
 	}
+	k.schema.Buttons, err = t.b.Buttons(k.class)
+	if err != nil {
+		fail("%v", err)
+	}
 	k.defaults = t.shapeOfProbe(probe)
 	for _, decorated := range t.b.Decorations(k.class) {
 		if decorated.Static && !decorated.Transient {

@@ -41,6 +41,9 @@ func (r *Runtime) exportAs(c hookCall) goja.Value {
 	return nil
 }
 
+// givesWay is true for an export that the "filbert" module gained after its first release. A project's own of that name wins.
+func givesWay(name string) bool { return name == "button" }
+
 func (r *Runtime) exportAll(c hookCall) goja.Value {
 	v := c.version()
 	from, names := r.b.Module, r.b.Module.Keys()
@@ -49,7 +52,8 @@ func (r *Runtime) exportAll(c hookCall) goja.Value {
 	}
 	for _, name := range names {
 		declared := slices.ContainsFunc(v.file.Variables, func(variable *resolve.Variable) bool { return variable.Key == name })
-		if name != "default" && !v.unit.Exports[name] && !declared {
+		taken := from == r.b.Module && givesWay(name) && slices.Contains(v.module.aliases, name)
+		if name != "default" && !v.unit.Exports[name] && !declared && !taken {
 			v.module.alias(name, r.getter(from, name))
 		}
 	}

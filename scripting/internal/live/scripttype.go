@@ -47,6 +47,12 @@ type fieldSlot struct {
 func (k *scriptType) Schema() *storage.Schema { return k.schema }
 func (k *scriptType) Prototype() *goja.Object { return k.prototype }
 
+// Extends reports whether the class is the script of some name, or inherits from it.
+func (k *scriptType) Extends(script string) bool {
+	base := k.runtime.typeNamed(script)
+	return base != nil && seam.Inherits(k.prototype, base.prototype)
+}
+
 // make runs the constructor: on existing if that is not nil.
 func (k *scriptType) make(context seam.Context, existing *goja.Object) (*goja.Object, error) {
 	k.runtime.b.Handles.PrepareConstruction(existing)

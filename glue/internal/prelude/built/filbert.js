@@ -19,6 +19,7 @@ var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: tru
 var stdin_exports = {};
 __export(stdin_exports, {
   Cancelled: () => Cancelled,
+  button: () => button,
   field: () => field,
   transient: () => transient
 });
@@ -48,6 +49,24 @@ function transient(_value, context) {
     return void 0;
   }
   return (_later, later) => record(later, null);
+}
+const BUTTONS_KEY = "filbert.buttons";
+function recordButton(context, options) {
+  if (context.kind !== "method") {
+    throw new TypeError(`@button goes on a method, and ${String(context.name)} is a ${context.kind}`);
+  }
+  if (typeof context.name !== "string" || context.private || context.static) {
+    throw new TypeError(`@button cannot go on ${String(context.name)}: the method must not be static, #private or keyed by a symbol`);
+  }
+  const inherited = context.metadata[BUTTONS_KEY] ?? [];
+  context.metadata[BUTTONS_KEY] = [...inherited, { name: context.name, isStatic: false, options }];
+}
+function button(options, context) {
+  if (context) {
+    recordButton(context, {});
+    return void 0;
+  }
+  return (_value, later) => recordButton(later, options ?? {});
 }
 class Cancelled extends Error {
   name = "Cancelled";

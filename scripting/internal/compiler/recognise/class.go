@@ -157,7 +157,7 @@ func (r *recogniser) simplify(class *syntax.Class) *syntax.Class {
 			if name == "field" && hasOptions {
 				return syntax.Map(call, deferType)
 			}
-			decorated = decorated || name != "field" && name != "transient"
+			decorated = decorated || name != "field" && name != "transient" && name != "button"
 			return decorator
 		}).(ast.Expression))
 	}
@@ -185,7 +185,7 @@ func deferType(options ast.Node) ast.Node {
 	})
 }
 
-// dropInitializers takes out the calls that run the initializers that decorators add, as @field and @transient add none:
+// dropInitializers takes out the calls that run the initializers that decorators add, as the engine's own add none:
 //
 //	__publicField(this, "hp", __runInitializers(_init, 8, this, 100)), __runInitializers(_init, 11, this);
 func (r *recogniser) dropInitializers(node ast.Node) ast.Node {

@@ -263,6 +263,7 @@ export interface FieldSchema {
   max?: number;
   step?: number;
   tooltip?: string;
+  group?: string;
 }
 
 /** StoredMember is one member of a StoredClass. */

@@ -69,8 +69,19 @@ func (w *World) warnIfSoundMissing(asset string) {
 	if w.options.Files == nil {
 		return // the host finds its own sounds
 	}
-	if _, err := fs.Stat(w.options.Files, asset); err != nil && w.run.store.faults.firstWarning("sound "+asset) {
-		w.Report(diag.Warnf(diag.Place{}, "cannot play a sound: %v", w.disk.Missing(asset)))
+	missing := func() bool {
+		_, err := fs.Stat(w.options.Files, asset)
+		return err != nil
+	}
+	if !missing() {
+		return
+	}
+	describe := func() *diag.Diagnostic {
+		return diag.Warnf(diag.Place{}, "cannot play a sound: %v", w.disk.Missing(asset))
+	}
+	w.noteLack(lackKey{"sound", asset}, describe, missing)
+	if w.run.store.faults.firstWarning("sound " + asset) {
+		w.Report(describe())
 	}
 }
 

@@ -20,6 +20,22 @@ import (
 // broken, it checks only what does not depend on them.
 func (w *World) Check(files []string) diag.List { return check.Problems(w.disk, w.checked(), files) }
 
+// CheckInTurns is Check for a world that cannot wait: each call of next checks one file, until it is done. The scripts
+// must not change meanwhile. The open scene is checked too, wherever it is. Without withScripts, nothing is held against the scripts.
+func (w *World) CheckInTurns(files []string, withScripts bool) (next func() (problems diag.List, done bool)) {
+	var view check.Engine = w.checked()
+	if !withScripts {
+		view = scriptless{view}
+	}
+	return check.InTurns(w.disk, view, files, w.authored.Path)
+}
+
+// scriptless is a world that knows none of its scripts.
+type scriptless struct{ check.Engine }
+
+func (scriptless) ScriptNames() (names []string, complete bool) { return nil, false }
+func (scriptless) Schema(string) *storage.Schema                { return nil }
+
 // Prune removes from the files each value whose script has no field for it, and
 // says what it removed. Values of the wrong type, and those of unknown scripts, stay.
 func (w *World) Prune(files []string) (removed diag.List, err error) {

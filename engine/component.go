@@ -191,7 +191,7 @@ func (w *World) checkComponent(kind *structType, value reflect.Value) error {
 		}
 	}
 	if sprite, ok := pointer.(*Sprite); ok {
-		w.warnIfBadImage(sprite.Image)
+		w.warnIfBadImage(sprite.Image, true)
 	}
 	if checked, ok := pointer.(interface{ Check() error }); ok {
 		return checked.Check()

@@ -63,7 +63,7 @@ func (w *World) Draw(command DrawCommand) {
 		list = &w.run.drawing.frame
 	}
 	if w.hasRoomToDraw(len(*list)) {
-		w.warnIfBadImage(command.Image.Path)
+		w.warnIfBadImage(command.Image.Path, false)
 		*list = append(*list, command)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/png"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -64,12 +65,26 @@ func imagePath(written string) string {
 }
 
 // warnIfBadImage looks at each image once in a run. Play goes on without one that cannot be drawn.
-func (w *World) warnIfBadImage(name string) {
+// ofSprite is true if a sprite has it, so that the sprite's going mends it too.
+func (w *World) warnIfBadImage(name string, ofSprite bool) {
 	// With no files, the host finds its own images.
-	if name == "" || w.options.Files == nil || !w.run.playing || w.muted || !w.run.store.faults.firstWarning("image "+name) {
+	if name == "" || w.options.Files == nil || !w.run.playing {
 		return
 	}
-	if _, _, err := w.readPNG(name); err != nil {
-		w.Report(diag.Warnf(diag.Place{}, "cannot draw an image: %v", err))
+	w.askedAgain(lackKey{"image", name})
+	faults := &w.run.store.faults
+	// A rewind looks in silence, and leaves the telling to the next use.
+	if w.muted && !faults.firstWarning("muted image "+name) || !w.muted && !faults.firstWarning("image "+name) {
+		return
 	}
+	_, _, err := w.readPNG(name)
+	if err == nil {
+		return
+	}
+	describe := func() *diag.Diagnostic { return diag.Warnf(diag.Place{}, "cannot draw an image: %v", err) }
+	w.Report(describe())
+	w.noteLack(lackKey{"image", name}, describe, func() bool {
+		_, _, err := w.readPNG(name)
+		return err != nil && (!ofSprite || slices.ContainsFunc(w.Sprites(), func(e *Entity) bool { return componentOf[Sprite](e).Image == name }))
+	})
 }

@@ -90,17 +90,27 @@ const maxActionWarnings = 32
 func (w *World) CheckAction(name string) *diag.Diagnostic {
 	in := &w.input
 	in.state.NoteRead(name)
-	if !in.state.Lacks(name) || in.warned[name] || len(in.warned) == maxActionWarnings || w.muted {
+	if !in.state.Lacks(name) {
+		return nil
+	}
+	describe := func() *diag.Diagnostic {
+		return diag.Warnf(diag.Place{}, "%s maps no action %q, so it reads as 0", input.File, name).Suggest(name, in.state.Mapped())
+	}
+	replayed := in.sample.Action(name) != (Action{Name: name}) // a replay drives it
+	if !replayed {
+		w.noteLack(lackKey{"action", name}, describe, func() bool { return in.state.Lacks(name) })
+	}
+	if in.warned[name] || len(in.warned) == maxActionWarnings || w.muted {
 		return nil
 	}
 	if in.warned == nil {
 		in.warned = map[string]bool{}
 	}
 	in.warned[name] = true
-	if in.sample.Action(name) != (Action{Name: name}) {
-		return nil // a replay drives it
+	if replayed {
+		return nil
 	}
-	return diag.Warnf(diag.Place{}, "%s maps no action %q, so it reads as 0", input.File, name).Suggest(name, in.state.Mapped())
+	return describe()
 }
 
 // CheckHold gives a warning for an action that nothing maps and no script has read, and otherwise nil.

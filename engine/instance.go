@@ -29,6 +29,8 @@ type Instance struct {
 	enabled  bool // its own flag
 	doomed   bool // Destroy has been called on it, as opposed to on its entity
 	restored bool // its fields came from a saved game or from Recreate
+	// hadOrphans is true if a stored value went to no field when they were last applied.
+	hadOrphans bool
 
 	kind   BehaviorType
 	stored *storage.ScriptFields // shared with the scene and with other copies, so never changed in place

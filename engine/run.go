@@ -39,6 +39,7 @@ type run struct {
 	systems       systems
 	drawing       drawing
 	lastSound     SoundID
+	lacks         lacks
 
 	// What waits for the next drain.
 	doomed    []*Entity

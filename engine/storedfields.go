@@ -22,6 +22,7 @@ func (in *Instance) applyStored(before *storage.Binding) {
 	}
 	s := in.store()
 	binding := in.stored.Bind(in.kind.Schema())
+	in.hadOrphans = len(binding.Orphans) > 0
 	for _, orphan := range binding.Orphans {
 		s.warnOnce(orphan.Problem)
 	}

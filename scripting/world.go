@@ -14,6 +14,7 @@ type World struct {
 	scripts   *ScriptEngine
 	loader    *loader.Loader
 	listeners *listeners
+	fileCheck fileCheck
 }
 
 // NewWorld makes an empty world. Open a scene in it, then Play.

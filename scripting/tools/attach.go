@@ -36,7 +36,7 @@ type Session struct {
 // the console, problems, the timeline and the profiler. The input and the sound stay the host's, and the
 // functions of the world's options are still called. It prints nothing, so show the user [Session.URL].
 //
-// Attach before Open, for the page to hear the scene's warnings. The timeline needs [scripting.WorldOptions.History].
+// Attach before Open, for the console to have every log. The timeline needs [scripting.WorldOptions.History].
 func Attach(world *scripting.World, options AttachOptions) (*Session, error) {
 	if world == nil {
 		return nil, errors.New("tools.Attach needs a world")

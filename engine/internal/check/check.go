@@ -3,6 +3,8 @@
 package check
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -44,7 +46,33 @@ type Component struct {
 // Problems checks the scenes, prefabs and input map among files. While the scripts
 // are broken, it checks only what does not depend on them.
 func Problems(disk project.Disk, engine Engine, files []string) diag.List {
-	problems := checkAll(disk, engine, files).problems
+	return withSources(disk, checkAll(disk, engine, files).problems)
+}
+
+// InTurns is Problems, a file at each call of next, until that says it is done.
+// It also checks an open scene, if that is not "", whatever its name and wherever it is.
+func InTurns(disk project.Disk, engine Engine, files []string, open string) (next func() (problems diag.List, done bool)) {
+	c := newChecker(disk, engine)
+	turns := c.turns(files)
+	if open != "" && (!strings.HasSuffix(open, project.SceneSuffix) || !slices.Contains(files, open)) {
+		turns = slices.Insert(turns, 0, func() { c.checkOpenScene(open) })
+	}
+	return func() (diag.List, bool) {
+		if len(turns) == 0 {
+			return withSources(disk, c.problems), true
+		}
+		turns[0]()
+		turns = turns[1:]
+		return nil, false
+	}
+}
+
+// Covers reports whether a project's file is one that gets checked as a scene or a prefab.
+func Covers(name string) bool {
+	return strings.HasSuffix(name, project.SceneSuffix) || strings.HasSuffix(name, project.PrefabSuffix)
+}
+
+func withSources(disk project.Disk, problems diag.List) diag.List {
 	sources := map[string]string{}
 	for _, problem := range problems {
 		if _, read := sources[problem.File]; !read && problem.Line > 0 {
@@ -70,25 +98,44 @@ type checker struct {
 	prunable []storage.Orphan // the values whose field is gone
 }
 
-func checkAll(disk project.Disk, engine Engine, files []string) *checker {
+func newChecker(disk project.Disk, engine Engine) *checker {
 	c := &checker{disk: disk, engine: engine, sceneKeys: map[string]bool{}, reported: map[string]bool{}}
 	c.scriptNames, c.complete = engine.ScriptNames()
-	// Scenes go first, for their keys.
-	c.checkFiles(files, project.SceneSuffix, scenefile.AsScene)
-	c.checkFiles(files, project.PrefabSuffix, scenefile.AsPrefab)
-	if slices.Contains(files, input.File) {
-		c.checkInputMap()
-	}
-	c.checkDefaults()
 	return c
 }
 
-func (c *checker) checkFiles(files []string, suffix string, kind scenefile.Kind) {
+func checkAll(disk project.Disk, engine Engine, files []string) *checker {
+	c := newChecker(disk, engine)
+	for _, turn := range c.turns(files) {
+		turn()
+	}
+	return c
+}
+
+// turns gives the parts of the work, in order. Scenes go first, for their keys.
+func (c *checker) turns(files []string) []func() {
+	turns := slices.Concat(c.fileTurns(files, project.SceneSuffix, scenefile.AsScene), c.fileTurns(files, project.PrefabSuffix, scenefile.AsPrefab))
+	if slices.Contains(files, input.File) {
+		turns = append(turns, c.checkInputMap)
+	}
+	return append(turns, c.checkDefaults)
+}
+
+func (c *checker) fileTurns(files []string, suffix string, kind scenefile.Kind) (turns []func()) {
 	for _, name := range files {
 		if strings.HasSuffix(name, suffix) {
-			c.checkFile(name, kind)
+			turns = append(turns, func() { c.checkFile(name, kind) })
 		}
 	}
+	return turns
+}
+
+func (c *checker) checkOpenScene(name string) {
+	if _, err := c.disk.Read(name); errors.Is(err, fs.ErrNotExist) {
+		c.add(diag.Errorf(diag.Place{File: name}, "%v; the scene is taken up as soon as it is saved", err))
+		return
+	}
+	c.checkFile(name, scenefile.AsScene)
 }
 
 func (c *checker) checkInputMap() {

@@ -135,6 +135,17 @@ func (c *Cache) Replace(name string, data []byte, try func() error) error {
 // NoteMissing records that a file in use cannot be read. Its good content stays.
 func (c *Cache) NoteMissing(name string) { c.seen[name] = nil }
 
+// Deleted lists, in order, the files that are missing, and whose good content is still in use.
+func (c *Cache) Deleted() (names []string) {
+	for name, data := range c.seen {
+		if data == nil && c.good[name] != nil {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // Change is a file in use that is not as it was last seen.
 type Change struct {
 	Name string

@@ -17,6 +17,7 @@ import (
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/scripting/internal/state"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // Scripts is what a history needs of the code that runs in its world.
@@ -101,7 +102,7 @@ type History struct {
 	reloads  []int
 	rendered bool // a script's onRender has run
 	unkept   *unkept
-	inexact  bool // of the latest rewind
+	inexact  *diag.Diagnostic // nil unless the latest rewind was
 	// starting holds each root's build from when Play is noted until the runtime has loaded it.
 	starting []*project.Build
 
@@ -157,7 +158,7 @@ func (h *History) Timeline() Timeline {
 	}
 	t := Timeline{Loop: h.loop.seconds}
 	if h.world.Playing() {
-		t.Steps, t.Reloads, t.Looping, t.Inexact = h.steps, h.reloads, h.mode == looping, h.inexact
+		t.Steps, t.Reloads, t.Looping, t.Inexact = h.steps, h.reloads, h.mode == looping, h.inexact != nil
 	}
 	if r := h.replay; r != nil {
 		t.Replaying, t.Replayed, t.ReplaySteps = r.playback != nil, r.played, r.steps
@@ -211,6 +212,9 @@ func (h *History) Start(start engine.Start) {
 	if h.mode == live || h.mode == looping {
 		h.mode, h.starting = live, h.options.Project.Newest()
 		h.scripts.FindFallbacks(h.starting)
+		if h.replay != nil {
+			h.replay.superseded = true
+		}
 	}
 	h.ledger.Begin(h.mode == rewinding)
 	if h.mode != rewinding {
@@ -221,7 +225,7 @@ func (h *History) Start(start engine.Start) {
 
 func (h *History) notePlay(start engine.Start) {
 	h.library, h.loop = recording.Library{}, loop{seconds: h.loop.seconds}
-	h.unkept, h.inexact, h.recorder.uses = nil, false, map[string]int{}
+	h.unkept, h.inexact, h.recorder.uses = nil, nil, map[string]int{}
 	event := &recording.Event{
 		At: h.steps, Kind: recording.Play, Scene: start.Scene, Seed: start.Seed,
 		Files: map[string]*recording.Content{}, Code: h.stored(h.starting...), Data: h.library.Content(start.Game),

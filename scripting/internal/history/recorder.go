@@ -17,8 +17,9 @@ const (
 
 // recorder writes a history as it happens: to a recording, a kept session, both or neither.
 type recorder struct {
-	history *History
-	outputs []output
+	history  *History
+	outputs  []output
+	failures diag.List // of the outputs that have been dropped
 	// sinceLine and untilDigest count steps.
 	sinceLine, untilDigest int
 	// uses counts those of each host's call in the run. partsDue is for countUse.
@@ -53,7 +54,9 @@ func (r *recorder) flush() {
 	for i, out := range r.outputs {
 		if err := out.Flush(); err != nil {
 			r.outputs = slices.Delete(r.outputs, i, i+1)
-			r.history.world.Report(diag.Errorf(diag.Place{}, "%s, since it cannot be written: %v", out.failure, err))
+			failure := diag.Errorf(diag.Place{}, "%s, since it cannot be written: %v", out.failure, err)
+			r.failures = append(r.failures, failure)
+			r.history.world.Report(failure)
 			r.flush() // for the others
 			return
 		}

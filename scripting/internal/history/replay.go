@@ -18,6 +18,9 @@ type replay struct {
 	keepCode bool
 	version  int // the recording's format
 	maker    recording.Maker
+	builds   []*project.Build // the project's, when it began
+	// superseded is true once a run of the host's own has taken the place of the one that it played.
+	superseded bool
 
 	played, steps int // so far, and in all
 	seen          int // the history's steps at the last sync
@@ -87,7 +90,7 @@ func (h *History) beginReplay(file *recording.File, keepCode bool) *replay {
 		h.replay.dropWitness()
 	}
 	r := &replay{history: h, playback: h.newPlayback(file.Events), keepCode: keepCode, version: file.Version, maker: file.Maker, steps: file.Steps, seen: h.steps}
-	r.playback.digest = r.checkDigest
+	r.playback.digest, r.builds = r.checkDigest, h.options.Project.Newest()
 	h.mode, h.replay, h.playback = replaying, r, r.playback
 	return r
 }

@@ -79,9 +79,10 @@ func (h *History) judgeRewind(step int, failure error, difference string) {
 	case why == "" && difference != "":
 		why = difference + "; something that history does not keep has changed it, such as a host's call that is not Simulated"
 	}
-	h.inexact = why != ""
-	if h.inexact {
-		h.world.Report(diag.Warnf(diag.Place{}, "the rewind to step %d is not exact: %s", step, why))
+	h.inexact = nil
+	if why != "" {
+		h.inexact = diag.Warnf(diag.Place{}, "the rewind to step %d is not exact: %s", step, why)
+		h.world.Report(h.inexact)
 	}
 	h.warnOfUncheckedSystems()
 }

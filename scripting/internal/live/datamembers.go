@@ -168,7 +168,7 @@ func (d *dataClasses) describeMember(member declaredMember) storage.Field {
 		if member.field != nil {
 			at = member.owner.identity.version.file.PlaceOf(member.field)
 		}
-		d.warnOfMember(diag.Warnf(at, "%s.%s is stored with no type: %s", member.owner.newest().Name, member.name, diag.From(err)[0].Message))
+		d.warnOfMember(member.owner, diag.Warnf(at, "%s.%s is stored with no type: %s", member.owner.newest().Name, member.name, diag.From(err)[0].Message))
 		return storage.Field{Name: member.name, Type: storage.Type{Kind: storage.Any, Classes: d.lookup}, Loose: true}
 	}
 	return field
@@ -181,10 +181,9 @@ func (d *dataClasses) hasEffects(member declaredMember) bool {
 }
 
 // warnOfMember speaks during a reload, when checkDecoratedMembers reads them all, and not again each time that one is read.
-func (d *dataClasses) warnOfMember(warning *diag.Diagnostic) {
-	t := d.reloading
-	if t != nil && !slices.ContainsFunc(t.report.Warnings, func(other *diag.Diagnostic) bool { return other.Error() == warning.Error() }) {
-		t.report.Warnings = append(t.report.Warnings, warning)
+func (d *dataClasses) warnOfMember(owner *class, warning *diag.Diagnostic) {
+	if d.reloading != nil {
+		d.reloading.warnOfCode(owner.identity.version, warning)
 	}
 }
 

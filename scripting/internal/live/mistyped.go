@@ -68,6 +68,6 @@ func (t *reload) warnOfMistypedHooks(k *scriptType) {
 		}
 		warning := diag.Warnf(at, "%s.%s is not a hook, so the engine never calls it", k.schema.Name, name)
 		warning.Suggestion = hook.String()
-		t.report.Warnings = append(t.report.Warnings, k.module.unit.Explain(warning))
+		t.warnOfCode(k.module.version, k.module.unit.Explain(warning))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // module is one file across all its edits. Its variables live on scope, for old and new code alike.
@@ -30,6 +31,7 @@ type module struct {
 	// stream is where its top level's random numbers have got to.
 	stream    rand.PCG
 	scripts   []*scriptType
+	warnings  diag.List // about its code
 	unloaders []*goja.Object
 	cycle     []*module
 	seed      uint64

@@ -20,10 +20,11 @@ type reload struct {
 	*Runtime
 	journal
 	merges
-	root   *root
-	code   *unit.Code
-	report *Report
-	first  bool // nothing of this root has loaded before
+	root         *root
+	code         *unit.Code
+	report       *Report
+	first        bool                   // nothing of this root has loaded before
+	codeWarnings map[*version]diag.List // see warnings.go
 
 	// The files that changed, and those that import them, in the order that they run.
 	groups         [][]*module
@@ -89,6 +90,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		steps: map[*identity]reason{}, rebuilt: map[*identity]bool{}, suspect: map[*identity]bool{}, changed: map[*identity]bool{}, ancestries: map[*class][]*class{},
 		renamedFields: map[renamedField]string{}, justGained: map[gainedField]bool{}, mergedObjects: map[*goja.Object]bool{},
 		retimed: map[*identity]bool{}, addedFields: map[*scriptType][]*shape{}, resizedFields: map[*scriptType][]string{},
+		codeWarnings: map[*version]diag.List{},
 	}
 	t.guard = t.newGuard()
 	r.reloads++
@@ -103,6 +105,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		return nil, err
 	}
 	t.root.code = code
+	t.keepCodeWarnings()
 	t.announce()
 	return t.report, nil
 }

@@ -72,7 +72,7 @@ func (d *dataClasses) staticsOf(known *class) *staticFields {
 		declaresAny = declaresAny || member.owner == known
 	}
 	if declaresAny && found.schema.Name == "" {
-		d.warnOfMember(diag.Warnf(known.identity.place(), "the static @fields of this class are not saved, since it has no name of its own"))
+		d.warnOfMember(known, diag.Warnf(known.identity.place(), "the static @fields of this class are not saved, since it has no name of its own"))
 	}
 	if len(found.keys) == 0 || found.schema.Name == "" {
 		found = nil

@@ -66,6 +66,7 @@ type Loader struct {
 	warned  diag.List        // the build's warnings that the world has heard
 	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
 	runtime *live.Runtime
+	loads   uint64                 // see Loads
 	asked   bool                   // the host has asked for the reload that is running
 	lasts   func(path string) bool // nil unless KeepRuntime has been called
 }
@@ -300,6 +301,7 @@ func (l *Loader) loadLastGood(runtime *live.Runtime, root int) (*live.Report, er
 
 // load tries one build of a root in a runtime, and keeps how that went.
 func (l *Loader) load(runtime *live.Runtime, root int, build *project.Build, everything bool) (*live.Report, error) {
+	l.loads++
 	loaded := &l.loaded[root]
 	loaded.Seen, loaded.Err = build, build.Err
 	if build.Err != nil {

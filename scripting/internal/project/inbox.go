@@ -1,6 +1,7 @@
 package project
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -36,6 +37,13 @@ func (in *Inbox) post(hints []string) {
 	case in.signal <- struct{}{}:
 	default:
 	}
+}
+
+// Names reports whether a path that has been posted since the last Take passes a test.
+func (in *Inbox) Names(wanted func(path string) bool) bool {
+	in.lock.Lock()
+	defer in.lock.Unlock()
+	return slices.ContainsFunc(in.hints, wanted)
 }
 
 // Take gives the paths that may have changed, which are nil if any may have.

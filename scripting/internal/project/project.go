@@ -60,6 +60,7 @@ type Project struct {
 
 	lock    sync.Mutex
 	inboxes []*Inbox
+	saves   atomic.Uint64
 }
 
 // Root is the game's own scripts, or one mod's. Each is built and loaded on its own.
@@ -225,7 +226,11 @@ func (p *Project) Unsubscribe(in *Inbox) {
 	p.inboxes = slices.DeleteFunc(p.inboxes, func(other *Inbox) bool { return other == in })
 }
 
+// Saves goes up whenever any of the files may have changed.
+func (p *Project) Saves() uint64 { return p.saves.Load() }
+
 func (p *Project) post(hints []string) {
+	p.saves.Add(1)
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	for _, in := range p.inboxes {

@@ -13,7 +13,7 @@ func (s *Session) Attach(world *scripting.World) {
 	s.begin(context.Background(), world, time.Now)
 	s.attached = true
 	if world.ScenePath() != "" {
-		s.feed.Log(web.Note, "The tools were attached after the scene was opened. Earlier logs and warnings are not shown here.")
+		s.feed.Log(web.Note, "The tools were attached after the scene was opened. Earlier logs are not shown here.")
 	}
 }
 

@@ -29,7 +29,6 @@ func (s *Session) Listen(world *scripting.World) (stop func()) {
 
 func (s *Session) showProblem(problem *diag.Diagnostic) {
 	s.feed.Log(cmp.Or(reportLevels[problem.Severity], web.Error), strings.TrimSuffix(problem.Render(), "\n"))
-	s.problems.note(problem)
 }
 
 func (s *Session) showReload(report *scripting.ReloadReport) {
@@ -39,7 +38,6 @@ func (s *Session) showReload(report *scripting.ReloadReport) {
 		return
 	}
 	s.feed.Log(web.Reload, report.String())
-	s.problems.reloaded()
 }
 
 func (s *Session) showAsset(path string) {

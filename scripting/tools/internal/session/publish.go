@@ -30,7 +30,7 @@ func (s *Session) publish() {
 			state.Status, state.Assets = s.status(), &s.assets
 			state.Progress = &web.Progress{} // any rewind is over
 			state.Inspection = inspect(s.world, v.selection)
-			state.Problems = s.problems.list(s.world, s.TypeWarnings)
+			state.Problems = s.listProblems()
 			state.Profile = &s.profiler.latest
 		}
 		v.version, v.catalog = s.version, nil

@@ -109,8 +109,6 @@ func (s *Session) serveWaiting(events <-chan web.Event) {
 	for range len(events) {
 		s.handle(<-events)
 	}
-	s.problems.refresh(s.world.Options().Files, false)
-	s.problems.round++
 	if !s.world.Playing() {
 		s.console.Paused = false
 	}

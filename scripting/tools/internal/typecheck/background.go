@@ -2,7 +2,6 @@ package typecheck
 
 import (
 	"context"
-	"regexp"
 	"sync"
 	"sync/atomic"
 
@@ -91,8 +90,3 @@ func untold(problems diag.List, told map[string]bool) (news diag.List, present m
 	}
 	return news, present
 }
-
-var typeErrorCode = regexp.MustCompile(`^TS\d+: `)
-
-// IsWarning reports whether a diagnostic is one of tsc's.
-func IsWarning(problem *diag.Diagnostic) bool { return typeErrorCode.MatchString(problem.Message) }

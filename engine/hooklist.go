@@ -94,7 +94,7 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 	s.depth++
 	outermost := s.world.posts.enterPlay()
 	var err error
-	if s.world.profile == nil {
+	if s.world.profile == nil || s.world.muted {
 		err = in.behavior.Call(hook, args)
 	} else {
 		s.world.profile.measure(in, hook, func() { err = in.behavior.Call(hook, args) })

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -68,6 +69,8 @@ type Input struct {
 	held, ended Press
 	sample      InputSample
 	warned      map[string]bool // of unmapped actions
+	// whilePaused holds the latest value of each control that has moved. It is nil unless paused.
+	whilePaused map[string]float64
 }
 
 var centredPointer = Pointer{X: 0.5, Y: 0.5, Aspect: 16.0 / 9}
@@ -126,6 +129,35 @@ func (w *World) CheckHold(name string) *diag.Diagnostic {
 // SetControl reports a key or button (1 or 0) or an axis (-1 to 1), by its name in input.json.
 // For the PointerButton, call SetPointer first.
 func (in *Input) SetControl(name string, value float64) {
+	if in.whilePaused != nil {
+		in.whilePaused[name] = value
+		return
+	}
+	in.setControl(name, value)
+}
+
+// SetPaused is for a host that has stopped stepping. While paused, only where a control stands at the next step
+// counts: a key that is tapped does nothing, and one that is held is pressed then. Hold and Click always count.
+func (in *Input) SetPaused(paused bool) {
+	if !paused {
+		in.catchUp()
+		in.whilePaused = nil
+	} else if in.whilePaused == nil {
+		in.whilePaused = map[string]float64{}
+	}
+}
+
+func (in *Input) catchUp() {
+	if len(in.whilePaused) == 0 {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.whilePaused)) {
+		in.setControl(name, in.whilePaused[name])
+	}
+	clear(in.whilePaused)
+}
+
+func (in *Input) setControl(name string, value float64) {
 	in.state.SetControl(name, value)
 	if name != PointerButton {
 		return
@@ -140,9 +172,9 @@ func (in *Input) SetControl(name string, value float64) {
 
 // Click presses and releases the PointerButton where the pointer is.
 func (in *Input) Click() {
-	in.SetControl(PointerButton, 0)
-	in.SetControl(PointerButton, 1)
-	in.SetControl(PointerButton, 0)
+	in.setControl(PointerButton, 0)
+	in.setControl(PointerButton, 1)
+	in.setControl(PointerButton, 0)
 }
 
 // Hold keeps an action, mapped or not, at a value from the next step on. 0 lets go.
@@ -150,6 +182,7 @@ func (in *Input) Hold(action string, value float64) { in.state.Hold(action, valu
 
 // ReleaseControls lets go of every key, button and axis, as when the window loses focus. That clicks nothing.
 func (in *Input) ReleaseControls() {
+	clear(in.whilePaused)
 	in.state.ReleaseControls()
 	in.CancelClick()
 }
@@ -186,6 +219,7 @@ func (in *Input) restart() {
 
 // takeSample begins a step. tape may be nil.
 func (in *Input) takeSample(tape Tape) {
+	in.catchUp()
 	in.sample = InputSample{Actions: in.sample.Actions[:0], Pointer: in.Pointer(), Press: cmp.Or(in.ended, in.held)}
 	in.ended = Press{}
 	in.state.Take(func(action input.Action) { in.sample.Actions = append(in.sample.Actions, Action(action)) })

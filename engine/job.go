@@ -128,7 +128,7 @@ func (j *Job) run(payload any, sender *Entity) {
 	s.depth++
 	outermost := s.world.posts.enterPlay()
 	var err error
-	if s.world.profile == nil || j.owner == nil {
+	if s.world.profile == nil || s.world.muted || j.owner == nil {
 		err = j.Work.Run(j, payload, sender)
 	} else {
 		s.world.profile.measure(j.owner, NoHook, func() { err = j.Work.Run(j, payload, sender) })

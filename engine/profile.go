@@ -24,7 +24,7 @@ type profiler struct {
 	inner time.Duration
 }
 
-// SetProfiling starts timing hooks afresh, or stops.
+// SetProfiling starts timing hooks afresh, or stops. A muted world is not timed, so a rewind does not count.
 func (s *BehaviorStore) SetProfiling(on bool) {
 	s.world.profile = nil
 	if on {

@@ -32,6 +32,8 @@ type Timeline struct {
 	// Replaying is true until a replay is over. It has played Replayed of its ReplaySteps.
 	Replaying             bool
 	Replayed, ReplaySteps int
+	// ReplayReach is the highest that Steps will be in the rest of the replay, which may rewind or start again. With no replay it is 0.
+	ReplayReach int
 	// Inexact is true if the latest rewind of this run did not give what had been. A warning has said why.
 	Inexact bool
 }

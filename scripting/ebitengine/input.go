@@ -34,8 +34,6 @@ type padAxis struct {
 	sign float64
 }
 
-const deadZone = 0.15
-
 // controls reports only what changes, so that what the console's .point and .click do is not undone in the next tick.
 type controls struct {
 	values map[string]float64
@@ -73,8 +71,7 @@ func (c *controls) feed(input *engine.Input, screen image.Point) {
 		set(name, coarse(ebiten.StandardGamepadButtonValue(pad, button)))
 	}
 	for name, stick := range padAxes {
-		tilt := stick.sign * ebiten.StandardGamepadAxisValue(pad, stick.axis)
-		set(name, coarse(math.Copysign(max(0, math.Abs(tilt)-deadZone), tilt)/(1-deadZone)))
+		set(name, coarse(stick.sign*ebiten.StandardGamepadAxisValue(pad, stick.axis))) // the engine applies input.json's dead zone
 	}
 }
 

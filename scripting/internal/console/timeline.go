@@ -30,6 +30,8 @@ func (c *Console) seek(args string) error {
 		_, err := c.World.Rewind(from - max(step, 0))
 		return err
 	}
+	// The recording may have rewound meanwhile, and so no longer get that far.
+	step = min(step, c.World.Timeline().ReplayReach)
 	for at := c.World.Timeline(); at.Replaying && at.Steps < step && !c.interrupted(); at = c.World.Timeline() {
 		c.stepAndRender()
 		if c.Progress != nil {

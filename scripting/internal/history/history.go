@@ -148,6 +148,7 @@ type Timeline struct {
 	Looping               bool
 	Replaying             bool
 	Replayed, ReplaySteps int
+	ReplayReach           int
 	Inexact               bool
 }
 
@@ -162,6 +163,9 @@ func (h *History) Timeline() Timeline {
 	}
 	if r := h.replay; r != nil {
 		t.Replaying, t.Replayed, t.ReplaySteps = r.playback != nil, r.played, r.steps
+		if t.Replaying {
+			t.ReplayReach = r.reach[r.playback.next]
+		}
 	}
 	return t
 }

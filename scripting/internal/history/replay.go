@@ -22,9 +22,10 @@ type replay struct {
 	// superseded is true once a run of the host's own has taken the place of the one that it played.
 	superseded bool
 
-	played, steps int // so far, and in all
-	seen          int // the history's steps at the last sync
-	matched       int // the last step whose digest matched
+	played, steps int   // so far, and in all
+	reach         []int // for each event, the highest step from there on
+	seen          int   // the history's steps at the last sync
+	matched       int   // the last step whose digest matched
 	difference    *Difference
 
 	edited  bool     // the project's code stands in for the last recorded version
@@ -91,6 +92,10 @@ func (h *History) beginReplay(file *recording.File, keepCode bool) *replay {
 	}
 	r := &replay{history: h, playback: h.newPlayback(file.Events), keepCode: keepCode, version: file.Version, maker: file.Maker, steps: file.Steps, seen: h.steps}
 	r.playback.digest, r.builds = r.checkDigest, h.options.Project.Newest()
+	r.reach = make([]int, len(file.Events)+1)
+	for i, event := range slices.Backward(file.Events) {
+		r.reach[i] = max(event.At, r.reach[i+1])
+	}
 	h.mode, h.replay, h.playback = replaying, r, r.playback
 	return r
 }

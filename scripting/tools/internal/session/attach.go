@@ -34,6 +34,7 @@ func (s *Session) Frame(seconds float64, events <-chan web.Event) (steps int) {
 func (s *Session) Detach() {
 	clear(s.viewers)
 	s.adjustProfiler()
+	s.world.Input().SetPaused(false)
 	if s.world.Timeline().Loop > 0 {
 		s.world.Report(s.world.Loop(0))
 	}

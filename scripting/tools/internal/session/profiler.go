@@ -27,9 +27,17 @@ func (p *profiler) count(store *engine.BehaviorStore, steps int) {
 	if !p.on || p.steps < profileSteps {
 		return
 	}
-	p.latest, p.steps = web.Profile{Steps: p.steps}, 0
+	p.latest = web.Profile{Steps: p.steps}
 	for _, row := range store.Profile() {
 		p.latest.Rows = append(p.latest.Rows, web.ProfileRow{Script: row.Script, Hook: row.Hook, Calls: int(row.Calls), Millis: millis(row.Time)})
 	}
-	store.SetProfiling(true) // clears the counts
+	p.restart(store)
+}
+
+// restart drops what has been timed for the next table. It follows whatever runs hooks outside the steps that count is told of.
+func (p *profiler) restart(store *engine.BehaviorStore) {
+	if p.on {
+		p.steps = 0
+		store.SetProfiling(true) // clears the counts
+	}
 }

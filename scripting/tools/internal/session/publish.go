@@ -66,6 +66,7 @@ func (s *Session) status() *web.Status {
 		Attached:   s.attached,
 		History:    s.world.KeepsHistory(),
 		Replaying:  timeline.Replaying,
+		ReplayEnd:  timeline.ReplayReach,
 		Loop:       timeline.Loop,
 		Looping:    timeline.Looping,
 		Reloads:    timeline.Reloads[max(0, len(timeline.Reloads)-maxMarks):],
@@ -73,9 +74,6 @@ func (s *Session) status() *web.Status {
 	}
 	if !status.History {
 		status.Step = int(s.world.Time().Step)
-	}
-	if timeline.Replaying {
-		status.ReplayEnd = timeline.Steps + timeline.ReplaySteps - timeline.Replayed
 	}
 	return status
 }

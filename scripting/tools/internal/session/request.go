@@ -94,6 +94,7 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 func (s *Session) runLine(line string) error {
 	s.feed.Log(web.Input, line)
 	s.console.Run(line)
+	s.profiler.restart(s.world.Behaviors())
 	return nil
 }
 
@@ -104,6 +105,7 @@ func (s *Session) press(r web.Request) error {
 		args = string(r.Value)
 	}
 	err := s.console.Press(r.Do, args)
+	s.profiler.restart(s.world.Behaviors())
 	if errors.Is(err, console.ErrUsage) {
 		return badValue(r)
 	}

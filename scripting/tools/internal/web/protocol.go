@@ -64,7 +64,7 @@ type Status struct {
 	Attached   bool     `json:"attached"` // the game has a window of its own, with the input and the sound
 	History    bool     `json:"history"`  // the world can rewind
 	Replaying  bool     `json:"replaying"`
-	ReplayEnd  int      `json:"replayEnd"`          // the step at which the replay ends
+	ReplayEnd  int      `json:"replayEnd"`          // the furthest step that the rest of the replay reaches
 	Loop       float64  `json:"loop"`               // seconds that are played again after each save; 0 is off
 	Looping    bool     `json:"looping"`            // set while the loop feeds in old input
 	Reloads    []int    `json:"reloads,omitempty"`  // the steps at which code changed

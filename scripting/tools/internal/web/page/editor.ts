@@ -1,4 +1,5 @@
 import type { Connection } from "./connection";
+import { recall, remember } from "./memory";
 import type { Catalog, Status } from "./protocol";
 import { type Entity, World } from "./world";
 
@@ -8,7 +9,7 @@ export class Editor {
   status?: Status;
   catalog: Catalog = {};
   /** The selected entity's key, which unlike its id lasts through Play, Stop and rewind. */
-  selection = "";
+  selection = recall("selection");
   private readonly watchers: (() => void)[] = [];
 
   constructor(readonly connection: Connection) {}
@@ -34,6 +35,7 @@ export class Editor {
 
   select(key: string): void {
     this.selection = key;
+    remember("selection", key);
     this.world.stale = true;
     this.connection.tell({ do: "select", entity: key });
     for (const watcher of this.watchers) watcher();

@@ -28,6 +28,15 @@ export function setPressed(button: HTMLElement, pressed: boolean): void {
   button.setAttribute("aria-pressed", String(pressed));
 }
 
+/** Shows a number in a menu of numbers, adding a choice for one that was set some other way. */
+export function setChoice(menu: HTMLSelectElement, value: number, unit: string): void {
+  const options = [...menu.options];
+  if (!options.some((option) => Number(option.value) === value)) {
+    menu.add(new Option(`${value}${unit}`, String(value)), options.find((option) => Number(option.value) > value));
+  }
+  menu.value = String(value);
+}
+
 /** Reports whether keys pressed in target are typing, and so not for the game. */
 export function takesText(target: EventTarget | null): boolean {
   if (target instanceof HTMLInputElement) return !["checkbox", "range", "color"].includes(target.type);

@@ -1,11 +1,9 @@
 import type { Editor } from "./editor";
 import { takesText } from "./element";
+import type { Gamepads } from "./gamepad";
 
 const mouseButtons = ["MouseLeft", "MouseRight", "MouseMiddle"]; // in the bit order of PointerEvent.buttons
-/** In the order of the standard gamepad mapping. */
-const padButtons = "A B X Y LeftBumper RightBumper LeftTrigger RightTrigger Back Start LeftStick RightStick Up Down Left Right".split(" ");
-const padAxes = ["LeftX", "LeftY", "RightX", "RightY"];
-const deadZone = 0.15;
+const isApple = /Mac|iP/.test(navigator.platform);
 
 /** Sends the keyboard, the mouse and a gamepad to the game. */
 export class GameInput {
@@ -17,13 +15,14 @@ export class GameInput {
   /** ownsPointer says whether a pointer event on the surface is for the game. */
   constructor(
     private readonly editor: Editor,
+    private readonly gamepads: Gamepads,
     surface: HTMLElement,
     ownsPointer: (event: PointerEvent) => boolean,
   ) {
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("keyup", (event) => {
       // macOS reports no release for a key that goes up while Command is down.
-      if (event.key === "Meta") this.release();
+      if (event.key === "Meta" && isApple) this.release();
       else this.set(event.code, 0);
     });
     addEventListener("blur", () => this.release());
@@ -52,12 +51,7 @@ export class GameInput {
   /** Called once a frame, so that a fast mouse sends no more than the game can use. */
   poll(): void {
     this.sendPointer();
-    const pad = document.hasFocus() && this.editor.feedsInput ? navigator.getGamepads?.().find((found) => found?.connected) : undefined;
-    for (const [i, name] of padButtons.entries()) this.set(`Gamepad${name}`, coarse(pad?.buttons[i]?.value ?? 0));
-    for (const [i, name] of padAxes.entries()) {
-      const tilt = (pad?.axes[i] ?? 0) * (name.endsWith("Y") ? -1 : 1);
-      this.set(`Gamepad${name}`, coarse((Math.sign(tilt) * Math.max(0, Math.abs(tilt) - deadZone)) / (1 - deadZone)));
-    }
+    for (const [name, value] of this.gamepads.read(document.hasFocus() && this.editor.feedsInput)) this.set(name, value);
   }
 
   /** Lets go of everything, which clicks nothing. */
@@ -68,11 +62,11 @@ export class GameInput {
   }
 
   private press(event: KeyboardEvent): void {
-    if (!this.editor.feedsInput || event.defaultPrevented || event.metaKey || !event.code || takesText(event.target)) return;
+    if (!this.editor.feedsInput || event.defaultPrevented || !event.code || takesText(event.target)) return;
     this.set(event.code, 1);
     // The browser keeps its own shortcuts, and a focused control its keys.
-    const unclaimed = event.target === document.body || event.target instanceof HTMLCanvasElement;
-    if (unclaimed && !event.ctrlKey && !event.altKey && !/^(Tab|F\d+)$/.test(event.code)) event.preventDefault();
+    const unclaimed = document.activeElement === document.body || document.activeElement instanceof HTMLCanvasElement;
+    if (unclaimed && !event.ctrlKey && !event.altKey && !event.metaKey && !/^(Tab|F\d+)$/.test(event.code)) event.preventDefault();
   }
 
   private set(name: string, value: number): void {
@@ -86,9 +80,4 @@ export class GameInput {
     if (this.pointer) this.editor.connection.tell({ do: "pointer", value: this.pointer });
     this.pointer = undefined;
   }
-}
-
-/** Rounds away a stick's jitter, which would fill a recording. */
-function coarse(value: number): number {
-  return Math.round(value * 64) / 64;
 }

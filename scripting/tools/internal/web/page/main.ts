@@ -2,11 +2,13 @@ import { Connection, type LinkState } from "./connection";
 import { Editor } from "./editor";
 import { byId, setText, takesText } from "./element";
 import { applyFrame } from "./frame";
+import { Gamepads } from "./gamepad";
 import { GameInput } from "./input";
 import { Commands } from "./panels/commands";
 import { ConsolePanel } from "./panels/console";
 import { Dock } from "./panels/dock";
 import { deleteSelection, offerCreation } from "./panels/entities";
+import { prepareFocus } from "./panels/focus";
 import { Hierarchy } from "./panels/hierarchy";
 import { Inspector } from "./panels/inspector";
 import { prepareLayout } from "./panels/layout";
@@ -21,12 +23,13 @@ import { Images } from "./view/images";
 import { Viewport } from "./view/viewport";
 
 prepareLayout();
+prepareFocus();
 const connection = new Connection({ link, frame, refusal: (message) => toast("error", message) });
 const editor = new Editor(connection);
 const consolePanel = new ConsolePanel(connection);
 const images = new Images(redraw, warn);
 const viewport = new Viewport(editor, images);
-const input = new GameInput(editor, viewport.surface, (event) => viewport.gameOwns(event));
+const input = new GameInput(editor, new Gamepads(warn), viewport.surface, (event) => viewport.gameOwns(event));
 const speaker = new Speaker(warn);
 const commands = new Commands(connection);
 const toolbar = new Toolbar(editor, speaker);
@@ -54,13 +57,14 @@ function link(state: LinkState): void {
     catchingUp = true;
     editor.world.clear();
     consolePanel.clear();
-    editor.select(editor.selection);
     dock.requestProfile();
     viewport.sendAspect();
     return;
   }
   input.release();
   speaker.silence();
+  toolbar.showDisconnected();
+  commands.disable();
   const refused = state === "refused";
   setText(byId("offline-title"), refused ? "The sandbox was restarted" : "Reconnecting…");
   setText(byId("offline-text"), refused ? "Each run has its own address. Open the one in your terminal." : "The sandbox does not answer. Is it still running?");
@@ -89,6 +93,7 @@ function frame(bytes: ArrayBuffer, news: Update): void {
     speaker.forget();
   }
   for (const sound of news.sounds ?? []) speaker.hear(sound);
+  if (catchingUp) editor.select(editor.selection); // now that the tree has the entities to show it among
   catchingUp = false;
 }
 

@@ -83,7 +83,7 @@ export interface Status {
   /** the world can rewind */
   history: boolean;
   replaying: boolean;
-  /** the step at which the replay ends */
+  /** the furthest step that the rest of the replay reaches */
   replayEnd: number;
   /** seconds that are played again after each save; 0 is off */
   loop: number;

@@ -24,6 +24,8 @@ export class Speaker {
   private output?: GainNode;
   private muted = false;
   private paused = false;
+  /** Whether the browser has let the sound start. */
+  private allowed = false;
   private readonly voices = new Map<number, Voice>();
   private readonly buffers = new Map<string, Promise<AudioBuffer | undefined>>();
 
@@ -57,30 +59,40 @@ export class Speaker {
     this.setLevel();
   }
 
+  /** Stops the sounds' clock, so that each carries on from where it was. */
   setPaused(paused: boolean): void {
+    if (paused === this.paused) return;
     this.paused = paused;
-    this.setLevel();
+    this.setRunning();
+  }
+
+  private setRunning(): void {
+    const context = this.output?.context as AudioContext | undefined;
+    void (this.paused ? context?.suspend() : context?.resume());
   }
 
   private setLevel(): void {
-    if (this.output) this.output.gain.value = this.muted || this.paused ? 0 : 0.6;
+    if (this.output) this.output.gain.value = this.muted ? 0 : 0.6;
   }
 
   private wake(): void {
     if (!this.output) {
       const context = new AudioContext();
+      context.onstatechange = () => {
+        this.allowed ||= context.state === "running";
+      };
       this.output = new GainNode(context);
       this.output.connect(new DynamicsCompressorNode(context)).connect(context.destination);
       this.setLevel();
       for (const voice of this.voices.values()) void this.start(voice, this.output);
     }
-    const context = this.output.context as AudioContext;
-    if (context.state === "suspended") void context.resume();
+    this.setRunning();
   }
 
   private play(sound: Sound): void {
     this.stop(sound.id);
-    if (!sound.loop && (this.output?.context.state !== "running" || this.voices.size >= mostVoices)) return;
+    // One that cannot start now would come late, along with all the others.
+    if (!sound.loop && (!this.allowed || this.paused || this.voices.size >= mostVoices)) return;
     const voice: Voice = { sound };
     this.voices.set(sound.id, voice);
     if (this.output) void this.start(voice, this.output);

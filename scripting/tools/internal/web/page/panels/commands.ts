@@ -16,6 +16,11 @@ export class Commands {
     }
   }
 
+  /** Lasts until the next status. */
+  disable(): void {
+    for (const control of this.controls) control.disabled = true;
+  }
+
   show({ disabled = [] }: Status): void {
     for (const control of this.controls) control.disabled = disabled.includes(control.dataset.command ?? "");
   }

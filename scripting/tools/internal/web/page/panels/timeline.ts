@@ -1,5 +1,6 @@
 import type { Editor } from "../editor";
-import { byId, element, setPressed, setText } from "../element";
+import { byId, element, setChoice, setPressed, setText } from "../element";
+import { recall, remember } from "../memory";
 import type { Progress, Status } from "../protocol";
 
 const backSeconds = 3;
@@ -8,36 +9,42 @@ const backSeconds = 3;
 export class Timeline {
   private readonly scrub = byId<HTMLInputElement>("scrub");
   private readonly seconds = byId<HTMLSelectElement>("loop-seconds");
-  /** Set from taking hold of the thumb until the rewind is over. */
+  /** The thumb does not follow the game while the mouse holds it, or while a seek is on its way. */
   private held = false;
+  private seeks = 0;
   private status?: Status;
 
   constructor(private readonly editor: Editor) {
     const loop = (seconds: number): void => void editor.connection.ask({ do: "loop", value: seconds });
     byId("loop").onclick = () => loop(this.status?.loop ? 0 : Number(this.seconds.value));
-    this.seconds.onchange = () => this.status?.loop && loop(Number(this.seconds.value));
+    this.seconds.onchange = () => {
+      remember("loopSeconds", this.seconds.value);
+      if (this.status?.loop) loop(Number(this.seconds.value));
+    };
+    setChoice(this.seconds, Number(recall("loopSeconds") || this.seconds.value), " s");
     byId("back").onclick = () => this.status && this.seek(Math.max(0, this.status.step - Math.round(backSeconds * this.status.rate)));
-    this.scrub.onpointerdown = () => {
-      this.held = true;
+    this.scrub.onpointerdown = (event) => {
+      this.held = event.button === 0;
     };
     this.scrub.oninput = () => {
       this.held = true;
       this.showStep(this.scrub.valueAsNumber);
     };
     this.scrub.onchange = () => void this.seek(this.scrub.valueAsNumber);
-    // A drag that ends where it began fires no change.
-    this.scrub.onblur = this.scrub.onclick = () => {
+    // A drag that ends where it began fires no change, and a context menu swallows the release.
+    this.scrub.onblur = this.scrub.onpointerup = this.scrub.oncontextmenu = () => {
       this.held = false;
     };
   }
 
   show(status: Status): void {
+    if (status.loop > 0 && status.loop !== this.status?.loop) setChoice(this.seconds, status.loop, " s");
     this.status = status;
     this.scrub.disabled = byId<HTMLButtonElement>("back").disabled = !status.playing || !status.history;
     this.seconds.disabled = byId<HTMLButtonElement>("loop").disabled = !status.history;
     this.scrub.title = status.history ? "Drag back to rewind" : "To rewind, make the world with WorldOptions.History";
     setPressed(byId("loop"), status.loop > 0);
-    if (this.held) return;
+    if (this.held || this.seeks > 0) return;
     const end = Math.max(status.step, status.replayEnd, 1);
     this.scrub.max = String(end);
     this.scrub.valueAsNumber = status.step;
@@ -63,8 +70,10 @@ export class Timeline {
   }
 
   private async seek(step: number): Promise<void> {
-    await this.editor.connection.ask({ do: "seek", value: step });
     this.held = false;
+    this.seeks++;
+    await this.editor.connection.ask({ do: "seek", value: step });
+    this.seeks--;
     if (this.status) this.show(this.status);
   }
 }

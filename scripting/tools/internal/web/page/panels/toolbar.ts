@@ -1,6 +1,7 @@
 import type { Editor } from "../editor";
-import { byId, plural, setPressed, setText } from "../element";
+import { byId, plural, setChoice, setPressed, setText } from "../element";
 import { setIcon } from "../icons";
+import { recall, remember } from "../memory";
 import type { Status } from "../protocol";
 import type { Speaker } from "../speaker";
 import { toast } from "./toast";
@@ -15,6 +16,7 @@ function modeOf(status: Status): string {
 /** Shows the mode, the speed and what there is to keep. Its buttons send their commands through `Commands`. */
 export class Toolbar {
   private readonly speed = byId<HTMLSelectElement>("speed");
+  private shownSpeed?: number;
 
   constructor(editor: Editor, speaker: Speaker) {
     // This takes the place of the handler that Commands gave it, to say how it went.
@@ -23,12 +25,20 @@ export class Toolbar {
       if (!(await editor.connection.ask({ do: "keep" })).error) toast("done", `Kept ${plural(count, "tuned value")}`);
     };
     const mute = byId("mute");
-    mute.onclick = () => {
-      const muted = mute.getAttribute("aria-pressed") !== "true";
+    const setMuted = (muted: boolean): void => {
       setPressed(mute, muted);
       setIcon(mute, muted ? "muted" : "sound");
       speaker.setMuted(muted);
+      remember("muted", String(muted));
     };
+    mute.onclick = () => setMuted(mute.getAttribute("aria-pressed") !== "true");
+    setMuted(recall("muted") === "true");
+  }
+
+  /** Lasts until the next status, which a new connection always brings. */
+  showDisconnected(): void {
+    document.body.dataset.mode = "disconnected";
+    setText(byId("mode"), "Disconnected");
   }
 
   show(status: Status): void {
@@ -47,6 +57,8 @@ export class Toolbar {
     byId("attached").hidden = !status.attached;
     byId("mute").hidden = status.attached;
     byId("recording").hidden = !status.recording;
-    if (document.activeElement !== this.speed) this.speed.value = String(status.speed);
+    // Only a change is shown, or a status on its way would undo a choice that has just been made.
+    if (status.speed !== this.shownSpeed) setChoice(this.speed, status.speed, "×");
+    this.shownSpeed = status.speed;
   }
 }

@@ -108,12 +108,12 @@ func (s *Session) serveWaiting(events <-chan web.Event) {
 	// Only those that wait now, so that a page that floods cannot hold up the frame.
 	for range len(events) {
 		s.handle(<-events)
-		s.world.Input().SetPaused(s.console.Paused)
+		s.world.Input().SetPaused(s.console.Paused) // the next request may be a key
 	}
 	if !s.world.Playing() {
 		s.console.Paused = false
-		s.world.Input().SetPaused(false)
 	}
+	s.world.Input().SetPaused(s.console.Paused)
 	if s.console.Paused {
 		s.profiler.restart(s.world.Behaviors()) // a still world is drawn again and again, in no step
 	}

@@ -42,8 +42,9 @@ func (p *project) saveAndStep(name, content string) {
 }
 
 const (
-	emptyHero = `export class Hero extends Script { @field hp = 1; }`
-	heroScene = `{"entities": [{"id": "hero", "scripts": [{"type": "Hero"}]}]}`
+	emptyHero   = `export class Hero extends Script { @field hp = 1; }`
+	emptyPrefab = `{"entities": [{"id": "root"}]}`
+	heroScene   = `{"entities": [{"id": "hero", "scripts": [{"type": "Hero"}]}]}`
 )
 
 func playHero(t *testing.T, code string) *project {
@@ -63,9 +64,9 @@ func TestAProblemLastsUntilItsOwnFileIsMended(t *testing.T) {
 		"a mistyped hook":         {"a.ts", "export class A extends Script { onUpdat() {} }", `^a\.ts:1.*not a hook`, "a.ts", ""},
 		"a member with no type":   {"a.ts", "export class Item { @field({ type: \"nonsense\" }) n = 1; }", `^a\.ts:1.*no type`, "a.ts", ""},
 		"the scene":               {scripting.DefaultScene, "{", `^main\.scene\.json:1`, scripting.DefaultScene, heroScene},
-		"a prefab not in use":     {"a.prefab.json", "{", `^a\.prefab\.json:1`, "a.prefab.json", "{}"},
+		"a prefab not in use":     {"a.prefab.json", "{", `^a\.prefab\.json:1`, "a.prefab.json", emptyPrefab},
 		"the input map":           {"input.json", "{", `^input\.json:1`, "input.json", "{}"},
-		"a missing prefab":        {"b.scene.json", `{"entities": [{"id": "a", "prefab": "a.prefab.json"}]}`, `no file "a\.prefab\.json"`, "a.prefab.json", "{}"},
+		"a missing prefab":        {"b.scene.json", `{"entities": [{"id": "a", "prefab": "a.prefab.json"}]}`, `no file "a\.prefab\.json"`, "a.prefab.json", emptyPrefab},
 		"an orphan":               {scripting.DefaultScene, `{"entities": [{"id": "hero", "scripts": [{"type": "Hero", "fields": {"mp": 2}}]}]}`, `"mp" is kept`, "hero.ts", hero("@field mp = 1;")},
 		"an action, then mapped":  {"hero.ts", reader, `^hero\.ts:1.*no action "Jump"`, "input.json", `{"actions": {"Jump": "Space"}}`},
 		"an action, then unread":  {"hero.ts", reader, `no action "Jump"`, "hero.ts", emptyHero},

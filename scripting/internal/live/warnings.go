@@ -44,3 +44,13 @@ func (r *Runtime) Warnings() (warnings diag.List) {
 	}
 	return warnings
 }
+
+// UnitID identifies the content of a file as it now runs, for a warning to be tied to. It is "" if there is no such file.
+func (r *Runtime) UnitID(path string) string {
+	for _, in := range r.roots {
+		if m := in.modules[path]; m != nil && m.unit != nil {
+			return m.unit.ID
+		}
+	}
+	return ""
+}

@@ -32,22 +32,12 @@ func (l *Loader) Blame(warning *diag.Diagnostic) (unedited func() bool) {
 		return nil
 	}
 	here := l.runtime.Here()
-	blamed := l.unitID(here.File)
+	blamed := l.runtime.UnitID(here.File)
 	if blamed == "" {
 		return nil
 	}
 	warning.Place, warning.Source = here.Place, here.Source
-	return func() bool { return l.unitID(here.File) == blamed }
-}
-
-// unitID identifies the running content of a file. It is "" if there is none.
-func (l *Loader) unitID(path string) string {
-	for _, root := range l.loaded {
-		if root.Good != nil && root.Good.Units[path] != nil {
-			return root.Good.Units[path].ID
-		}
-	}
-	return ""
+	return func() bool { return l.runtime != nil && l.runtime.UnitID(here.File) == blamed }
 }
 
 // Loads goes up whenever the world tries to load a build.

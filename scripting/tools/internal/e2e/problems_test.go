@@ -20,7 +20,7 @@ func TestProblemsAreWhatIsWrongNow(t *testing.T) {
 	page.click("#problems-tab")
 	page.await(places, all)
 
-	files.write("bat.prefab.json", "{}")
+	files.write("bat.prefab.json", `{ "entities": [{ "id": "bat" }] }`)
 	files.replace("input.json", `"deadZone": `, `"deadZone": 0.1`)
 	page.await(places, `^slip\.ts.*$`)
 	page.await("#overlay", "^$")

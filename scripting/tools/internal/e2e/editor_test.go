@@ -199,6 +199,7 @@ func TestTypeErrorsAreWarningsForAsLongAsTheyLast(t *testing.T) {
 	if err := os.Symlink(modules, filepath.Join(files.dir, "node_modules")); err != nil {
 		t.Skip(err)
 	}
+	files.replace(scene, `, "retired": "old value"`, "")
 	files.write("count.ts", `export const count: number = "three";`)
 	page.visit(files.play().url)
 	page.click("#problems-tab")

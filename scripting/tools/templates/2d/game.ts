@@ -48,7 +48,7 @@ export class Game extends Script {
   private drawTitle(): void {
     Draw.rect(0.18, 0.16, 0.64, 0.52, shade);
     Draw.text("Nut Drop", 0.5, 0.21, { size: 64, color: gold, align: "center" });
-    const help = "Run with A and D, and catch the nuts before they land. Change this text in game.ts, or paint over an image, and save.";
+    const help = "Catch the nuts with A and D. Change this text in game.ts, or paint over an image, and save.";
     Draw.text(help, 0.5, 0.35, { align: "center", width: 0.58 });
   }
 

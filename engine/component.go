@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/filbert/filbert/engine/internal/merge"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -20,6 +21,7 @@ type component struct {
 	kind   *structType
 	value  reflect.Value
 	stored *storage.ScriptFields
+	held   merge.Held
 }
 
 // Component gives a copy of the entity's component of type T, such as [Mesh].

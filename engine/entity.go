@@ -26,6 +26,7 @@ const (
 type Entity struct {
 	world *World
 	id    EntityID
+	rank  uint64 // its place in scene order, which an edit of its file can change
 	key   string
 	name  string
 	tags  []string
@@ -51,7 +52,7 @@ type Entity struct {
 	Binding any
 }
 
-func (e *Entity) compare(other *Entity) int { return cmp.Compare(e.id, other.id) }
+func (e *Entity) compare(other *Entity) int { return cmp.Compare(e.rank, other.rank) }
 
 // World gives the world that the entity is, or was, in.
 func (e *Entity) World() *World { return e.world }
@@ -163,7 +164,7 @@ func (w *World) roomFor(entities int) error {
 
 func (w *World) newEntity(key, name string) *Entity {
 	w.lastID++
-	e := &Entity{world: w, id: w.lastID, key: key, name: name, active: true, activeInHierarchy: true}
+	e := &Entity{world: w, id: w.lastID, rank: uint64(w.lastID), key: key, name: name, active: true, activeInHierarchy: true}
 	e.local = placement{rotation: mgl64.QuatIdent(), scale: mgl64.Vec3{1, 1, 1}}
 	e.stale = true
 	w.run.entities.add(e)

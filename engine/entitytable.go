@@ -75,10 +75,22 @@ func (t *entityTable) freshKey(stem string) string {
 // vacate gives a fresh key to whichever entity holds one that is needed.
 func (t *entityTable) vacate(key string) {
 	if holder := t.byKey[key]; holder != nil {
-		delete(t.byKey, key)
-		holder.key = t.freshKey(key)
-		t.byKey[holder.key] = holder
+		t.rekey(holder, t.freshKey(key))
 	}
+}
+
+// rekey gives an entity a key that is free.
+func (t *entityTable) rekey(e *Entity, key string) {
+	delete(t.byKey, e.key)
+	e.key, t.byKey[key] = key, e
+}
+
+// reorder follows a change of the entities' ranks.
+func (t *entityTable) reorder() {
+	t.all.Reorder()
+	t.byName.Reorder()
+	t.byTag.Reorder()
+	t.byComponent.Reorder()
 }
 
 func (t *entityTable) errUnknownKey(key string) error {

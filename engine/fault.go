@@ -40,6 +40,7 @@ type faultLog struct {
 	runaways map[BehaviorType]bool // a new instance of one of these starts paused
 	warned   map[string]bool
 	dangling []*Instance
+	unread   []*unreadFile
 }
 
 // maxDistinctFaults bounds the log when messages differ from instance to instance.
@@ -56,6 +57,7 @@ func (in *Instance) Fail(hook Hook, err error) {
 	}
 	if !in.Faulted() {
 		in.failedHook = hook
+		s.faults.blameUnread(in, err)
 	}
 	s.pause(in)
 	if errors.Is(err, ErrRunaway) && in.kind != nil {
@@ -191,14 +193,15 @@ func (log *faultLog) forget(instances []*Instance) {
 		scripts[in.TypeName()] = true
 		delete(log.excused, in)
 	}
+	log.drop(func(fault *diag.Diagnostic) bool { return scripts[fault.Script] })
+}
+
+// drop takes some faults out of the log, and with them the instances that are no longer paused.
+func (log *faultLog) drop(isOver func(*diag.Diagnostic) bool) {
 	log.paused = slices.DeleteFunc(log.paused, func(in *Instance) bool { return !in.Faulted() })
-	log.all = slices.DeleteFunc(log.all, func(fault *diag.Diagnostic) bool { return scripts[fault.Script] })
-	log.reported = min(log.reported, len(log.all))
-	for key, fault := range log.known {
-		if scripts[fault.Script] {
-			delete(log.known, key)
-		}
-	}
+	log.reported = len(slices.DeleteFunc(slices.Clone(log.all[:log.reported]), isOver))
+	log.all = slices.DeleteFunc(log.all, isOver)
+	maps.DeleteFunc(log.known, func(_ string, fault *diag.Diagnostic) bool { return isOver(fault) })
 }
 
 // firstWarning is true the first time that it is asked about a key in a run.

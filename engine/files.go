@@ -1,7 +1,11 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/filbert/filbert/engine/internal/input"
+	"github.com/filbert/filbert/engine/internal/merge"
+	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -32,28 +36,76 @@ func (w *World) warnOfFile(warning *diag.Diagnostic) {
 // Rescan applies the edits to the scene, prefab and input files in use. With
 // hints, it looks only at those project paths and what is under them.
 func (w *World) Rescan(hints []string) {
+	anyGood := false
 	for change := range w.files.Changes(w.disk.Read, hints) {
 		if change.Err != nil && change.Name != input.File { // deleting the input map is an edit like any other
 			w.files.NoteMissing(change.Name)
 			w.Report(diag.Warnf(diag.Place{File: change.Name}, "%v; its last good content stays in use", change.Err))
 			continue
 		}
-		w.Report(w.Apply(Edit{Op: EditFile, File: change.Name, Data: change.Data}))
+		err := w.Apply(Edit{Op: EditFile, File: change.Name, Data: change.Data})
+		w.Report(err)
+		anyGood = anyGood || err == nil && change.Name != input.File
 	}
+	// A scene that was refused for want of a prefab is good once that prefab is.
+	for _, name := range w.files.Refused() {
+		if data, _ := w.files.Seen(name); anyGood && name != input.File && w.isSound(name, data) {
+			w.Report(w.Apply(Edit{Op: EditFile, File: name, Data: data}))
+		}
+	}
+}
+
+// isSound reports whether some content for a file can be expanded, given the good content of the others. It puts no file to use.
+func (w *World) isSound(name string, data []byte) bool {
+	var read project.Reader = func(name string) ([]byte, error) {
+		if good := w.files.Good(name); good != nil {
+			return good, nil
+		}
+		return w.disk.Read(name)
+	}
+	_, err := read.With(name, data).Expand(name, kindOfFile(name), w.disk.Limits)
+	return err == nil
+}
+
+// watchSources puts to use the files that a loaded game's entities were made from, so that edits of those are noticed.
+func (w *World) watchSources() {
+	for _, e := range w.run.entities.all.All() {
+		source := e.from.Source
+		if source == nil {
+			continue
+		}
+		name, err := scenefile.CleanPath(source.Path)
+		if _, inUse := w.files.Seen(name); err == nil && !inUse {
+			_, _ = w.files.Expand(name, kindOfFile(name)) // a game holds all that it needs, so it is no error if the file is gone or broken
+		}
+	}
+}
+
+func (w *World) inform(file, message string) {
+	w.Report(&diag.Diagnostic{Severity: diag.Info, Place: diag.Place{File: file}, Message: message})
 }
 
 // replaceFile applies an EditFile or an EditKept, unless the new content is broken.
 func (w *World) replaceFile(edit Edit) error {
 	if edit.File == input.File {
-		return w.replaceInputMap(edit.Data)
+		err := w.replaceInputMap(edit.Data)
+		if err == nil && w.run.playing {
+			w.inform(edit.File, "reloaded")
+		}
+		return err
 	}
 	ownWrite := edit.Op == EditKept
 	if !ownWrite {
 		w.files.ForgetWarnings()
 	}
-	var authored, played *scenefile.Scene
+	live := &sceneEdit{world: w, file: edit.File, quiet: ownWrite || w.files.SaysTheSame(edit.File, edit.Data)}
+	var authored *scenefile.Scene
+	var changes merge.Changes
 	err := w.files.Replace(edit.File, edit.Data, func() (err error) {
-		authored, played, err = w.rereadUsers(edit.File)
+		authored, live.played, err = w.rereadUsers(edit.File)
+		if err == nil && w.run.playing {
+			changes, err = live.plan()
+		}
 		return err
 	})
 	if err != nil {
@@ -66,12 +118,18 @@ func (w *World) replaceFile(edit Edit) error {
 	switch {
 	case !w.run.playing && authored != nil:
 		w.showAuthored()
-	case played != nil && wasUnread:
-		w.switchTo(played) // play began with no scene, and at last has one
-	case played != nil:
-		w.followSceneEdit(played, ownWrite)
-	case w.run.playing && !ownWrite:
-		w.noteUnreachedSurvivor(edit.File)
+	case !w.run.playing:
+	case live.played != nil && wasUnread:
+		w.switchTo(live.played) // play began with no scene, and at last has one
+	default:
+		w.run.scene = cmp.Or(live.played, w.run.scene)
+		w.run.fileEdits++
+		live.report(changes)
+		if live.quiet && !ownWrite {
+			w.inform(edit.File, "reloaded; nothing in the game has changed")
+		}
+		w.follow(changes, live.quiet)
+		w.reviveMended()
 	}
 	w.compareTuning()
 	return nil

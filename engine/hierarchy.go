@@ -43,16 +43,20 @@ func (e *Entity) SetParent(parent *Entity) error {
 		return nil
 	}
 	if parent != nil {
-		if parent == e || parent.isUnder(e) {
-			return fmt.Errorf("entity %q cannot be put under itself or its own descendant", e.name)
-		}
-		if err := e.world.canAdopt(parent, e.height()); err != nil {
+		if err := e.checkParent(parent); err != nil {
 			return err
 		}
 	}
 	e.link(parent)
 	e.world.run.store.reconcileAll(e.spreadActivity(nil))
 	return nil
+}
+
+func (e *Entity) checkParent(parent *Entity) error {
+	if parent == e || parent.isUnder(e) {
+		return fmt.Errorf("entity %q cannot be put under itself or its own descendant", e.name)
+	}
+	return e.world.canAdopt(parent, e.height())
 }
 
 // isUnder is false for a nil ancestor.

@@ -145,15 +145,25 @@ func (in *Instance) SetField(name string, value any) error {
 
 // changeField sets a field from outside play, and tells the behaviour.
 func (in *Instance) changeField(index int, value storage.Value) error {
+	tell, err := in.replaceField(index, value)
+	if err == nil {
+		tell()
+	}
+	return err
+}
+
+// replaceField is changeField, but leaves it to tell to run onFieldChanged.
+func (in *Instance) replaceField(index int, value storage.Value) (tell func(), err error) {
 	field, old := &in.kind.Schema().Fields[index], in.behavior.Field(index)
 	if _, isExact := in.behavior.(exactBehavior); isExact {
 		old = in.liveData(index)
 	}
 	if err := in.behavior.SetField(index, value); err != nil {
-		return fmt.Errorf("%s.%s: %w", in.TypeName(), field.Name, err)
+		return nil, fmt.Errorf("%s.%s: %w", in.TypeName(), field.Name, err)
 	}
-	if !in.paused() {
-		in.store().call(in, OnFieldChanged, &HookArgs{Name: field.Name, Payload: old, Type: &field.Type})
-	}
-	return nil
+	return func() {
+		if !in.paused() {
+			in.store().call(in, OnFieldChanged, &HookArgs{Name: field.Name, Payload: old, Type: &field.Type})
+		}
+	}, nil
 }

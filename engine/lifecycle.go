@@ -66,6 +66,14 @@ func (s *BehaviorStore) setOrder(in *Instance, order int) {
 	}
 }
 
+// reorder follows a change in the order of entities, or of the scripts on one.
+func (s *BehaviorStore) reorder() {
+	s.byType.Reorder()
+	for hook := OnUpdate; hook <= OnRender; hook++ {
+		s.lists[hook].unsorted = true
+	}
+}
+
 func (s *BehaviorStore) reportMissing(in *Instance) {
 	if language := s.world.options.Language; language != nil {
 		if _, complete := language.TypeNames(); !complete {

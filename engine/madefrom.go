@@ -1,9 +1,6 @@
 package engine
 
 import (
-	"slices"
-
-	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/merge"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
@@ -22,6 +19,7 @@ type madeFrom struct {
 	loadedUnder *storage.Schema
 	// owesAfterLoad is true until onAfterLoad has had its turn. Until then, its values have the form of GameVersion.
 	owesAfterLoad bool
+	held          merge.Held
 }
 
 // given lists what a spawn chooses for a prefab's root.
@@ -112,60 +110,4 @@ func (in *Instance) firstDefaults(present code) *jsonc.Node {
 		}
 	}
 	return defaults
-}
-
-// fromScene gives the valid entities that the playing scene has made, by their keys in its file.
-// Those are their own keys, unless an updating load has found namesakes renumbered.
-func (w *World) fromScene() map[string]*Entity {
-	entities := map[string]*Entity{}
-	for _, e := range w.run.entities.all.All() {
-		if source := e.from.Source; source != nil && source == w.run.source {
-			entities[e.from.Key] = e
-		} else if entities[e.key] == nil {
-			entities[e.key] = e
-		}
-	}
-	return entities
-}
-
-// reviseSource records that live entities have taken edited values from the scene's file,
-// so that those do not pass for play's. The rest of such an edit has not reached them.
-func (w *World) reviseSource(edits []authoring.EntityValues) {
-	old := w.run.source
-	if old == nil || len(edits) == 0 {
-		return
-	}
-	byKey := map[string]authoring.EntityValues{}
-	for _, values := range edits {
-		byKey[values.Key] = values
-	}
-	present := w.presentCode()
-	revise := func(stored *storage.ScriptFields, nth int, edits []authoring.EditedValues) *storage.ScriptFields {
-		schema := present.Script(stored.Type)
-		at := slices.IndexFunc(edits, func(edited authoring.EditedValues) bool {
-			return edited.Nth == nth && (edited.Stored.Type == stored.Type || schema != nil && present.Script(edited.Stored.Type) == schema)
-		})
-		if at < 0 {
-			return stored
-		}
-		return withEdited(stored, edits[at])
-	}
-	w.run.source = old.WithValues(
-		func(e *scenefile.Entity, index int, script *storage.ScriptFields) *storage.ScriptFields {
-			nth := 0
-			for _, earlier := range old.Scripts.Scripts(e.Key)[:index] {
-				if earlier.Type == script.Type {
-					nth++
-				}
-			}
-			return revise(script, nth, byKey[e.Key].Scripts)
-		},
-		func(e *scenefile.Entity, component *storage.ScriptFields) *storage.ScriptFields {
-			return revise(component, 0, byKey[e.Key].Components)
-		})
-	for _, e := range w.run.entities.all.All() {
-		if e.from.Source == old {
-			e.from.Source = w.run.source
-		}
-	}
 }

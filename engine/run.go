@@ -17,7 +17,8 @@ import (
 type run struct {
 	scene      *scenefile.Scene // LoadScene changes it
 	loadedGame *scenefile.Scene // the saved game that play goes on from, if any
-	source     *scenefile.Scene // scene as far as its edits have reached the entities; nil if that is not known
+	source     *scenefile.Scene // the version of scene that its entities rest on; nil if that is not known
+	fileEdits  int              // how many edits of scenes and prefabs it has taken
 	playing    bool
 	rendering  bool
 

@@ -170,11 +170,7 @@ func (w *World) capture() (*scenefile.Scene, diag.List, error) {
 		scene.Unknown, scene.Saved.Unknown, scene.Saved.Scene = from.Unknown, from.Saved.Unknown, from.Saved.Scene
 	}
 	entities := w.Entities()
-	positions := make(map[*Entity]int, len(entities)+1)
-	positions[nil] = -1
-	for i, e := range entities {
-		positions[e] = i
-	}
+	positions := positionsOf(entities)
 	var instances []*Instance
 	for _, e := range entities {
 		scene.Entities = append(scene.Entities, e.capture(positions[e.parent]))
@@ -198,7 +194,18 @@ func (w *World) capture() (*scenefile.Scene, diag.List, error) {
 	return scene, saved.Warnings, nil
 }
 
-func (e *Entity) capture(parent int) *scenefile.Entity {
+// positionsOf gives each entity's index, and -1 for nil.
+func positionsOf(entities []*Entity) map[*Entity]int {
+	positions := make(map[*Entity]int, len(entities)+1)
+	positions[nil] = -1
+	for i, e := range entities {
+		positions[e] = i
+	}
+	return positions
+}
+
+// outline is capture without the components.
+func (e *Entity) outline(parent int) *scenefile.Entity {
 	spec := &scenefile.Entity{
 		Key: e.key, Name: e.name, Parent: parent, Active: e.active, Persistent: e.persistent, Tags: e.tags,
 		Position: e.local.position, Rotation: e.local.rotation, Scale: e.local.scale,
@@ -206,6 +213,11 @@ func (e *Entity) capture(parent int) *scenefile.Entity {
 	if e.spec != nil {
 		spec.Origin, spec.Unknown, spec.UnknownInTransform = e.spec.Origin, e.spec.Unknown, e.spec.UnknownInTransform
 	}
+	return spec
+}
+
+func (e *Entity) capture(parent int) *scenefile.Entity {
+	spec := e.outline(parent)
 	e.world.run.physics.refresh(e)
 	for i := range e.components {
 		spec.Components = append(spec.Components, e.components[i].capture())
@@ -243,6 +255,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance, fresh map[
 			r.scene = scene
 		}
 	}
+	w.watchSources()
 	r.physics.recallDeparted(saved.Touches)
 	r.store.remakeBehaviors(instances, SavedFields{Statics: saved.Statics, Aliases: saved.Aliases})
 	w.warnOfNewerGame(game, instances)

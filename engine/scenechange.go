@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -19,9 +20,18 @@ func (w *World) LoadScene(scenePath string) error {
 	}
 	scene, err := w.files.Expand(clean, scenefile.AsScene)
 	if err != nil {
+		w.noteUnread(clean, scenefile.AsScene, err)
 		return err
 	}
-	w.run.nextScene = func() { w.switchTo(scene) }
+	edits := w.run.fileEdits
+	w.run.nextScene = func() {
+		if w.run.fileEdits != edits { // one may be of this scene
+			edited, err := w.files.Expand(clean, scenefile.AsScene)
+			w.Report(err)
+			scene = cmp.Or(edited, scene)
+		}
+		w.switchTo(scene)
+	}
 	return nil
 }
 

@@ -1,132 +1,168 @@
 package engine
 
 import (
-	"fmt"
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/filbert/filbert/engine/internal/authoring"
+	"github.com/filbert/filbert/engine/internal/merge"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 )
 
-// followSceneEdit carries an edit of the playing scene's file to the live entities.
-// Field and component values apply at once; the rest needs a restart.
-//
-// After the world's own write, only the stored values follow. The live ones are
-// where the write came from, and play may have changed them since.
-func (w *World) followSceneEdit(edited *scenefile.Scene, ownWrite bool) {
-	old := w.run.scene
-	w.run.scene = edited
-	if old.Saved != nil || edited.Saved != nil {
-		return // a saved game that is written again is not an edit
-	}
-	difference := authoring.Compare(w.withPresentNames(old), w.withPresentNames(edited))
-	w.reviseSource(difference.Values)
-	applied, entities := 0, w.fromScene()
-	for _, values := range difference.Values {
-		if e := entities[values.Key]; e.Valid() {
-			applied += e.followValues(values, ownWrite)
-		}
-	}
-	for _, warning := range edited.Warnings {
-		w.warnOfFile(warning)
-	}
-	if ownWrite {
-		return
-	}
-	at := diag.Place{File: edited.Path}
-	if applied > 0 {
-		w.Report(&diag.Diagnostic{Severity: diag.Info, Place: at, Message: fmt.Sprintf("applied %d edited value(s)", applied)})
-	}
-	if changes := difference.Structure; len(changes) > 0 {
-		const shown = 5
-		if len(changes) > shown {
-			changes = append(changes[:shown], fmt.Sprintf("and %d more", len(changes)-shown))
-		}
-		w.Report(diag.Warnf(at, "this edit needs a restart (stop, then play): %s", strings.Join(changes, "; ")))
-	}
+// This file shows a playing world to package merge, which works out what an edit of a scene or prefab does to it.
+
+// sceneEdit is a new version of one file, which is its good content already.
+type sceneEdit struct {
+	world *World
+	file  string
+	// played is the playing scene with the edit in it, or nil if that does not use the file.
+	played *scenefile.Scene
+	// quiet is true if play is not to notice the edit: the world has written it, or it changes only comments or layout.
+	quiet bool
+
+	expanded map[expansion]*scenefile.Scene // nil for a file that the edit is no part of
+	reaches  bool                           // whether anything in the world is made from the file
+	err      error                          // why a file that is in play can no longer be expanded
 }
 
-func (e *Entity) followValues(values authoring.EntityValues, ownWrite bool) (applied int) {
-	for _, edited := range values.Scripts {
-		at := slices.IndexFunc(e.instances, func(in *Instance) bool { return in.nth == edited.Nth && in.isCalled(edited.Stored.Type) })
-		if at < 0 {
-			continue
-		}
-		in := e.instances[at]
-		in.stored = withEdited(in.stored, edited)
-		if in.behavior != nil && !ownWrite {
-			applied += in.takeStored(edited.Names)
-		}
-	}
-	if !ownWrite {
-		for _, edited := range values.Components {
-			applied += e.followComponent(edited)
-		}
-	}
-	return applied
+type expansion struct {
+	path string
+	kind scenefile.Kind
 }
 
-// withEdited changes only the edited values, since the others may be tuned.
-func withEdited(stored *storage.ScriptFields, edited authoring.EditedValues) *storage.ScriptFields {
-	for _, name := range edited.Names {
-		if field, present := edited.Stored.Field(name); present {
-			stored = stored.With(field)
-		} else {
-			stored = stored.Without(name)
-		}
-	}
-	return stored
+// plan changes nothing. It fails if the edit breaks a file that is in play, or would pass a limit.
+func (edit *sceneEdit) plan() (merge.Changes, error) {
+	w := edit.world
+	edit.expanded = map[expansion]*scenefile.Scene{}
+	outline := w.outline()
+	outline.Path = edit.file
+	changes, err := merge.Live(merge.Edit{Played: outline, Versions: edit.versions, Quiet: edit.quiet}, playingWorld{w}, w.presentCode(), w.disk.Limits)
+	return changes, cmp.Or(edit.err, err)
 }
 
-// takeStored gives the named fields their stored values, or their defaults if they have none.
-func (in *Instance) takeStored(names []string) (applied int) {
-	w, schema := in.entity.world, in.kind.Schema()
-	binding := in.stored.Bind(schema)
-	for _, orphan := range binding.Orphans {
-		w.run.store.warnOnce(orphan.Problem)
+// versions is a merge.Versions.
+func (edit *sceneEdit) versions(source *scenefile.Scene, path string, kind scenefile.Kind) (before, after *scenefile.Scene) {
+	w := edit.world
+	after = edit.expand(expansion{path, kind}, source)
+	switch {
+	case source != nil:
+		edit.reaches = edit.reaches || after != nil
+		return source, cmp.Or(after, source)
+	case after != nil && path == w.run.scene.Path && kind == scenefile.AsScene && w.run.scene.Saved == nil:
+		// The saved game does not say what its scene was like, so the version from before this edit stands in.
+		edit.reaches = true
+		return w.withPresentNames(w.run.scene), after
+	case after != nil && !edit.quiet:
+		w.warnOfFile(diag.Warnf(diag.Place{File: edit.file}, "edits do not reach what the loaded game has of %s, since it does not record how play began", path))
 	}
-	for index, field := range schema.Fields {
-		if in.behavior == nil {
-			break // its onFieldChanged has destroyed it
-		}
-		meansField := func(name string) bool { return schema.StoredIndex(name) == index }
-		if !slices.ContainsFunc(names, meansField) {
-			continue
-		}
-		value := defaultOf(&field)
-		if bound, stored := binding.Value(index); stored {
-			resolved, missing := in.entity.resolve(bound, field.Type)
-			if missing != "" {
-				w.Report(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", schema.Name, field.Name, w.run.entities.errUnknownKey(missing)))
-				continue
+	return nil, nil
+}
+
+// expand gives a file as it is with the edit, or nil if the edited file is no part of it.
+func (edit *sceneEdit) expand(file expansion, source *scenefile.Scene) *scenefile.Scene {
+	w := edit.world
+	scene, known := edit.expanded[file]
+	if known || w.files.Good(file.path) == nil {
+		return scene
+	}
+	var err error
+	if edit.played != nil && file == (expansion{edit.played.Path, scenefile.AsScene}) {
+		scene = edit.played
+	} else {
+		scene, err = w.files.Expand(file.path, file.kind)
+	}
+	switch {
+	case err != nil && source != nil && source.IsMadeFrom(edit.file):
+		edit.err = cmp.Or(edit.err, err)
+	case err != nil: // it is broken by something else, which was reported then
+	case scene.IsMadeFrom(edit.file) && scene.Saved == nil: // a saved game that is written again is not an edit
+		edit.expanded[file] = w.withPresentNames(scene)
+		return edit.expanded[file]
+	}
+	edit.expanded[file] = nil
+	return nil
+}
+
+// report tells what the edit has done.
+func (edit *sceneEdit) report(changes merge.Changes) {
+	w := edit.world
+	for _, file := range slices.SortedFunc(maps.Keys(edit.expanded), func(a, b expansion) int { return cmp.Compare(a.path, b.path) }) {
+		if scene := edit.expanded[file]; scene != nil {
+			for _, warning := range scene.Warnings {
+				w.warnOfFile(warning)
 			}
-			value = resolved
-		} else if slices.ContainsFunc(binding.Orphans, func(o storage.Orphan) bool { return meansField(o.Name) }) {
-			continue // the file's value does not fit, and that must not cost the live one
 		}
-		w.run.tuning.Forget(in, field)
-		w.Report(in.changeField(index, value))
-		applied++
 	}
-	return applied
+	switch {
+	case edit.quiet:
+	case changes.Summary != "":
+		w.inform(edit.file, "applied: "+changes.Summary)
+	case !edit.reaches:
+		w.inform(edit.file, "reloaded; nothing in the game is made from it at present")
+	case len(changes.Notes) == 0:
+		w.inform(edit.file, "reloaded; nothing in the game has changed")
+	}
+	w.Report(changes.Notes)
 }
 
-func (e *Entity) followComponent(edited authoring.EditedValues) (applied int) {
-	name := edited.Stored.Type
-	loaded := e.loadComponent(scenefile.Component{Name: name, Fields: edited.Stored})
-	if loaded.kind == nil {
-		return 0 // loadComponent has said why
+// outline gives the entities as merge.Edit wants them.
+func (w *World) outline() *scenefile.Scene {
+	r := &w.run
+	outline := &scenefile.Scene{Saved: &scenefile.Saved{Scene: r.scene.Path, Source: r.source}}
+	if r.source != nil {
+		outline.Saved.Scene = r.source.Path
 	}
-	values := Fields{}
-	for i, field := range loaded.kind.schema.Fields {
-		// A component that was left out until this edit mended it needs all its values.
-		if slices.Contains(edited.Names, field.Name) || !e.HasComponent(name) {
-			values[field.Name] = loaded.kind.get(loaded.value, i)
+	entities := r.entities.all.All()
+	positions := positionsOf(entities)
+	for _, e := range entities {
+		spec := e.outline(positions[e.parent])
+		spec.From = e.from
+		for _, in := range r.store.On(e) {
+			script := *in.stored
+			script.Enabled = in.enabled
+			stored := outline.Scripts.Entity(e.key)
+			stored.Scripts = append(stored.Scripts, &script)
+			spec.ScriptLinks = append(spec.ScriptLinks, in.from.ScriptLink)
+		}
+		outline.Entities = append(outline.Entities, spec)
+	}
+	return outline
+}
+
+// playingWorld is a merge.Playing.
+type playingWorld struct{ *World }
+
+func (w playingWorld) script(key string, index int) *Instance {
+	return w.run.store.On(w.ByKey(key))[index]
+}
+
+func (w playingWorld) Component(key, name string) (values *storage.ScriptFields, held merge.Held, usable bool) {
+	e := w.ByKey(key)
+	w.run.physics.refresh(e)
+	for _, c := range e.components {
+		if c.name == name {
+			return c.capture().Fields, c.held, c.kind != nil
 		}
 	}
-	e.world.Report(e.SetComponent(name, values))
-	return len(edited.Names)
+	return nil, nil, false
+}
+
+func (w playingWorld) Held(key string, script int) merge.Held { return w.script(key, script).from.held }
+
+func (w playingWorld) Field(key string, script, index int) merge.Field {
+	in := w.script(key, script)
+	if in.behavior == nil || in.Parked() {
+		return merge.Field{}
+	}
+	field := &in.kind.Schema().Fields[index]
+	live := merge.Field{Data: in.liveData(index), Default: merge.DefaultOf(field, in.firstDefaults(w.presentCode()))}
+	if _, tuned := w.run.tuning.Find(in, *field); tuned {
+		live.Tuned = field.DefaultData()
+		if bound, stored := in.stored.Bind(in.kind.Schema()).Value(index); stored {
+			live.Tuned = encodeField(field.Type, bound.Value)
+		}
+	}
+	return live
 }

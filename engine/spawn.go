@@ -40,6 +40,7 @@ func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
 	w.noteChange("Instantiate")
 	prefab, err := w.files.Prefab(prefabPath)
 	if err != nil {
+		w.noteUnread(prefabPath, scenefile.AsPrefab, err)
 		return nil, err
 	}
 	prefab = w.withPresentNames(prefab)
@@ -163,9 +164,13 @@ func (w *World) buildEntity(prefix string, spec *scenefile.Entity) *Entity {
 	e := w.newEntity(prefix+spec.Key, spec.Name)
 	e.spec, e.from, e.copyKey = spec, spec.From, prefix
 	e.active, e.persistent = spec.Active, spec.Persistent
-	e.local = placement{position: spec.Position, rotation: spec.Rotation, scale: spec.Scale}
+	e.local = placementOf(spec)
 	_ = e.SetTags(spec.Tags...) // fails only for a dead entity
 	return e
+}
+
+func placementOf(spec *scenefile.Entity) placement {
+	return placement{position: spec.Position, rotation: spec.Rotation, scale: spec.Scale}
 }
 
 func (e *Entity) place(spawn Spawn) {

@@ -1,14 +1,9 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
-	"github.com/filbert/filbert/storage/diag"
 )
 
 // This file decides which entities of a new scene are not built, because one that outlived the last scene stands in for them.
@@ -47,8 +42,8 @@ func (t *entityTable) standIns(scene *scenefile.Scene) []*Entity {
 	for i, e := range chosen {
 		if key := scene.Entities[i].Key; e != nil && e.key != key {
 			t.vacate(key)
-			delete(t.byKey, e.key)
-			e.key, e.copyKey, t.byKey[key] = key, "", e
+			t.rekey(e, key)
+			e.copyKey = ""
 		}
 	}
 	return chosen
@@ -72,15 +67,4 @@ func (e *Entity) travelsWithAncestorOf(spec *scenefile.Entity, scene *scenefile.
 		}
 	}
 	return false
-}
-
-// noteUnreachedSurvivor is for an edit of a scene that is no longer playing.
-func (w *World) noteUnreachedSurvivor(file string) {
-	for _, e := range w.run.entities.all.All() {
-		if e.persistent && e.spec != nil && e.spec.Origin.File == file && strings.HasSuffix(file, project.SceneSuffix) {
-			w.Report(&diag.Diagnostic{Severity: diag.Info, Place: diag.Place{File: file},
-				Message: fmt.Sprintf("edits do not reach what has outlived this scene, such as %q, until a restart (stop, then play)", cmp.Or(e.name, e.key))})
-			return
-		}
-	}
 }

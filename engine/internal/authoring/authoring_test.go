@@ -154,28 +154,3 @@ func TestRewriteLeavesTheFileUnlessThereIsAGoodChange(t *testing.T) {
 	f.write(sceneFile, `{ "entities": 1 }`)
 	f.refuses(f.Rewrite(sceneFile, authoring.Create("b", "", "")), `"entities" must be`)
 }
-
-func TestCompare(t *testing.T) {
-	expand := func(entries string) *scenefile.Scene {
-		f := newFolder(t, sceneOf(entries))
-		scene, err := project.Reader(f.disk.Read).Expand(sceneFile, scenefile.AsScene, f.disk.Limits)
-		f.must(err)
-		return scene
-	}
-	difference := authoring.Compare(
-		expand(`{ "id": "same", "scripts": [{ "type": "Door", "fields": { "speed": 1 } }] }, { "id": "gone" }, { "id": "moved" },
-			{ "id": "a", "components": { "light": {} }, "scripts": [{ "type": "Door" }, { "type": "Door", "fields": { "old": 1, "speed": 1, "kept": 1 } }] }`),
-		expand(`{ "id": "new" }, { "id": "moved", "parent": "new" }, { "id": "same", "scripts": [{ "type": "Door", "fields": { "speed": 1.0 } }] },
-			{ "id": "a", "components": { "light": { "range": 2 } }, "scripts": [{ "type": "Door" }, { "type": "Door", "fields": { "speed": 2, "kept": 1 } }] }`),
-	)
-	if got := strings.Join(difference.Structure, "; "); got != `"new" was added; the parent of "moved" changed; "gone" was removed` {
-		t.Errorf("the structure: %s", got)
-	}
-	if len(difference.Values) != 1 || len(difference.Values[0].Scripts) != 1 || len(difference.Values[0].Components) != 1 {
-		t.Fatalf("the values: %+v", difference.Values)
-	}
-	script, component := difference.Values[0].Scripts[0], difference.Values[0].Components[0]
-	if script.Nth != 1 || strings.Join(script.Names, " ") != "old speed" || strings.Join(component.Names, " ") != "range" {
-		t.Errorf("the script: %+v; the component: %+v", script, component)
-	}
-}

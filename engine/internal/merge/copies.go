@@ -75,10 +75,10 @@ func (m *merger) findCopies() {
 }
 
 // present reads and settles each file once, however many copies of it there are.
-func (m *merger) present(path string, kind scenefile.Kind) *scenefile.Scene {
+func (m *merger) present(files Files, path string, kind scenefile.Kind) *scenefile.Scene {
 	scene, asked := m.presentFiles[file{path, kind}]
 	if !asked {
-		scene = m.files(path, kind)
+		scene = files(path, kind)
 		if scene != nil {
 			m.result.Game.Warnings = append(m.result.Game.Warnings, scene.Warnings...)
 			scene = Settled(scene, m.code)
@@ -89,8 +89,8 @@ func (m *merger) present(path string, kind scenefile.Kind) *scenefile.Scene {
 }
 
 // newCopy gives nil if the file cannot be read now.
-func (m *merger) newCopy(before *scenefile.Scene, path, key string, kind scenefile.Kind) *copyOfFile {
-	after := m.present(path, kind)
+func (m *merger) newCopy(source *scenefile.Scene, path, key string, kind scenefile.Kind) *copyOfFile {
+	before, after := m.versions(source, path, kind)
 	if after == nil {
 		return nil
 	}
@@ -101,6 +101,9 @@ func (m *merger) newCopy(before *scenefile.Scene, path, key string, kind scenefi
 	versions := [2]*scenefile.Scene{c.before, after}
 	if m.pairings[versions] == nil {
 		m.pairings[versions] = pairVersions(c.before, after, m.code)
+		for _, key := range m.pairings[versions].doubtful {
+			m.notes.add(maybeRenamed, key+" in "+path)
+		}
 	}
 	c.pairing = m.pairings[versions]
 	m.copies = append(m.copies, c)

@@ -9,8 +9,8 @@
 //	after    { "position": [0, 2, 0], "hp": 12, "speed": 1 }
 //	result   { "position": [4, 0, 0], "hp": 12, "speed": 1 }
 //
-// It works on stored data alone, and changes none of its inputs. A played entity keeps its
-// key, so a caller can build a world from the result or compare it with a live one.
+// It works on stored data alone, and changes none of its inputs. [Game] gives a saved game
+// to build a world from, and [Live] gives the changes to make to a world that is playing.
 package merge
 
 import (
@@ -41,6 +41,10 @@ type Code interface {
 // Files gives a scene or a prefab as it is now. For nil, what was made from it stays as it is.
 type Files func(path string, kind scenefile.Kind) *scenefile.Scene
 
+// Versions gives the two versions of the file at path. source is what play has on record of it, or nil.
+// before is nil if it is not known. If after is nil, what was made from the file stays as it is.
+type Versions func(source *scenefile.Scene, path string, kind scenefile.Kind) (before, after *scenefile.Scene)
+
 // Result is a game with the edits in it.
 type Result struct {
 	Game *scenefile.Scene
@@ -70,10 +74,10 @@ type file struct {
 }
 
 type merger struct {
-	played *scenefile.Scene
-	files  Files
-	code   Code
-	data   *dataMerger
+	played   *scenefile.Scene
+	versions Versions
+	code     Code
+	data     *dataMerger
 
 	entities     []*entity // the played ones, and in the end those of the result
 	byKey        map[string]*entity
@@ -89,10 +93,24 @@ type merger struct {
 // Game merges the present files and code into a captured game, whose sources are [Settled].
 // It fails only if the result would pass a limit.
 func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limits) (Result, error) {
+	m := newMerger(played, code)
+	m.versions = func(source *scenefile.Scene, path string, kind scenefile.Kind) (_, _ *scenefile.Scene) {
+		return source, m.present(files, path, kind)
+	}
+	if err := m.settleEntities(limits, "the update"); err != nil {
+		return Result{}, err
+	}
+	m.write()
+	m.writeValuesApart()
+	m.result.Notes = m.notes.list(played.Path)
+	return m.result, nil
+}
+
+func newMerger(played *scenefile.Scene, code Code) *merger {
 	saved := *played.Saved
 	saved.Statics = saved.PlayedStatics()
 	m := &merger{
-		played: played, files: files, code: code, byKey: map[string]*entity{}, deletedKeys: map[string]bool{},
+		played: played, code: code, byKey: map[string]*entity{}, deletedKeys: map[string]bool{},
 		presentFiles: map[file]*scenefile.Scene{}, pairings: map[[2]*scenefile.Scene]*pairing{},
 		result: Result{
 			Game:  &scenefile.Scene{Path: played.Path, Saved: &saved, Unknown: played.Unknown, Warnings: slices.Clone(played.Warnings)},
@@ -100,6 +118,11 @@ func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limi
 		},
 	}
 	m.data = newDataMerger(code, &saved, &m.notes)
+	return m
+}
+
+// settleEntities decides which entities there are, in what order and under which parents. An error calls the merge what.
+func (m *merger) settleEntities(limits scenefile.Limits, what string) error {
 	m.readPlayed()
 	m.findCopies()
 	for _, c := range m.copies {
@@ -109,17 +132,15 @@ func Game(played *scenefile.Scene, files Files, code Code, limits scenefile.Limi
 		m.addEntities(c)
 	}
 	m.arrange()
+	at := diag.Place{File: m.played.Path}
 	if len(m.entities) > limits.Entities {
-		return Result{}, diag.Errorf(diag.Place{File: played.Path}, "the update would make more entities than the limit of %d in a world", limits.Entities)
+		return diag.Errorf(at, "%s would make more entities than the limit of %d in a world", what, limits.Entities)
 	}
 	m.settleParents()
 	if m.deeperThan(limits.HierarchyDepth) {
-		return Result{}, diag.Errorf(diag.Place{File: played.Path}, "the update would nest the hierarchy deeper than the limit of %d", limits.HierarchyDepth)
+		return diag.Errorf(at, "%s would nest the hierarchy deeper than the limit of %d", what, limits.HierarchyDepth)
 	}
-	m.write()
-	m.writeValuesApart()
-	m.result.Notes = m.notes.list(played.Path)
-	return m.result, nil
+	return nil
 }
 
 func (m *merger) readPlayed() {
@@ -171,21 +192,8 @@ func (m *merger) write() {
 		positions[e] = i
 	}
 	for _, e := range m.entities {
-		spec := *cmp.Or(e.played, e.after)
-		e.result = &spec
-		spec.Key, spec.Parent = e.key, positions[e.parent]
-		local := e.local()
-		spec.Position, spec.Rotation, spec.Scale = local.position, local.rotation, local.scale
-		if e.copy != nil {
-			spec.Origin = e.after.Origin
-			spec.From = scenefile.Link{Source: e.copy.after, Key: e.after.Key, Given: spec.From.Given}
-		}
-		if e.before != nil {
-			spec.Name = follow(e.before.Name, e.played.Name, e.after.Name)
-			spec.Active = follow(e.before.Active, e.played.Active, e.after.Active)
-			spec.Persistent = follow(e.before.Persistent, e.played.Persistent, e.after.Persistent)
-			spec.Tags = followTags(e.before.Tags, e.played.Tags, e.after.Tags)
-		}
+		e.result = e.merged()
+		e.result.Parent = positions[e.parent]
 		if e.copy != nil {
 			m.mergeComponents(e)
 		}
@@ -193,8 +201,27 @@ func (m *merger) write() {
 		if e.copy != nil && e.copy.guessed {
 			m.noteDoubts(e)
 		}
-		game.Entities = append(game.Entities, &spec)
+		game.Entities = append(game.Entities, e.result)
 	}
+}
+
+// merged gives the entity of the result, but for its parent, components and scripts.
+func (e *entity) merged() *scenefile.Entity {
+	spec := *cmp.Or(e.played, e.after)
+	spec.Key = e.key
+	local := e.local()
+	spec.Position, spec.Rotation, spec.Scale = local.position, local.rotation, local.scale
+	if e.copy != nil {
+		spec.Origin = e.after.Origin
+		spec.From = scenefile.Link{Source: e.copy.after, Key: e.after.Key, Given: spec.From.Given}
+	}
+	if e.before != nil {
+		spec.Name = follow(e.before.Name, e.played.Name, e.after.Name)
+		spec.Active = follow(e.before.Active, e.played.Active, e.after.Active)
+		spec.Persistent = follow(e.before.Persistent, e.played.Persistent, e.after.Persistent)
+		spec.Tags = followTags(e.before.Tags, e.played.Tags, e.after.Tags)
+	}
+	return &spec
 }
 
 // follow is the rule, for one value.

@@ -24,6 +24,15 @@ const (
 	maybeEdited
 	maybeAdded
 	maybeDeleted
+	maybeRenamed
+	// The rest are for a live edit.
+	changed
+	keptByPlay
+	keptBySpawn
+	keptVarying
+	keptInDoubt
+	goneInPlay
+	stoodInFor
 	topicCount
 )
 
@@ -45,6 +54,13 @@ var topics = [topicCount]struct {
 	maybeEdited:   {diag.Warning, unrecorded + "whether play or an edit made these differ; they stay as saved"},
 	maybeAdded:    {diag.Warning, unrecorded + "whether play destroyed these or an edit added them; they are left out"},
 	maybeDeleted:  {diag.Warning, unrecorded + "what an edit has made of these entities; they stay as saved"},
+	maybeRenamed:  {diag.Warning, "it is not clear which entry each of these has become, so they count as deleted, and the new entries as added; an id would tell"},
+	keptByPlay:    {diag.Info, "play has changed these, so they are kept"},
+	keptBySpawn:   {diag.Info, "these keep the values that they were spawned with"},
+	keptVarying:   {diag.Info, "these are kept, since their defaults vary and so play may have changed them"},
+	keptInDoubt:   {diag.Warning, "an object in each of these may be another than the one that was edited, so it is kept; an id that never changes would tell"},
+	goneInPlay:    {diag.Info, "the edit does not reach these, since play has destroyed them or their parents"},
+	stoodInFor:    {diag.Info, "the edit does not reach these, since entities from another scene stand in for them"},
 }
 
 // notes gathers what a merge has to tell, so that a thousand like cases make one message.
@@ -53,19 +69,23 @@ type notes [topicCount][]string
 func (n *notes) add(about topic, subject string) { n[about] = append(n[about], subject) }
 
 func (n *notes) list(file string) (list diag.List) {
-	const shown = 10
 	for about, subjects := range n {
 		if len(subjects) == 0 {
 			continue
 		}
-		subjects = slices.Compact(slices.Sorted(slices.Values(subjects)))
-		if len(subjects) > shown {
-			subjects = append(subjects[:shown], fmt.Sprintf("and %d more", len(subjects)-shown))
-		}
-		message := topics[about].text + ": " + strings.Join(subjects, ", ")
+		message := topics[about].text + ": " + some(subjects, 10)
 		list = append(list, &diag.Diagnostic{Severity: topics[about].severity, Place: diag.Place{File: file}, Message: message})
 	}
 	return list
+}
+
+// some lists the first few subjects, and counts the rest.
+func some(subjects []string, shown int) string {
+	subjects = slices.Compact(slices.Sorted(slices.Values(subjects)))
+	if len(subjects) > shown {
+		subjects = append(subjects[:shown], fmt.Sprintf("and %d more", len(subjects)-shown))
+	}
+	return strings.Join(subjects, ", ")
 }
 
 // noteDoubts names the parts, other than values, in which an entity with no source differs from its file.

@@ -1,11 +1,9 @@
 package merge
 
 import (
-	"cmp"
 	"fmt"
 	"hash/fnv"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -18,6 +16,7 @@ import (
 type pairing struct {
 	beforeByKey, afterByKey map[string]*scenefile.Entity
 	successor, predecessor  map[string]*scenefile.Entity
+	doubtful                []string // old entities with no successor, which a new one may yet be
 }
 
 var numbering = regexp.MustCompile(`~\d+$`)
@@ -38,30 +37,53 @@ func pairVersions(before, after *scenefile.Scene, code Code) *pairing {
 		beforeByKey: byKey(before), afterByKey: byKey(after),
 		successor: map[string]*scenefile.Entity{}, predecessor: map[string]*scenefile.Entity{},
 	}
+	if before == after {
+		p.successor, p.predecessor = p.afterByKey, p.beforeByKey
+		return p
+	}
 	newNamesakes, _ := namesakes(after)
 	oldNamesakes, stems := namesakes(before)
 	// The outer ones go first, so that "Coin~2/glow" is looked for in whatever "Coin~2" has become.
-	slices.SortStableFunc(stems, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
-	for _, stem := range stems {
-		newStem := stem
-		if cut := strings.LastIndex(stem, "/"); cut >= 0 && p.beforeByKey[stem[:cut]] != nil {
-			if outer := p.successor[stem[:cut]]; outer != nil {
-				newStem = outer.Key + stem[cut:]
-			} else if p.afterByKey[stem[:cut]] != nil {
-				continue // that key is another entity's now
+	for depth := 0; len(stems) > 0; depth++ {
+		var deeper []string
+		for _, stem := range stems {
+			if strings.Count(stem, "/") > depth {
+				deeper = append(deeper, stem)
+			} else if newStem, found := p.moved(stem); found {
+				p.pairNamesakes(oldNamesakes[stem], newNamesakes[newStem], before, after, code)
 			}
 		}
-		old, next := oldNamesakes[stem], newNamesakes[newStem]
-		pairs := pairRows(len(old), len(next),
-			func(i int) []rows.Cell { return entityCells(before, old[i], code) },
-			func(i int) []rows.Cell { return entityCells(after, next[i], code) })
-		for now, was := range pairs {
-			if was != rows.None && p.predecessor[next[now].Key] == nil {
-				p.successor[old[was].Key], p.predecessor[next[now].Key] = next[now], old[was]
-			}
-		}
+		p.pairRenamed(before, after, depth, code)
+		stems = deeper
 	}
 	return p
+}
+
+// moved gives an old key as it reads now that the prefab copy which it lies in has been paired.
+func (p *pairing) moved(key string) (_ string, found bool) {
+	cut := strings.LastIndex(key, "/")
+	if cut < 0 || p.beforeByKey[key[:cut]] == nil {
+		return key, true
+	}
+	if outer := p.successor[key[:cut]]; outer != nil {
+		return outer.Key + key[cut:], true
+	}
+	return key, p.afterByKey[key[:cut]] == nil // otherwise that key is another entity's now
+}
+
+func (p *pairing) pairNamesakes(old, next []*scenefile.Entity, before, after *scenefile.Scene, code Code) {
+	pairs := pairRows(len(old), len(next),
+		func(i int) []rows.Cell { return entityCells(before, old[i], code) },
+		func(i int) []rows.Cell { return entityCells(after, next[i], code) })
+	for now, was := range pairs {
+		if was != rows.None && p.predecessor[next[now].Key] == nil {
+			p.join(old[was], next[now])
+		}
+	}
+}
+
+func (p *pairing) join(old, next *scenefile.Entity) {
+	p.successor[old.Key], p.predecessor[next.Key] = next, old
 }
 
 func byKey(scene *scenefile.Scene) map[string]*scenefile.Entity {
@@ -96,11 +118,16 @@ func pairRows(oldCount, newCount int, oldCells, newCells func(row int) []rows.Ce
 func table(count int, cells func(row int) []rows.Cell) rows.Table {
 	t := rows.Table{Digests: make([]uint64, count), Cells: cells}
 	for row := range count {
-		for _, each := range cells(row) {
-			t.Digests[row] += digest(fmt.Sprint(each.Column, each.Digest)) // a sum, so that the order of members does not count
-		}
+		t.Digests[row] = rowDigest(cells(row))
 	}
 	return t
+}
+
+func rowDigest(cells []rows.Cell) (sum uint64) {
+	for _, each := range cells {
+		sum += digest(fmt.Sprint(each.Column, each.Digest)) // a sum, so that the order of members does not count
+	}
+	return sum
 }
 
 func digest(text string) uint64 {

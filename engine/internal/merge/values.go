@@ -185,9 +185,14 @@ func (v values) isPinned(s *slot) bool {
 	if v.isComponent || s.played.Played || v.isUnknown() {
 		return false
 	}
-	return s.before.Data == nil || slices.ContainsFunc(v.entity.played.From.Given, func(part string) bool {
+	return s.before.Data == nil || v.wasGiven(s.name)
+}
+
+// wasGiven reports whether a field was among the options with which the entity was spawned.
+func (v values) wasGiven(field string) bool {
+	return !v.isComponent && slices.ContainsFunc(v.entity.played.From.Given, func(part string) bool {
 		name, isField := strings.CutPrefix(part, scenefile.GivenField)
-		return isField && v.slotName(name) == s.name
+		return isField && v.slotName(name) == field
 	})
 }
 
@@ -200,21 +205,26 @@ func (v values) afterMisfits(s *slot) bool {
 
 // resolved gives a file's value with the game's keys in place of its ids. One of an entity that play has destroyed is null.
 func (v values) resolved(field *storage.Field, stored storage.StoredField, edited bool) *jsonc.Node {
-	if stored.Data == nil || field == nil || !scenefile.HoldsReferences(field.Type) {
-		return stored.Data
+	return v.mapRefs(field, stored.Data, func(id string) string { return v.keyFor(v.entity.copy, id, stored.Scope, edited) })
+}
+
+// mapRefs gives the same node if no reference in it is replaced.
+func (v values) mapRefs(field *storage.Field, data *jsonc.Node, replace func(string) string) *jsonc.Node {
+	if data == nil || field == nil || !scenefile.HoldsReferences(field.Type) {
+		return data
 	}
-	value, _, err := field.Read(stored.Data, nil) // the load gives the warnings
+	value, _, err := field.Read(data, nil) // the load gives the warnings
 	if err != nil {
-		return stored.Data // the field's type has changed since, so this is no reference any more
+		return data // the field's type has changed since, so this is no reference any more
 	}
-	c, changed := v.entity.copy, false
+	replaced := false
 	value = storage.MapRefs(value, func(id storage.Ref) storage.Ref {
-		key := v.keyFor(c, string(id), stored.Scope, edited)
-		changed = changed || key != string(id)
+		key := replace(string(id))
+		replaced = replaced || key != string(id)
 		return storage.Ref(key)
 	})
-	if !changed {
-		return stored.Data
+	if !replaced {
+		return data
 	}
 	return v.code.Encode(field.Type, value)
 }
@@ -239,7 +249,7 @@ func (m *merger) keyFor(c *copyOfFile, id string, scope storage.Scope, edited bo
 			return ""
 		}
 	}
-	if !edited && m.byKey[id] == nil {
+	if e := m.byKey[id]; !edited && (e == nil || e.played == nil) {
 		return "" // play had null for it
 	}
 	return id // if there is no such entity, the load says so

@@ -9,6 +9,7 @@ import (
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // Cache holds the scene, prefab and input files that a world has in use. It keeps
@@ -130,6 +131,20 @@ func (c *Cache) Replace(name string, data []byte, try func() error) error {
 	clear(c.prefabs) // any of them may hold this file
 	clear(c.expanded)
 	return nil
+}
+
+// Refused lists, in order of name, the files whose last seen content is not their good one.
+func (c *Cache) Refused() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.seen)), func(name string) bool {
+		return c.seen[name] == nil || bytes.Equal(c.seen[name], c.good[name])
+	})
+}
+
+// SaysTheSame reports whether some content differs from a file's good content in no more than comments and layout.
+func (c *Cache) SaysTheSame(name string, data []byte) bool {
+	good, goodErr := jsonc.Parse(name, c.good[name])
+	other, otherErr := jsonc.Parse(name, data)
+	return goodErr == nil && otherErr == nil && good.Equal(other)
 }
 
 // NoteMissing records that a file in use cannot be read. Its good content stays.

@@ -35,6 +35,13 @@ func (x Index[T]) Remove(name string, item T) {
 	}
 }
 
+// Reorder says that the members no longer compare as they did.
+func (x Index[T]) Reorder() {
+	for _, set := range x.sets {
+		set.Reorder()
+	}
+}
+
 // Under gives the set for a name. For a name with no members it is nil, which reads as empty.
 func (x Index[T]) Under(name string) *Set[T] { return x.sets[name] }
 

@@ -20,6 +20,9 @@ func (r *reader) linkParents() {
 	for _, link := range r.parents {
 		parent, found := r.index[link.key]
 		if !found {
+			parent, found = r.enclosingCopy(link)
+		}
+		if !found {
 			r.unknownParent(link)
 			continue
 		}
@@ -53,6 +56,25 @@ func (r *reader) linkParents() {
 			}
 		}
 	}
+}
+
+// enclosingCopy stands "cart" in for a parent "cart/wheel" that the prefab does not have.
+// An edit of the prefab may have renamed the wheel, and that must not keep the scene from opening.
+func (r *reader) enclosingCopy(link parentLink) (parent int, found bool) {
+	key, written := link.key, link.written
+	for cut := strings.LastIndex(written, "/"); cut >= 0; cut = strings.LastIndex(written, "/") {
+		key, written = strings.TrimSuffix(key, written[cut:]), written[:cut]
+		if !r.copies[key] {
+			continue
+		}
+		if len(r.scene.Warnings) < maxProblems {
+			r.scene.Warnings = append(r.scene.Warnings, diag.Warnf(link.at,
+				"the parent %q is kept but not used: the prefab has no such entity, so %q is under %q", link.written, r.scene.Entities[link.child].Name, written))
+		}
+		parent, found = r.index[key]
+		return parent, found
+	}
+	return 0, false
 }
 
 func (r *reader) unknownParent(link parentLink) {

@@ -21,6 +21,7 @@ type reader struct {
 	limits   Limits
 	scene    *Scene
 	index    map[string]int
+	copies   map[string]bool // the keys of the entries that are copies of prefabs
 	parents  []parentLink
 	open     []string // the files being expanded, outermost first
 	problems diag.List
@@ -32,7 +33,7 @@ type reader struct {
 
 func newReader(path string, source Source, limits Limits) *reader {
 	return &reader{
-		source: source, limits: limits, scene: &Scene{Path: path}, index: map[string]int{},
+		source: source, limits: limits, scene: &Scene{Path: path}, index: map[string]int{}, copies: map[string]bool{},
 		presentName: func(written string) string { return written }, rivals: map[[2]string]bool{},
 	}
 }
@@ -224,6 +225,7 @@ func (r *reader) entry(at context, node *jsonc.Node, id string, within *Entity) 
 		if within == nil {
 			within = &Entity{Key: key, Origin: origin}
 		}
+		r.copies[key] = true
 		r.expandPrefab(at, prefab, key, within)
 	}
 	index, made := r.index[key]
@@ -234,7 +236,7 @@ func (r *reader) entry(at context, node *jsonc.Node, id string, within *Entity) 
 	if prefab != nil && at.scope.Root != id {
 		entity.Name = id
 	}
-	entity.Place = node.Place(at.file)
+	entity.Place, entity.NoID = node.Place(at.file), !HasOwnID(node)
 	r.apply(at, node, entity, prefab != nil)
 	r.overrides(at, node, key)
 

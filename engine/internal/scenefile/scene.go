@@ -54,6 +54,7 @@ type Entity struct {
 	Components []Component
 	Origin     Origin
 	Place      diag.Place
+	NoID       bool // its entry has no id, so its key comes from its name
 	// In a saved game, what it and each of its scripts were made from.
 	From        Link
 	ScriptLinks []ScriptLink

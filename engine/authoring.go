@@ -44,6 +44,9 @@ func (ed editor) apply(e *Entity, edit Edit) error {
 		script := in.locateOrphan(ed.locateEntity(e), name)
 		return ed.Rewrite(script.Entity.Origin.File, script.SetField(storage.Field{Name: name}, nil))
 	}
+	if edit.Op == EditDelete {
+		defer ed.warnOfUnreadNames(e.subtreeKeys())
+	}
 	patch, err := ed.patch(e, edit)
 	if err == nil {
 		err = ed.Rewrite(ed.world.authored.Path, patch)
@@ -57,7 +60,7 @@ func (ed editor) apply(e *Entity, edit Edit) error {
 func (ed editor) patch(e *Entity, edit Edit) (authoring.Patch, error) {
 	if edit.Op == EditCreate {
 		name, err := editValue[string](edit, storage.String)
-		return authoring.Create(name, string(refTo(e)), edit.File), err
+		return authoring.Create(name, string(refTo(e)), edit.File, ed.world.reservedIDs()), err
 	}
 	entity := ed.locateEntity(e)
 	if slices.Contains([]EditOp{EditDelete, EditDuplicate, EditSetParent, EditReparent}, edit.Op) {
@@ -75,9 +78,9 @@ func (ed editor) patch(e *Entity, edit Edit) (authoring.Patch, error) {
 		}
 		return in.patch(in.locate(entity), edit)
 	case EditDelete:
-		return authoring.Delete(e.subtreeKeys()), nil
+		return entity.Delete(), nil
 	case EditDuplicate:
-		return authoring.Duplicate(e.subtreeKeys(), ed), nil
+		return entity.Duplicate(ed, ed.world.reservedIDs()), nil
 	}
 	before := e.local
 	// The rest are tried on the entity first, which refuses whatever the file should not hold.
@@ -145,7 +148,6 @@ func (in *Instance) patch(script authoring.Script, edit Edit) (authoring.Patch, 
 	return script.SetField(field, data), err
 }
 
-// subtreeKeys gives the entity's key first.
 func (e *Entity) subtreeKeys() (keys []string) {
 	for _, member := range e.subtree(nil) {
 		keys = append(keys, member.key)

@@ -216,7 +216,7 @@ func (e *Entity) loadComponent(source scenefile.Component) component {
 	for _, bound := range binding.Values {
 		resolved, missing := e.resolve(bound, kind.schema.Fields[bound.Index].Type)
 		if missing != "" {
-			w.warnOfFile(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", c.name, bound.Name, w.run.entities.errUnknownKey(missing)))
+			e.warnOfDangling(kind.schema, bound)
 		}
 		kind.set(w, value, bound.Index, resolved)
 	}

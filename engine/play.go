@@ -161,5 +161,5 @@ func (w *World) Stop() {
 // showAuthored replaces the run with one that shows the authored scene, and runs no code.
 func (w *World) showAuthored() {
 	w.replaceRun(w.authored, w.options.Seed)
-	w.buildScene(w.authored)
+	w.warnOfDanglingFields(w.buildScene(w.authored))
 }

@@ -41,7 +41,7 @@ func (in *Instance) applyBound(bound storage.BoundValue) {
 	value, missing := in.entity.resolve(bound, field.Type)
 	err := in.behavior.SetField(bound.Index, value)
 	if err == nil && missing != "" {
-		err = in.entity.world.run.entities.errUnknownKey(missing)
+		in.entity.warnOfDangling(in.kind.Schema(), bound)
 	}
 	if err != nil {
 		s.warnOnce(diag.Warnf(bound.Data.Place(bound.File), "%s.%s: %v", in.TypeName(), field.Name, err))

@@ -92,11 +92,11 @@ func TestPatches(t *testing.T) {
 		after  string
 	}{
 		"a new entity gets a free id": {
-			`{ "id": "tail-lamp" }`, authoring.Create(" Tail Lamp ", "tail-lamp", ""),
+			`{ "id": "tail-lamp" }`, authoring.Create(" Tail Lamp ", "tail-lamp", "", nil),
 			`{ "id": "tail-lamp" }, { "id": "tail-lamp-2", "name": "Tail Lamp", "parent": "tail-lamp" }`,
 		},
 		"deleting does not shift a numbered id": {
-			`{ "name": "Tree" }, { "name": "Tree" }`, authoring.Delete([]string{"Tree"}),
+			`{ "name": "Tree" }, { "name": "Tree" }`, entity("Tree", "").Delete(),
 			`{ "name": "Tree", "id": "Tree~2" }`,
 		},
 		"renaming keeps the ids": {
@@ -147,10 +147,10 @@ func TestRewriteLeavesTheFileUnlessThereIsAGoodChange(t *testing.T) {
 	f.refuses(wheel.CheckDetachable(), "part of a prefab")
 	readOnly := f
 	readOnly.disk.Dir = ""
-	f.refuses(readOnly.Rewrite(sceneFile, authoring.Create("b", "", "")), "no scene file that it can write")
+	f.refuses(readOnly.Rewrite(sceneFile, authoring.Create("b", "", "", nil)), "no scene file that it can write")
 	if got := f.scene(); got != scene {
 		t.Errorf("the scene became %s", got)
 	}
 	f.write(sceneFile, `{ "entities": 1 }`)
-	f.refuses(f.Rewrite(sceneFile, authoring.Create("b", "", "")), `"entities" must be`)
+	f.refuses(f.Rewrite(sceneFile, authoring.Create("b", "", "", nil)), `"entities" must be`)
 }

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// Editor is what Duplicate needs of the world.
+// Editor is the world, as what follows references needs it.
 type Editor interface {
 	Types
 	Warn(at *jsonc.Node, message string)
@@ -19,30 +18,31 @@ type Editor interface {
 // numbering is what follows the stem in "tree-2" and "Tree~2".
 var numbering = regexp.MustCompile(`[-~#]\d+$`)
 
-// Duplicate copies the entries that have these ids, and puts the copies after the last of them. The first
-// id is the one that the others are under. A reference from one of them to another points at the copy.
-func Duplicate(ids []string, editor Editor) Patch {
+// Duplicate copies the entity's entry and those under it, and puts the copies, in the same order, after the
+// last of them. A reference from one of them to another points at the copy. No copy gets a reserved id.
+func (e Entity) Duplicate(editor Editor, reserved []string) Patch {
 	return func(root *jsonc.Node) error {
-		entries := root.Get("entities")
-		written, inUse := scenefile.IDs(entries.Items), idsInUse(root)
-		if !slices.Contains(written, ids[0]) {
-			return fmt.Errorf("the file no longer has the entity %q", ids[0])
+		if _, err := e.entry(root); err != nil {
+			return err
 		}
-		renamed := renaming{}
+		entries := root.Get("entities")
+		copied, inUse := subtree(entries.Items, e.Origin.ID), idsInUse(root, reserved)
+		renamed := renaming{entries: idSet{}, copies: map[string]string{}}
 		var copies []*jsonc.Node
 		last := 0
-		for i, id := range written {
-			if !slices.Contains(ids, id) {
+		for i, id := range scenefile.IDs(entries.Items) {
+			renamed.entries[id] = true
+			if !copied[id] {
 				continue
 			}
 			stem := numbering.ReplaceAllString(id, "")
 			inUse[stem] = true // the copy of "tree-2" is "tree-3", even if "tree" is gone
-			renamed[id] = inUse.fresh(stem)
+			renamed.copies[id] = inUse.fresh(stem)
 			entry := entries.Items[i].Clone()
-			if entry.Get("name") == nil && id != ids[0] {
+			if entry.Get("name") == nil && id != e.Origin.ID {
 				entry.Set("name", jsonc.NewString(id)) // scripts may look for a child by its name
 			}
-			entry.Set("id", jsonc.NewString(renamed[id]))
+			entry.Set("id", jsonc.NewString(renamed.copies[id]))
 			entry.Delete("origin") // in a saved game
 			copies, last = append(copies, entry), i
 		}
@@ -55,16 +55,18 @@ func Duplicate(ids []string, editor Editor) Patch {
 }
 
 // renaming gives the id of each entry's copy.
-type renaming map[string]string
+type renaming struct {
+	entries idSet // copied or not
+	copies  map[string]string
+}
 
 // of also renames an id inside a prefab, such as "cart/wheel". It gives "" for an id that stays.
 func (r renaming) of(id string) string {
-	for end := len(id); end > 0; end = strings.LastIndexByte(id[:end], '/') {
-		if copied, found := r[id[:end]]; found {
-			return copied + id[end:]
-		}
+	entry := r.entries.entryOf(id)
+	if r.copies[entry] == "" {
+		return ""
 	}
-	return ""
+	return r.copies[entry] + id[len(entry):]
 }
 
 func (r renaming) applyTo(entry *jsonc.Node, editor Editor) {

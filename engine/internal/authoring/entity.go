@@ -16,13 +16,13 @@ type Entity struct {
 	Origin scenefile.Origin
 }
 
-// Create adds an entity, with an id made from its name. parent and prefab may be "".
-func Create(name, parent, prefab string) Patch {
+// Create adds an entity, with an id that is made from its name and is not reserved. parent and prefab may be "".
+func Create(name, parent, prefab string, reserved []string) Patch {
 	name = cmp.Or(strings.TrimSpace(name), "Entity")
 	return func(root *jsonc.Node) error {
 		entries := root.Get("entities")
 		entry := jsonc.NewObject()
-		entry.Set("id", jsonc.NewString(idsInUse(root).fresh(name)))
+		entry.Set("id", jsonc.NewString(idsInUse(root, reserved).fresh(name)))
 		entry.Set("name", jsonc.NewString(name))
 		if parent != "" {
 			entry.Set("parent", jsonc.NewString(parent))
@@ -43,15 +43,14 @@ func (e Entity) CheckDetachable() error {
 	return nil
 }
 
-// Delete removes the entries that have these ids.
-func Delete(ids []string) Patch {
-	gone := map[string]bool{}
-	for _, id := range ids {
-		gone[id] = true
-	}
+// Delete removes the entity's entry, and those of all that is under it.
+func (e Entity) Delete() Patch {
 	return func(root *jsonc.Node) error {
+		if _, err := e.entry(root); err != nil {
+			return err
+		}
 		entries := root.Get("entities")
-		written := scenefile.IDs(entries.Items)
+		written, gone := scenefile.IDs(entries.Items), subtree(entries.Items, e.Origin.ID)
 		var kept []*jsonc.Node
 		var keptIDs []string
 		for i, entry := range entries.Items {

@@ -2,8 +2,11 @@ package authoring
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -13,8 +16,11 @@ type idSet map[string]bool
 
 // idsInUse gives the ids of a file's entities, and all that its values could mean as one. A field
 // that still names a deleted entity would otherwise come to point at a new one.
-func idsInUse(root *jsonc.Node) idSet {
+func idsInUse(root *jsonc.Node, reserved []string) idSet {
 	ids, entries := idSet{}, itemsOf(root.Get("entities"))
+	for _, id := range reserved {
+		ids[id] = true
+	}
 	for i, id := range scenefile.IDs(entries) {
 		ids[id] = true
 		ids.addTexts(entries[i].Get("parent"))
@@ -24,6 +30,59 @@ func idsInUse(root *jsonc.Node) idSet {
 	}
 	ids.addTexts(root.Get("saved"))
 	return ids
+}
+
+// NamedByPrefabs gives all that a project's prefabs could mean as the id of an entity in a scene.
+// A prefab that cannot be read is left out; check reports it.
+func NamedByPrefabs(disk project.Disk) []string {
+	named := idSet{}
+	for _, name := range disk.Prefabs() {
+		data, _ := disk.Read(name)
+		root, err := jsonc.Parse(name, data)
+		if err != nil {
+			continue
+		}
+		outer := idsInUse(root, nil)
+		for _, own := range scenefile.IDs(itemsOf(root.Get("entities"))) {
+			delete(outer, own)
+		}
+		maps.Copy(named, outer)
+	}
+	return slices.Sorted(maps.Keys(named))
+}
+
+// subtree gives an entry's id, and those of the entries under it.
+func subtree(entries []*jsonc.Node, top string) idSet {
+	ids, written := scenefile.IDs(entries), idSet{}
+	for _, id := range ids {
+		written[id] = true
+	}
+	children := map[string][]string{}
+	for i, entry := range entries {
+		if parent := entry.Get("parent"); parent != nil {
+			owner := written.entryOf(parent.Text)
+			children[owner] = append(children[owner], ids[i])
+		}
+	}
+	found := idSet{top: true}
+	for queue := []string{top}; len(queue) > 0; queue = queue[1:] {
+		for _, child := range children[queue[0]] {
+			if !found[child] {
+				found[child], queue = true, append(queue, child)
+			}
+		}
+	}
+	return found
+}
+
+// entryOf gives the one of the ids that an entity is written under, which is "cart" for "cart/wheel", or else "".
+func (ids idSet) entryOf(id string) string {
+	for end := len(id); end > 0; end = strings.LastIndexByte(id[:end], '/') {
+		if ids[id[:end]] {
+			return id[:end]
+		}
+	}
+	return ""
 }
 
 // addTexts takes every string, whatever its type, since the code that could tell may be broken or gone for now.

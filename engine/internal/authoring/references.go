@@ -2,6 +2,7 @@ package authoring
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
@@ -64,6 +65,18 @@ func (v storedValue) references(wanted func(id string) bool) (texts []*jsonc.Nod
 		}
 	}
 	return texts, false
+}
+
+// WarnOfUnreadNames tells of the values that no field reads, and that may name a deleted entity. The world warns of the others.
+func WarnOfUnreadNames(root *jsonc.Node, deleted []string, editor Editor) {
+	for _, entry := range itemsOf(root.Get("entities")) {
+		for _, value := range storedValues(entry, editor) {
+			texts, certain := value.references(func(id string) bool { return slices.Contains(deleted, id) })
+			for i := 0; !certain && i < len(texts); i++ {
+				editor.Warn(texts[i], fmt.Sprintf("%s, which no field reads, may still name the deleted entity %q", value.label, texts[i].Text))
+			}
+		}
+	}
 }
 
 func keysOf(node *jsonc.Node) []string {

@@ -84,10 +84,12 @@ func (f fileChecker) checkScript(e Entity, stored *storage.ScriptFields) {
 	}
 	for _, bound := range binding.Values {
 		t, at := schema.Fields[bound.Index].Type, siteOf(bound, schema)
-		value, missing := scenefile.Resolve(bound, t, e.CopyKey, f.has)
-		if inAScene := f.kind == scenefile.AsPrefab && f.sceneKeys[missing]; missing != "" && !inAScene {
-			f.addMissingEntity(missing, at)
+		for _, dangling := range scenefile.FindDangling(bound, &schema.Fields[bound.Index], e.CopyKey, f.has) {
+			if inAScene := f.kind == scenefile.AsPrefab && f.sceneKeys[dangling.ID]; !inAScene {
+				f.addMissingEntity(dangling.ID, site{place: dangling.Place, label: at.label})
+			}
 		}
+		value, _ := scenefile.Resolve(bound, t, e.CopyKey, f.has)
 		f.checkTargets(t, value, at)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/diag"
@@ -114,4 +115,22 @@ func (d Disk) hint(name string) string {
 		neighbours = append(neighbours, path.Join(folder, entry.Name()))
 	}
 	return diag.Hint(name, neighbours)
+}
+
+// Prefabs lists the project's prefabs, but not those of packages, or in hidden folders or ones that cannot be read.
+func (d Disk) Prefabs() (names []string) {
+	if d.Files == nil {
+		return nil
+	}
+	_ = fs.WalkDir(d.Files, ".", func(name string, entry fs.DirEntry, _ error) error {
+		switch {
+		case entry == nil, name == ".":
+		case entry.IsDir() && (entry.Name() == "node_modules" || entry.Name()[0] == '.'):
+			return fs.SkipDir
+		case strings.HasSuffix(name, PrefabSuffix):
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -51,6 +52,32 @@ func Resolve(bound storage.BoundValue, t storage.Type, copyKey string, exists fu
 		return ref
 	})
 	return value, missing
+}
+
+// Dangling is a reference to no entity.
+type Dangling struct {
+	ID    string
+	Place diag.Place
+}
+
+// FindDangling gives each reference in a stored value that Resolve would turn into null.
+func FindDangling(bound storage.BoundValue, field *storage.Field, copyKey string, exists func(key string) bool) (found []Dangling) {
+	_, last := Resolve(bound, field.Type, copyKey, exists)
+	if last == "" {
+		return nil
+	}
+	data := bound.Data.Clone()
+	texts := Texts(data, func(id string) bool {
+		return id != "" && !exists(id) && (bound.Scope.Root == "" || !exists(copyKey+bound.Scope.Resolve(id)))
+	})
+	ids, _ := IDsAmong(texts, field, data) // it finds none in a saved game's value that lies elsewhere in the file
+	for _, id := range ids {
+		found = append(found, Dangling{ID: id.Text, Place: id.Place(bound.File)})
+	}
+	if len(found) == 0 {
+		return []Dangling{{ID: last, Place: data.Place(bound.File)}}
+	}
+	return found
 }
 
 // Texts gives the wanted strings in a value, at any depth.

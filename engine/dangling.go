@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/filbert/filbert/engine/internal/authoring"
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// This file tells of references to entities that are gone, and keeps new entities from taking their ids.
+
+// warnOfDangling tells of each reference to no entity in a stored value.
+func (e *Entity) warnOfDangling(schema *storage.Schema, bound storage.BoundValue) {
+	field := &schema.Fields[bound.Index]
+	for _, dangling := range scenefile.FindDangling(bound, field, e.copyKey, e.mayReferTo) {
+		e.world.warnOfFile(diag.Warnf(dangling.Place, "%s.%s: %v", schema.Name, field.Name, e.world.run.entities.errUnknownKey(dangling.ID)))
+	}
+}
+
+// warnOfDanglingFields is for edit mode, where no script is made, and so none is given its values.
+func (w *World) warnOfDanglingFields(instances []*Instance) {
+	if w.authored.Saved != nil {
+		return // its values can be read only with the game's own classes, in Play
+	}
+	for _, in := range instances {
+		if kind := in.Type(); kind != nil {
+			for _, bound := range in.stored.Bind(kind.Schema()).Values {
+				in.entity.warnOfDangling(kind.Schema(), bound)
+			}
+		}
+	}
+}
+
+// warnOfUnreadNames follows an attempt to delete some entities.
+func (ed editor) warnOfUnreadNames(keys []string) {
+	w := ed.world
+	deleted := slices.DeleteFunc(keys, w.run.entities.hasKey)
+	if root, err := jsonc.Parse(w.authored.Path, w.files.Good(w.authored.Path)); err == nil {
+		authoring.WarnOfUnreadNames(root, deleted, ed)
+	}
+}
+
+// reservedIDs gives the ids that a new entity must not get, beside those that its own file names.
+func (w *World) reservedIDs() (ids []string) {
+	// A replay must hear the same, whatever prefabs there are by then.
+	data, err := w.Exchange("ids named by prefabs", func() ([]byte, error) { return json.Marshal(authoring.NamedByPrefabs(w.disk)) })
+	if err == nil {
+		err = json.Unmarshal(data, &ids)
+	}
+	w.Report(err)
+	for key := range w.run.entities.byKey {
+		ids = append(ids, key)
+	}
+	return ids
+}

@@ -15,7 +15,8 @@ import (
 
 // plainEdits are the requests that are engine edits of the same name.
 var plainEdits = []engine.EditOp{
-	engine.EditSetField, engine.EditResetField, engine.EditSetEnabled, engine.EditAddScript, engine.EditRemoveScript,
+	engine.EditSetField, engine.EditResetField, engine.EditDiscardField, engine.EditPressButton,
+	engine.EditSetEnabled, engine.EditAddScript, engine.EditRemoveScript,
 	engine.EditSetActive, engine.EditSetName, engine.EditSetParent, engine.EditReparent, engine.EditSetTransform,
 	engine.EditSetComponent, engine.EditRemoveComponent, engine.EditDelete,
 }

@@ -29,7 +29,7 @@ func inspect(world *scripting.World, key string) *web.Inspection {
 	}
 	rotation := e.Rotation()
 	inspection := &web.Inspection{
-		Key: key, Name: e.Name(), Active: e.Active(), Tags: e.Tags(),
+		Key: key, Playing: world.Playing(), Name: e.Name(), Active: e.Active(), Tags: e.Tags(),
 		Position: e.Position(), Rotation: rotation.V.Vec4(rotation.W), Scale: e.Scale(),
 	}
 	if parent := e.Parent(); parent != nil {
@@ -71,6 +71,9 @@ func unusedBy(shape storage.Value, field string) bool {
 
 func inspectScript(world *scripting.World, in *engine.Instance) web.Part {
 	part := web.Part{Name: in.TypeName(), Enabled: in.Enabled(), Native: isNative(world, in.TypeName()), Missing: in.Type() == nil || in.Parked()}
+	if !part.Missing {
+		part.Buttons = in.Type().Schema().Buttons
+	}
 	fields, orphans := in.Inspect()
 	var classes []*storage.Class
 	for _, field := range fields {
@@ -80,7 +83,14 @@ func inspectScript(world *scripting.World, in *engine.Instance) web.Part {
 			part.State = append(part.State, remark(field.Name, fmt.Sprintf("%s, which is not a %s", field.Value, field.Type), ""))
 			continue
 		}
-		part.Fields = append(part.Fields, web.Field{Field: field.Field, Value: rawJSON(field.Value), Overridden: field.Overridden, Tuned: field.Tuned})
+		shown := web.Field{
+			Field: field.Field, Value: rawJSON(field.Value),
+			Overridden: field.Overridden, Tuned: field.Tuned, Inherited: field.Inherited, OverPrefab: field.OverPrefab,
+		}
+		if field.Problem != nil {
+			shown.Problem = field.Problem.Error()
+		}
+		part.Fields = append(part.Fields, shown)
 		classes = storage.AppendClasses(classes, field.Type, value)
 	}
 	for _, class := range classes {
@@ -89,7 +99,9 @@ func inspectScript(world *scripting.World, in *engine.Instance) web.Part {
 	for _, orphan := range orphans {
 		reason := *orphan.Problem
 		reason.Place = diag.Place{}
-		part.Orphans = append(part.Orphans, remark(orphan.Name, orphan.Data.String(), reason.Error()))
+		shown := remark(orphan.Name, orphan.Data.String(), reason.Error())
+		shown.File = orphan.File
+		part.Orphans = append(part.Orphans, shown)
 	}
 	for _, entry := range world.PrivateState(in) {
 		part.State = append(part.State, remark(entry.Name, entry.Text, ""))
@@ -130,8 +142,14 @@ func remark(name, text, reason string) web.Remark {
 
 func rawJSON(data *jsonc.Node) json.RawMessage { return json.RawMessage(data.String()) }
 
-func catalogOf(world *scripting.World) *web.Catalog {
+// catalogOf lists the holders of a script too, unless that is "".
+func catalogOf(world *scripting.World, script string) *web.Catalog {
 	var catalog web.Catalog
+	for _, e := range world.Entities() {
+		if script != "" && e.HasScript(script) {
+			catalog.Holders = append(catalog.Holders, e.Key())
+		}
+	}
 	for _, name := range world.Behaviors().TypeNames() {
 		catalog.Scripts = append(catalog.Scripts, web.ScriptType{Name: name, Native: isNative(world, name)})
 	}

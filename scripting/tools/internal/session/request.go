@@ -70,7 +70,7 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 	case "select":
 		v.selection = r.Entity
 	case "catalog":
-		v.catalog = catalogOf(s.world)
+		v.catalog = catalogOf(s.world, r.Part)
 	case "profile":
 		v.profiling, err = valueOf[bool](r)
 		s.adjustProfiler()
@@ -82,6 +82,12 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 		reply.Key, err = create(s.world.World, r)
 	case "duplicate":
 		reply.Key, err = duplicate(s.world.World, r)
+	case "keep":
+		reply.Kept, err = s.world.Keep()
+	case "undo":
+		reply.What, err = s.world.Undo()
+	case "redo":
+		reply.What, err = s.world.Redo()
 	default:
 		if console.Has(r.Do) {
 			return s.press(r)

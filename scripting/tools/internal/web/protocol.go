@@ -26,7 +26,9 @@ type Request struct {
 type Reply struct {
 	ID    int    `json:"id"`
 	Error string `json:"error,omitempty"`
-	Key   string `json:"key,omitempty"` // of the entity that it made
+	Key   string `json:"key,omitempty"`  // of the entity that it made
+	Kept  int    `json:"kept,omitempty"` // how many values a keep stored
+	What  string `json:"what,omitempty"` // the edit that an undo or a redo was of
 }
 
 // Update is what has changed since the page's last one.
@@ -110,6 +112,7 @@ type Assets struct {
 // Inspection is the selected entity.
 type Inspection struct {
 	Key        string     `json:"key"` // empty when nothing is selected, or the selected entity is gone
+	Playing    bool       `json:"playing"`
 	Name       string     `json:"name"`
 	Parent     string     `json:"parent"`
 	Active     bool       `json:"active"`
@@ -123,15 +126,16 @@ type Inspection struct {
 
 // Part is a component or a script of the selected entity.
 type Part struct {
-	Name    string        `json:"name"`
-	Fields  []Field       `json:"fields,omitempty"`
-	Classes []StoredClass `json:"classes,omitempty"` // those that its fields may hold
-	Enabled bool          `json:"enabled"`
-	Native  bool          `json:"native,omitempty"`
-	Missing bool          `json:"missing,omitempty"`
-	Fault   string        `json:"fault,omitempty"`
-	Orphans []Remark      `json:"orphans,omitempty"`
-	State   []Remark      `json:"state,omitempty"`
+	Name    string           `json:"name"`
+	Fields  []Field          `json:"fields,omitempty"`
+	Buttons []storage.Button `json:"buttons,omitempty"`
+	Classes []StoredClass    `json:"classes,omitempty"` // those that its fields may hold
+	Enabled bool             `json:"enabled"`
+	Native  bool             `json:"native,omitempty"`
+	Missing bool             `json:"missing,omitempty"`
+	Fault   string           `json:"fault,omitempty"`
+	Orphans []Remark         `json:"orphans,omitempty"`
+	State   []Remark         `json:"state,omitempty"`
 }
 
 // Field is a field's schema and its present value.
@@ -140,6 +144,9 @@ type Field struct {
 	Value      json.RawMessage `json:"value"`
 	Overridden bool            `json:"overridden"`
 	Tuned      bool            `json:"tuned"`
+	Inherited  bool            `json:"inherited,omitempty"`  // the value is a prefab's
+	OverPrefab bool            `json:"overPrefab,omitempty"` // a reset brings back a prefab's value
+	Problem    string          `json:"problem,omitempty"`    // a file or a script that it names is missing
 }
 
 // StoredClass is one of the project's classes, whose objects a field may hold.
@@ -161,6 +168,7 @@ type Remark struct {
 	Name   string `json:"name"`
 	Text   string `json:"text"`
 	Reason string `json:"reason,omitempty"`
+	File   string `json:"file,omitempty"` // the scene or prefab that holds an orphan
 }
 
 // Catalog is what the menus offer.
@@ -169,6 +177,7 @@ type Catalog struct {
 	Components []string     `json:"components,omitempty"`
 	Prefabs    []string     `json:"prefabs,omitempty"`
 	Assets     []string     `json:"assets,omitempty"`
+	Holders    []string     `json:"holders,omitempty"` // the keys of the entities that have the script which the request named
 }
 
 // ScriptType is a script that can be added.

@@ -29,7 +29,9 @@ export class Connection {
   private retry = 0;
   private lastId = 0;
   private readonly waiting = new Map<number, (reply: Reply) => void>();
-  private readonly newest = new Map<string, Request>();
+  /** The newest move of a drag, while the request before it is on its way. */
+  private heldBack?: Request;
+  private lastReply?: Promise<Reply>;
 
   constructor(private readonly listener: Listener) {}
 
@@ -54,29 +56,31 @@ export class Connection {
 
   /** Sends a request. A refusal goes to the listener as well as into the reply. */
   async ask(request: Request): Promise<Reply> {
+    const { heldBack } = this;
+    this.heldBack = undefined;
+    if (heldBack) void this.ask(heldBack); // nothing overtakes it, or an undo would miss the end of its drag
     const id = ++this.lastId;
     const text = JSON.stringify({ ...request, id });
-    const reply = await new Promise<Reply>((resolve) => {
+    this.lastReply = new Promise<Reply>((resolve) => {
       if (!this.socket) return resolve({ id, error: "The sandbox is not connected." });
       if (new Blob([text]).size > largestRequest) return resolve({ id, error: "That is more than the 1 MiB that one edit can hold." });
       this.waiting.set(id, resolve);
       this.socket.send(text);
     });
+    const reply = await this.lastReply;
     if (reply.error) this.listener.refusal(reply.error);
     return reply;
   }
 
-  /** Like ask, for drags: while one value is on its way, only the newest of the rest waits. */
+  /** Like ask, for drags: of the moves that join the one before, only the newest waits its turn. */
   async adjust(request: Request): Promise<void> {
-    const target = JSON.stringify({ ...request, value: null });
-    const busy = this.newest.has(target);
-    this.newest.set(target, request);
-    if (busy) return;
-    for (let sent: Request | undefined; sent !== this.newest.get(target); ) {
-      sent = this.newest.get(target);
-      if (sent) await this.ask(sent);
+    if (request.joins) {
+      this.heldBack = request;
+      await this.lastReply;
+      if (this.heldBack !== request) return;
+      this.heldBack = undefined;
     }
-    this.newest.delete(target);
+    await this.ask(request);
   }
 
   private receive(socket: WebSocket, data: string | ArrayBuffer): void {

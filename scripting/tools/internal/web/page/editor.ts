@@ -27,9 +27,9 @@ export class Editor {
     return this.status?.playing === true && !this.status.attached;
   }
 
-  /** Asks for the scripts and files as they are now. */
-  async freshCatalog(): Promise<Catalog> {
-    await this.connection.ask({ do: "catalog" });
+  /** Asks for the scripts and files as they are now, and for the entities that have some script. */
+  async freshCatalog(script?: string): Promise<Catalog> {
+    await this.connection.ask({ do: "catalog", part: script });
     return this.catalog;
   }
 

@@ -7,7 +7,7 @@ import { GameInput } from "./input";
 import { Commands } from "./panels/commands";
 import { ConsolePanel } from "./panels/console";
 import { Dock } from "./panels/dock";
-import { deleteSelection, offerCreation } from "./panels/entities";
+import { deleteSelection, duplicateSelection, offerCreation } from "./panels/entities";
 import { prepareFocus } from "./panels/focus";
 import { Hierarchy } from "./panels/hierarchy";
 import { Inspector } from "./panels/inspector";
@@ -16,7 +16,8 @@ import { Problems } from "./panels/problems";
 import { showProfile } from "./panels/profiler";
 import { Timeline } from "./panels/timeline";
 import { toast } from "./panels/toast";
-import { Toolbar } from "./panels/toolbar";
+import { revert, Toolbar } from "./panels/toolbar";
+import { finishTyping } from "./panels/typing";
 import type { Status, Update } from "./protocol";
 import { Speaker } from "./speaker";
 import { Images } from "./view/images";
@@ -123,11 +124,20 @@ function shortcutFor(event: KeyboardEvent): (() => void) | undefined {
   if (event.ctrlKey || event.metaKey) {
     if (event.key === "Enter") return () => byId(event.shiftKey ? "stop" : "play").click();
     if (event.key === ".") return () => byId("step").click();
-    return event.code === "Backquote" ? () => dock.focusConsole() : undefined;
+    return event.code === "Backquote" ? () => dock.focusConsole() : editingShortcutFor(event);
   }
   if (takesText(event.target) || (editor.running && editor.feedsInput)) return undefined;
   if (event.code === "KeyF") return () => viewport.frameSelection();
   return event.key === "Delete" && !editor.status?.playing ? () => void deleteSelection(editor) : undefined;
+}
+
+/** A text box has its own undo, and in Play these keys are the game's. */
+function editingShortcutFor(event: KeyboardEvent): (() => void) | undefined {
+  if (takesText(event.target) || event.altKey || editor.status?.playing !== false) return undefined;
+  // The letter on the key, or on a keyboard with no Latin letters, the one in its place.
+  const letter = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : /^\p{L}$/u.test(event.key) && event.code.replace("Key", "");
+  if (letter === "Z" || letter === "Y") return () => void revert(editor, letter === "Y" || event.shiftKey ? "redo" : "undo");
+  return letter === "D" && !event.shiftKey ? () => void duplicateSelection(editor) : undefined;
 }
 
 addEventListener(
@@ -136,6 +146,7 @@ addEventListener(
     const action = shortcutFor(event);
     if (!action) return;
     event.preventDefault();
+    finishTyping();
     action();
   },
   { capture: true },

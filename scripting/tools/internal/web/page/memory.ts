@@ -1,10 +1,15 @@
 // What only this tab knows, kept through a reload. A browser may refuse storage, and then the tab just forgets.
 
-type Setting = "muted" | "selection" | "loopSeconds";
+type Setting = "muted" | "selection" | "loopSeconds" | "draft" | "folded";
+
+/** Folds outlast the tab, since each run of the sandbox opens a new one. */
+function storageFor(setting: Setting): Storage {
+  return setting === "folded" ? localStorage : sessionStorage;
+}
 
 export function recall(setting: Setting): string {
   try {
-    return sessionStorage.getItem(setting) ?? "";
+    return storageFor(setting).getItem(setting) ?? "";
   } catch {
     return "";
   }
@@ -12,7 +17,7 @@ export function recall(setting: Setting): string {
 
 export function remember(setting: Setting, value: string): void {
   try {
-    sessionStorage.setItem(setting, value);
+    storageFor(setting).setItem(setting, value);
   } catch {
     // See above.
   }

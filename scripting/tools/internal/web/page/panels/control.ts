@@ -1,5 +1,6 @@
 import { element } from "../element";
 import type { Json } from "../protocol";
+import { isTyped, setTyped, wasLeft } from "./typing";
 
 /** Edits one value, and follows it as the game changes it. */
 export interface Control {
@@ -17,21 +18,19 @@ export type Commit = (value: Json) => void;
 export function textControl(format: (value: Json) => string, commit: (text: string) => void): Control & { root: HTMLInputElement } {
   const root = element("input", { type: "text", spellcheck: false, autocomplete: "off" });
   let newest = "";
-  let edited = false;
-  root.onfocus = () => root.select();
-  root.oninput = () => {
-    edited = true;
-  };
+  root.onfocus = () => isTyped(root) || root.select();
+  root.oninput = () => setTyped(root, true);
   root.onkeydown = (event) => {
-    if (event.key === "Escape") edited = false;
+    if (event.key === "Escape") setTyped(root, false);
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     root.blur();
   };
   root.onblur = () => {
-    if (edited) commit(root.value);
+    if (!wasLeft(root)) return;
+    if (isTyped(root)) commit(root.value);
     else root.value = newest;
-    edited = false;
+    setTyped(root, false);
   };
   return {
     root,
@@ -43,7 +42,7 @@ export function textControl(format: (value: Json) => string, commit: (text: stri
 }
 
 /** Puts a control in a row with its name. */
-export function labelled(name: string, control: Control, ...extras: HTMLElement[]): HTMLElement {
+export function labelled(name: string, control: Control, ...extras: (HTMLElement | undefined)[]): HTMLElement {
   const label = element("span", { className: "label", title: name }, name);
   const row = element("div", "field", label, control.root, element("span", "extras", ...extras));
   row.dataset.name = name;

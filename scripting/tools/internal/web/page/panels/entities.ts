@@ -1,4 +1,4 @@
-// Making, naming and deleting entities, for the panels that offer it.
+// Making, naming, moving and deleting entities, for the panels that offer it.
 
 import type { Editor } from "../editor";
 import type { IconName } from "../icons";
@@ -53,7 +53,30 @@ export async function deleteSelection(editor: Editor): Promise<void> {
   if (await mayRemove(editor, `“${labelOf(entity)}”${family}`)) await editor.connection.ask({ do: "delete", entity: entity.key });
 }
 
-/** In Play, Stop brings everything back. Otherwise the scene file changes at once, so the user is asked. */
-export async function mayRemove(editor: Editor, what: string): Promise<boolean> {
-  return editor.status?.playing || confirmed(`Delete ${what} from ${editor.status?.scene}?`, "Delete");
+export async function duplicateSelection(editor: Editor): Promise<void> {
+  if (!editor.selected) return;
+  const { key } = await editor.connection.ask({ do: "duplicate", entity: editor.selection });
+  if (key) editor.select(key);
+}
+
+/** Gives an entity another parent, or none, and leaves it where it is in the world. */
+export async function reparent(editor: Editor, entity: string, parent: string | null): Promise<void> {
+  await editor.connection.ask({ do: "reparent", entity, value: parent });
+  if (editor.selection === entity) editor.select(entity); // which opens its new parent in the tree
+}
+
+/** Opens the menu of what can be done to the selection. */
+export function offerActions(editor: Editor, anchor: HTMLElement): void {
+  const entity = editor.selected;
+  if (!entity) return;
+  const choices: Choice[] = [];
+  if (!editor.status?.playing) choices.push({ label: "Duplicate", icon: "copy", detail: "Ctrl+D", choose: () => void duplicateSelection(editor) });
+  if (entity.parent) choices.push({ label: "Move to the top level", icon: "move", choose: () => void reparent(editor, entity.key, null) });
+  choices.push({ label: "Delete", icon: "trash", choose: () => void deleteSelection(editor) });
+  openMenu(anchor, choices);
+}
+
+/** In Play, Stop brings everything back. Otherwise a file changes at once, so the user is asked. */
+export async function mayRemove(editor: Editor, what: string, file = editor.status?.scene): Promise<boolean> {
+  return editor.status?.playing || confirmed(`Delete ${what} from ${file}?`, "Delete");
 }

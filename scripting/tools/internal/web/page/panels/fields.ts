@@ -69,17 +69,23 @@ function enumControl(type: FieldType, commit: Commit): Control {
   };
 }
 
-export function entityChoices({ world }: Editor, type: FieldType, choose: Commit): Choice[] {
+/** For a script's type, offers only the entities that have that script. */
+export async function entityChoices(editor: Editor, type: FieldType, choose: Commit): Promise<Choice[]> {
+  const { world } = editor;
+  const holders = type.script ? new Set((await editor.freshCatalog(type.script)).holders) : undefined;
   return [...world.entities.values()]
-    .filter((entity) => type.kind === "entity" || entity.scripted)
+    .filter((entity) => holders?.has(entity.key) ?? true)
     .map((entity) => ({ label: labelOf(entity), icon: iconOf(entity, world), detail: entity.key, choose: () => choose(entity.key) }));
 }
 
 export function entityControl(editor: Editor, type: FieldType, commit: Commit): Control {
   const { world } = editor;
   let key = "";
-  const choices = (): Choice[] => [{ label: "None", icon: "close", choose: () => commit(null) }, ...entityChoices(editor, type, commit)];
-  const picker = element("button", { className: "picker", title: type.script ?? "", onclick: () => openMenu(picker, choices()) });
+  const onclick = async (): Promise<void> => {
+    const choices = await entityChoices(editor, type, commit);
+    openMenu(picker, [{ label: "None", icon: "close", choose: () => commit(null) }, ...choices]);
+  };
+  const picker = element("button", { className: "picker", title: type.script ?? "", onclick });
   const jump = iconButton("arrow", "Select it", () => editor.select(key));
   return {
     root: element("div", "reference", picker, jump),

@@ -2,7 +2,8 @@ import type { Editor } from "../editor";
 import { byId, element, setText } from "../element";
 import { icon, iconButton } from "../icons";
 import type { Entity } from "../world";
-import { iconOf, labelOf } from "./entities";
+import { iconOf, labelOf, offerActions } from "./entities";
+import { prepareReparenting } from "./reparenting";
 
 interface Row {
   entity: Entity;
@@ -33,6 +34,8 @@ export class Hierarchy {
     this.tree.onscroll = () => this.paint();
     this.tree.onkeydown = (event) => this.navigate(event);
     this.tree.ondblclick = (event) => (event.target as Element).closest("button") || frameSelection();
+    this.tree.oncontextmenu = (event) => this.offerMenu(event);
+    prepareReparenting(editor, this.tree);
     new ResizeObserver(() => this.paint()).observe(this.tree);
     editor.onSelect(() => this.reveal());
   }
@@ -110,6 +113,17 @@ export class Hierarchy {
     line.classList.toggle("inactive", !entity.activeInHierarchy);
     line.style.paddingLeft = `${2 + Math.min(depth, 10) * 14}px`;
     return line;
+  }
+
+  private offerMenu(event: MouseEvent): void {
+    const row = (event.target as Element).closest<HTMLElement>(".row") ?? this.tree.querySelector<HTMLElement>('[aria-selected="true"]');
+    if (!row?.dataset.key) return;
+    event.preventDefault();
+    this.editor.select(row.dataset.key);
+    // Some systems ask as the button goes down, and its coming up would then close the menu.
+    const open = (): void => void requestAnimationFrame(() => offerActions(this.editor, row));
+    if (event.buttons === 0) open();
+    else addEventListener("pointerup", open, { once: true });
   }
 
   private setOpen(key: string, open: boolean): void {

@@ -1,13 +1,15 @@
 import type { Editor } from "../editor";
 import { byId, element, setText } from "../element";
 import { type IconName, icon, iconButton } from "../icons";
-import type { Field, Inspection, Json, Part, Request } from "../protocol";
+import type { Button, Field, Inspection, Json, Part, Request } from "../protocol";
 import { type Control, labelled, textControl } from "./control";
-import { deleteSelection, mayRemove } from "./entities";
+import { deleteSelection, duplicateSelection, mayRemove } from "./entities";
 import { checkControl, entityControl } from "./fields";
+import { foldable, grouped } from "./folds";
 import { type Choice, openMenu } from "./menu";
+import { fieldControl } from "./nullable";
 import { rotationControl, vectorControl } from "./numbers";
-import { controlFor } from "./values";
+import { finishTyping, Typing } from "./typing";
 
 /** Puts the newest values into what has been built. */
 type Binding<T> = (source: T) => void;
@@ -16,36 +18,56 @@ type Target = Omit<Request, "do">;
 
 const componentIcons: Record<string, IconName> = { mesh: "box", collider: "empty", body: "sphere", camera: "camera", light: "light", sprite: "sprite" };
 /** The parts of an inspection that change without changing which controls it needs. */
-const live = new Set(["value", "overridden", "tuned", "text", "active", "enabled", "position", "rotation", "scale", "tags", "parent", "default"]);
+const live = new Set(["value", "overridden", "tuned", "inherited", "overPrefab", "problem", "text", "active", "enabled", "position", "rotation", "scale", "tags", "parent", "default"]);
 
 /** The selected entity's transform, components and scripts. */
 export class Inspector {
   private readonly root = byId("inspector");
-  private readonly folded = new Set<string>();
+  private readonly typing = new Typing(this.root);
   private bindings: Binding<Inspection>[] = [];
   private layout = "";
   private newest?: Inspection;
   private unanswered = 0;
+  /** What the last edit was of, until the next press. More edits of it are the moves of a drag, or of a colour picker. */
+  private dragged = "";
 
   constructor(private readonly editor: Editor) {
     this.root.append(placeholder(false));
+    const endDrag = (): void => {
+      this.dragged = "";
+    };
+    addEventListener("pointerdown", endDrag, { capture: true });
+    addEventListener("keydown", (event) => (event.key === "Shift" ? undefined : endDrag()), { capture: true });
+    editor.onSelect(() => editor.selection !== this.newest?.key && finishTyping());
   }
 
   show(inspection: Inspection): void {
     this.newest = inspection;
     const layout = JSON.stringify([inspection.key || this.editor.selection, { ...inspection, name: "" }], (key, value) => (live.has(key) ? undefined : value));
-    if (layout !== this.layout) {
-      this.layout = layout;
-      this.bindings = [];
-      this.root.replaceChildren(...(inspection.key ? this.build(inspection) : [placeholder(this.editor.selection !== "")]));
-    } else if (this.unanswered > 0) return; // these values are older than the edit
-    for (const binding of this.bindings) binding(inspection);
+    const rebuilds = layout !== this.layout;
+    if (rebuilds && this.root.matches(":active")) {
+      requestAnimationFrame(() => this.newest === inspection && this.show(inspection)); // or the click or the drag would be lost
+      return;
+    }
+    if (!rebuilds && this.unanswered > 0) return; // these values are older than the edit
+    this.typing.around(() => {
+      if (rebuilds) {
+        this.layout = layout;
+        this.bindings = [];
+        this.root.replaceChildren(...(inspection.key ? this.build(inspection) : [placeholder(this.editor.selection !== "")]));
+        this.root.dataset.key = inspection.key;
+      }
+      for (const binding of this.bindings) binding(inspection);
+    });
   }
 
   /** Sends an edit, then shows what the engine has, which undoes a refused one. */
   private async edit(request: Request): Promise<void> {
+    const target = JSON.stringify({ ...request, value: null });
+    const joins = target === this.dragged;
+    this.dragged = target;
     this.unanswered++;
-    await this.editor.connection.adjust(request);
+    await this.editor.connection.adjust({ ...request, joins });
     this.unanswered--;
     if (this.newest) this.show(this.newest);
   }
@@ -56,7 +78,7 @@ export class Inspector {
   }
 
   private build(inspection: Inspection): HTMLElement[] {
-    const { key: entity, components = [], scripts = [] } = inspection;
+    const { key: entity, playing, components = [], scripts = [] } = inspection;
     const send = (action: string, name?: string) => (value: Json) => void this.edit({ do: action, entity, name, value });
     const active = this.bound(checkControl(send("setActive")), (now) => now.active).root;
     const name = this.bound(textControl(String, send("setName")), (now) => now.name).root;
@@ -65,11 +87,12 @@ export class Inspector {
     const tags = element("span", "tags");
     this.bindings.push((now) => setText(tags, (now.tags ?? []).map((tag) => `#${tag}`).join(" ")));
     const add = element("button", { id: "add-part", onclick: async () => openMenu(add, await this.additions(inspection)) }, icon("plus"), "Add script or component");
+    const duplicate = !playing && iconButton("copy", "Duplicate the entity (Ctrl+D)", () => void duplicateSelection(this.editor));
 
     return [
-      element("div", "identity", active, name, iconButton("trash", "Delete the entity", () => void deleteSelection(this.editor))),
+      element("div", "identity", active, name, duplicate, iconButton("trash", "Delete the entity", () => void deleteSelection(this.editor))),
       element("p", "facts dim", element("code", { title: "Id" }, entity), tags),
-      this.section("Transform", [icon("move"), element("h3", "", "Transform")], [
+      this.section({ part: "Transform" }, [icon("move"), element("h3", "", "Transform")], [
         labelled("position", this.bound(vectorControl(3, send("setTransform", "position")), (now) => now.position)),
         labelled("rotation", this.bound(rotationControl(send("setTransform", "rotation")), (now) => now.rotation)),
         labelled("scale", this.bound(vectorControl(3, send("setTransform", "scale")), (now) => now.scale)),
@@ -96,10 +119,9 @@ export class Inspector {
     ];
   }
 
-  private section(name: string, heading: (Node | false | undefined)[], body: (Node | false | undefined)[]): HTMLElement {
-    const ontoggle = (): void => void (section.open ? this.folded.delete(name) : this.folded.add(name));
-    const section = element("details", { open: !this.folded.has(name), ontoggle }, element("summary", "", icon("chevron"), ...heading), ...body);
-    section.dataset.part = name;
+  private section({ part = "", nth = 0 }: Target, heading: (Node | false | undefined)[], body: (Node | false | undefined)[]): HTMLElement {
+    const section = foldable(part, heading, body);
+    Object.assign(section.dataset, { part, nth });
     return section;
   }
 
@@ -112,7 +134,7 @@ export class Inspector {
   private component(target: Target, part: Part, read: (now: Inspection) => Part): HTMLElement {
     const heading = [icon(componentIcons[part.name] ?? "empty"), element("h3", "component", part.name), this.remover("removeComponent", target)];
     const commit = (name: string, value: Json): Request => ({ ...target, do: "setComponent", name, value: { [name]: value } });
-    return this.section(part.name, heading, this.fields(target, part, read, commit));
+    return this.section(target, heading, this.fields(target, part, read, commit));
   }
 
   private script(target: Target, part: Part, read: (now: Inspection) => Part): HTMLElement {
@@ -128,13 +150,13 @@ export class Inspector {
       });
       return labelled(name, { root: text, show() {} });
     });
-    const orphans = (part.orphans ?? []).map(({ name, text, reason }) => {
+    const orphans = (part.orphans ?? []).map(({ name, text, reason, file }) => {
       const discard = iconButton("trash", "Discard the stored value", async () => {
-        if (await mayRemove(this.editor, `the stored value of “${name}”`)) await this.edit({ ...target, do: "resetField", name });
+        if (await mayRemove(this.editor, `the stored value of “${name}”`, file)) await this.edit({ ...target, do: "discardField", name });
       });
       return element("div", "orphan", labelled(name, { root: element("code", "", text), show() {} }, discard), reason && element("p", "dim", reason));
     });
-    return this.section(part.name, heading, [
+    return this.section(target, heading, [
       part.missing && element("p", "callout warning", icon("warning"), "No script has this name now. Its values are kept until it is back."),
       part.fault !== undefined && element("p", "callout error", icon("error"), `Paused until the next good save: ${part.fault}`),
       ...this.fields(target, part, read, (name, value) => ({ ...target, do: "setField", name, value })),
@@ -143,25 +165,54 @@ export class Inspector {
     ]);
   }
 
+  /** Gives the rows of the fields and the buttons, in their groups. */
   private fields(target: Target, part: Part, read: (now: Inspection) => Part, commit: (name: string, value: Json) => Request): HTMLElement[] {
-    return (part.fields ?? []).map((field, i) => {
-      const { name } = field;
-      const newest = (now: Inspection): Field => read(now).fields?.[i] ?? field;
-      const control = controlFor({ editor: this.editor, classes: part.classes ?? [] }, field.type, field, (value) => void this.edit(commit(name, value)));
-      const reset = iconButton("reset", "Reset to the default", () => void this.edit({ ...target, do: "resetField", name }));
-      const row = labelled(name, this.bound(control, (now) => newest(now).value), reset);
-      const label = row.firstElementChild as HTMLElement;
-      this.bindings.push((now) => {
-        const { overridden = false, tuned = false } = newest(now);
-        row.classList.toggle("overridden", overridden);
-        row.classList.toggle("tuned", tuned);
-        reset.hidden = !overridden && !tuned;
-        const mark = tuned ? "Tuned: Keep stores it" : overridden ? "Overrides the default" : "";
-        label.title = [`${name}: ${field.type.kind}`, field.tooltip, mark].filter(Boolean).join("\n");
-      });
-      return row;
+    const fields = (part.fields ?? []).map((field, i) => {
+      const control = fieldControl({ editor: this.editor, classes: part.classes ?? [] }, field, (value) => void this.edit(commit(field.name, value)));
+      return { group: field.group, row: this.fieldRow(target, field, control, (now) => read(now).fields?.[i] ?? field) };
     });
+    const buttons = (part.buttons ?? []).map((button) => ({ group: button.group, row: this.methodButton(target, button) }));
+    return grouped(part.name, [...fields, ...buttons]);
   }
+
+  private fieldRow(target: Target, field: Field, control: ReturnType<typeof fieldControl>, newest: (now: Inspection) => Field): HTMLElement {
+    const { name } = field;
+    const reset = iconButton("reset", "", () => void this.edit({ ...target, do: "resetField", name }));
+    const discard = iconButton("undo", "Discard: go back to what the files have", () => void this.edit({ ...target, do: "discardField", name }));
+    reset.classList.add("reset");
+    discard.classList.add("discard");
+    const row = labelled(name, this.bound(control, (now) => newest(now).value), control.clear, reset, discard);
+    const label = row.firstElementChild as HTMLElement;
+    const warning = row.appendChild(element("p", "problem-note"));
+    this.bindings.push((now) => {
+      const { overridden, tuned, inherited, overPrefab, problem = "" } = newest(now);
+      row.classList.toggle("overridden", overridden);
+      row.classList.toggle("inherited", inherited === true);
+      row.classList.toggle("tuned", tuned);
+      discard.hidden = !tuned;
+      reset.hidden = tuned || !overridden;
+      reset.title = reset.ariaLabel = overPrefab ? "Reset to the prefab's value" : inherited ? "Override the prefab's value with the default" : "Reset to the default";
+      setText(warning, problem);
+      label.title = [`${name}: ${field.type.kind}`, field.tooltip, describeMark(newest(now))].filter(Boolean).join("\n");
+    });
+    return row;
+  }
+
+  private methodButton(target: Target, { method, label, tooltip }: Button): HTMLElement {
+    const playing = this.newest?.playing === true;
+    const title = [tooltip, playing ? `Calls ${method}()` : "Scripts run only in Play"].filter(Boolean).join("\n");
+    const onclick = (): void => void this.editor.connection.ask({ ...target, do: "pressButton", name: method });
+    const button = element("button", { className: "method", title, disabled: !playing, onclick }, element("span", "", label), !playing && element("span", "dim", "in Play"));
+    button.dataset.method = method;
+    return button;
+  }
+}
+
+function describeMark({ tuned, inherited, overPrefab, overridden }: Field): string {
+  if (tuned) return "Tuned: Keep stores it";
+  if (inherited) return "Comes from a prefab";
+  if (overPrefab) return "Overrides the prefab's value";
+  return overridden ? "Overrides the default" : "";
 }
 
 function placeholder(gone: boolean): HTMLElement {

@@ -40,7 +40,7 @@ export function mapControl(scope: Scope, key: FieldType | undefined, elem: Field
 }
 
 /** The value that a new item starts with. */
-function zeroOf(type: FieldType): Json {
+export function zeroOf(type: FieldType): Json {
   const zeros: Record<string, Json> = {
     script: null, any: null, array: [], set: [], map: {},
     color: [1, 1, 1, 1],
@@ -93,9 +93,9 @@ function rowsControl(scope: Scope, { key, elem, limits, isSet }: Layout, commit:
     paint();
   };
   /** Makes a key or a value, and asks the user if there is a choice to make. */
-  const make = (type: FieldType, side: 0 | 1, then: (made: Json) => void): void => {
+  const make = async (type: FieldType, side: 0 | 1, then: (made: Json) => void): Promise<void> => {
     const isUnique = side === uniqueSide;
-    const choices = isUnique && ["entity", "script"].includes(type.kind) ? entityChoices(scope.editor, type, then) : classChoices(scope, type, then);
+    const choices = isUnique && ["entity", "script"].includes(type.kind) ? await entityChoices(scope.editor, type, then) : classChoices(scope, type, then);
     const made = isUnique ? unusedOf(type, entries.map((entry) => entry[side])) : zeroOf(type);
     if (choices.length > 1) openMenu(add, choices);
     else if (choices.length === 1) choices[0].choose();
@@ -103,8 +103,8 @@ function rowsControl(scope: Scope, { key, elem, limits, isSet }: Layout, commit:
     else then(made);
   };
   const append = (): void => {
-    const withKey = (made: Json): void => make(elem, 1, (value) => put(entries.length, [made, value]));
-    if (key) make(key, 0, withKey);
+    const withKey = (made: Json): void => void make(elem, 1, (value) => put(entries.length, [made, value]));
+    if (key) void make(key, 0, withKey);
     else withKey(null);
   };
   const buildItem = (i: number): (typeof items)[number] => {

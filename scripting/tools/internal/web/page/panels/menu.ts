@@ -53,7 +53,7 @@ export function openMenu(anchor: HTMLElement, choices: Choice[]): void {
   search.focus();
 }
 
-/** Asks before something that cannot be undone. */
+/** Asks before something is taken out of a file. */
 export function confirmed(question: string, verb: string): Promise<boolean> {
   const dialog = byId<HTMLDialogElement>("confirm");
   byId("confirm-text").textContent = question;

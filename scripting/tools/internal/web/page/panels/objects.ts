@@ -4,8 +4,9 @@ import { element, setText } from "../element";
 import type { FieldType, Json, StoredClass, StoredMember } from "../protocol";
 import { type Commit, type Control, labelled } from "./control";
 import { type Choice, openMenu } from "./menu";
+import { fieldControl } from "./nullable";
 import { type Members, membersOf } from "./tags";
-import { controlFor, type Scope } from "./values";
+import type { Scope } from "./values";
 
 /** Offers a new object of each class that a place of some type takes. Its members start with their defaults. */
 export function classChoices({ classes }: Scope, type: FieldType, choose: (value: Json) => void): Choice[] {
@@ -25,14 +26,14 @@ function membersControl(scope: Scope, members: StoredMember[], commit: Commit): 
   let current: Members = {};
   const rows = members.map((member) => ({
     member,
-    control: controlFor(scope, member.type, member, (value) => {
+    control: fieldControl(scope, member, (value) => {
       current = { ...current, [member.name]: value };
       commit(current);
     }),
   }));
   return {
     wide: true,
-    root: element("div", "nested", ...rows.map(({ member, control }) => labelled(member.name, control))),
+    root: element("div", "nested", ...rows.map(({ member, control }) => labelled(member.name, control, control.clear))),
     show(value) {
       current = membersOf(value) ?? {};
       for (const { member, control } of rows) control.show(Object.hasOwn(current, member.name) ? current[member.name] : member.default);

@@ -13,17 +13,24 @@ function modeOf(status: Status): string {
   return status.looping ? "Looping" : "Playing";
 }
 
+export async function revert({ connection }: Editor, action: "undo" | "redo"): Promise<void> {
+  const { what } = await connection.ask({ do: action });
+  if (what) toast("done", `${action === "undo" ? "Undid" : "Redid"} ${what}`);
+}
+
 /** Shows the mode, the speed and what there is to keep. Its buttons send their commands through `Commands`. */
 export class Toolbar {
   private readonly speed = byId<HTMLSelectElement>("speed");
   private shownSpeed?: number;
 
   constructor(editor: Editor, speaker: Speaker) {
-    // This takes the place of the handler that Commands gave it, to say how it went.
+    // These take the place of the handlers that Commands gave, to say how it went.
     byId("keep").onclick = async () => {
-      const count = editor.status?.tuned ?? 0;
-      if (!(await editor.connection.ask({ do: "keep" })).error) toast("done", `Kept ${plural(count, "tuned value")}`);
+      const { kept = 0, error } = await editor.connection.ask({ do: "keep" });
+      if (kept > 0 || !error) toast("done", `Kept ${plural(kept, "tuned value")}`);
     };
+    byId("undo").onclick = () => void revert(editor, "undo");
+    byId("redo").onclick = () => void revert(editor, "redo");
     const mute = byId("mute");
     const setMuted = (muted: boolean): void => {
       setPressed(mute, muted);
@@ -54,6 +61,7 @@ export class Toolbar {
     setIcon(byId("play"), running ? "pause" : "play");
     byId("play").ariaLabel = running ? "Pause" : "Play";
     setText(byId("keep-label"), status.tuned > 0 ? `Keep ${status.tuned}` : "Keep");
+    byId("undo").hidden = byId("redo").hidden = status.playing;
     byId("attached").hidden = !status.attached;
     byId("mute").hidden = status.attached;
     byId("recording").hidden = !status.recording;

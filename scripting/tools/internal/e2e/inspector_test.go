@@ -33,9 +33,9 @@ func (p tab) typeOver(selector, text string) {
 	p.do(chromedp.KeyEvent(text))
 }
 
-func (p tab) withControl(key string, more input.Modifier) {
+func (p tab) withControl(key string, more chromedp.Modifier) {
 	p.t.Helper()
-	p.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(input.ModifierCtrl|more)))
+	p.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(chromedp.ModifierCtrl|more)))
 }
 
 // dragSlowly moves in several steps, as a hand does.
@@ -180,7 +180,7 @@ func TestUndoDuplicateAndReparent(t *testing.T) {
 	page.await(lever("force")+" input", "^3$")
 	page.click("#undo")
 	page.await(".toast.done", "Undid duplicating")
-	page.withControl("Z", input.ModifierShift)
+	page.withControl("Z", chromedp.ModifierShift)
 	page.await(".toast.done", "Redid duplicating")
 
 	row := func(key string) string { return fmt.Sprintf(".row[data-key=%q] .name", key) }

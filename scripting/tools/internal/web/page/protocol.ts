@@ -62,6 +62,10 @@ export interface Reply {
   error?: string;
   /** of the entity that it made */
   key?: string;
+  /** how many values a keep stored */
+  kept?: number;
+  /** the edit that an undo or a redo was of */
+  what?: string;
 }
 
 /** Status is the toolbar and the timeline. */
@@ -117,6 +121,7 @@ export interface Assets {
 export interface Inspection {
   /** empty when nothing is selected, or the selected entity is gone */
   key: string;
+  playing: boolean;
   name: string;
   parent: string;
   active: boolean;
@@ -134,6 +139,8 @@ export interface Catalog {
   components?: string[];
   prefabs?: string[];
   assets?: string[];
+  /** the keys of the entities that have the script which the request named */
+  holders?: string[];
 }
 
 export interface Diagnostic extends Place {
@@ -194,6 +201,7 @@ export interface Light {
 export interface Part {
   name: string;
   fields?: Field[];
+  buttons?: Button[];
   /** those that its fields may hold */
   classes?: StoredClass[];
   enabled: boolean;
@@ -235,6 +243,19 @@ export interface Field extends FieldSchema {
   value: Json;
   overridden: boolean;
   tuned: boolean;
+  /** the value is a prefab's */
+  inherited?: boolean;
+  /** a reset brings back a prefab's value */
+  overPrefab?: boolean;
+  /** a file or a script that it names is missing */
+  problem?: string;
+}
+
+export interface Button {
+  method: string;
+  label: string;
+  tooltip?: string;
+  group?: string;
 }
 
 /** StoredClass is one of the project's classes, whose objects a field may hold. */
@@ -251,6 +272,8 @@ export interface Remark {
   name: string;
   text: string;
   reason?: string;
+  /** the scene or prefab that holds an orphan */
+  file?: string;
 }
 
 export interface FieldSchema {

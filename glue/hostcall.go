@@ -85,7 +85,8 @@ func (h *hostCall) run(c call) goja.Value {
 	in := &invocation{hostCall: h, c: c, tape: crossing.TapeOf(w)}
 	// A native behaviour is a part of the world, so a replay must run its methods as it does its hooks.
 	simulated := h.Simulated || h.receiver != nil && !h.isAsync() && c.Values.IsNative(c.This)
-	in.recorded = !simulated && w.Options().Tape != nil && w.Playing() && !w.Rendering()
+	looks := c.Host.Seal().Looks
+	in.recorded = !simulated && w.Options().Tape != nil && w.Playing() && !w.Rendering() && (looks == nil || !looks.Unrecorded)
 	in.answered = in.recorded && in.tape != nil && in.tape.PlayingBack()
 	in.readArguments()
 	if h.isAsync() {

@@ -37,3 +37,6 @@ func (j *Jobs) Next() (job func()) {
 
 // Drop empties the queue.
 func (j *Jobs) Drop() { *j.queue = nil }
+
+// Len counts the jobs in the queue.
+func (j *Jobs) Len() int { return len(*j.queue) }

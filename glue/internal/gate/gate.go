@@ -36,6 +36,8 @@ type Seal struct {
 type Looks struct {
 	Read    bool
 	Refused bool // it tried to change something
+	// Unrecorded is set by whoever seals code that a replay will not run, such as a debugger's.
+	Unrecorded bool
 }
 
 // Mode says what sealed code sees of time and chance, and whether it is heard.

@@ -79,6 +79,8 @@ const (
 // History is a world's [engine.Tape]. A nil one keeps nothing: its Note methods,
 // Sync, Save, EndReplay, Timeline, Difference and Close may all be called.
 type History struct {
+	aside bool // see Aside
+
 	world   *engine.World
 	scripts Scripts
 	options Options
@@ -293,6 +295,9 @@ func (h *History) Edit(edit engine.Edit) {
 
 // Exchange notes what the outside answered. A playback answers in its place.
 func (h *History) Exchange(key string, do func() ([]byte, error)) (data []byte, err error) {
+	if h.aside {
+		return do()
+	}
 	if call, isCall := callOf(key); isCall {
 		return h.takeTurn(key, call, do)
 	}
@@ -303,6 +308,15 @@ func (h *History) Exchange(key string, do func() ([]byte, error)) (data []byte, 
 	}
 	h.noteAnswer(key, data, err)
 	return data, err
+}
+
+// Aside runs do, whose exchanges are neither noted nor answered from the past. It is for a debugger that only looks.
+func (h *History) Aside(do func()) {
+	if h != nil {
+		defer func(was bool) { h.aside = was }(h.aside)
+		h.aside = true
+	}
+	do()
 }
 
 // failureText is "" only for nil.

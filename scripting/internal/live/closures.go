@@ -26,7 +26,7 @@ func (r *Runtime) enter(c hookCall) goja.Value {
 	if v.stale && id.gone {
 		r.warnOfOldCode(id, site{v, function}, errDeleted)
 	}
-	return r.VM.ToValue(!id.gone && id.version != v)
+	return r.VM.ToValue(!id.gone && (id.version != v || c.replaced()))
 }
 
 // Reasons for which old code stays.
@@ -67,7 +67,9 @@ func (r *Runtime) handOver(c hookCall) goja.Value {
 	// It has its new body already if a built-in, or goja's bind, has kept the old one.
 	if now, _ := originOf(closure); now.version == v {
 		if err := r.upgradeClosure(closure, site{v, function}, lent); err != nil {
-			r.warnOfOldCode(v.identity(function), site{v, function}, err)
+			if v.stale {
+				r.warnOfOldCode(v.identity(function), site{v, function}, err)
+			}
 			return r.VM.ToValue(false)
 		}
 	}
@@ -111,7 +113,10 @@ func (r *Runtime) upgradeClosureTo(newest site, closure *goja.Object, old site, 
 		return err
 	}
 	b := newest.version.bind(rewrite.Outside(function), lent.frames, lent.this, function.Home())
-	b.demote()
+	edited := newest.version != old.version // and not only instrumented
+	if edited {
+		b.demote()
+	}
 	if !function.Arrow {
 		b.this = goja.Undefined() // that of this one call is no use to an initializer
 		b.admits = func(variable *resolve.Variable) bool {
@@ -122,9 +127,13 @@ func (r *Runtime) upgradeClosureTo(newest site, closure *goja.Object, old site, 
 		b.frames[own].cells[newest.version.identity(own.Variables[0])] = &cell{value: closure}
 	}
 	fresh, err := b.run(newest.version.closureFragment(function))
-	if err == nil {
+	switch {
+	case err != nil:
+	case edited:
 		r.promote(lent)
 		r.become(closure, fresh.(*goja.Object))
+	default:
+		gojaprivate.TakeCode(closure, fresh.(*goja.Object))
 	}
 	return err
 }

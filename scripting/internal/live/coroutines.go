@@ -37,6 +37,7 @@ type coroutine struct {
 	given map[*identity]goja.Value
 	// heldBack is true if a value in one of its locals has kept it out of new code; see misread.go.
 	heldBack bool
+	number   int // see NumberOf
 }
 
 // move is what a coroutine takes from one body to the next.
@@ -54,13 +55,28 @@ func (c hookCall) coroutine() *coroutine { return c.Argument(0).Export().(*corou
 
 func (r *Runtime) suspend(c hookCall) goja.Value {
 	v, point := named[*resolve.Point](c, 1)
-	if object := c.Argument(0); !goja.IsUndefined(object) {
-		co := c.coroutine()
-		co.at, co.missed, co.scope = site{v, point}, site{}, r.currentScope()
-		return object
+	object := c.Argument(0)
+	if goja.IsUndefined(object) {
+		object = r.called(c)
 	}
+	co := object.Export().(*coroutine)
+	if co.at.entry == nil {
+		r.list(co)
+	}
+	co.at, co.missed, co.scope = site{v, point}, site{}, r.currentScope()
+	return object
+}
+
+// called makes the record of a call. Only instrumented code has one before its first wait.
+func (r *Runtime) called(hookCall) goja.Value {
+	object := r.VM.NewDynamicObject(&coroutine{context: r.Context()})
+	must(object.SetPrototype(nil))
+	return object
+}
+
+func (r *Runtime) list(co *coroutine) {
 	r.serials++
-	co := &coroutine{at: site{v, point}, context: r.Context(), scope: r.currentScope(), serial: r.serials}
+	co.serial = r.serials
 	// The list is weak, since a generator that is dropped half way never says so.
 	if len(r.coroutines) >= r.sweepAt {
 		maps.DeleteFunc(r.coroutines, func(pointer weak.Pointer[coroutine], _ bool) bool { return pointer.Value() == nil })
@@ -68,13 +84,13 @@ func (r *Runtime) suspend(c hookCall) goja.Value {
 	}
 	co.listed = weak.Make(co)
 	r.coroutines[co.listed] = true
-	object := r.VM.NewDynamicObject(co)
-	must(object.SetPrototype(nil))
-	return object
 }
 
 func (r *Runtime) finish(c hookCall) goja.Value {
 	delete(r.coroutines, c.coroutine().listed)
+	if r.tracer != nil {
+		r.tracer.Finished(r, c.Argument(0))
+	}
 	return nil
 }
 
@@ -175,8 +191,10 @@ func (co *coroutine) movesAtTurn(v *version, turn *resolve.Point) bool {
 func (r *Runtime) moves(c hookCall) goja.Value {
 	v, point := named[*resolve.Point](c, 1)
 	switch {
-	case !v.stale || goja.IsUndefined(c.Argument(0)): // a call has no record until it first waits
+	case goja.IsUndefined(c.Argument(0)) || c.coroutine().at.entry == nil: // it has yet to wait
 		return r.VM.ToValue(false)
+	case !v.stale:
+		return r.VM.ToValue(c.replaced() && c.coroutine().canMove(site{v, point}) == nil)
 	case point.Turn:
 		co := c.coroutine()
 		return r.VM.ToValue(co.movesAtTurn(v, point) || co.heldBack && co.canMove(site{v, point}) == nil)
@@ -198,13 +216,20 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 		r.warnOfHeldBack(site{v, old}, err)
 		return r.VM.ToValue(false)
 	}
-	b.demote()
+	edited := next.version != v // and not only instrumented
+	if edited {
+		b.demote()
+	}
 	body, err := b.run(next.version.continuationFragment(point))
 	if err != nil {
-		r.warnOfOldCode(next.version.identity(point.Function), site{v, old.Function}, err)
+		if edited {
+			r.warnOfOldCode(next.version.identity(point.Function), site{v, old.Function}, err)
+		}
 		return r.VM.ToValue(false)
 	}
-	r.promote(lent)
+	if edited {
+		r.promote(lent)
+	}
 	co.lent = nil
 	for _, scope := range rewrite.Chain(point.Scope) {
 		co.lent = append(co.lent, b.frames[scope])

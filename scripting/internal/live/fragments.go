@@ -37,15 +37,15 @@ func (v *version) fragment(key fragmentKey, rewritten func() *rewrite.Fragment) 
 }
 
 func (v *version) closureFragment(function *resolve.Function) *fragment {
-	return v.fragment(fragmentKey{entry: function}, func() *rewrite.Fragment { return rewrite.Closure(v.file, function) })
+	return v.fragment(fragmentKey{entry: function}, func() *rewrite.Fragment { return rewrite.Closure(v.file, function, v.sites()) })
 }
 
 func (v *version) continuationFragment(point *resolve.Point) *fragment {
-	return v.fragment(fragmentKey{entry: point}, func() *rewrite.Fragment { return rewrite.Continuation(v.file, point) })
+	return v.fragment(fragmentKey{entry: point}, func() *rewrite.Fragment { return rewrite.Continuation(v.file, point, v.sites()) })
 }
 
 func (v *version) valueFragment(scope *resolve.Scope, value ast.Expression) *fragment {
-	return v.fragment(fragmentKey{value: value}, func() *rewrite.Fragment { return rewrite.Value(v.file, scope, value) })
+	return v.fragment(fragmentKey{value: value}, func() *rewrite.Fragment { return rewrite.Value(v.file, scope, value, v.sites()) })
 }
 
 // binding is the scopes of a version, filled from the frames of older code.

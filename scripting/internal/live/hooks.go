@@ -36,6 +36,8 @@ func (r *Runtime) hookTable() map[string]func(hookCall) goja.Value {
 		// coroutines.go and iterators.go
 		"suspend": r.suspend, "finish": r.finish, "moves": r.moves, "leave": r.leave, "resume": r.resume, "borrow": r.borrow, "wake": r.wake,
 		"iterate": r.iterate, "reopen": r.reopen,
+		// debugging.go
+		"trace": r.trace, "called": r.called, "threw": r.threw,
 
 		"scheduled": func(c hookCall) goja.Value {
 			v, call := named[*resolve.Call](c, 0)
@@ -43,10 +45,14 @@ func (r *Runtime) hookTable() map[string]func(hookCall) goja.Value {
 			return c.Argument(1)
 		},
 		"awaiting": func(c hookCall) goja.Value {
+			if r.tracer != nil {
+				r.tracer.Awaits(r)
+			}
 			return r.b.Tasks.Awaiting(c.Argument(0), c.Argument(1), gojaprivate.NextAwait)
 		},
 		"throwing": func(c hookCall) goja.Value {
 			r.NoteThrow(c.Argument(0))
+			r.unwinding = nil
 			return c.Argument(0)
 		},
 		"refuse": func(c hookCall) goja.Value { panic(r.VM.NewTypeError("%s", c.Argument(0))) },

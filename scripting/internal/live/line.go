@@ -4,5 +4,8 @@ package live
 
 import "github.com/filbert/filbert/scripting/internal/builder"
 
-// buildLine is all that this package needs of the builder, which a release build leaves out.
-var buildLine = builder.Line
+// These are all that this package needs of the builder, which a release build leaves out.
+var (
+	buildLine       = builder.Line
+	parseExpression = builder.Expression
+)

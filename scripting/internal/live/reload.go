@@ -106,6 +106,9 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 	}
 	t.root.code = code
 	t.keepCodeWarnings()
+	if r.tracer != nil {
+		r.tracer.Loaded(code)
+	}
 	t.announce()
 	return t.report, nil
 }

@@ -94,6 +94,8 @@ type Runtime struct {
 	shelves  map[string]*goja.Symbol
 	failNext int // for the failAt of the next reload
 
+	tracing // see debugging.go
+
 	builtInGlobals      []string
 	saveVersion         saveVersion
 	warned              map[string]bool // the messages that warnOnce has given

@@ -72,7 +72,7 @@ func (t *reload) runGroup(group []*module) {
 	for _, m := range group {
 		m.cycle = group
 		if t.next[m] != nil {
-			m.version.body = m.version.instantiate(m.unit.Program)
+			m.version.body = m.version.instantiate(m.version.program())
 		}
 	}
 	for _, m := range group {

@@ -34,6 +34,7 @@ type version struct {
 	fragments   map[fragmentKey]*fragment
 	memberReads map[*resolve.Function][]memberRead // see misread.go
 	tree        *match.Tree                        // kept from the reload that brought it in, for the next
+	traced      *Traced                            // nil until instrumented code of it has run
 }
 
 // site is an entry of one version's tables.

@@ -65,10 +65,11 @@ type Loader struct {
 	loaded  []project.Loaded // for each root
 	warned  diag.List        // the build's warnings that the world has heard
 	// runtime is a fresh one for each Play. Outside Play it is made on demand, and only reads schemas.
-	runtime *live.Runtime
-	loads   uint64                 // see Loads
-	asked   bool                   // the host has asked for the reload that is running
-	lasts   func(path string) bool // nil unless KeepRuntime has been called
+	runtime  *live.Runtime
+	loads    uint64                 // see Loads
+	asked    bool                   // the host has asked for the reload that is running
+	lasts    func(path string) bool // nil unless KeepRuntime has been called
+	debugger Debugger               // nil unless one is attached
 }
 
 // New makes an empty world for a project's scripts.
@@ -134,6 +135,9 @@ func (l *Loader) Resume(ctx context.Context, options history.ResumeOptions) (his
 
 // Begin starts a fresh runtime.
 func (l *Loader) Begin() {
+	if l.debugger != nil {
+		l.debugger.Began()
+	}
 	if l.lasts != nil {
 		l.startOver()
 		return
@@ -324,6 +328,9 @@ func (l *Loader) newRuntime() *live.Runtime {
 	})
 	if l.History != nil {
 		runtime.SetTimekeeper(l.History)
+	}
+	if l.debugger != nil {
+		l.World.Report(runtime.SetTracer(l.debugger))
 	}
 	return runtime
 }

@@ -4,6 +4,7 @@ package project
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -65,8 +66,9 @@ type Project struct {
 
 // Root is the game's own scripts, or one mod's. Each is built and loaded on its own.
 type Root struct {
-	Name string // "" for the game
-	dir  string
+	Name  string // "" for the game
+	dir   string
+	files fs.FS // nil for a bundle
 
 	preparing sync.WaitGroup
 	building  sync.Mutex
@@ -111,7 +113,7 @@ func Open(options Options) (*Project, error) {
 				return nil, fmt.Errorf("two mods are called %q: %s and %s", name, other.dir, dir)
 			}
 		}
-		p.Roots = append(p.Roots, &Root{Name: name, dir: dir, builder: modBuilder(options, name, dir)})
+		p.Roots = append(p.Roots, &Root{Name: name, dir: dir, files: os.DirFS(dir), builder: modBuilder(options, name, dir)})
 	}
 	// Watching starts before the first build, so that no save can fall between the two.
 	for _, r := range p.Roots {
@@ -134,7 +136,7 @@ func gameRoot(options Options) *Root {
 		r.newest.Store(&Build{Code: code, Err: err})
 		return r
 	}
-	r.builder = gameBuilder(options)
+	r.files, r.builder = options.Files, gameBuilder(options)
 	return r
 }
 

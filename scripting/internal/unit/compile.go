@@ -3,6 +3,7 @@ package unit
 import (
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -45,7 +46,7 @@ func Compile(data *Data, mode rewrite.Mode) (compiled *Compiled, err error) {
 			program.Body = outOfAsyncCall(program.Body)
 		}
 		compiled = describe(resolve.Resolve(recognise.Recognise(source, program)), mode)
-		program = rewrite.File(compiled.File, mode)
+		program = rewrite.File(compiled.File, mode, nil)
 	}
 	compiled.Program, err = Assemble(source, program, data.ESModule)
 	return compiled, err
@@ -53,6 +54,10 @@ func Compile(data *Data, mode rewrite.Mode) (compiled *Compiled, err error) {
 
 func describe(file *resolve.File, mode rewrite.Mode) *Compiled {
 	compiled := &Compiled{File: file, Mode: mode, Exports: map[string]bool{}, bySource: map[gojaprivate.SourceID]resolve.Entry{}}
+	compiled.Sites = sync.OnceValue(func() *rewrite.Sites { return rewrite.FindSites(file) })
+	compiled.Instrumented = sync.OnceValues(func() (*goja.Program, error) {
+		return Assemble(file.Source, rewrite.File(file, mode, compiled.Sites()), false)
+	})
 	compiled.AssignsHooks = anyStepHook(func(name string) bool { return file.Values[name] })
 	for _, required := range file.Requires {
 		compiled.Requires = append(compiled.Requires, *required)

@@ -77,6 +77,9 @@ type Compiled struct {
 	// File holds a project file's tables, and Mode says how it was rewritten.
 	File *resolve.File
 	Mode rewrite.Mode
+	// Sites and Instrumented are for a debugger, and are made when one first asks. Instrumented stands for Program.
+	Sites        func() *rewrite.Sites
+	Instrumented func() (*goja.Program, error)
 	// bySource holds a project file's functions and classes.
 	bySource map[gojaprivate.SourceID]resolve.Entry
 

@@ -94,7 +94,7 @@ func (m *Machine) located(message string, stack []goja.StackFrame) *diag.Diagnos
 	}
 	problem := &diag.Diagnostic{Severity: diag.Error, Message: message}
 	for i := 0; i < len(stack) && len(problem.Stack) < maxFrames; i++ {
-		frame, own := placeOfFrame(&stack[i])
+		frame, own := PlaceOfFrame(&stack[i])
 		if last := len(problem.Stack) - 1; frame.File == "" || last >= 0 && problem.Stack[last] == frame {
 			continue
 		}
@@ -121,8 +121,8 @@ func (m *Machine) Locate(problem *diag.Diagnostic) *diag.Diagnostic {
 	return here
 }
 
-// placeOfFrame gives no place for native code, the console, or one of esbuild's helpers.
-func placeOfFrame(frame *goja.StackFrame) (place diag.Frame, own bool) {
+// PlaceOfFrame gives no place for native code, the console, or one of esbuild's helpers.
+func PlaceOfFrame(frame *goja.StackFrame) (place diag.Frame, own bool) {
 	name, function := frame.SrcName(), frame.FuncName()
 	if strings.HasPrefix(name, "<") || name == seam.PreludeName || strings.HasPrefix(function, "__") {
 		return diag.Frame{}, false

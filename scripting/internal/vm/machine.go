@@ -31,12 +31,17 @@ type Machine struct {
 	Explain func(*diag.Diagnostic)
 	// Unowned receives the failures of code that belongs to no script.
 	Unowned func(error)
+	// Failing, if set, is told of each failure before anyone is blamed for it.
+	Failing func(error)
+	// Returned, if set, is told of the end of each outermost call.
+	Returned func()
 
 	limits   Limits
 	watchdog *watchdog
 	guards   *guards
 	tally    tally
 	depth    int
+	running  Running
 	context  seam.Context // whose code is running
 	resumed  seam.Context // what was running before a promise job
 	jobs     *gojaprivate.Jobs
@@ -120,6 +125,9 @@ func (m *Machine) call(context seam.Context, ofPlay bool, fn goja.Callable, this
 		m.finishJobs(culprit, failure)
 	}
 	if m.depth == 0 {
+		if m.Returned != nil {
+			m.Returned()
+		}
 		m.Bindings.EndCall()
 		if len(m.rejected) > 0 {
 			m.reportRejections()
@@ -136,6 +144,8 @@ func (m *Machine) attempt(context seam.Context, ofPlay bool, fn goja.Callable, t
 	outer := m.context
 	m.context = context
 	m.depth++
+	outerCall := m.running
+	m.running = Running{OfPlay: ofPlay, Base: m.jobs.Depth(), Changes: outerCall.Changes + 1}
 	allocated := m.watchdog.heap.startMetering()
 	mark := m.watchdog.enter()
 	var outerTiming timing
@@ -151,6 +161,8 @@ func (m *Machine) attempt(context seam.Context, ofPlay bool, fn goja.Callable, t
 	}
 	m.watchdog.leave(mark)
 	m.depth--
+	outerCall.Changes = m.running.Changes + 1
+	m.running = outerCall
 	if m.depth == 0 {
 		m.guards.reserved, m.allowance = 0, allowance{}
 		if allocated != 0 || m.tally != nil {
@@ -208,6 +220,9 @@ func (m *Machine) protect(fn goja.Callable, this goja.Value, args []goja.Value) 
 }
 
 func (m *Machine) blame(context seam.Context, err error) {
+	if m.Failing != nil {
+		m.Failing(err)
+	}
 	if !context.Fail(err) {
 		m.Unowned(err)
 	}

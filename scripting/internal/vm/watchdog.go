@@ -31,6 +31,8 @@ type watchdog struct {
 	paused int64
 	// pauses counts those that have yet to resume. They need the clock to run.
 	pauses atomic.Int32
+	// slowed is true while the code is instrumented, and so the clock runs slow.
+	slowed atomic.Bool
 
 	collection *collection // nil unless one is running. Only the watch uses it
 }
@@ -158,6 +160,9 @@ func (w *watchdog) look(passed time.Duration, heapSize uint64) {
 	began := w.began.Load()
 	if began > idle && w.overdue(began) {
 		w.fire(began, w.lateMessage())
+	}
+	if w.slowed.Load() {
+		passed = max(1, passed/instrumentedSlowdown)
 	}
 	w.now.Add(int64(passed)) // so no later call looks like this one
 	w.heap.noteSize(heapSize)

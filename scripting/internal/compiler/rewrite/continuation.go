@@ -19,9 +19,9 @@ import (
 //		if (first) { the rest of this turn, in the old body's variables } else { a whole turn, in its own }
 //
 // The frames of the function's own scopes come from the run, and are not among the fragment's Scopes.
-func Continuation(file *resolve.File, point *resolve.Point) *Fragment {
+func Continuation(file *resolve.File, point *resolve.Point, sites *Sites) *Fragment {
 	function, at := point.Function, point.Function.Node.Idx0()
-	r, scopes := newRewriter(file, Live), Chain(function.Parameters)
+	r, scopes := newRewriter(file, Live, sites), Chain(function.Parameters)
 	r.borrow(scopes)
 	outer := r.function
 	r.function = &activation{waits: true}
@@ -89,9 +89,9 @@ func (c *continuation) from(path []ast.Node) []ast.Statement {
 	case *ast.SwitchStatement:
 		return []ast.Statement{c.restOfSwitch(n, path)}
 	case *ast.WhileStatement:
-		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.While, Test: n.Test}, path)}
+		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.While}, path)}
 	case *ast.DoWhileStatement:
-		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.Do, Test: n.Test}, path)}
+		return []ast.Statement{c.restOfLoop(&ast.ForStatement{For: n.Do}, path)}
 	case *ast.ForStatement:
 		return []ast.Statement{c.restOfLoop(n, path)}
 	case *ast.ForOfStatement:
@@ -110,7 +110,11 @@ func (c *continuation) wake() []ast.Statement {
 		syntax.Do(syntax.Assign(value, syntax.Hook("wake", at, run))),
 		syntax.If(syntax.Same(value, run), syntax.Return(nil, at)), // it was closed
 	}
-	return append(list, c.withHead(c.point.Node.(ast.Statement), value)...)
+	list = append(list, c.withHead(c.point.Node.(ast.Statement), value)...)
+	if site := c.siteOf(c.point.Node); site != nil {
+		return append([]ast.Statement{syntax.Do(c.passed(site))}, c.watched(site, list)...)
+	}
+	return list
 }
 
 func (c *continuation) restOfSwitch(choice *ast.SwitchStatement, path []ast.Node) ast.Statement {
@@ -146,11 +150,11 @@ func (c *continuation) restOfLoop(loop *ast.ForStatement, path []ast.Node) ast.S
 		For: at, Initializer: &ast.ForLoopInitializerLexicalDecl{LexicalDeclaration: *head}, Update: syntax.Assign(first, syntax.Boolean(false, at)),
 		Body: &ast.IfStatement{If: at, Test: first, Consequent: thisTurn, Alternate: c.loopBody(path[0])},
 	}
-	if loop.Test != nil {
-		rest.Test = syntax.Binary(first, token.LOGICAL_OR, c.expression(loop.Test))
+	if test := c.test(path[0]); test != nil {
+		rest.Test = syntax.Binary(first, token.LOGICAL_OR, test)
 	}
 	if loop.Update != nil {
-		rest.Update = syntax.Sequence(rest.Update, c.expression(loop.Update))
+		rest.Update = syntax.Sequence(rest.Update, c.update(loop))
 	}
 	return rest
 }

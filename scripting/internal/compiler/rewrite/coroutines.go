@@ -73,7 +73,7 @@ func (r *rewriter) coroutine(function *resolve.Function, list []ast.Statement) [
 	at := function.Node.Idx0()
 	run, value := r.hide(runName, at), r.hide(valueName, at)
 	follow := &ast.DoWhileStatement{Do: at, RightParenthesis: at, Body: syntax.Do(syntax.Assign(value, r.resumed(function))), Test: syntax.Same(value, run)}
-	return []ast.Statement{r.guarded(function, list), follow, syntax.Return(value, at)}
+	return append(r.called(at), r.guarded(function, list), follow, syntax.Return(value, at))
 }
 
 // unlessLeaving guards a finally block, since only the newer body's is to run.
@@ -149,12 +149,12 @@ func breakOut(at file.Idx) ast.Statement {
 func (r *rewriter) loopBody(loop ast.Node) *ast.BlockStatement {
 	block, at := r.block(resolve.LoopBody(loop)), loop.Idx0()
 	if turn := r.file.TurnOf(loop); turn != nil && r.function.waits {
-		return syntax.Block(block.LeftBrace, r.ifLeaving(turn, syntax.Number(int(Gave), at), syntax.Undefined(at), breakOut(at)), block)
+		block = syntax.Block(block.LeftBrace, r.ifLeaving(turn, syntax.Number(int(Gave), at), syntax.Undefined(at), breakOut(at)), block)
 	}
 	if len(block.List) == 0 { // it needs a position, which goja otherwise notes only where something can throw
 		block.List = []ast.Statement{syntax.Do(syntax.Dot(syntax.Identifier(syntax.Hooks, at), "", at))}
 	}
-	return block
+	return r.withTurn(loop, block)
 }
 
 // Loops lists the for-of and for-in loops round a point, outermost first.

@@ -55,7 +55,7 @@ func (r *rewriter) node(node ast.Node) ast.Node {
 	case *syntax.Class:
 		return r.innerClass(resolve.Find[*resolve.Class](r.file, n))
 	case *syntax.Statics:
-		return syntax.Sequence(r.expressions(n.Steps)...)
+		return r.statics(n.Steps)
 	case *syntax.Field:
 		return r.field(n)
 	case *syntax.Private:

@@ -57,15 +57,15 @@ func (r *rewriter) fragment(scopes []*resolve.Scope, value ast.Expression) *Frag
 }
 
 // Value rewrites an expression that is written in a scope, such as the initializer of an added variable.
-func Value(file *resolve.File, scope *resolve.Scope, value ast.Expression) *Fragment {
-	r, scopes := newRewriter(file, Live), Chain(scope)
+func Value(file *resolve.File, scope *resolve.Scope, value ast.Expression, sites *Sites) *Fragment {
+	r, scopes := newRewriter(file, Live, sites), Chain(scope)
 	r.borrow(scopes)
 	return r.fragment(scopes, r.expression(value))
 }
 
 // Closure rewrites a function, to take the place of one that older code made.
-func Closure(file *resolve.File, function *resolve.Function) *Fragment {
-	r, scopes := newRewriter(file, Live), Chain(Outside(function))
+func Closure(file *resolve.File, function *resolve.Function, sites *Sites) *Fragment {
+	r, scopes := newRewriter(file, Live, sites), Chain(Outside(function))
 	r.borrow(scopes)
 	made := r.functionOf(function.Node)
 	literal, isLiteral := made.(*ast.FunctionLiteral)

@@ -48,6 +48,8 @@ const (
 type rewriter struct {
 	file *resolve.File
 	mode Mode
+	// sites is nil unless the code is for a debugger; see tracing.go.
+	sites *Sites
 	// borrowed holds the scopes whose variables older code made, and this code reaches through frames.
 	borrowed map[*resolve.Scope]bool
 	// framed holds the scopes that have a variable for their frame here.
@@ -67,9 +69,9 @@ type activation struct {
 	mayLackThis bool
 }
 
-func newRewriter(file *resolve.File, mode Mode) *rewriter {
+func newRewriter(file *resolve.File, mode Mode, sites *Sites) *rewriter {
 	return &rewriter{
-		file: file, mode: mode, function: &activation{}, borrowed: map[*resolve.Scope]bool{}, framed: map[*resolve.Scope]bool{},
+		file: file, mode: mode, sites: sites, function: &activation{}, borrowed: map[*resolve.Scope]bool{}, framed: map[*resolve.Scope]bool{},
 		inDefaults: map[*resolve.Scope]bool{}, needs: map[*resolve.Variable]bool{}, declares: map[*resolve.Variable]bool{},
 	}
 }
@@ -82,25 +84,31 @@ func numbered(what string, entry resolve.Entry) string {
 }
 
 // File rewrites a whole file. Its function does what hoisting would, and gives a function that runs the statements.
-func File(resolved *resolve.File, mode Mode) *ast.Program {
-	r := newRewriter(resolved, mode)
-	hoisted := r.exports()
+// Here and for a fragment, sites is nil unless the code is to be instrumented for a debugger.
+func File(resolved *resolve.File, mode Mode, sites *Sites) *ast.Program {
+	r := newRewriter(resolved, mode, sites)
+	exports := r.exports()
+	hoisted, body := r.statementsOfFile()
+	return r.program(slices.Concat(exports, hoisted, []ast.Statement{syntax.Return(body, 1)}))
+}
+
+func (r *rewriter) statementsOfFile() (hoisted []ast.Statement, body ast.Expression) {
 	var steps []ast.Statement
-	for _, statement := range resolved.Statements {
+	for _, statement := range r.file.Statements {
 		at := statement.Node.Idx0()
 		if declaration, ok := statement.Node.(*ast.FunctionDeclaration); ok {
 			hoisted = append(hoisted, syntax.Do(syntax.Hook("declare", at, id(statement.Declares[0], at), r.declaredFunction(declaration))))
 			continue
 		}
-		rewritten := r.topLevel(statement)
-		if mode == Live {
+		rewritten := r.traced(statement.Node.(ast.Statement), func(ast.Statement) []ast.Statement { return r.topLevel(statement) })
+		if r.mode == Live {
 			rewritten = []ast.Statement{syntax.If(syntax.Hook("begin", at, id(statement, at)), rewritten...)}
 		}
 		steps = append(steps, rewritten...)
 	}
-	body := syntax.Function(1, nil, r.withHidden(steps)...)
-	body.Async = mode == AwaitingConsole
-	return r.program(append(hoisted, syntax.Return(body, 1)))
+	function := syntax.Function(1, nil, r.withHidden(steps)...)
+	function.Async = r.mode == AwaitingConsole
+	return hoisted, function
 }
 
 func (r *rewriter) topLevel(statement *resolve.Statement) []ast.Statement {
@@ -141,6 +149,7 @@ func (r *rewriter) preamble() []ast.Statement {
 	// The setter names the hooks, so that every closure keeps them, and the runtime can tell whose it is.
 	setter := syntax.Arrow(1, []string{"on"}, syntax.Do(syntax.Assign(name(watchName), name("on"))), syntax.Return(name(syntax.Hooks), 1))
 	list = append(list, syntax.Let(name(watchName), nil), syntax.Do(syntax.Hook("watch", 1, setter)))
+	list = append(list, r.tracingPreamble()...)
 	for _, helper := range r.file.Helpers {
 		list = append(list, withoutHelpers(helper).(ast.Statement))
 	}

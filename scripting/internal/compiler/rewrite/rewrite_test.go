@@ -56,18 +56,18 @@ func TestGoldenFiles(t *testing.T) {
 func rewritten(t *testing.T, file *resolve.File, section string) (*ast.Program, string) {
 	modes := map[string]rewrite.Mode{"live": rewrite.Live, "shipped": rewrite.Shipped, "console": rewrite.Console}
 	if mode, isMode := modes[section]; isMode {
-		program := rewrite.File(file, mode)
+		program := rewrite.File(file, mode, nil)
 		return program, show(program.Body[0]) + "\n"
 	}
 	var fragment *rewrite.Fragment
 	switch section {
 	case "closure":
-		fragment = rewrite.Closure(file, last[*resolve.Function](file))
+		fragment = rewrite.Closure(file, last[*resolve.Function](file), nil)
 	case "value":
 		variable := last[*resolve.Variable](file)
-		fragment = rewrite.Value(file, variable.Scope, variable.Initializer)
+		fragment = rewrite.Value(file, variable.Scope, variable.Initializer, nil)
 	case "continuation":
-		fragment = rewrite.Continuation(file, last[*resolve.Point](file))
+		fragment = rewrite.Continuation(file, last[*resolve.Point](file), nil)
 	default:
 		t.Fatalf("no rewrite is called %q", section)
 	}

@@ -10,7 +10,7 @@ import (
 
 func (r *rewriter) statements(nodes []ast.Statement) (list []ast.Statement) {
 	for _, node := range nodes {
-		list = append(list, r.statement(node)...)
+		list = append(list, r.traced(node, r.statement)...)
 	}
 	return list
 }
@@ -48,11 +48,15 @@ func (r *rewriter) withHead(node ast.Statement, head ast.Expression) []ast.State
 	case *ast.BlockStatement:
 		rewritten = r.block(n)
 	case *ast.ForStatement:
-		rewritten = &ast.ForStatement{For: n.For, Initializer: r.initializer(n.Initializer), Test: r.expression(n.Test), Update: r.expression(n.Update), Body: r.loopBody(n)}
+		rewritten = &ast.ForStatement{For: n.For, Initializer: r.initializer(n.Initializer), Test: r.test(n), Update: r.update(n), Body: r.loopBody(n)}
 	case *ast.WhileStatement:
-		rewritten = &ast.WhileStatement{While: n.While, Test: r.expression(n.Test), Body: r.loopBody(n)}
+		if test := r.test(n); test != nil {
+			rewritten = &ast.WhileStatement{While: n.While, Test: test, Body: r.loopBody(n)}
+		} else {
+			rewritten = &ast.ForStatement{For: n.While, Body: r.loopBody(n)}
+		}
 	case *ast.DoWhileStatement:
-		rewritten = &ast.DoWhileStatement{Do: n.Do, Test: r.expression(n.Test), Body: r.loopBody(n), RightParenthesis: n.RightParenthesis}
+		rewritten = &ast.DoWhileStatement{Do: n.Do, Test: r.test(n), Body: r.loopBody(n), RightParenthesis: n.RightParenthesis}
 	case *ast.ForOfStatement:
 		rewritten = &ast.ForOfStatement{For: n.For, Into: r.into(n.Into), Source: r.iterated(n, head), Body: r.loopBody(n)}
 	case *ast.ForInStatement:

@@ -1,0 +1,131 @@
+package debug
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/scripting/internal/live"
+)
+
+// Evaluate runs TypeScript in a frame, and may change the game.
+func (s *Stop) Evaluate(frame int, code string) (Variable, error) {
+	return s.Do(Action{Frame: frame, Code: code})
+}
+
+// Look is Evaluate for a hover or a watch, and changes nothing.
+func (s *Stop) Look(frame int, code string) (Variable, error) {
+	return s.Do(Action{Frame: frame, Code: code, Look: true})
+}
+
+// Set gives the value of some TypeScript to one of the variables of a Ref.
+func (s *Stop) Set(ref Ref, name, code string) (Variable, error) {
+	in, err := s.container(ref)
+	if err != nil {
+		return Variable{}, err
+	}
+	return s.Do(Action{Frame: in.frame, Code: code, Target: append(slices.Clone(in.path), name)})
+}
+
+// A Target that begins with one of these, and not with a scope, begins with the value of the TypeScript after it.
+const (
+	valueMark = "="
+	// A result of code that may have changed the game cannot be had again.
+	resultMark = "=!"
+)
+
+// Do is the one way in which a debugger's code runs in the game. It has the time budget of a hook, and its failure is only the error.
+func (s *Stop) Do(action Action) (shown Variable, err error) {
+	a, err := s.frame(action.Frame)
+	if err != nil {
+		return shown, err
+	}
+	expression, err := live.Compile(action.Code)
+	if err != nil {
+		return shown, err
+	}
+	var target live.Variable
+	if action.Target != nil {
+		if target, err = s.find(a, action); err != nil {
+			return shown, err
+		}
+	}
+	var value goja.Value
+	run := func() {
+		if value = s.runtime.Evaluate(expression, a, s.thrown); target.Set != nil {
+			target.Set(value)
+		}
+	}
+	path := []string{valueMark + action.Code}
+	if action.Look {
+		err = s.unnoticed(run)
+	} else {
+		if changing := s.debugger.options.Changing; changing != nil {
+			changing(s.Position, action)
+		}
+		err = s.runtime.Change(run)
+	}
+	if err != nil {
+		return shown, err
+	}
+	if action.Target != nil {
+		path, shown.Name = action.Target, target.Name
+	} else if !action.Look && !expression.OnlyReads {
+		path = []string{resultMark}
+	}
+	err = s.unnoticed(func() { shown = s.show(member{Variable: fixed(shown.Name, value)}, action.Frame, path) })
+	shown.ReadOnly = false
+	return shown, err
+}
+
+// find gives the variable that an action sets.
+func (s *Stop) find(a *live.Activation, action Action) (live.Variable, error) {
+	if action.Look || len(action.Target) < 2 {
+		return live.Variable{}, errors.New("there is no variable to set")
+	}
+	var in container
+	var expression *live.Expression
+	switch first := action.Target[0]; {
+	case first == resultMark:
+		return live.Variable{}, errors.New("a member of this result cannot be set here; assign to it in an expression")
+	case strings.HasPrefix(first, valueMark):
+		var err error
+		if expression, err = live.Compile(first[len(valueMark):]); err != nil {
+			return live.Variable{}, err
+		}
+	default:
+		for _, each := range s.groups(a) {
+			if each.name == first {
+				in.variables = each.variables
+			}
+		}
+	}
+	var found *member
+	err := s.unnoticed(func() {
+		if expression != nil {
+			in.value = s.runtime.Evaluate(expression, a, s.thrown)
+		}
+		for _, name := range action.Target[1:] {
+			if found != nil {
+				in = found.inside()
+			}
+			if found = s.named(in, name); found == nil {
+				return
+			}
+		}
+	})
+	switch name := action.Target[len(action.Target)-1]; {
+	case err != nil:
+		return live.Variable{}, err
+	case found == nil:
+		return live.Variable{}, fmt.Errorf("there is no variable %s there", name)
+	case found.Constant || found.Set == nil:
+		return live.Variable{}, fmt.Errorf("%s is a constant, and cannot be assigned to", name)
+	case !found.lazy && found.Get() == nil:
+		return live.Variable{}, fmt.Errorf("%s cannot be set before its declaration has run", name)
+	}
+	return found.Variable, nil
+}

@@ -1,0 +1,219 @@
+package debug
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/scripting/internal/loader"
+	"github.com/filbert/filbert/scripting/internal/unit"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// Debugger is attached to one world, through all its runs.
+type Debugger struct {
+	world   *engine.World
+	loader  *loader.Loader
+	options Options
+
+	breakpoints   breakpoints
+	pausing       atomic.Bool
+	ignoresErrors atomic.Bool
+
+	position Position
+	call     currentCall
+	step     *step // nil unless one is under way
+	observe  func(Moment) bool
+	// stoppedFor is the last error that there was a stop for, until it is reported or the step ends.
+	stoppedFor goja.Value
+	// busy is true while the game stands still. Code that runs then is the debugger's own.
+	busy, detached bool
+}
+
+// currentCall is what is known of the innermost call into script. It is worked out once for all that call's statements.
+type currentCall struct {
+	runtime *live.Runtime
+	changes uint64
+	// stops is false for code that is not the game's doing, such as a getter that an inspector reads.
+	// counts is false for code that a replay may not repeat, such as onRender.
+	stops, counts bool
+}
+
+// Attach debugs the world of a [scripting.World], which may be playing. It fails from inside a hook, and if the world has a debugger.
+func Attach(world *engine.World, options Options) (*Debugger, error) {
+	l, hasScripts := world.Options().Language.(*loader.Loader)
+	if !hasScripts {
+		return nil, errors.New("the world has no scripts to debug")
+	}
+	d := &Debugger{world: world, loader: l, options: options}
+	d.breakpoints.init(l.Project())
+	if err := l.SetDebugger(tracer{d}); err != nil {
+		return nil, err
+	}
+	for _, code := range l.Code() {
+		d.breakpoints.follow(code)
+	}
+	if d.breakpoints.hasBundle() {
+		d.say(diag.Place{}, "the game is a bundle, whose code cannot be stopped in; debug the project that it was built from")
+	}
+	return d, nil
+}
+
+// Detach puts the plain code back. It fails from inside a hook, and so at a stop. Detaching again does nothing.
+func (d *Debugger) Detach() error {
+	if d.detached {
+		return nil
+	}
+	err := d.loader.SetDebugger(nil)
+	d.detached = !errors.Is(err, engine.ErrBusy)
+	return err
+}
+
+// Pause stops at the next statement, whenever that runs.
+func (d *Debugger) Pause() { d.pausing.Store(true) }
+
+// CancelPause takes back a Pause that has yet to stop, and reports whether there was one.
+func (d *Debugger) CancelPause() bool { return d.pausing.Swap(false) }
+
+// StopOnErrors says whether to stop where an uncaught error is thrown, as it does at first. It is safe from any goroutine.
+func (d *Debugger) StopOnErrors(on bool) { d.ignoresErrors.Store(!on) }
+
+// Position gives that of the last statement to have begun.
+func (d *Debugger) Position() Position {
+	d.followClock()
+	return d.position
+}
+
+// Observe has each statement that has a Position of its own shown to a function, which says whether to stop there.
+// Nothing else stops or logs meanwhile. Unlike the rest, it works while the world is muted, as in a rewind. nil ends it.
+func (d *Debugger) Observe(stops func(Moment) bool) { d.observe, d.step = stops, nil }
+
+// StopAt observes until the run comes to a position, and stops there.
+func (d *Debugger) StopAt(position Position) {
+	d.Observe(func(now Moment) bool {
+		if now.Position == position {
+			d.observe = nil
+		}
+		return now.Position == position
+	})
+}
+
+func (d *Debugger) say(place diag.Place, text string) {
+	if d.options.Output != nil {
+		d.options.Output(Output{Text: text, Place: place, Problem: true})
+	}
+}
+
+func (d *Debugger) followClock() {
+	step := int(d.world.Time().Step)
+	if d.world.Stepping() {
+		step++
+	}
+	if step != d.position.Step {
+		d.position, d.stoppedFor = Position{Step: step}, nil
+	}
+}
+
+// awake reports whether the code that is running is the game's, and so can be stopped in.
+func (d *Debugger) awake(r *live.Runtime) bool {
+	if d.busy {
+		return false
+	}
+	if running := r.Running(); r != d.call.runtime || running.Changes != d.call.changes {
+		d.followClock()
+		stops := (d.world.Playing() || d.world.Behaviors().Busy()) && (running.OfPlay || r.Depth() > 1 || d.world.Stepping())
+		d.call = currentCall{r, running.Changes, stops, running.OfPlay && !d.world.Rendering() && !r.Reloading()}
+	}
+	return d.call.stops && !r.Rehearsing()
+}
+
+// heeded reports whether the user is to see what happens now.
+func (d *Debugger) heeded() bool { return d.observe == nil && !d.world.Muted() }
+
+// standStill runs do with the game's clocks stopped, and nothing counted.
+func (d *Debugger) standStill(r *live.Runtime, do func()) {
+	defer func(was bool) { d.busy = was }(d.busy)
+	d.busy = true
+	r.StandStill(do)
+}
+
+// tracer is the debugger as the loader and its runtimes see it.
+type tracer struct{ *Debugger }
+
+func (t tracer) Began() {
+	t.position, t.step, t.stoppedFor, t.call = Position{}, nil, nil, currentCall{}
+	t.breakpoints.resetHits()
+}
+
+func (t tracer) Loaded(code *unit.Code) {
+	for _, moved := range t.breakpoints.follow(code) {
+		if t.options.Moved != nil {
+			t.options.Moved(moved)
+		}
+	}
+}
+
+// Reached runs before every statement, so it does as little as it can.
+func (t tracer) Reached(code *live.Traced, site int, run goja.Value) {
+	d := t.Debugger
+	if !d.awake(code.Runtime) {
+		return
+	}
+	marks := &d.breakpoints.marksOf(code)[site]
+	counted := d.call.counts && marks.counted
+	if counted {
+		d.position.Statement++
+	}
+	if marks.breakpoints != nil || marks.isDebugger || d.step != nil || d.observe != nil || d.pausing.Load() {
+		d.consider(code.Runtime, marks, run, counted)
+	}
+}
+
+// consider stops at a statement if there is a reason to.
+func (d *Debugger) consider(r *live.Runtime, marks *marks, run goja.Value, counted bool) {
+	stop := &Stop{Position: d.position, Exact: counted, debugger: d, runtime: r, atSite: true}
+	if marks.breakpoints != nil && (counted || d.heeded()) {
+		d.standStill(r, func() { d.tryBreakpoints(stop, marks.breakpoints) })
+	}
+	switch hit := len(stop.Breakpoints) > 0; {
+	case d.observe != nil:
+		if !counted || !d.observe(Moment{d.position, r.StackDepth(), r.NumberOf(run), hit || marks.isDebugger}) {
+			return
+		}
+		stop.Reason = Arrived
+	case !d.heeded():
+		return
+	case hit:
+		stop.Reason = AtBreakpoint
+	case marks.isDebugger:
+		stop.Reason = AtDebuggerStatement
+	case d.step != nil && d.stepEndsAt(r, run):
+		stop.Reason = Stepped
+	case d.pausing.Load():
+		stop.Reason = Paused
+	default:
+		return
+	}
+	d.stop(stop)
+}
+
+func (d *Debugger) stop(stop *Stop) {
+	d.step = nil
+	d.pausing.Store(false)
+	if d.options.Stopped == nil {
+		return
+	}
+	d.standStill(stop.runtime, func() {
+		defer func() { stop.over = true }()
+		d.step = newStep(stop, d.options.Stopped(stop))
+	})
+}
+
+func isDebugger(node ast.Node) bool {
+	_, is := node.(*ast.DebuggerStatement)
+	return is
+}

@@ -1,0 +1,137 @@
+package debug
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/scripting/internal/live"
+)
+
+// Stop is the game while it is stopped.
+type Stop struct {
+	Reason Reason
+	// Text is the message of the error that was thrown, or says why a condition failed.
+	Text string
+	// Breakpoints holds the IDs of those that were hit.
+	Breakpoints []int
+	// Position is that of the last statement to have begun. Exact is false if [Debugger.StopAt] cannot
+	// come back here: at an error, and in code that a replay may not repeat, such as onRender.
+	Position Position
+	Exact    bool
+
+	debugger *Debugger
+	runtime  *live.Runtime
+	thrown   goja.Value // may be nil
+	// atSite is false once the calls have ended. read is true once stack has been.
+	atSite, read, over bool
+	stack              []live.Activation
+	containers         []container // for each Ref, from 1
+}
+
+var errOver = errors.New("the game is no longer stopped there")
+
+func (s *Stop) activations() []live.Activation {
+	if !s.read {
+		s.stack, _ = s.runtime.Stack(s.atSite)
+		s.stack, s.read = slices.DeleteFunc(s.stack, func(a live.Activation) bool { return a.File == "" }), true
+	}
+	return s.stack
+}
+
+// Frames gives the stack, innermost first. It leaves out the engine's own calls.
+func (s *Stop) Frames() (frames []Frame) {
+	if s.over {
+		return nil
+	}
+	saved := map[*live.Traced]bool{}
+	for _, a := range s.activations() {
+		frame := Frame{Name: cmp.Or(a.Function, "(anonymous)"), Place: a.Place, Awaiting: s.atSite && a.Depth == 0}
+		if _, known := saved[a.Code]; !known && a.Code != nil {
+			saved[a.Code] = s.debugger.breakpoints.isSaved(a.Code.Unit)
+		}
+		switch {
+		case !s.atSite:
+			frame.Opaque = "the call had ended by the time that its error was known to be uncaught"
+		case a.Code == nil:
+			frame.Opaque = "its code is not instrumented: it is a package's or a bundle's, or it is from before the debugger attached"
+		case !saved[a.Code]:
+			frame.Source = a.Code.Unit.Source
+		}
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+// frame gives nil for -1, and for one that has no variables.
+func (s *Stop) frame(index int) (*live.Activation, error) {
+	switch {
+	case s.over:
+		return nil, errOver
+	case index < -1 || index >= len(s.activations()):
+		return nil, fmt.Errorf("there is no frame %d", index)
+	case index == -1 || s.stack[index].Site == nil:
+		return nil, nil
+	}
+	return &s.stack[index], nil
+}
+
+// Scopes gives the groups of a frame's variables. One that is Opaque has none.
+func (s *Stop) Scopes(frame int) (scopes []Scope, err error) {
+	a, err := s.frame(frame)
+	for _, group := range s.groups(a) {
+		scopes = append(scopes, Scope{group.name, s.refer(container{frame: frame, path: []string{group.name}, variables: group.variables})})
+	}
+	return scopes, err
+}
+
+type group struct {
+	name      string
+	variables []live.Variable
+}
+
+func (s *Stop) groups(a *live.Activation) []group {
+	if a == nil {
+		return nil
+	}
+	local, closure, module := group{name: "Local"}, group{name: "Closure"}, group{name: "Module"}
+	if s.thrown != nil && a == &s.stack[0] {
+		local.add(fixed("(error)", s.thrown))
+	}
+	if a.This != nil && !goja.IsUndefined(a.This) {
+		local.add(fixed("this", a.This))
+	}
+	for _, variable := range a.Locals {
+		if variable.Outer {
+			closure.add(variable)
+		} else {
+			local.add(variable)
+		}
+	}
+	module.variables, _ = a.ModuleVariables()
+	if len(closure.variables) == 0 {
+		return []group{local, module}
+	}
+	return []group{local, closure, module}
+}
+
+// add gives a variable that an inner one shadows a name of its own.
+func (g *group) add(variable live.Variable) {
+	for slices.ContainsFunc(g.variables, func(other live.Variable) bool { return other.Name == variable.Name }) {
+		variable.Name += " (outer)"
+	}
+	g.variables = append(g.variables, variable)
+}
+
+func fixed(name string, value goja.Value) live.Variable {
+	return live.Variable{Name: name, Constant: true, Get: func() goja.Value { return value }}
+}
+
+// unnoticed runs code that may only look at the game, and keeps it out of the recording.
+func (s *Stop) unnoticed(do func()) (err error) {
+	s.debugger.loader.History.Aside(func() { err = s.runtime.Look(do) })
+	return err
+}

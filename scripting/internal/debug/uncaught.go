@@ -1,0 +1,147 @@
+package debug
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
+	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// This file stops for errors. Where one is thrown, it stops only if nothing can catch it. One that
+// might yet be caught is looked at again in each statement that it comes to, and last of all when it is reported.
+
+func (d *Debugger) stopsForErrors() bool { return !d.ignoresErrors.Load() && d.heeded() }
+
+func (t tracer) Threw(r *live.Runtime, thrown goja.Value) {
+	d := t.Debugger
+	if !d.awake(r) || !d.stopsForErrors() || d.stoppedFor != nil && d.stoppedFor.SameAs(thrown) {
+		return
+	}
+	stop := &Stop{Reason: Threw, Position: d.position, debugger: d, runtime: r, atSite: true}
+	uncaught := false
+	d.standStill(r, func() {
+		stack, handled := r.Stack(true)
+		if uncaught = escapes(stack, handled, r); uncaught {
+			stop.Text = r.MessageOf(thrown)
+		}
+	})
+	if uncaught {
+		d.stoppedFor, stop.thrown = thrown, thrown
+		d.stop(stop)
+	}
+}
+
+// Failed stops for an error that was not stopped for while its calls were there, such as a runaway's.
+func (t tracer) Failed(r *live.Runtime, err error) {
+	d := t.Debugger
+	if d.busy {
+		return
+	}
+	seen := d.stoppedFor != nil
+	d.stoppedFor = nil
+	problems := diag.From(err)
+	if seen || !d.stopsForErrors() || r.Rehearsing() || len(problems) == 0 {
+		return
+	}
+	stop := &Stop{Reason: Threw, Text: problems[0].Message, Position: d.Position(), debugger: d, runtime: r, read: true}
+	for _, frame := range problems[0].Stack {
+		stop.stack = append(stop.stack, live.Activation{Frame: frame})
+	}
+	d.stop(stop)
+}
+
+// escapes reports whether an error that the innermost call is throwing is sure to be reported.
+func escapes(stack []live.Activation, handled bool, r *live.Runtime) bool {
+	rejects := false // it has become the rejection of a promise, which the next call has been given
+	for _, a := range stack {
+		if a.Depth <= r.Running().Base && (a.Depth > 0 || r.Depth() > 1) {
+			return true // the engine made the call, and reports what that throws
+		}
+		if a.Site == nil {
+			if a.Catches || rejects && a.Depth > 0 && a.File != "" {
+				return false
+			}
+			continue
+		}
+		if rejects && a.Depth > 0 {
+			switch fateOfPromise(a.Site) {
+			case dropped:
+				return true
+			case kept:
+				return false
+			case returned:
+				continue
+			}
+		}
+		if a.Site.Caught {
+			return false
+		}
+		rejects = a.Site.Function != nil && a.Site.Function.Async
+	}
+	return !handled || r.Depth() > 1
+}
+
+// fate is what a statement does with the promise of an async function that it is calling.
+type fate uint8
+
+const (
+	kept fate = iota // or anything else that might give it a handler
+	awaited
+	returned
+	dropped
+)
+
+func fateOfPromise(site *rewrite.Site) fate {
+	head := resolve.Head(site.Node)
+	if head == nil || mayHandle(head) {
+		return kept
+	}
+	if syntax.Suspends(head) {
+		return awaited
+	}
+	if void, ok := head.(*ast.UnaryExpression); ok {
+		head = void.Operand
+	}
+	call, isCall := head.(*ast.CallExpression)
+	if !isCall || slices.ContainsFunc(call.ArgumentList, makesCall) {
+		return kept
+	}
+	switch site.Node.(type) {
+	case *ast.ReturnStatement:
+		return returned
+	case *ast.ExpressionStatement:
+		return dropped
+	}
+	return kept
+}
+
+var handlingMethods = []string{"catch", "then", "allSettled", "any", "race"}
+
+func mayHandle(head ast.Expression) bool {
+	return contains(head, func(node ast.Node) bool {
+		dot, isDot := node.(*ast.DotExpression)
+		return isDot && slices.Contains(handlingMethods, dot.Identifier.Name.String())
+	})
+}
+
+func makesCall(argument ast.Expression) bool {
+	return contains(argument, func(node ast.Node) bool {
+		_, isCall := node.(*ast.CallExpression)
+		return isCall
+	})
+}
+
+// contains does not look inside functions.
+func contains(root ast.Node, test func(ast.Node) bool) (found bool) {
+	syntax.Walk(root, func(node ast.Node) bool {
+		found = found || test(node)
+		return !found && !syntax.IsFunction(node)
+	})
+	return found
+}

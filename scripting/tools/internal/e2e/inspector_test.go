@@ -56,6 +56,7 @@ func TestTypedValuesAreNeitherLostNorCutShort(t *testing.T) {
 	force := lever("force") + " input"
 
 	page.typeOver(force, "2")
+	call[bool](page, `() => document.activeElement.dispatchEvent(new Event("blur"))`) // as a switch to the editor's window does
 	files.replace("lever.ts", "@field force", "@field grip = 0;\n  @field force")
 	page.await(lever("grip")+" input", "^0$")
 	page.do(chromedp.KeyEvent("5"), chromedp.Reload())
@@ -142,7 +143,7 @@ func TestValuesFromAPrefab(t *testing.T) {
 func TestGroupsAndButtons(t *testing.T) {
 	_, page := level(t, false)
 	page.await(`[data-group="Movement"] .label`, "^speed\npivot$")
-	page.await(".method:disabled", "^Pull itin Play\nsnapin Play$")
+	page.await(".method:disabled", `^Pull it\(only in Play\)\nsnap\(only in Play\)$`)
 	page.click(`[data-group="Movement"] summary`)
 	page.await(`[data-group="Movement"] .label`, "^$")
 	page.click("#play")

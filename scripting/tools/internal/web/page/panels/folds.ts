@@ -17,21 +17,15 @@ export function foldable(name: string, heading: Child[], body: Child[]): HTMLDet
   return section;
 }
 
-/** Gathers the rows of each group under its heading, at the place of the first. */
+/** Gives the rows that are in no group, and then each group under its heading. */
 export function grouped(owner: string, rows: { group?: string; row: HTMLElement }[]): HTMLElement[] {
-  const groups = new Map<string, HTMLElement>();
-  const all: HTMLElement[] = [];
-  for (const { group, row } of rows) {
-    if (!group) {
-      all.push(row);
-      continue;
-    }
-    const section = groups.get(group) ?? foldable(`${owner}/${group}`, [element("span", "", group)], []);
-    if (!groups.has(group)) all.push(section);
-    groups.set(group, section);
+  const rowsOf = (wanted: string): HTMLElement[] => rows.filter(({ group = "" }) => group === wanted).map(({ row }) => row);
+  const names = [...new Set(rows.flatMap(({ group }) => group || []))];
+  const sections = names.map((name) => {
+    const section = foldable(`${owner}/${name}`, [element("span", "", name)], rowsOf(name));
     section.className = "field-group";
-    section.dataset.group = group;
-    section.append(row);
-  }
-  return all;
+    section.dataset.group = name;
+    return section;
+  });
+  return [...rowsOf(""), ...sections];
 }

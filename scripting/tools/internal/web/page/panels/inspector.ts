@@ -202,7 +202,7 @@ export class Inspector {
     const playing = this.newest?.playing === true;
     const title = [tooltip, playing ? `Calls ${method}()` : "Scripts run only in Play"].filter(Boolean).join("\n");
     const onclick = (): void => void this.editor.connection.ask({ ...target, do: "pressButton", name: method });
-    const button = element("button", { className: "method", title, disabled: !playing, onclick }, element("span", "", label), !playing && element("span", "dim", "in Play"));
+    const button = element("button", { className: "method", title, disabled: !playing, onclick }, element("span", "", label), !playing && element("span", "", "(only in Play)"));
     button.dataset.method = method;
     return button;
   }

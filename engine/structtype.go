@@ -15,7 +15,7 @@ import (
 
 // FieldTag is the struct tag that makes a Go field a stored one:
 //
-//	Speed float64 `field:"speed,min=0,max=20,formerly=pace" doc:"Metres a second."`
+//	Speed float64 `field:"speed,min=0,max=20,formerly=pace,group=Movement" doc:"Metres a second."`
 //
 // A field may be a bool, a number, a string, a mgl64 vector or Quat, a
 // storage.RGBA, an *Entity, or a slice, string-keyed map or tagged struct of

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"cmp"
-
 	"github.com/filbert/filbert/engine/internal/input"
 	"github.com/filbert/filbert/engine/internal/merge"
 	"github.com/filbert/filbert/engine/internal/project"
@@ -98,7 +96,7 @@ func (w *World) replaceFile(edit Edit) error {
 	if !ownWrite {
 		w.files.ForgetWarnings()
 	}
-	live := &sceneEdit{world: w, file: edit.File, quiet: ownWrite || w.files.SaysTheSame(edit.File, edit.Data)}
+	live := &sceneEdit{world: w, file: edit.File, ownWrite: ownWrite, quiet: ownWrite || w.files.SaysTheSame(edit.File, edit.Data)}
 	var authored *scenefile.Scene
 	var changes merge.Changes
 	err := w.files.Replace(edit.File, edit.Data, func() (err error) {
@@ -122,14 +120,7 @@ func (w *World) replaceFile(edit Edit) error {
 	case live.played != nil && wasUnread:
 		w.switchTo(live.played) // play began with no scene, and at last has one
 	default:
-		w.run.scene = cmp.Or(live.played, w.run.scene)
-		w.run.fileEdits++
-		live.report(changes)
-		if live.quiet && !ownWrite {
-			w.inform(edit.File, "reloaded; nothing in the game has changed")
-		}
-		w.follow(changes, live.quiet)
-		w.reviveMended()
+		live.apply(changes)
 	}
 	w.compareTuning()
 	return nil

@@ -26,13 +26,15 @@ type follower struct {
 	// scripts has those of each changed entity, in the places that the merge knows them by.
 	scripts map[*Entity][]*Instance
 
+	refused       map[string]bool
 	added         []*Instance
 	toggled       []*Instance // those that may have to be turned on or off
 	changedFields []func()    // each runs an onFieldChanged
 }
 
-func (w *World) follow(changes merge.Changes, quiet bool) {
-	f := &follower{world: w, quiet: quiet, byKey: maps.Clone(w.run.entities.byKey), scripts: map[*Entity][]*Instance{}}
+// follow gives the subjects of the values that could not be changed after all.
+func (w *World) follow(changes merge.Changes, quiet bool) (refused map[string]bool) {
+	f := &follower{world: w, quiet: quiet, refused: map[string]bool{}, byKey: maps.Clone(w.run.entities.byKey), scripts: map[*Entity][]*Instance{}}
 	w.run.source = changes.Source
 	f.endDeleted(changes)
 
@@ -69,6 +71,7 @@ func (w *World) follow(changes merge.Changes, quiet bool) {
 	for _, tell := range f.changedFields {
 		tell()
 	}
+	return f.refused
 }
 
 func (f *follower) each(changes merge.Changes, do func(*Entity, *merge.Change)) {
@@ -167,7 +170,7 @@ func (f *follower) changeParts(e *Entity, change *merge.Change) {
 			e.dropComponent(part.Name)
 			e.addComponent(e.loadComponent(scenefile.Component{Name: part.Name, Fields: part.Authored}))
 		default:
-			e.followComponent(part)
+			f.followComponent(e, part)
 		}
 	}
 	s := &f.world.run.store

@@ -69,14 +69,14 @@ func (f *follower) followFields(in *Instance, edits []merge.FieldEdit) {
 			}
 		}
 		if err != nil {
-			w.Report(diag.Warnf(in.stored.Place, "entity %q keeps its value after all: %v", in.entity.name, err))
+			w.Report(diag.Warnf(in.stored.Place, "entity %q keeps its value: %v", in.entity.name, err))
 		}
-		in.from.held = withHeld(in.from.held, edit, err != nil)
+		in.from.held = f.hold(in.from.held, edit, err != nil)
 	}
 }
 
 // followComponent makes all of its edits or none, since one value may be allowed only with another.
-func (e *Entity) followComponent(part merge.Part) {
+func (f *follower) followComponent(e *Entity, part merge.Part) {
 	c := e.component(part.Name)
 	if c == nil || len(part.Fields) == 0 {
 		return
@@ -95,10 +95,10 @@ func (e *Entity) followComponent(part merge.Part) {
 		refused = e.SetComponent(c.name, values)
 	}
 	if refused != nil {
-		e.world.Report(diag.Warnf(part.Authored.Place, "entity %q keeps its values after all: %v", e.name, refused))
+		e.world.Report(diag.Warnf(part.Authored.Place, "entity %q keeps its values: %v", e.name, refused))
 	}
 	for _, edit := range part.Fields {
-		c.held = withHeld(c.held, edit, edit.Follows && refused != nil)
+		c.held = f.hold(c.held, edit, edit.Follows && refused != nil)
 	}
 }
 
@@ -136,8 +136,8 @@ func (e *Entity) editedValue(edit merge.FieldEdit, stored *storage.ScriptFields,
 	return value, nil
 }
 
-// withHeld notes whether an edit of a value has been held back.
-func withHeld(held merge.Held, edit merge.FieldEdit, refused bool) merge.Held {
+// hold notes whether an edit of a value has been held back.
+func (f *follower) hold(held merge.Held, edit merge.FieldEdit, refused bool) merge.Held {
 	if !edit.Misfit && !refused {
 		delete(held, edit.Stored.Name)
 		return held
@@ -145,6 +145,6 @@ func withHeld(held merge.Held, edit merge.FieldEdit, refused bool) merge.Held {
 	if held == nil {
 		held = merge.Held{}
 	}
-	held[edit.Stored.Name] = edit.Was
+	held[edit.Stored.Name], f.refused[edit.Subject] = edit.Was, true
 	return held
 }

@@ -18,6 +18,8 @@ type unreadFile struct {
 	// the text of an error, so that is how the fault which comes of it is known.
 	refusal string
 	paused  []*Instance
+	// tried is true if the file has had good content since, and that did not help.
+	tried bool
 }
 
 func (w *World) noteUnread(path string, kind scenefile.Kind, err error) {
@@ -42,13 +44,15 @@ func (log *faultLog) blameUnread(in *Instance, err error) {
 	}
 }
 
-// reviveMended follows a good edit of a file.
-func (w *World) reviveMended() {
+// reviveMended follows a good edit of a file. The drain runs it too, since play
+// may read a mended file before the world hears of the save, and then there is no edit.
+func (w *World) reviveMended(afterEdit bool) {
 	s := &w.run.store
 	for _, file := range slices.Clone(s.faults.unread) {
-		if w.files.Good(file.path) == nil {
+		if w.files.Good(file.path) == nil || file.tried && !afterEdit {
 			continue
 		}
+		file.tried = true
 		if _, err := w.files.Expand(file.path, file.kind); err != nil {
 			continue // its fault still stands
 		}

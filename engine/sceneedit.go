@@ -20,7 +20,8 @@ type sceneEdit struct {
 	// played is the playing scene with the edit in it, or nil if that does not use the file.
 	played *scenefile.Scene
 	// quiet is true if play is not to notice the edit: the world has written it, or it changes only comments or layout.
-	quiet bool
+	quiet    bool
+	ownWrite bool
 
 	expanded map[expansion]*scenefile.Scene // nil for a file that the edit is no part of
 	reaches  bool                           // whether anything in the world is made from the file
@@ -85,9 +86,11 @@ func (edit *sceneEdit) expand(file expansion, source *scenefile.Scene) *scenefil
 	return nil
 }
 
-// report tells what the edit has done.
-func (edit *sceneEdit) report(changes merge.Changes) {
+// apply makes the changes, and tells what they were.
+func (edit *sceneEdit) apply(changes merge.Changes) {
 	w := edit.world
+	w.run.scene = cmp.Or(edit.played, w.run.scene)
+	w.run.fileEdits++
 	for _, file := range slices.SortedFunc(maps.Keys(edit.expanded), func(a, b expansion) int { return cmp.Compare(a.path, b.path) }) {
 		if scene := edit.expanded[file]; scene != nil {
 			for _, warning := range scene.Warnings {
@@ -95,16 +98,18 @@ func (edit *sceneEdit) report(changes merge.Changes) {
 			}
 		}
 	}
+	summary := changes.Summary(w.follow(changes, edit.quiet))
 	switch {
-	case edit.quiet:
-	case changes.Summary != "":
-		w.inform(edit.file, "applied: "+changes.Summary)
-	case !edit.reaches:
-		w.inform(edit.file, "reloaded; nothing in the game is made from it at present")
+	case edit.ownWrite:
+	case summary != "":
+		w.inform(edit.file, "applied: "+summary)
+	case !edit.reaches && !edit.quiet:
+		w.inform(edit.file, "reloaded; nothing in the game is made from it yet")
 	case len(changes.Notes) == 0:
 		w.inform(edit.file, "reloaded; nothing in the game has changed")
 	}
 	w.Report(changes.Notes)
+	w.reviveMended(true)
 }
 
 // outline gives the entities as merge.Edit wants them.

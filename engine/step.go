@@ -65,6 +65,7 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 
 // drain does what has been put off until no hook is running.
 func (w *World) drain() {
+	w.reviveMended(false)
 	w.buryDoomed()
 	if change := w.run.nextScene; change != nil {
 		w.run.nextScene = nil

@@ -49,9 +49,10 @@ type Changes struct {
 	Order    []string         // the keys of all the entities, in scene order; nil if the edit is quiet
 	Deleted  []string
 	Entities []*Change
-	// Summary says in one line what applies, or is "". Notes says what does not.
-	Summary string
-	Notes   diag.List
+	// Notes says what does not apply.
+	Notes diag.List
+
+	applied [topicCount][]string
 }
 
 // Change is what becomes of one entity.
@@ -107,7 +108,9 @@ func Live(edit Edit, world Playing, code Code, limits scenefile.Limits) (Changes
 		}
 	}
 	l.notes[keptInDoubt], l.notes[maybeReplaced] = l.notes[maybeReplaced], nil
-	changes.Summary = l.summary()
+	for _, about := range appliedTopics {
+		changes.applied[about], l.notes[about] = l.notes[about], nil
+	}
 	changes.Notes = l.notes.list(edit.Played.Path)
 	return changes, nil
 }
@@ -245,15 +248,19 @@ func (l liveMerger) areAlike(c *copyOfFile, before, after *scenefile.Entity) boo
 		rowDigest(entityCells(c.before, before, l.code)) == rowDigest(entityCells(c.after, after, l.code))
 }
 
-// summary takes what applies out of the notes.
-func (l liveMerger) summary() string {
-	verbs := map[topic]string{changed: "changed", added: "added", deleted: "deleted", removed: "removed"}
+var (
+	appliedTopics = []topic{changed, added, deleted, removed}
+	appliedVerbs  = map[topic]string{changed: "changed", added: "added", deleted: "deleted", removed: "removed"}
+)
+
+// Summary says in one line what has applied, or is "". refused holds the Subject of each FieldEdit that the world would not take.
+func (c *Changes) Summary(refused map[string]bool) string {
 	var clauses []string
-	for _, about := range []topic{changed, added, deleted, removed} {
-		if subjects := l.notes[about]; len(subjects) > 0 {
-			clauses = append(clauses, verbs[about]+" "+some(subjects, 4))
+	for _, about := range appliedTopics {
+		subjects := slices.DeleteFunc(slices.Clone(c.applied[about]), func(subject string) bool { return refused[subject] })
+		if len(subjects) > 0 {
+			clauses = append(clauses, appliedVerbs[about]+" "+some(subjects, 4))
 		}
-		l.notes[about] = nil
 	}
 	return strings.Join(clauses, "; ")
 }

@@ -38,6 +38,8 @@ type FieldEdit struct {
 	// Was is for Held, if the value is a Misfit or the world refuses it.
 	Was    *jsonc.Node
 	Misfit bool
+	// Subject is what a report calls it.
+	Subject string
 }
 
 func (l liveMerger) settle(stored *storage.ScriptFields, schema *storage.Schema) *storage.ScriptFields {
@@ -194,7 +196,7 @@ func (v values) fieldEdits(held Held, read func(index int) Field) (edits []Field
 	}
 	for _, name := range names {
 		field, old, next := v.fieldCalled(name), v.valueOf(v.before, name), v.valueOf(v.after, name)
-		edit := FieldEdit{Stored: v.inWorld(field, next), Was: v.resolved(field, old, false), Misfit: next.Orphan}
+		edit := FieldEdit{Stored: v.inWorld(field, next), Was: v.resolved(field, old, false), Misfit: next.Orphan, Subject: v.after.Type + "." + name + " on " + v.entity.key}
 		edit.Stored.Orphan = false
 		if next.Data != nil {
 			edit.Place = next.Data.Place(next.File)
@@ -210,7 +212,7 @@ func (v values) fieldEdits(held Held, read func(index int) Field) (edits []Field
 		}
 		switch {
 		case v.wasGiven(name):
-			v.notes.add(keptBySpawn, v.subjectOf(name))
+			v.notes.add(keptBySpawn, edit.Subject)
 			continue
 		case live.Data != nil:
 			if old.Orphan {
@@ -218,16 +220,12 @@ func (v values) fieldEdits(held Held, read func(index int) Field) (edits []Field
 			}
 			v.followLive(&edit, field, live, held[name], after)
 		case !v.isComponent && v.waitsWithPlaysValue(name, old.Data, edit.Was):
-			v.notes.add(keptByPlay, v.subjectOf(name))
+			v.notes.add(keptByPlay, edit.Subject)
 			continue
 		}
 		edits = append(edits, edit)
 	}
 	return edits
-}
-
-func (v values) subjectOf(field string) string {
-	return v.after.Type + "." + field + " on " + v.entity.key
 }
 
 // waitsWithPlaysValue is for a value that no running script has. It is only stored, and may be play's from before its field or class went.
@@ -238,7 +236,7 @@ func (v values) waitsWithPlaysValue(name string, written, resolved *jsonc.Node) 
 
 // followLive decides what the edit does to a live value. after is the file's new value, or nil.
 func (v values) followLive(edit *FieldEdit, field *storage.Field, live Field, held, after *jsonc.Node) {
-	t, subject := field.Type, v.subjectOf(field.Name)
+	t, subject := field.Type, edit.Subject
 	usual := func(data *jsonc.Node) *jsonc.Node { return v.data.usual(t, data, newDefaults) }
 	played, varies := v.data.usual(t, live.Data, nil), field.Varies && cmp.Or(held, edit.Was) == nil
 	// Any value that the author has given the field is no doing of play's.

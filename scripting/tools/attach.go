@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -33,7 +34,8 @@ type Session struct {
 }
 
 // Attach serves the page for a world that the host plays in its own window and loop: the inspector, tuning and Keep,
-// the console, problems, the timeline and the profiler. The input and the sound stay the host's, and the
+// the console, problems, the timeline and the profiler. An editor's debugger can attach by the same address.
+// The input and the sound stay the host's, and the
 // functions of the world's options are still called. It prints nothing, so show the user [Session.URL].
 //
 // Attach before Open, for the console to have every log. The timeline needs [scripting.WorldOptions.History].
@@ -52,7 +54,7 @@ func Attach(world *scripting.World, options AttachOptions) (*Session, error) {
 	if err := console.CheckHostCommands(pages.Commands); err != nil {
 		return nil, err
 	}
-	server, err := servePage(pages, world, host, port)
+	server, err := servePage(context.Background(), pages, world, host, port)
 	if err != nil {
 		return nil, err
 	}

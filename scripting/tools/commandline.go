@@ -16,6 +16,7 @@ type commandLine struct {
 	Play    playCommand    `cmd:"" default:"withargs" help:"Play in the browser, with live reload. This is the default."`
 	Run     runCommand     `cmd:"" help:"Run a project with no window. Exits 1 if a script faulted."`
 	Console consoleCommand `cmd:"" help:"Enter Play, paused, and read console lines until the end of input."`
+	Dap     dapCommand     `cmd:"" help:"Be an editor's debugger: speak the Debug Adapter Protocol on standard input and output."`
 	New     newCommand     `cmd:"" help:"Make a small project to start from."`
 	Types   typesCommand   `cmd:"" help:"Write typings and JSON Schemas for an editor."`
 	Check   checkCommand   `cmd:"" help:"Look for mistakes in scripts, scenes and prefabs, without playing. Exits 1 if there are any."`
@@ -51,6 +52,15 @@ func parseAndRun(t *terminal, h *host, args []string) error {
 	if err := console.CheckHostCommands(hostCommands(h.Commands)); err != nil {
 		return err
 	}
+	parsed, err := parse(t, h, &commandLine{}, args)
+	if parsed == nil {
+		return err
+	}
+	return parsed.Run(t, h)
+}
+
+// parse fills in line. It gives nil and no error if it has printed the help.
+func parse(t *terminal, h *host, line *commandLine, args []string) (*kong.Context, error) {
 	helped := false
 	settings := []kong.Option{
 		kong.Name(h.Name),
@@ -62,16 +72,16 @@ func parseAndRun(t *terminal, h *host, args []string) error {
 	if h.MuJoCo == nil {
 		settings = append(settings, kong.IgnoreFields(`\.MuJoCo$`))
 	}
-	parser, err := kong.New(&commandLine{}, settings...)
+	parser, err := kong.New(line, settings...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	parsed, err := parser.Parse(args)
 	switch {
 	case helped:
-		return nil
+		return nil, nil
 	case err != nil:
-		return usageError{err}
+		return nil, usageError{err}
 	}
-	return parsed.Run(t, h)
+	return parsed, nil
 }

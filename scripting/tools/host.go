@@ -24,31 +24,35 @@ const (
 
 // host is the program that the commands run in. A command gets its scripting.Options
 // from here and nowhere else, so that none can forget what the host has added.
-type host struct{ Options }
+type host struct {
+	Options
+	// isPlain is true if the program is for any project, and so knows nothing of a game's own Go.
+	isPlain   bool
+	hasMuJoCo bool // it has been added to the registries
+}
 
 func newHost(options Options) *host {
 	if options.Name == "" && len(os.Args) > 0 {
 		options.Name = strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 	}
-	return &host{options}
-}
-
-// isPlain reports whether the program is for any project, and so knows nothing of a game's own Go.
-func (h *host) isPlain() bool {
-	return h.Name == "sandbox" || h.Scripting.Calls == nil && h.Scripting.Natives == nil
+	isPlain := options.Name == "sandbox" || options.Scripting.Calls == nil && options.Scripting.Natives == nil
+	return &host{Options: options, isPlain: isPlain}
 }
 
 // optionsFor gives the host's options for the project in dir.
 func (h *host) optionsFor(dir string, mods []string, mujocoLibrary string) (scripting.Options, error) {
+	if h.MuJoCo != nil && !h.hasMuJoCo { // a debugger whose launch has failed may try again
+		h.Scripting.Natives = cmp.Or(h.Scripting.Natives, &engine.Registry{})
+		h.Scripting.Calls = cmp.Or(h.Scripting.Calls, &glue.Registry{})
+		if err := h.MuJoCo(h.Scripting.Natives, h.Scripting.Calls, mujocoLibrary); err != nil {
+			return scripting.Options{}, err
+		}
+		h.hasMuJoCo = true
+	}
 	options := h.Scripting
 	options.Dir, options.Files, options.Bundle, options.Watch = dir, nil, nil, false
 	options.Mods = slices.Concat(options.Mods, mods)
-	if h.MuJoCo == nil {
-		return options, nil
-	}
-	options.Natives = cmp.Or(options.Natives, &engine.Registry{})
-	options.Calls = cmp.Or(options.Calls, &glue.Registry{})
-	return options, h.MuJoCo(options.Natives, options.Calls, mujocoLibrary)
+	return options, nil
 }
 
 // ownPhysics names the back end of the host's scripting.Options, as a recording does.

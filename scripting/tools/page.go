@@ -1,9 +1,11 @@
 package tools
 
 import (
+	"context"
 	"os"
 
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/tools/internal/adapter"
 	"github.com/filbert/filbert/scripting/tools/internal/session"
 	"github.com/filbert/filbert/scripting/tools/internal/typecheck"
 	"github.com/filbert/filbert/scripting/tools/internal/web"
@@ -15,11 +17,13 @@ const exposedWarning = "other machines can connect, unencrypted, and the page's 
 // pageServer is all that runs for the sake of a world's page, for play and for Attach alike.
 type pageServer struct {
 	*web.Server
+	target *adapter.Target
 	cleanup
 }
 
 // servePage starts to serve the page, and to tell pages what the world says.
-func servePage(pages *session.Session, world *scripting.World, host string, port uint16) (*pageServer, error) {
+// When ctx ends, a debugger lets go of the game.
+func servePage(ctx context.Context, pages *session.Session, world *scripting.World, host string, port uint16) (*pageServer, error) {
 	p := &pageServer{}
 	dir, assets := world.Options().Dir, world.Options().Files
 	if dir != "" {
@@ -30,7 +34,9 @@ func servePage(pages *session.Session, world *scripting.World, host string, port
 		p.onClose(func() { _ = root.Close() }) // it was only read
 		assets = root.FS()
 	}
-	server, err := web.Listen(web.Options{Host: host, Port: int(port), Assets: assets})
+	p.target = debugTarget(ctx, pages, world, func() <-chan web.Event { return p.Events() })
+	p.onClose(p.target.Close)
+	server, err := web.Listen(web.Options{Host: host, Port: int(port), Assets: assets, Debugger: p.target.Serve})
 	if err != nil {
 		p.close()
 		return nil, err

@@ -27,7 +27,7 @@ func (c *playCommand) Run(t *terminal, h *host) error {
 	if err != nil {
 		return err
 	}
-	pages := &session.Session{Project: projectName(dir), Recording: c.Record != "", Commands: hostCommands(h.Commands)}
+	pages := c.newSession(h, dir)
 	options := t.worldOptions()
 	options.Audio = pages.Speakers()
 	g, err := c.open(t, h, opening{dir: dir, watch: true, world: options})
@@ -35,7 +35,7 @@ func (c *playCommand) Run(t *terminal, h *host) error {
 		return err
 	}
 	defer g.close()
-	server, err := servePage(pages, g.world, c.Host, c.Port)
+	server, err := servePage(t.ctx, pages, g.world, c.Host, c.Port)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,18 @@ func (c *playCommand) Run(t *terminal, h *host) error {
 	if err := g.start(t); err != nil && !errors.Is(err, errReported) {
 		return err
 	}
-	t.note(fmt.Sprintf("Playing %s at %s\nSave a script to reload it. Ctrl-C stops.", pages.Project, server.URL()))
+	c.announce(t, fmt.Sprintf("Playing %s at %s\nSave a script to reload it. Ctrl-C stops.", pages.Project, server.URL()), server)
+	pages.Run(t.ctx, g.world, server.Events())
+	return nil
+}
+
+func (c *playCommand) newSession(h *host, dir string) *session.Session {
+	return &session.Session{Project: projectName(dir), Recording: c.Record != "", Commands: hostCommands(h.Commands)}
+}
+
+// announce prints a greeting, and opens the page.
+func (c *playCommand) announce(t *terminal, greeting string, server *pageServer) {
+	t.note(greeting)
 	if !server.Loopback() {
 		t.note("warning: " + exposedWarning)
 	}
@@ -53,8 +64,6 @@ func (c *playCommand) Run(t *terminal, h *host) error {
 		browser.Stdout, browser.Stderr = nil, nil
 		go func() { _ = browser.OpenURL(server.URL()) }() // the address is printed either way
 	}
-	pages.Run(t.ctx, g.world, server.Events())
-	return nil
 }
 
 func (c *playCommand) project(h *host) (string, error) {

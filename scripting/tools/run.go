@@ -51,9 +51,7 @@ func (c *runCommand) Run(t *terminal, h *host) (err error) {
 	waits := true
 	for step := 0; step < steps && !t.interrupted() && (c.Replay == "" || g.world.Timeline().Replaying); step++ {
 		waits = waits && waitForCalls(t, g.world)
-		g.world.Step()
-		g.world.Render(1 / g.world.Options().StepRate)
-		g.world.Sync() // a replay learns here that it is over
+		stepUnwatched(g.world)
 	}
 	if c.Hash {
 		t.print(g.world.Hash())
@@ -62,6 +60,13 @@ func (c *runCommand) Run(t *terminal, h *host) (err error) {
 		return errReported
 	}
 	return nil
+}
+
+// stepUnwatched is one frame of a world that has no window.
+func stepUnwatched(world *scripting.World) {
+	world.Step()
+	world.Render(1 / world.Options().StepRate)
+	world.Sync() // a replay learns here that it is over
 }
 
 // waitForCalls keeps a run, whose steps take no real time, from outrunning the host's asynchronous calls.

@@ -1,5 +1,5 @@
 // Package tools gives a host Filbert's whole command line: play in the browser,
-// run, console, new, types, check, build and test. Every command knows the
+// run, console, dap, new, types, check, build and test. Every command knows the
 // host's own calls, behaviours, limits and physics.
 //
 // A host's tool is one call:

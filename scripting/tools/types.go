@@ -40,7 +40,7 @@ func (c *typesCommand) writeTypes(h *host) (paths []string, err error) {
 	}
 	defer scripts.Close()
 	dir := filepath.Join(c.Dir, typesFolder)
-	if h.isPlain() && !c.Force {
+	if h.isPlain && !c.Force {
 		if err := spareHostsTypings(filepath.Join(dir, "filbert.d.ts"), scripts, h.Name); err != nil {
 			return nil, err
 		}

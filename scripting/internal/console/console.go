@@ -36,10 +36,16 @@ type Console struct {
 var ErrUsage = errors.New("usage")
 
 // Run runs one typed line: a dot command, or else TypeScript. Errors go to the world's Report.
-func (c *Console) Run(line string) {
+func (c *Console) Run(line string) { c.World.Report(c.Try(line)) }
+
+// Try is Run, for a caller that shows the error itself.
+func (c *Console) Try(line string) error {
 	c.World.Sync()
-	c.World.Report(c.runLine(strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))))
+	return c.runLine(strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")))
 }
+
+// IsCommand reports whether a line is a dot command.
+func IsCommand(line string) bool { return dotCommand.MatchString(line) }
 
 // dotCommand needs a letter after the dot, so that ".5 * 2" is TypeScript.
 var dotCommand = regexp.MustCompile(`(?s)^\.([A-Za-z]\S*)\s?(.*)$`)

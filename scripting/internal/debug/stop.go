@@ -16,6 +16,8 @@ type Stop struct {
 	Reason Reason
 	// Text is the message of the error that was thrown, or says why a condition failed.
 	Text string
+	// ErrorType is the class of what was thrown, if that is an object.
+	ErrorType string
 	// Breakpoints holds the IDs of those that were hit.
 	Breakpoints []int
 	// Position is that of the last statement to have begun. Exact is false if [Debugger.StopAt] cannot

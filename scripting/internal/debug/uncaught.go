@@ -29,6 +29,9 @@ func (t tracer) Threw(r *live.Runtime, thrown goja.Value) {
 		stack, handled := r.Stack(true)
 		if uncaught = escapes(stack, handled, r); uncaught {
 			stop.Text = r.MessageOf(thrown)
+			if object, ok := thrown.(*goja.Object); ok && !isProxy(object) {
+				stop.ErrorType = r.Bindings.Objects.ClassName(object)
+			}
 		}
 	})
 	if uncaught {

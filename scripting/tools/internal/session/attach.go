@@ -19,6 +19,7 @@ func (s *Session) Attach(world *scripting.World) {
 
 // Frame is World.Frame at the pace that the pages have set. It never waits.
 func (s *Session) Frame(seconds float64, events <-chan web.Event) (steps int) {
+	seconds = s.withoutStops(seconds)
 	s.serveWaiting(events)
 	if s.console.Paused {
 		s.world.Render(0) // the host's window still needs its picture

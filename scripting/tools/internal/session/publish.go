@@ -57,11 +57,11 @@ func (s *Session) status() *web.Status {
 		Scene:      s.world.ScenePath(),
 		Playing:    s.world.Playing(),
 		Paused:     s.console.Paused,
+		Stopped:    s.stops.at,
 		Step:       timeline.Steps,
 		Rate:       s.world.Options().StepRate,
 		Speed:      s.console.Speed,
 		StepMillis: s.stepMillis,
-		Tuned:      s.world.TunedCount(),
 		Recording:  s.Recording,
 		Attached:   s.attached,
 		History:    s.world.KeepsHistory(),
@@ -70,8 +70,11 @@ func (s *Session) status() *web.Status {
 		Loop:       timeline.Loop,
 		Looping:    timeline.Looping,
 		Reloads:    timeline.Reloads[max(0, len(timeline.Reloads)-maxMarks):],
-		Disabled:   s.console.Disabled(),
 	}
+	if s.stops.at == "" { // these read the scripts' fields
+		s.stops.tuned, s.stops.disabled = s.world.TunedCount(), s.console.Disabled()
+	}
+	status.Tuned, status.Disabled = s.stops.tuned, s.stops.disabled
 	if !status.History {
 		status.Step = int(s.world.Time().Step)
 	}

@@ -25,6 +25,10 @@ type Session struct {
 	Project string
 	// Recording is set if the run is written to a file.
 	Recording bool
+	// Debugged is set if a debugger has launched the game. A replay then waits for no page.
+	Debugged bool
+	// BetweenFrames, if set, is called at the start of each frame, paused or not.
+	BetweenFrames func()
 	// TypeWarnings, if set, gives what the type checker last found.
 	TypeWarnings func() diag.List
 	// Commands are the host's own, for the console.
@@ -44,6 +48,7 @@ type Session struct {
 	stepMillis float64   // a moving average of what a step costs
 	problems   problems
 	profiler   profiler
+	stops      stops
 
 	// version goes up whenever the world may have changed, so that a still world costs nothing.
 	version, captured int
@@ -80,9 +85,11 @@ func (s *Session) Run(ctx context.Context, world *scripting.World, events <-chan
 
 // begin joins the session to its world. When ctx ends, a long command stops early.
 func (s *Session) begin(ctx context.Context, world *scripting.World, now func() time.Time) {
-	s.world, s.viewers, s.version = world, map[*web.Page]*viewer{}, 1
+	if s.world == nil { // or else a stop in the game's start has been here, and may have let pages in
+		s.world, s.viewers, s.version = world, map[*web.Page]*viewer{}, 1
+	}
 	s.now, s.playedTo = now, now()
-	s.unwatched = world.Timeline().Replaying
+	s.unwatched = world.Timeline().Replaying && !s.Debugged
 	s.console = console.Console{
 		World:       world,
 		Host:        s.Commands,
@@ -105,9 +112,14 @@ func (s *Session) frame(events <-chan web.Event) {
 // serveWaiting begins a turn: it takes up saves, and does what the pages have asked.
 func (s *Session) serveWaiting(events <-chan web.Event) {
 	s.world.Sync()
+	if s.BetweenFrames != nil {
+		s.BetweenFrames()
+	}
 	// Only those that wait now, so that a page that floods cannot hold up the frame.
-	for range len(events) {
-		s.handle(<-events)
+	for range len(s.stops.postponed) + len(events) {
+		if event, found := s.nextEvent(events); found {
+			s.handle(event)
+		}
 		s.world.Input().SetPaused(s.console.Paused) // the next request may be a key
 	}
 	if !s.world.Playing() {
@@ -144,11 +156,12 @@ func (s *Session) advance(elapsed time.Duration) {
 
 // play is World.Frame, measured.
 func (s *Session) play(seconds float64) (steps int) {
-	began := s.now()
+	began, stopped := s.now(), s.stops.total
 	steps = s.world.Frame(seconds)
 	s.version++
 	if steps > 0 {
-		s.stepMillis += (millis(s.now().Sub(began))/float64(steps) - s.stepMillis) / 20
+		took := s.now().Sub(began) - (s.stops.total - stopped)
+		s.stepMillis += (millis(took)/float64(steps) - s.stepMillis) / 20
 		s.profiler.count(s.world.Behaviors(), steps)
 	}
 	return steps

@@ -57,6 +57,7 @@ type Status struct {
 	Scene      string   `json:"scene"`
 	Playing    bool     `json:"playing"`
 	Paused     bool     `json:"paused"`
+	Stopped    string   `json:"stopped,omitempty"` // the place at which a debugger holds the game
 	Step       int      `json:"step"`
 	Rate       float64  `json:"rate"` // steps in a second of game time
 	Speed      float64  `json:"speed"`

@@ -14,6 +14,7 @@ import { Inspector } from "./panels/inspector";
 import { prepareLayout } from "./panels/layout";
 import { Problems } from "./panels/problems";
 import { showProfile } from "./panels/profiler";
+import { showStop } from "./panels/stopped";
 import { Timeline } from "./panels/timeline";
 import { toast } from "./panels/toast";
 import { revert, Toolbar } from "./panels/toolbar";
@@ -106,10 +107,11 @@ function showStatus(status: Status): void {
   }
   editor.world.stale ||= status.paused !== editor.status?.paused;
   editor.status = status;
-  speaker.setPaused(status.paused);
+  speaker.setPaused(status.paused || Boolean(status.stopped));
   toolbar.show(status);
   commands.show(status);
   timeline.show(status);
+  showStop(status);
 }
 
 function animate(): void {

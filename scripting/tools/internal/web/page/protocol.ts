@@ -74,6 +74,8 @@ export interface Status {
   scene: string;
   playing: boolean;
   paused: boolean;
+  /** the place at which a debugger holds the game */
+  stopped?: string;
   step: number;
   /** steps in a second of game time */
   rate: number;

@@ -7,6 +7,7 @@ import type { Speaker } from "../speaker";
 import { toast } from "./toast";
 
 function modeOf(status: Status): string {
+  if (status.stopped) return "Debugging";
   if (!status.playing) return "Editing";
   if (status.paused) return "Paused";
   if (status.replaying) return "Replaying";

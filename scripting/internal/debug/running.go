@@ -1,0 +1,21 @@
+package debug
+
+import "github.com/filbert/filbert/storage/diag"
+
+// This file is what can be asked of a game that is not stopped.
+
+// Look is [Stop.Look] between steps, in no frame. Its result has no Ref.
+func (d *Debugger) Look(code string) (shown Variable, err error) {
+	stop := &Stop{debugger: d, runtime: d.loader.Runtime(), read: true}
+	d.standStill(stop.runtime, func() { shown, err = stop.Look(-1, code) })
+	shown.Ref = 0
+	return shown, err
+}
+
+// Place gives that of the script that is running, for a listener that hears it log. It is zero if none is.
+func (d *Debugger) Place() diag.Place {
+	if r := d.call.runtime; r != nil && r.Depth() > 0 && !d.busy {
+		return r.Here().Place
+	}
+	return diag.Place{}
+}

@@ -217,7 +217,8 @@ func TestTheTimelineOfARecordingWithRewinds(t *testing.T) {
 
 func TestEveryControlCanBeUsedFrom700Pixels(t *testing.T) {
 	_, _, page := meter(t, "--record", filepath.Join(t.TempDir(), "run.replay"))
-	for _, width := range []int64{700, 800, 960, 1000, 1200, 1440} {
+	expectAllUsable := func(width int64) {
+		t.Helper()
 		page.do(chromedp.EmulateViewport(width, 640))
 		page.awaitTrue(fmt.Sprint("innerWidth === ", width))
 		faults := call[[]string](page, `() => {
@@ -234,10 +235,14 @@ func TestEveryControlCanBeUsedFrom700Pixels(t *testing.T) {
 			t.Errorf("at %d pixels, these are hidden or too narrow: %q", width, faults)
 		}
 	}
-
-	// In the scene view, a 2D camera's marker leaves the middle to the game.
+	for _, width := range []int64{1440, 1200, 1000, 960, 700} {
+		expectAllUsable(width)
+	}
 	page.click("#stop")
 	page.await("#mode", "Editing")
+	expectAllUsable(700)
+
+	// In the scene view, a 2D camera's marker leaves the middle to the game.
 	page.awaitSpots(spot{"the sprite at the origin", 0.1, 0.1, color.NRGBA{255, 0, 0, 255}})
 	page.click("#surface")
 	page.await(".facts code", "^meter$")

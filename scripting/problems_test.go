@@ -117,6 +117,14 @@ func TestProblemsOfTheRunThatNoFileShows(t *testing.T) {
 	wantProblems(t, p.world, `no file "main\.scene\.json"`, "stays in use")
 }
 
+func TestMendingAPrefabEndsTheFaultThatItCaused(t *testing.T) {
+	p := playHero(t, `export class Hero extends Script { onUpdate() { Scene.instantiate("a.prefab.json"); } }`)
+	wantProblems(t, p.world, `no file "a\.prefab\.json"`)
+	p.write("a.prefab.json", emptyPrefab)
+	p.world.Rescan(nil) // since a reload would revive the script anyway
+	wantProblems(t, p.world)
+}
+
 func TestTheWorldsOwnWriteMendsAProblemWithNoWatcher(t *testing.T) {
 	p := playProject(t, scripting.Options{}, map[string]string{
 		"hero.ts": emptyHero, scripting.DefaultScene: `{"entities": [{"id": "hero", "scripts": [{"type": "Hero", "fields": {"mp": 2}}]}]}`,

@@ -3,10 +3,12 @@ package scripting
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -37,55 +39,36 @@ func (w *World) Problems() (problems diag.List, settled bool) {
 
 // fileCheck keeps the problems of the project's files until something that they rest on changes.
 type fileCheck struct {
-	basis checkBasis
-	files []string
-	next  func() (found diag.List, done bool) // nil unless a check is under way
-	found diag.List
+	listing listing
+	basis   checkBasis
+	next    func() (found diag.List, done bool) // nil unless a check is under way
+	found   diag.List
 }
 
 // checkBasis changes whenever a check might come out differently.
 type checkBasis struct {
-	begun     bool
-	saves     uint64 // that the project has seen
+	stamps    string // see listing
+	jsonSaves uint64 // since two quick saves can have the same stamp
 	loads     uint64 // of code, in this world
 	scene     string
 	replaying bool
-	stamps    string // of the files, if no watcher would see the world's own writes
-}
-
-func (c *fileCheck) basisOf(w *World) checkBasis {
-	basis := checkBasis{begun: true, saves: w.scripts.project.Saves(), loads: w.loader.Loads(), scene: w.ScenePath(), replaying: w.Timeline().Replaying}
-	if w.Playing() {
-		basis.scene = w.Started().Scene // the game may go from scene to scene
-	}
-	if options := w.scripts.options; options.Dir != "" && !options.Watch {
-		basis.stamps = stampsOf(options.Files, c.files)
-	}
-	return basis
-}
-
-func stampsOf(files fs.FS, names []string) string {
-	var stamps strings.Builder
-	for _, name := range names {
-		if !strings.HasSuffix(name, ".json") {
-			continue
-		}
-		if info, err := fs.Stat(files, name); err == nil {
-			fmt.Fprintln(&stamps, name, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return stamps.String()
 }
 
 // advance does some of the work that is due, and reports whether none is left.
 func (c *fileCheck) advance(w *World) (done bool) {
 	w.loader.Runtime() // or the check itself would load the code, and so outdate its basis
-	if basis := c.basisOf(w); basis != c.basis {
-		c.begin(w, basis)
+	saves, jsonSaves := w.scripts.project.Saves()
+	c.listing.update(w.scripts, saves)
+	basis := checkBasis{stamps: c.listing.stamps, jsonSaves: jsonSaves, loads: w.loader.Loads(), scene: w.ScenePath(), replaying: w.Timeline().Replaying}
+	if w.Playing() {
+		basis.scene = w.Started().Scene // the game may go from scene to scene
+	}
+	if basis != c.basis {
+		c.basis, c.next = basis, w.CheckInTurns(c.listing.files, !w.loader.ReplaysOtherCode())
 	}
 	for began := time.Now(); c.next != nil; {
 		if found, done := c.next(); done {
-			c.next, c.found = nil, found
+			c.next, c.found = nil, append(found, diag.From(c.listing.err)...)
 		} else if time.Since(began) > checkSlice {
 			return false
 		}
@@ -93,13 +76,33 @@ func (c *fileCheck) advance(w *World) (done bool) {
 	return true
 }
 
-func (c *fileCheck) begin(w *World, basis checkBasis) {
-	files, err := w.scripts.projectFiles()
-	next := w.CheckInTurns(files, !w.loader.ReplaysOtherCode())
-	c.basis, c.files = basis, files
-	c.basis.stamps = c.basisOf(w).stamps
-	c.next = func() (diag.List, bool) {
-		found, done := next()
-		return append(found, diag.From(err)...), done
+// listing is the project's files, as of some number of saves.
+type listing struct {
+	saves uint64
+	files []string
+	err   error
+	// stamps has every name, and the size and time of the files that a check reads.
+	// So a log or a recording that grows in the project's folder causes no check.
+	stamps string
+}
+
+func (l *listing) update(scripts *ScriptEngine, saves uint64) {
+	switch options := scripts.options; {
+	case saves != l.saves || l.stamps == "":
+		l.saves = saves
+		l.files, l.err = scripts.projectFiles()
+	case options.Watch || options.Dir == "":
+		return // otherwise, nothing tells of the world's own writes
 	}
+	var stamps strings.Builder
+	for _, name := range l.files {
+		fmt.Fprintln(&stamps, name)
+		if !project.IsJSON(name) && !strings.EqualFold(path.Ext(name), ".png") {
+			continue
+		}
+		if info, err := fs.Stat(scripts.options.Files, name); err == nil {
+			fmt.Fprintln(&stamps, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	l.stamps = stamps.String()
 }

@@ -125,6 +125,20 @@ func TestMendingAPrefabEndsTheFaultThatItCaused(t *testing.T) {
 	wantProblems(t, p.world)
 }
 
+func TestOnlyAFileThatMattersIsCheckedAgain(t *testing.T) {
+	const named = `{"entities": [{"id": "a", "components": {"sprite": {"image": "a.png"}}}]}`
+	p := playProject(t, scripting.Options{Watch: true}, map[string]string{scripting.DefaultScene: named, "b.prefab.json": "{", "game.log": ""})
+	wantProblems(t, p.world, `^b\.prefab`, `no file "a\.png"`)
+	before := settledProblems(p.world)[0]
+	p.write("game.log", "a line")
+	<-p.world.Pending()
+	if settledProblems(p.world)[0] != before {
+		t.Error("a log that grew had the files checked again")
+	}
+	p.write("a.png", blankPNG(1, 1))
+	p.syncUntil(func() bool { return len(settledProblems(p.world)) == 1 })
+}
+
 func TestTheWorldsOwnWriteMendsAProblemWithNoWatcher(t *testing.T) {
 	p := playProject(t, scripting.Options{}, map[string]string{
 		"hero.ts": emptyHero, scripting.DefaultScene: `{"entities": [{"id": "hero", "scripts": [{"type": "Hero", "fields": {"mp": 2}}]}]}`,

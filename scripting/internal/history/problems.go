@@ -2,7 +2,6 @@ package history
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/storage/diag"
@@ -31,6 +30,5 @@ func (h *History) Problems(inbox *project.Inbox) (problems diag.List) {
 
 // holdsBackSave passes over the files that no world takes up, such as an editor's backups.
 func (r *replay) holdsBackSave(inbox *project.Inbox) bool {
-	isData := func(path string) bool { return strings.HasSuffix(path, ".json") }
-	return !slices.Equal(r.builds, r.history.options.Project.Newest()) || inbox.Names(isData)
+	return !slices.Equal(r.builds, r.history.options.Project.Newest()) || inbox.Names(project.IsJSON)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -59,9 +60,9 @@ type Project struct {
 	// API lists what the "filbert" module exports.
 	API map[string][]string
 
-	lock    sync.Mutex
-	inboxes []*Inbox
-	saves   atomic.Uint64
+	lock             sync.Mutex
+	inboxes          []*Inbox
+	saves, jsonSaves atomic.Uint64
 }
 
 // Root is the game's own scripts, or one mod's. Each is built and loaded on its own.
@@ -228,11 +229,17 @@ func (p *Project) Unsubscribe(in *Inbox) {
 	p.inboxes = slices.DeleteFunc(p.inboxes, func(other *Inbox) bool { return other == in })
 }
 
-// Saves goes up whenever any of the files may have changed.
-func (p *Project) Saves() uint64 { return p.saves.Load() }
+// Saves gives a number that goes up whenever any of the files may have changed, and one for the JSON files alone.
+func (p *Project) Saves() (all, ofJSON uint64) { return p.saves.Load(), p.jsonSaves.Load() }
+
+// IsJSON reports whether a file may be a scene, a prefab or the input map.
+func IsJSON(path string) bool { return strings.HasSuffix(path, ".json") }
 
 func (p *Project) post(hints []string) {
 	p.saves.Add(1)
+	if hints == nil || slices.ContainsFunc(hints, IsJSON) {
+		p.jsonSaves.Add(1)
+	}
 	p.lock.Lock()
 	defer p.lock.Unlock()
 	for _, in := range p.inboxes {

@@ -68,7 +68,7 @@ func (c *fileCheck) advance(w *World) (done bool) {
 	}
 	for began := time.Now(); c.next != nil; {
 		if found, done := c.next(); done {
-			c.next, c.found = nil, append(found, diag.From(c.listing.err)...)
+			c.next, c.found = nil, slices.Concat(found, diag.From(c.listing.err))
 		} else if time.Since(began) > checkSlice {
 			return false
 		}

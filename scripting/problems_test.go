@@ -183,15 +183,15 @@ func BenchmarkProblems(b *testing.B) {
 		}
 	})
 	b.Run("unchanged", func(b *testing.B) {
-		settledProblems(p.world)
+		_ = settledProblems(p.world)
 		for b.Loop() {
-			p.world.Problems()
+			_, _ = p.world.Problems()
 		}
 	})
 	b.Run("after a save", func(b *testing.B) {
 		for b.Loop() {
 			p.scripts.Rebuild()
-			settledProblems(p.world)
+			_ = settledProblems(p.world)
 		}
 	})
 }

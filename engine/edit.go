@@ -2,7 +2,9 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -30,6 +32,7 @@ const (
 	EditDelete          EditOp = "delete"
 	EditDuplicate       EditOp = "duplicate"   // with all that is under it
 	EditCreate          EditOp = "create"      // Value: the name; Entity: the parent, if any; File: a prefab, if any
+	EditDiscard         EditOp = "discard"     // take back what is not kept, on Entity or with none on all
 	EditEvent           EditOp = "event"       // Field: its name; Value: its arguments
 	EditDrive           EditOp = "drive"       // make Entity, if any, the driven one
 	EditRestart         EditOp = "restart"     // Script: recreate its instances. With Field, a method: restart only its tasks
@@ -38,8 +41,9 @@ const (
 	EditLoad            EditOp = "load"        // File, Data: a saved game
 	EditLoadUpdated     EditOp = "loadUpdated" // as EditLoad, with LoadOptions.Update
 
-	editBeforeSave EditOp = "beforeSave" // runs onBeforeSave, where the host once saved
-	editStillTuned EditOp = "stillTuned" // Value: the serials of the tuned values that a Keep has left
+	editBeforeSave  EditOp = "beforeSave"  // runs onBeforeSave, where the host once saved
+	editChangesKept EditOp = "changesKept" // File: its unkept changes wait no longer
+	editStillTuned  EditOp = "stillTuned"  // Value: the serials of the tuned values that a Keep has left
 )
 
 // Edit is a change made from outside play, as data, so that it can be sent and recorded.
@@ -52,12 +56,14 @@ type Edit struct {
 	Value  *jsonc.Node `json:"value,omitempty"`
 	File   string      `json:"file,omitempty"`
 	Data   []byte      `json:"data,omitempty"`
+	// ForKeep marks an edit in Play as the author's, which Keep stores, and not the game's. A set field or a duplicate always is.
+	ForKeep bool `json:"forKeep,omitempty"`
 	// Joins makes it one step with the edit before it, for Undo. The moves of a drag are such.
 	Joins bool `json:"-"`
 }
 
-// Apply makes an edit. In Play it changes the live world, and a field so set is
-// tuned, for Keep to store. Outside Play it is written to the scene's file.
+// Apply makes an edit. In Play it changes the live world, where it may wait
+// for Keep to store it. Outside Play it is written to the scene's file.
 func (w *World) Apply(edit Edit) error {
 	if w.run.store.Busy() {
 		return ErrBusy
@@ -83,6 +89,11 @@ func (w *World) Apply(edit Edit) error {
 	case editStillTuned:
 		w.retainTuned(edit.Value)
 		return nil
+	case editChangesKept:
+		w.run.unkept = slices.DeleteFunc(w.run.unkept, func(c authoring.Change) bool { return c.Origin.File == edit.File })
+		return nil
+	case EditDiscard:
+		return w.discard(edit.Entity)
 	case EditRestart:
 		return w.run.store.restart(edit.Script, edit.Field)
 	}
@@ -95,8 +106,13 @@ func (w *World) Apply(edit Edit) error {
 		return nil
 	case !w.run.playing:
 		return editor{w}.apply(e, edit)
+	case edit.Op == EditDuplicate, edit.Op == EditCreate && edit.ForKeep:
+		return w.addInPlay(e, edit)
+	case edit.ForKeep:
+		return e.editInPlay(edit)
 	case edit.Op == EditCreate:
-		return w.createLive(e, edit)
+		_, err := w.createLive(e, edit)
+		return err
 	}
 	return e.editLive(edit)
 }

@@ -25,9 +25,9 @@ func (in *Instance) origin() scenefile.Origin {
 	return e.spec.Origin
 }
 
-// readOrigin puts the instance's file to use, which it need not be after a load.
-func (in *Instance) readOrigin() {
-	if w, file := in.entity.world, in.origin().File; file != "" && w.files.Good(file) == nil {
+// readOrigin puts the file that an entity is written in to use, which it need not be after a load.
+func (w *World) readOrigin(file string) {
+	if file != "" && w.files.Good(file) == nil {
 		if name, err := scenefile.CleanPath(file); err == nil {
 			_, _ = w.files.Expand(name, kindOfFile(name)) // if it is gone or broken, Keep says so
 		}

@@ -102,6 +102,7 @@ func (w *World) replaceFile(edit Edit) error {
 	err := w.files.Replace(edit.File, edit.Data, func() (err error) {
 		authored, live.played, err = w.rereadUsers(edit.File)
 		if err == nil && w.run.playing {
+			w.adoptAdded(live.played)
 			changes, err = live.plan()
 		}
 		return err
@@ -121,6 +122,7 @@ func (w *World) replaceFile(edit Edit) error {
 		w.switchTo(live.played) // play began with no scene, and at last has one
 	default:
 		live.apply(changes)
+		w.dropOvertaken(ownWrite)
 	}
 	w.compareTuning()
 	return nil

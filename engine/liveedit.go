@@ -10,20 +10,19 @@ import (
 
 // This file applies an Edit to the entities, and to no file.
 
-func (w *World) createLive(parent *Entity, edit Edit) error {
+func (w *World) createLive(parent *Entity, edit Edit) (*Entity, error) {
 	if edit.File != "" {
-		_, err := w.Instantiate(edit.File, Spawn{Parent: parent})
-		return err
+		return w.Instantiate(edit.File, Spawn{Parent: parent})
 	}
 	name, err := editValue[string](edit, storage.String)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	made, err := w.Create(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return made.SetParent(parent)
+	return made, made.SetParent(parent)
 }
 
 func (e *Entity) editLive(edit Edit) error {

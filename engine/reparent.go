@@ -85,14 +85,21 @@ func (p *placement) tidied(old placement) placement {
 // partsUnlike gives, as a file's "transform" would, the parts of a placement that differ from another's.
 func (p *placement) partsUnlike(other placement) *jsonc.Node {
 	parts := jsonc.NewObject()
-	if p.position != other.position {
-		parts.Set("position", encodeField(storage.Type{Kind: storage.Vec3}, p.position))
-	}
-	if p.rotation != other.rotation {
-		parts.Set("rotation", encodeField(storage.Type{Kind: storage.Quat}, p.rotation))
-	}
-	if p.scale != other.scale {
-		parts.Set("scale", encodeField(storage.Type{Kind: storage.Vec3}, p.scale))
+	for _, name := range []string{"position", "rotation", "scale"} {
+		if part := p.part(name); !part.Equal(other.part(name)) {
+			parts.Set(name, part)
+		}
 	}
 	return parts
+}
+
+// part gives the position, rotation or scale as a file holds it.
+func (p *placement) part(name string) *jsonc.Node {
+	switch name {
+	case "position":
+		return encodeField(storage.Type{Kind: storage.Vec3}, p.position)
+	case "rotation":
+		return encodeField(storage.Type{Kind: storage.Quat}, p.rotation)
+	}
+	return encodeField(storage.Type{Kind: storage.Vec3}, p.scale)
 }

@@ -33,6 +33,7 @@ type run struct {
 	driven   *Entity
 	store    BehaviorStore
 	tuning   authoring.Tuning[*Instance]
+	unkept   authoring.Changes
 
 	jobs          *schedule.Scheduler[*Job]
 	ownerlessJobs schedule.Group[*Job]

@@ -148,9 +148,10 @@ func (w *World) parseSaved(name string, data []byte) (*scenefile.Scene, error) {
 // faults carries over, and so does being in the middle of a step.
 func (w *World) enterSaved(game *scenefile.Scene, options LoadOptions) {
 	midStep, faults := w.Stepping(), w.run.store.faults.total
-	tuned := w.waitingValues()
+	tuned, changes := w.waitingValues(), w.UnkeptChanges("")
 	w.enter(game, options)
 	w.reportLostTuning(tuned)
+	w.reportLostChanges(changes)
 	w.run.store.faults.total += faults
 	if midStep {
 		w.run.clock.begun++
@@ -164,7 +165,7 @@ func (w *World) capture() (*scenefile.Scene, diag.List, error) {
 	scene := &scenefile.Scene{Unknown: r.scene.Unknown, Saved: &scenefile.Saved{
 		Scene: r.scene.Path, Step: c.completed, Time: c.scaled / c.rate, Unscaled: c.unscaled / c.rate, Scale: c.scale,
 		Random: hex.EncodeToString(random), Seed: new(r.seed), Spawned: r.entities.spawned, Driven: string(refTo(r.driven)), Gravity: r.physics.gravity,
-		Systems: r.systems.save(), Tuned: w.captureTuning(),
+		Systems: r.systems.save(), Tuned: w.captureTuning(), Changes: w.captureChanges(),
 	}}
 	if from := r.loadedGame; from != nil {
 		scene.Unknown, scene.Saved.Unknown, scene.Saved.Scene = from.Unknown, from.Saved.Unknown, from.Saved.Scene
@@ -274,6 +275,7 @@ func (w *World) restore(game *scenefile.Scene, instances []*Instance, fresh map[
 	}
 	r.physics.restoreMeetings(saved.Touches)
 	r.physics.restoreRides(saved.Characters)
+	w.restoreChanges(saved.Changes)
 	w.restoreTuning(saved.Tuned)
 	r.store.bringUp(instances)
 }

@@ -37,7 +37,7 @@ func (w *World) restoreTuning(values []scenefile.Tuned) {
 		if in == nil {
 			continue // an updating load has followed its removal from the scene
 		}
-		in.readOrigin()
+		w.readOrigin(in.origin().File)
 		if value.Orphan {
 			w.run.tuning.DiscardOrphan(in, value.Field)
 		} else {

@@ -100,7 +100,7 @@ func (w *World) runQueuedSpawns() {
 
 // build makes the entities of a scene, or of one copy of a prefab, and gives their
 // instances, which are yet to be constructed.
-func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*Instance) {
+func (w *World) build(scene *scenefile.Scene, made *prefabCopy) []*Instance {
 	for _, warning := range scene.Warnings {
 		w.warnOfFile(warning)
 	}
@@ -123,6 +123,11 @@ func (w *World) build(scene *scenefile.Scene, made *prefabCopy) (instances []*In
 			built = append(built, i)
 		}
 	}
+	return w.fill(scene, entities, built, made)
+}
+
+// fill gives the entities at some indexes their parents, components and scripts. entities is parallel to the scene's.
+func (w *World) fill(scene *scenefile.Scene, entities []*Entity, built []int, made *prefabCopy) (instances []*Instance) {
 	for _, i := range built {
 		e, spec := entities[i], scene.Entities[i]
 		scripts := scene.Scripts.Scripts(spec.Key)

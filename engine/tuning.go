@@ -8,6 +8,7 @@ import (
 	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
+	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -15,10 +16,10 @@ import (
 
 type tunedValue = authoring.Tuned[*Instance]
 
-// TunedCount gives the number of values that were set in Play, and that the files do not have.
-func (w *World) TunedCount() int { return w.run.tuning.Count() }
+// TunedCount gives the number of values and other changes that were made in Play, and that the files do not have.
+func (w *World) TunedCount() int { return w.run.tuning.Count() + len(w.run.unkept.Waiting()) }
 
-// Keep writes the tuned values, and nothing else of play, to the scene, or for
+// Keep writes what the author has changed during Play, and nothing that play has, to the scene, or for
 // a spawned entity to its prefab. It gives the number stored. A value that it
 // cannot write stays tuned, and the error says why.
 func (w *World) Keep() (kept int, err error) {
@@ -26,6 +27,7 @@ func (w *World) Keep() (kept int, err error) {
 		return 0, ErrBusy
 	}
 	w.written.Begin("keeping the changes made in Play")
+	changes, problems := w.keepChanges() // first, since a tuned value may be on an entity that they add
 	before := len(w.run.tuning.Serials())
 	kept, err = w.run.tuning.Keep(editor{w})
 	// A run that is played again writes no file, so it must be told which values are tuned no longer.
@@ -36,7 +38,7 @@ func (w *World) Keep() (kept int, err error) {
 		}
 		tape.Edit(Edit{Op: editStillTuned, Value: left})
 	}
-	return kept, err
+	return changes + kept, append(problems, diag.From(err)...).Err()
 }
 
 // retainTuned applies an editStillTuned.
@@ -119,7 +121,7 @@ func (e *Entity) idOf(key storage.Ref) (storage.Ref, error) {
 // tune applies an EditSetField, an EditResetField or an EditDiscardField in Play.
 func (in *Instance) tune(edit Edit) error {
 	w := in.entity.world
-	in.readOrigin()
+	w.readOrigin(in.origin().File)
 	defer w.compareTuning()
 	if in.dropsOrphan(edit) {
 		in.discardOrphan(edit.Field)

@@ -19,7 +19,7 @@ func pointers() map[string]any { return map[string]any{"Pointing": &pointing{}} 
 
 func (f *fixture) edit(op engine.EditOp, entity, part, field, value string) {
 	f.t.Helper()
-	f.must(f.Apply(engine.Edit{Op: op, Entity: entity, Script: part, Field: field, Value: f.json(value)}))
+	f.must(f.Apply(engine.Edit{Op: op, Entity: entity, Script: part, Field: field, Value: f.json(value), ForKeep: true}))
 }
 
 func (f *fixture) expectEntities(entries string) {

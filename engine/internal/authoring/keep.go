@@ -126,7 +126,7 @@ func checkAgreement[Owner comparable](game Game[Owner], value, latest Tuned[Owne
 			return "a reset"
 		}
 		target := game.Locate(v)
-		data, err := target.withIDs(target.field(v.Field, v.Orphan).Type, v.Data)
+		data, err := target.WithIDs(target.field(v.Field, v.Orphan).Type, v.Data)
 		if err != nil {
 			return v.Data.String() // writing it says why it cannot be kept
 		}
@@ -156,7 +156,7 @@ func (t Target) write(file fileVersions, name string, data *jsonc.Node, orphan b
 		return errors.New("the file no longer has that script there")
 	}
 	field := t.field(name, orphan)
-	data, err = t.withIDs(field.Type, data)
+	data, err = t.WithIDs(field.Type, data)
 	if err != nil {
 		return err
 	}
@@ -175,8 +175,8 @@ func (t Target) storedText(root *jsonc.Node, field string) string {
 	return ""
 }
 
-// withIDs turns the keys in a value back into the ids that the file uses.
-func (t Target) withIDs(fieldType storage.Type, data *jsonc.Node) (*jsonc.Node, error) {
+// WithIDs turns the keys in a value back into the ids that the file uses.
+func (t Target) WithIDs(fieldType storage.Type, data *jsonc.Node) (*jsonc.Node, error) {
 	if data == nil || !scenefile.HoldsReferences(fieldType) {
 		return data, nil
 	}

@@ -56,6 +56,9 @@ func (t *Tuning[Owner]) Forget(owner Owner, field storage.Field) {
 	t.drop(func(v Tuned[Owner]) bool { return v.isFor(owner, field) })
 }
 
+// Remove drops one of the values that Waiting gave.
+func (t *Tuning[Owner]) Remove(value Tuned[Owner]) { t.stopWaiting([]int{value.serial}) }
+
 func (t *Tuning[Owner]) drop(unwanted func(Tuned[Owner]) bool) {
 	t.values = slices.DeleteFunc(t.values, unwanted)
 }

@@ -27,7 +27,12 @@ func (read Reader) With(name string, data []byte) Reader {
 // Expand reads a scene, saved game or prefab, and the prefabs in it. A prefab is
 // parsed once, however many copies there are.
 func (read Reader) Expand(name string, kind scenefile.Kind, limits scenefile.Limits) (*scenefile.Scene, error) {
-	parsed := map[string]*jsonc.Node{}
+	return read.ExpandParsed(name, nil, kind, limits)
+}
+
+// ExpandParsed is Expand for a file that is parsed already, unless root is nil.
+func (read Reader) ExpandParsed(name string, root *jsonc.Node, kind scenefile.Kind, limits scenefile.Limits) (*scenefile.Scene, error) {
+	parsed := map[string]*jsonc.Node{name: root}
 	source := func(name string) (*jsonc.Node, error) {
 		if parsed[name] != nil {
 			return parsed[name], nil

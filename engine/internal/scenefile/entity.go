@@ -233,7 +233,7 @@ func (r *reader) saved(file string, node *jsonc.Node) *Saved {
 	r.wholeNumber(file, node, "gameVersion", &saved.GameVersion)
 	r.readObjects(file, node, saved)
 	saved.Touches, saved.Characters = r.touches(file, node), r.texts(file, node, "characters", "an id")
-	saved.Tuned = r.tuned(file, node)
+	saved.Tuned, saved.Changes = r.tuned(file, node), r.member(file, node, "changes", jsonc.Array)
 	saved.ClassDefaults = r.member(file, node, "classDefaults", jsonc.Object)
 	if node.Get("seed") != nil {
 		saved.Seed = new(uint64)

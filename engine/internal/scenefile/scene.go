@@ -70,9 +70,9 @@ type Component struct {
 
 // Origin says where an entity is authored, so that tuned values can go back there.
 type Origin struct {
-	File  string
-	ID    string // the entry in File
-	Inner string // the entity within that entry's prefab; "" for its root
+	File  string `json:"file"`
+	ID    string `json:"id"`              // the entry in File
+	Inner string `json:"inner,omitempty"` // the entity within that entry's prefab; "" for its root
 }
 
 // Saved is the part of a saved game that is not entities.
@@ -96,6 +96,7 @@ type Saved struct {
 	Touches    []Touch
 	Characters []string // the keys of the bodies that a platform would carry
 	Tuned      []Tuned
+	Changes    *jsonc.Node // the author's other unkept changes, as package authoring writes them; it may be nil
 
 	GameVersion int         // the game's own number for its saves
 	Source      *Scene      // Scene as play had it, or nil if that is not known
@@ -117,7 +118,7 @@ type Source func(path string) (*jsonc.Node, error)
 var (
 	fileKeys      = []string{"$schema", "version", "entities", "saved"}
 	entityKeys    = []string{"id", "name", "parent", "active", "persistent", "tags", "transform", "components", "scripts", "prefab", "overrides", "origin"}
-	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "touches", "characters", "tuned", "objects", "statics", "aliases", "gameVersion", "source", "sources", "defaults", "classDefaults", "fieldClasses"}
+	savedKeys     = []string{"scene", "step", "time", "unscaledTime", "timeScale", "random", "seed", "spawned", "driven", "gravity", "systems", "touches", "characters", "tuned", "changes", "objects", "statics", "aliases", "gameVersion", "source", "sources", "defaults", "classDefaults", "fieldClasses"}
 	transformKeys = []string{"position", "rotation", "scale"}
 	scriptKeys    = []string{"type", "enabled", "fields", "overridden", "orphans", "scopes", "memory", "madeFrom"}
 )

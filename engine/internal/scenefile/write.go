@@ -60,6 +60,9 @@ func (s *Saved) node() *jsonc.Node {
 	setFilled(node, "touches", touchesNode(s.Touches))
 	setFilled(node, "characters", textsNode(s.Characters))
 	setFilled(node, "tuned", tunedNode(s.Tuned))
+	if s.Changes != nil {
+		node.Set("changes", s.Changes)
+	}
 	s.writeObjects(node)
 	addUnknown(node, s.Unknown)
 	return node

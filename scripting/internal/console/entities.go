@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -20,11 +21,20 @@ func (c *Console) reparent(args string) error {
 	if args == "" {
 		return ErrUsage
 	}
-	edit := engine.Edit{Op: engine.EditReparent, Entity: args}
+	edit := engine.Edit{Op: engine.EditReparent, Entity: args, ForKeep: true}
 	if entity, parent, found := strings.Cut(args, " under "); found && c.World.Find(args) == nil {
 		edit.Entity, edit.Value = strings.TrimSpace(entity), jsonc.NewString(strings.TrimSpace(parent))
 	}
 	return c.World.Apply(edit)
+}
+
+func (c *Console) discard(entity string) error {
+	before := c.World.TunedCount()
+	err := c.World.Apply(engine.Edit{Op: engine.EditDiscard, Entity: entity})
+	if err == nil {
+		c.Note("discarded " + plural.Count(before-c.World.TunedCount(), "change"))
+	}
+	return err
 }
 
 func (c *Console) canUndo() bool {

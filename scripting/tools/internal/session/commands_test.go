@@ -85,7 +85,7 @@ func TestATypedCommandIsAControlToo(t *testing.T) {
 	if step := c.status().Step; step != 6 {
 		t.Errorf("at step %d, want 6", step)
 	}
-	if got := c.status().Disabled; !slices.Equal(got, []string{"keep", "undo", "redo"}) {
+	if got := c.status().Disabled; !slices.Equal(got, []string{"keep", "discard", "undo", "redo"}) {
 		t.Errorf("in Play, %q are disabled", got)
 	}
 	c.press("set", `"a.Walker.speed 2"`)
@@ -93,7 +93,7 @@ func TestATypedCommandIsAControlToo(t *testing.T) {
 		t.Errorf("with a tuned value, %q are disabled", got)
 	}
 	c.press("stop", "")
-	if got := c.status().Disabled; !slices.Equal(got, []string{"keep", "undo", "redo", "stop"}) {
+	if got := c.status().Disabled; !slices.Equal(got, []string{"keep", "discard", "undo", "redo", "stop"}) {
 		t.Errorf("in edit mode, %q are disabled", got)
 	}
 }

@@ -38,7 +38,7 @@ func edit(world *engine.World, r web.Request) error {
 		}
 		value = parsed
 	}
-	return world.Apply(engine.Edit{Op: op, Entity: r.Entity, Script: r.Part, Nth: r.Nth, Field: r.Name, Value: value, Joins: r.Joins})
+	return world.Apply(engine.Edit{Op: op, Entity: r.Entity, Script: r.Part, Nth: r.Nth, Field: r.Name, Value: value, Joins: r.Joins, ForKeep: true})
 }
 
 func entityOf(world *engine.World, r web.Request) (*engine.Entity, error) {
@@ -76,7 +76,7 @@ func move(world *engine.World, r web.Request) error {
 		}
 		position.Append(jsonc.NewNumber(part))
 	}
-	return world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: r.Entity, Field: "position", Value: position, Joins: r.Joins})
+	return world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: r.Entity, Field: "position", Value: position, Joins: r.Joins, ForKeep: true})
 }
 
 // create makes an entity from components or from a prefab, and gives its key.
@@ -89,13 +89,13 @@ func create(world *engine.World, r web.Request) (key string, err error) {
 	if err != nil {
 		return "", err
 	}
-	key, err = applyAdding(world, nil, engine.Edit{Op: engine.EditCreate, Value: jsonc.NewString(r.Name), File: wanted.Prefab})
+	key, err = applyAdding(world, nil, engine.Edit{Op: engine.EditCreate, Value: jsonc.NewString(r.Name), File: wanted.Prefab, ForKeep: true})
 	if key == "" {
 		return "", err
 	}
-	err = world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: key, Field: "position", Value: wanted.Position, Joins: true})
+	err = world.Apply(engine.Edit{Op: engine.EditSetTransform, Entity: key, Field: "position", Value: wanted.Position, Joins: true, ForKeep: true})
 	for _, name := range slices.Sorted(maps.Keys(wanted.Components)) {
-		err = errors.Join(err, world.Apply(engine.Edit{Op: engine.EditSetComponent, Entity: key, Script: name, Value: wanted.Components[name], Joins: true}))
+		err = errors.Join(err, world.Apply(engine.Edit{Op: engine.EditSetComponent, Entity: key, Script: name, Value: wanted.Components[name], Joins: true, ForKeep: true}))
 	}
 	return key, err
 }

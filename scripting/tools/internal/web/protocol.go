@@ -62,7 +62,7 @@ type Status struct {
 	Rate       float64  `json:"rate"` // steps in a second of game time
 	Speed      float64  `json:"speed"`
 	StepMillis float64  `json:"stepMillis"`
-	Tuned      int      `json:"tuned"` // values that Keep would write
+	Tuned      int      `json:"tuned"` // values and other changes that Keep would write
 	Recording  bool     `json:"recording"`
 	Attached   bool     `json:"attached"` // the game has a window of its own, with the input and the sound
 	History    bool     `json:"history"`  // the world can rewind
@@ -118,6 +118,7 @@ type Inspection struct {
 	Parent     string     `json:"parent"`
 	Active     bool       `json:"active"`
 	Tags       []string   `json:"tags,omitempty"`
+	Unkept     []string   `json:"unkept,omitempty"` // its changes that wait for Keep, other than of fields
 	Position   [3]float64 `json:"position"`
 	Rotation   [4]float64 `json:"rotation"`
 	Scale      [3]float64 `json:"scale"`

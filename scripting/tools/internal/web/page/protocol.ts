@@ -81,7 +81,7 @@ export interface Status {
   rate: number;
   speed: number;
   stepMillis: number;
-  /** values that Keep would write */
+  /** values and other changes that Keep would write */
   tuned: number;
   recording: boolean;
   /** the game has a window of its own, with the input and the sound */
@@ -128,6 +128,8 @@ export interface Inspection {
   parent: string;
   active: boolean;
   tags?: string[];
+  /** its changes that wait for Keep, other than of fields */
+  unkept?: string[];
   position: [number, number, number];
   rotation: [number, number, number, number];
   scale: [number, number, number];

@@ -69,8 +69,8 @@ export async function reparent(editor: Editor, entity: string, parent: string | 
 export function offerActions(editor: Editor, anchor: HTMLElement): void {
   const entity = editor.selected;
   if (!entity) return;
-  const choices: Choice[] = [];
-  if (!editor.status?.playing) choices.push({ label: "Duplicate", icon: "copy", detail: "Ctrl+D", choose: () => void duplicateSelection(editor) });
+  const shortcut = editor.status?.playing ? "" : "Ctrl+D";
+  const choices: Choice[] = [{ label: "Duplicate", icon: "copy", detail: shortcut, choose: () => void duplicateSelection(editor) }];
   if (entity.parent) choices.push({ label: "Move to the top level", icon: "move", choose: () => void reparent(editor, entity.key, null) });
   choices.push({ label: "Delete", icon: "trash", choose: () => void deleteSelection(editor) });
   openMenu(anchor, choices);

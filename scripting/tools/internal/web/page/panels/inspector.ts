@@ -18,7 +18,7 @@ type Target = Omit<Request, "do">;
 
 const componentIcons: Record<string, IconName> = { mesh: "box", collider: "empty", body: "sphere", camera: "camera", light: "light", sprite: "sprite" };
 /** The parts of an inspection that change without changing which controls it needs. */
-const live = new Set(["value", "overridden", "tuned", "inherited", "overPrefab", "problem", "text", "active", "enabled", "position", "rotation", "scale", "tags", "parent", "default"]);
+const live = new Set(["value", "overridden", "tuned", "inherited", "overPrefab", "problem", "text", "active", "enabled", "position", "rotation", "scale", "tags", "unkept", "parent", "default"]);
 
 /** The selected entity's transform, components and scripts. */
 export class Inspector {
@@ -78,7 +78,7 @@ export class Inspector {
   }
 
   private build(inspection: Inspection): HTMLElement[] {
-    const { key: entity, playing, components = [], scripts = [] } = inspection;
+    const { key: entity, components = [], scripts = [] } = inspection;
     const send = (action: string, name?: string) => (value: Json) => void this.edit({ do: action, entity, name, value });
     const active = this.bound(checkControl(send("setActive")), (now) => now.active).root;
     const name = this.bound(textControl(String, send("setName")), (now) => now.name).root;
@@ -87,11 +87,12 @@ export class Inspector {
     const tags = element("span", "tags");
     this.bindings.push((now) => setText(tags, (now.tags ?? []).map((tag) => `#${tag}`).join(" ")));
     const add = element("button", { id: "add-part", onclick: async () => openMenu(add, await this.additions(inspection)) }, icon("plus"), "Add script or component");
-    const duplicate = !playing && iconButton("copy", "Duplicate the entity (Ctrl+D)", () => void duplicateSelection(this.editor));
+    const duplicate = iconButton("copy", "Duplicate the entity (Ctrl+D)", () => void duplicateSelection(this.editor));
 
     return [
       element("div", "identity", active, name, duplicate, iconButton("trash", "Delete the entity", () => void deleteSelection(this.editor))),
       element("p", "facts dim", element("code", { title: "Id" }, entity), tags),
+      this.unkept(entity),
       this.section({ part: "Transform" }, [icon("move"), element("h3", "", "Transform")], [
         labelled("position", this.bound(vectorControl(3, send("setTransform", "position")), (now) => now.position)),
         labelled("rotation", this.bound(rotationControl(send("setTransform", "rotation")), (now) => now.rotation)),
@@ -105,6 +106,19 @@ export class Inspector {
       ...components.map((part, index) => this.component({ entity, part: part.name }, part, (now) => now.components?.[index] ?? part)),
       add,
     ];
+  }
+
+  /** Lists the entity's changes that wait for Keep. Its fields mark their own. */
+  private unkept(entity: string): HTMLElement {
+    const text = element("span", "");
+    const discard = element("button", { onclick: () => void this.editor.connection.ask({ do: "discard", value: entity }) }, "Discard");
+    discard.title = "Take back all that is not kept on this entity";
+    const note = element("p", { id: "unkept" }, text, discard);
+    this.bindings.push(({ unkept = [] }: Inspection): void => {
+      note.hidden = unkept.length === 0;
+      setText(text, `Not kept: ${unkept.join(", ")}`);
+    });
+    return note;
   }
 
   private async additions({ key: entity, components = [] }: Inspection): Promise<Choice[]> {

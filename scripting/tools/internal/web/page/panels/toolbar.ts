@@ -28,7 +28,7 @@ export class Toolbar {
     // These take the place of the handlers that Commands gave, to say how it went.
     byId("keep").onclick = async () => {
       const { kept = 0, error } = await editor.connection.ask({ do: "keep" });
-      if (kept > 0 || !error) toast("done", `Kept ${plural(kept, "tuned value")}`);
+      if (kept > 0 || !error) toast("done", `Kept ${plural(kept, "change")}`);
     };
     byId("undo").onclick = () => void revert(editor, "undo");
     byId("redo").onclick = () => void revert(editor, "redo");
@@ -63,6 +63,7 @@ export class Toolbar {
     byId("play").ariaLabel = running ? "Pause" : "Play";
     setText(byId("keep-label"), status.tuned > 0 ? `Keep ${status.tuned}` : "Keep");
     byId("undo").hidden = byId("redo").hidden = status.playing;
+    byId("discard").hidden = status.tuned === 0;
     byId("attached").hidden = !status.attached;
     byId("mute").hidden = status.attached;
     byId("recording").hidden = !status.recording;

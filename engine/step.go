@@ -19,6 +19,9 @@ const (
 // maxRounds bounds chains in which each start or destroy causes another; the rest waits a step.
 const maxRounds = 64
 
+// stepTape is a Tape that wants to know when a step is over. It may then play the run again, as a debugger does to go back.
+type stepTape interface{ StepEnded() }
+
 // Step advances a playing world by one fixed step.
 func (w *World) Step() {
 	for phase := PhaseInput; phase <= PhaseLate; phase++ {
@@ -34,6 +37,9 @@ func (s *BehaviorStore) RunPhase(phase Phase) {
 	}
 	if !w.run.playing || s.Busy() {
 		return
+	}
+	if phase == PhaseLate && w.stepEnds != nil {
+		defer w.stepEnds.StepEnded()
 	}
 	defer w.posts.leavePlay(w.posts.enterPlay())
 	c := &w.run.clock

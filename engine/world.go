@@ -41,6 +41,7 @@ type World struct {
 	profile *profiler // nil unless hooks are being timed
 
 	changes     changeTape // the Tape, if it is one
+	stepEnds stepTape // may be nil
 	keptChanges int        // see beginKeptChange
 }
 
@@ -51,6 +52,7 @@ func NewWorld(options Options) *World {
 	w.files = project.NewCache(nil, w.fetch, w.disk.Limits)
 	w.slots = slots.Set{Store: options.Slots, Dir: options.SaveDir, MaxBytes: w.disk.MaxBytes, Exchange: w.Exchange, Report: w.Report}
 	w.changes, _ = options.Tape.(changeTape)
+	w.stepEnds, _ = options.Tape.(stepTape)
 	w.random = rand.New(&w.run.stream)
 	w.replaceRun(w.authored, options.Seed)
 	return w

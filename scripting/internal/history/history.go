@@ -39,6 +39,8 @@ type Scripts interface {
 	FindFallbacks(builds []*project.Build)
 	// Depth counts the calls into script that are running.
 	Depth() int
+	// Instrument readies the code for a debugger's recorded changes, until no playback is left.
+	Instrument() error
 	// Twin makes another world of the same project, with no outputs, and gives its history.
 	Twin() (twin *History, closeTwin func())
 }
@@ -65,7 +67,7 @@ type Options struct {
 //	replaying  a recording's     a recording's          yes
 //	rewinding  the run's own     the run's own          they are already
 //
-// A resume plays its kept run as a rewind does.
+// A resume plays its kept run as a rewind does, and so does a debugger's trip into the past.
 // A rewind goes back to the mode that it began in, since loops and recordings have rewinds in them.
 type mode uint8
 
@@ -92,6 +94,7 @@ type History struct {
 	loop     loop
 	recorder recorder
 	keeper   *keeper // nil unless the session is kept
+	travel travel
 
 	// These describe the present run.
 	events   []*recording.Event // the first is the Play
@@ -177,6 +180,8 @@ func (h *History) Sync() (takeSaves bool) {
 	if h == nil {
 		return true
 	}
+	h.goOnTrip()
+	h.travel.synced = true
 	if h.playback == nil {
 		h.keeper.sync()
 	}
@@ -186,6 +191,7 @@ func (h *History) Sync() (takeSaves bool) {
 		return false
 	case replaying:
 		h.replay.sync()
+		h.goOnTrip() // from a stop in what that has played
 		return h.mode == live && !h.replay.keepCode
 	case looping:
 		if h.steps >= h.loop.to {
@@ -227,6 +233,8 @@ func (h *History) Start(start engine.Start) {
 		h.notePlay(start)
 	}
 	h.steps, h.calls, h.sample, h.rendered = 0, 0, engine.InputSample{}, false
+	h.travel.starts++
+	h.travel.inStep, h.travel.synced = false, false
 }
 
 func (h *History) notePlay(start engine.Start) {
@@ -265,6 +273,7 @@ func (h *History) Input(sample *engine.InputSample) {
 	}
 	h.steps++
 	h.calls = 0
+	h.travel.inStep, h.travel.synced = true, false
 	switch h.mode {
 	case live:
 		h.loop.noteInput(sample)
@@ -364,6 +373,17 @@ func (h *History) noteCode(event recording.Event, builds ...*project.Build) {
 	if builds[0].Err == nil && !slices.Contains(h.reloads, h.steps) {
 		h.reloads = append(h.reloads, h.steps)
 	}
+}
+
+// reloadsOf lists the steps after which a run's code was reloaded.
+func reloadsOf(run []*recording.Event) (steps []int) {
+	for _, event := range run {
+		isReload := event.Kind == recording.Reload || event.Kind == recording.Full
+		if isReload && event.Code[0].Problem == "" && !slices.Contains(steps, event.At) {
+			steps = append(steps, event.At)
+		}
+	}
+	return steps
 }
 
 func (h *History) stored(builds ...*project.Build) (codes []*recording.Code) {

@@ -54,7 +54,7 @@ type hostCall struct {
 func (h *History) noteHostCall(call hostCall) {
 	args, changed, err := recording.EncodeArguments(h.world, call.args)
 	if err != nil {
-		h.leaveOut(fmt.Sprintf("%s %q", call.kind, call.name))
+		h.leaveOut(fmt.Sprintf("the host's %s %q", call.kind, call.name))
 		h.warnOnce(call, fmt.Sprintf("cannot be recorded, so a rewind or a replay will leave it out: %v", err))
 		return
 	}

@@ -28,6 +28,9 @@ const inFrame = -1
 
 // Overran notes a call that was stopped.
 func (h *History) Overran(context seam.Context, plan vm.Plan, passed int) {
+	if h.playback != nil {
+		h.playback.passOverrun(callName(context))
+	}
 	if !h.noting() {
 		return
 	}
@@ -74,13 +77,23 @@ func (p *playback) overruns(step int) []*recording.Event {
 		for event := range p.ahead(step) {
 			if event.Kind == recording.Runaway {
 				p.searched.overruns = append(p.searched.overruns, event)
-			} else if !event.Answers() && !event.Settles() {
+			} else if !event.Answers() && !event.Settles() && event.Kind != recording.Debug {
 				break
 			}
 			p.searched.until++
 		}
 	}
 	return p.searched.overruns
+}
+
+// passOverrun marks one as over, for a fork later in its step to keep.
+func (p *playback) passOverrun(name string) {
+	for _, event := range p.overruns(p.history.steps) {
+		if event.Text == name && !p.answered[event] {
+			p.answered[event] = true
+			return
+		}
+	}
 }
 
 // searched saves each call of a step from looking through the same events.

@@ -35,6 +35,8 @@ type playback struct {
 	results  results
 
 	searched searched
+	// changes holds those of a debugger's that have yet to be made.
+	changes []pendingChange
 
 	builds map[*recording.Code]*project.Build
 	units  map[string]*unit.Unit
@@ -49,6 +51,7 @@ func (h *History) newPlayback(events []*recording.Event) *playback {
 		h.ledger.WantNone()
 	}
 	h.wantCallbacks(events)
+	p.expectChanges()
 	for root, build := range h.options.Project.Newest() {
 		p.learn(build.Code)
 		p.learn(h.scripts.Loaded()[root].Good)
@@ -99,13 +102,28 @@ func (p *playback) catchUp() (played bool) {
 		return false
 	}
 	p.acting = true
-	for !p.done() && p.events[p.next].At <= p.history.steps {
+	for !p.done() && (p.events[p.next].At <= p.history.steps || p.skipAbandonedStep()) {
 		p.next++
 		p.play(p.events[p.next-1])
 		played = true
 	}
 	p.acting = false
 	return played
+}
+
+// skipAbandonedStep moves on to the jump after the next step, if a debugger never let that step end.
+// Nothing came of it, and the recording has no answers for the rest of it.
+func (p *playback) skipAbandonedStep() (skipped bool) {
+	next := p.next
+	for event := range p.ahead(p.history.steps + 1) {
+		next++
+		if event.Kind == recording.Abandoned && next < len(p.events) {
+			p.next = next
+			p.changes = slices.DeleteFunc(p.changes, func(c pendingChange) bool { return c.index < next })
+			return true
+		}
+	}
+	return false
 }
 
 // play drops the errors that the run gave to whoever caused the event.
@@ -157,7 +175,9 @@ func (p *playback) play(event *recording.Event) {
 	case recording.Answer:
 		p.latest[event.Text] = event
 		delete(p.answered, event)
-	case recording.Input, recording.Result, recording.Runaway, recording.Mark, recording.End:
+	case recording.Debug:
+		p.checkChangeMade(event)
+	case recording.Input, recording.Result, recording.Runaway, recording.Mark, recording.End, recording.Abandoned:
 	}
 }
 

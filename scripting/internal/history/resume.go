@@ -187,14 +187,8 @@ func (r *resumption) carryOn(run []*recording.Event) {
 	h := r.history
 	h.events = slices.DeleteFunc(slices.Clone(run), func(e *recording.Event) bool { return e.Kind == recording.Mark || e.State != nil })
 	h.unkept, h.inexact = nil, nil
-	h.library, h.loop, h.reloads = recording.Library{}, loop{seconds: h.loop.seconds}, nil
+	h.library, h.loop, h.reloads = recording.Library{}, loop{seconds: h.loop.seconds}, reloadsOf(h.events)
 	h.results = resultsOf(h.events)
-	for _, event := range h.events {
-		isReload := event.Kind == recording.Reload || event.Kind == recording.Full
-		if isReload && event.Code[0].Problem == "" && !slices.Contains(h.reloads, event.At) {
-			h.reloads = append(h.reloads, event.At)
-		}
-	}
 	for _, event := range run {
 		h.recorder.write(event) // so that a recording of this process plays by itself
 	}

@@ -24,7 +24,7 @@ func (h *History) NoteChange(method string, ofPlay bool) {
 	if h.turn.call != "" {
 		what, advice = method+" in its call "+h.turn.call, "set Call.Simulated if the call depends on nothing but the world"
 	}
-	h.leaveOut(what)
+	h.leaveOut("the host's " + what)
 	if !h.warnedOfChange && !h.world.Muted() {
 		h.warnedOfChange = true
 		h.world.Report(diag.Warnf(diag.Place{}, "history cannot keep the host's %s, so a rewind or a replay will leave it out; %s", what, advice))
@@ -44,5 +44,5 @@ func (h *History) takeUnkept(step int) string {
 	if first == nil || first.step > step {
 		return ""
 	}
-	return fmt.Sprintf("it leaves out the host's %s, at step %d", first.what, first.step)
+	return fmt.Sprintf("it leaves out %s, at step %d", first.what, first.step)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // Kind says what an Event is.
@@ -35,6 +36,9 @@ const (
 	Function  Kind = "function" // Call: Script for the file, Name, Arguments
 	Callback  Kind = "callback" // Text names a script's function that the host holds; Value, its arguments
 	Outcome   Kind = "outcome"  // Text names an asynchronous call; Value or Error came back
+
+	Debug     Kind = "debug"     // Change
+	Abandoned Kind = "abandoned" // a debugger left this step unfinished, and a Rewind or a Play follows
 	// JSONCall is how version 1 stored a Method. Edit: Entity, Script, Field for the method, Value for the arguments
 	JSONCall Kind = "call"
 )
@@ -69,6 +73,7 @@ type Event struct {
 
 	Stopped *Stopped     `json:"stopped,omitempty"`
 	State   *StateDigest `json:"state,omitempty"`
+	Change *Change `json:"change,omitempty"`
 
 	// Code is what was tried. Fallback is what runs if that does not load, and may hold nil.
 	Code     []*Code `json:"-"`
@@ -81,6 +86,21 @@ type Stopped struct {
 	Call int `json:"call"`
 	// Passed counts that call's checkpoints, which package vm describes.
 	Passed int `json:"passed"`
+}
+
+// Change is TypeScript that was run while a debugger had the game stopped.
+type Change struct {
+	// Statement counts those that had begun since the step did, with the one that was stopped at.
+	Statement int `json:"statement"`
+	// Thrown is true if the stop was for an error, and so came after that statement began.
+	Thrown bool `json:"thrown,omitempty"`
+	// Place is where the stop was. A playback that is elsewhere by that count does not make the change.
+	Place diag.Place `json:"place"`
+
+	// Frame, Code and Target are as in an Action of package debug.
+	Frame  int      `json:"frame"`
+	Code   string   `json:"code"`
+	Target []string `json:"target,omitempty"`
 }
 
 // StateDigest covers more than the world's hash does.

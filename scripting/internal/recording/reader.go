@@ -227,7 +227,9 @@ func (r *reader) check(e *Event) error {
 		whole = e.To >= 0 && e.To <= e.At
 	case Result:
 		whole = e.Nth >= 0 && e.Nth < mostUses
-	case Stop, Line, Answer, Runaway, Digest, Mark, End:
+	case Debug:
+		whole = e.Change != nil
+	case Stop, Line, Answer, Runaway, Digest, Mark, End, Abandoned:
 	default:
 		return fmt.Errorf("unknown kind of event %q", e.Kind)
 	}
@@ -275,6 +277,8 @@ func (r *reader) add(e *Event) error {
 		return errors.New("there is more after its end")
 	case e.Kind == End && len(r.Events) == 0:
 		return nil
+	case len(r.Events) > 0 && r.Events[len(r.Events)-1].Kind == Abandoned && !e.Jumps():
+		return fmt.Errorf("a %s event cannot follow an abandoned step", e.Kind)
 	case len(r.Events) == 0 && e.Kind != Play:
 		return fmt.Errorf("a %s event comes before play began", e.Kind)
 	case e.At < r.step || e.At > r.step+longestGap || !r.playing && e.At != r.step || e.Kind == Input && e.At == r.step:
@@ -286,6 +290,8 @@ func (r *reader) add(e *Event) error {
 		r.step, r.playing = 0, true
 	case Rewind:
 		r.step = e.To
+	case Abandoned:
+		r.Steps-- // it is not played
 	case Stop:
 		r.playing = false
 	case End:

@@ -2,6 +2,7 @@ package scripting
 
 import (
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting/internal/debug"
 	"github.com/filbert/filbert/scripting/internal/live"
 	"github.com/filbert/filbert/scripting/internal/loader"
 	"github.com/filbert/filbert/scripting/internal/vm"
@@ -39,7 +40,7 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 		History: options.History || options.Record != nil,
 		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: heard.progress, Log: heard.log,
 		Heard: heard.takeReports, AssetChanged: heard.assetChanged, Reloaded: heard.reloaded,
-		HostState: options.HostState, Rewound: options.Rewound,
+		HostState: options.HostState, Rewound: options.Rewound, StandIn: debug.StandIn,
 	})
 	world := &World{World: l.World, scripts: e, loader: l, listeners: heard}
 	world.Observe(Listener{Log: options.Log, Report: options.Report, Reloaded: options.Reloaded, AssetChanged: options.AssetChanged, Progress: options.Progress})

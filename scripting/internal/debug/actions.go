@@ -60,13 +60,19 @@ func (s *Stop) Do(action Action) (shown Variable, err error) {
 		}
 	}
 	path := []string{valueMark + action.Code}
-	if action.Look {
+	// What turns out to change nothing is not recorded, and in the past it drops no future.
+	tries := !action.Look && action.Target == nil && !s.repeating && (expression.OnlyReads || s.debugger.loader.History.Repeating())
+	if action.Look || tries {
 		err = s.unnoticed(run)
-	} else {
-		if changing := s.debugger.options.Changing; changing != nil {
-			changing(s.Position, action)
+	}
+	if tries && errors.Is(err, live.ErrNotUndone) {
+		s.debugger.loader.History.LeaveOutDebugChange(s.place())
+	}
+	if !action.Look && (!tries || errors.Is(err, live.ErrChanges)) {
+		err = s.noteChange(action)
+		if err == nil {
+			err = s.runtime.Change(run)
 		}
-		err = s.runtime.Change(run)
 	}
 	if err != nil {
 		return shown, err

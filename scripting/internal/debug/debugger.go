@@ -25,13 +25,21 @@ type Debugger struct {
 	ignoresErrors atomic.Bool
 
 	position Position
+	clock    clock
 	call     currentCall
 	step     *step // nil unless one is under way
-	observe  func(Moment) bool
+	trip     *trip // nil unless it is going back, or is in the past
 	// stoppedFor is the last error that there was a stop for, until it is reported or the step ends.
 	stoppedFor goja.Value
 	// busy is true while the game stands still. Code that runs then is the debugger's own.
 	busy, detached bool
+}
+
+// clock says which run of the history's the position is in.
+type clock struct {
+	start int
+	// known is false until a step begins, since the count missed what came before the debugger attached.
+	known bool
 }
 
 // currentCall is what is known of the innermost call into script. It is worked out once for all that call's statements.
@@ -41,6 +49,8 @@ type currentCall struct {
 	// stops is false for code that is not the game's doing, such as a getter that an inspector reads.
 	// counts is false for code that a replay may not repeat, such as onRender.
 	stops, counts bool
+	// changeDue is true if a playback may come to a recorded change.
+	changeDue bool
 }
 
 // Attach debugs the world of a [scripting.World], which may be playing. It fails from inside a hook, and if the world has a debugger.
@@ -49,8 +59,10 @@ func Attach(world *engine.World, options Options) (*Debugger, error) {
 	if !hasScripts {
 		return nil, errors.New("the world has no scripts to debug")
 	}
-	d := &Debugger{world: world, loader: l, options: options}
-	d.breakpoints.init(l.Project())
+	d := newDebugger(l, options)
+	if standIn, ok := l.Debugger().(tracer); ok {
+		d.position, d.clock = standIn.position, standIn.clock
+	}
 	if err := l.SetDebugger(tracer{d}); err != nil {
 		return nil, err
 	}
@@ -63,6 +75,15 @@ func Attach(world *engine.World, options Options) (*Debugger, error) {
 	return d, nil
 }
 
+func newDebugger(l *loader.Loader, options Options) *Debugger {
+	d := &Debugger{world: l.World, loader: l, options: options}
+	d.breakpoints.init(l.Project())
+	if l.History != nil {
+		d.clock.start, d.position.Step = l.History.Clock()
+	}
+	return d
+}
+
 // Detach puts the plain code back. It fails from inside a hook, and so at a stop. Detaching again does nothing.
 func (d *Debugger) Detach() error {
 	if d.detached {
@@ -70,6 +91,11 @@ func (d *Debugger) Detach() error {
 	}
 	err := d.loader.SetDebugger(nil)
 	d.detached = !errors.Is(err, engine.ErrBusy)
+	if err == nil && d.loader.History.ExpectsChanges() {
+		standIn := newStandIn(d.loader)
+		standIn.position, standIn.clock = d.position, d.clock
+		err = d.loader.SetStandIn(tracer{standIn})
+	}
 	return err
 }
 
@@ -88,27 +114,20 @@ func (d *Debugger) Position() Position {
 	return d.position
 }
 
-// Observe has each statement that has a Position of its own shown to a function, which says whether to stop there.
-// Nothing else stops or logs meanwhile. Unlike the rest, it works while the world is muted, as in a rewind. nil ends it.
-func (d *Debugger) Observe(stops func(Moment) bool) { d.observe, d.step = stops, nil }
-
-// StopAt observes until the run comes to a position, and stops there.
-func (d *Debugger) StopAt(position Position) {
-	d.Observe(func(now Moment) bool {
-		if now.Position == position {
-			d.observe = nil
-		}
-		return now.Position == position
-	})
-}
-
 func (d *Debugger) say(place diag.Place, text string) {
 	if d.options.Output != nil {
 		d.options.Output(Output{Text: text, Place: place, Problem: true})
 	}
 }
 
+// followClock counts steps as the history does, if there is one. Loading a game sets the world's own clock back.
 func (d *Debugger) followClock() {
+	if h := d.loader.History; h != nil {
+		if start, step := h.Clock(); start != d.clock.start || step != d.position.Step {
+			d.position, d.clock, d.stoppedFor = Position{Step: step}, clock{start, true}, nil
+		}
+		return
+	}
 	step := int(d.world.Time().Step)
 	if d.world.Stepping() {
 		step++
@@ -126,13 +145,19 @@ func (d *Debugger) awake(r *live.Runtime) bool {
 	if running := r.Running(); r != d.call.runtime || running.Changes != d.call.changes {
 		d.followClock()
 		stops := (d.world.Playing() || d.world.Behaviors().Busy()) && (running.OfPlay || r.Depth() > 1 || d.world.Stepping())
-		d.call = currentCall{r, running.Changes, stops, running.OfPlay && !d.world.Rendering() && !r.Reloading()}
+		counts := running.OfPlay && !d.world.Rendering() && !r.Reloading() && (d.clock.known || d.loader.History == nil)
+		d.call = currentCall{r, running.Changes, stops, counts, d.loader.History.DueChange() != nil}
 	}
 	return d.call.stops && !r.Rehearsing()
 }
 
 // heeded reports whether the user is to see what happens now.
-func (d *Debugger) heeded() bool { return d.observe == nil && !d.world.Muted() }
+func (d *Debugger) heeded() bool {
+	if d.trip != nil {
+		return d.trip.phase == roaming
+	}
+	return !d.world.Muted()
+}
 
 // standStill runs do with the game's clocks stopped, and nothing counted.
 func (d *Debugger) standStill(r *live.Runtime, do func()) {
@@ -145,7 +170,10 @@ func (d *Debugger) standStill(r *live.Runtime, do func()) {
 type tracer struct{ *Debugger }
 
 func (t tracer) Began() {
-	t.position, t.step, t.stoppedFor, t.call = Position{}, nil, nil, currentCall{}
+	if t.loader.History == nil {
+		t.position = Position{}
+	}
+	t.step, t.stoppedFor, t.call = nil, nil, currentCall{}
 	t.breakpoints.resetHits()
 }
 
@@ -163,12 +191,16 @@ func (t tracer) Reached(code *live.Traced, site int, run goja.Value) {
 	if !d.awake(code.Runtime) {
 		return
 	}
+	if d.trip != nil && d.trip.abandons {
+		code.Runtime.Abandon()
+	}
 	marks := &d.breakpoints.marksOf(code)[site]
 	counted := d.call.counts && marks.counted
 	if counted {
 		d.position.Statement++
 	}
-	if marks.breakpoints != nil || marks.isDebugger || d.step != nil || d.observe != nil || d.pausing.Load() {
+	special := counted && (d.trip != nil && d.trip.notes(code.Runtime, code.Sites[site], run) || d.call.changeDue && d.isChangeDue())
+	if special || marks.breakpoints != nil || marks.isDebugger || d.step != nil || d.pausing.Load() {
 		d.consider(code.Runtime, marks, run, counted)
 	}
 }
@@ -179,12 +211,12 @@ func (d *Debugger) consider(r *live.Runtime, marks *marks, run goja.Value, count
 	if marks.breakpoints != nil && (counted || d.heeded()) {
 		d.standStill(r, func() { d.tryBreakpoints(stop, marks.breakpoints) })
 	}
-	switch hit := len(stop.Breakpoints) > 0; {
-	case d.observe != nil:
-		if !counted || !d.observe(Moment{d.position, r.StackDepth(), r.NumberOf(run), hit || marks.isDebugger}) {
-			return
-		}
-		stop.Reason = Arrived
+	hit := len(stop.Breakpoints) > 0
+	if counted {
+		d.repeatChanges(stop)
+	}
+	switch {
+	case counted && d.trip != nil && d.trip.stopsAt(stop, hit || marks.isDebugger):
 	case !d.heeded():
 		return
 	case hit:
@@ -209,8 +241,28 @@ func (d *Debugger) stop(stop *Stop) {
 	}
 	d.standStill(stop.runtime, func() {
 		defer func() { stop.over = true }()
-		d.step = newStep(stop, d.options.Stopped(stop))
+		d.goOn(stop)
 	})
+	if d.trip != nil && d.trip.abandons && stop.atSite {
+		stop.runtime.Abandon()
+	}
+}
+
+// goOn asks how to, until the answer is one that can be done.
+func (d *Debugger) goOn(stop *Stop) {
+	for {
+		resume := d.options.Stopped(stop)
+		if resume != StepBack && resume != ReverseContinue {
+			d.step = newStep(stop, resume)
+			return
+		}
+		err := stop.CanGoBack()
+		if err == nil {
+			d.goBack(stop, resume)
+			return
+		}
+		d.say(stop.place(), err.Error())
+	}
 }
 
 func isDebugger(node ast.Node) bool {

@@ -115,7 +115,7 @@ func (d *Debugger) tryBreakpoints(stop *Stop, points []*breakpoint) {
 		case !holds || !point.counts(point.hits.Add(1)):
 		case point.log == nil:
 			stop.Breakpoints = append(stop.Breakpoints, point.id)
-		case d.heeded() && d.options.Output != nil:
+		case !d.world.Muted() && d.options.Output != nil:
 			d.options.Output(Output{Text: stop.message(point.log), Place: stop.activations()[0].Place})
 		}
 	}

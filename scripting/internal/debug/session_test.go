@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/debug"
 	"github.com/filbert/filbert/scripting/internal/scripttest"
@@ -35,6 +36,9 @@ type setup struct {
 	heroes int
 	budget time.Duration
 	others map[string]string
+	calls  *glue.Registry
+	// world, if set, adjusts the world's options.
+	world func(*scripting.WorldOptions)
 }
 
 // open makes a game that is not yet playing, and has no debugger.
@@ -48,13 +52,17 @@ func open(t *testing.T, source string, with setup) *session {
 	if with.budget == 0 {
 		with.budget = time.Minute
 	}
-	scripts, err := scripting.New(scripting.Options{Files: s.files, Limits: scripting.Limits{Budget: with.budget}})
+	scripts, err := scripting.New(scripting.Options{Files: s.files, Calls: with.calls, Limits: scripting.Limits{Budget: with.budget}})
 	s.check(err)
-	s.world = scripts.NewWorld(scripting.WorldOptions{
+	options := scripting.WorldOptions{
 		Seed: 1, History: true,
 		Log:    func(_, text string) { s.log = append(s.log, text) },
 		Report: func(problem *diag.Diagnostic) { s.reports = append(s.reports, problem.Error()) },
-	})
+	}
+	if with.world != nil {
+		with.world(&options)
+	}
+	s.world = scripts.NewWorld(options)
 	t.Cleanup(func() { s.world.Close(); scripts.Close() })
 	s.check(s.world.Open(scripting.DefaultScene))
 	s.check(s.world.Err())

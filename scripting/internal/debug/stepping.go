@@ -90,6 +90,9 @@ func (t tracer) Awaits(r *live.Runtime) {
 
 // Finished passes a step on to whoever called or awaits the call that it was in.
 func (t tracer) Finished(r *live.Runtime, run goja.Value) {
+	if t.trip != nil {
+		delete(t.trip.trail.runs, run)
+	}
 	if t.step == nil || t.busy || t.step.run != run {
 		return
 	}
@@ -104,6 +107,9 @@ func (t tracer) Finished(r *live.Runtime, run goja.Value) {
 
 // Returned lets a step that has run off the end of a hook end in whatever runs next.
 func (t tracer) Returned() {
+	if t.trip != nil && !t.busy {
+		t.trip.trail.returned()
+	}
 	switch s := t.step; {
 	case s == nil || t.busy:
 	case s.run == nil:

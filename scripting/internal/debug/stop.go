@@ -20,8 +20,8 @@ type Stop struct {
 	ErrorType string
 	// Breakpoints holds the IDs of those that were hit.
 	Breakpoints []int
-	// Position is that of the last statement to have begun. Exact is false if [Debugger.StopAt] cannot
-	// come back here: at an error, and in code that a replay may not repeat, such as onRender.
+	// Position is that of the last statement to have begun. Exact is false if that does not
+	// name this stop: at an error, and in code that a replay may not repeat, such as onRender.
 	Position Position
 	Exact    bool
 
@@ -30,8 +30,10 @@ type Stop struct {
 	thrown   goja.Value // may be nil
 	// atSite is false once the calls have ended. read is true once stack has been.
 	atSite, read, over bool
-	stack              []live.Activation
-	containers         []container // for each Ref, from 1
+	// repeating is true while a recorded change is made again, and repeated once its code has begun.
+	repeating, repeated bool
+	stack               []live.Activation
+	containers          []container // for each Ref, from 1
 }
 
 var errOver = errors.New("the game is no longer stopped there")

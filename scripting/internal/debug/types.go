@@ -11,7 +11,6 @@ type Options struct {
 	// Moved is told of a breakpoint whose line or Verified has changed since it was set, as by an edit.
 	Moved func(Breakpoint)
 	// Changing is told of each Action that may change the game, just before it runs.
-	// To do the same again, stop at that Position with [Debugger.StopAt], and give it to [Stop.Do].
 	Changing func(Position, Action)
 }
 
@@ -24,6 +23,9 @@ const (
 	StepOver
 	StepIn
 	StepOut
+	// StepBack and ReverseContinue play the run again. If [Stop.CanGoBack] says that they cannot, Stopped is called again.
+	StepBack
+	ReverseContinue
 )
 
 // Reason says why the game has stopped.
@@ -36,7 +38,7 @@ const (
 	Paused
 	Stepped
 	Threw   // an error that nothing will catch
-	Arrived // at the Position given to StopAt
+	AtStart // of the run, with nothing earlier to go back to
 )
 
 // Position names one moment of a run. It is the same each time that the run is played.
@@ -127,13 +129,4 @@ type Action struct {
 	Target []string `json:"target,omitempty"`
 	// Look is for a hover or a watch. Code that would change the game is undone, and fails.
 	Look bool `json:"-"`
-}
-
-// Moment is a statement that is about to run, as [Debugger.Observe] tells of it.
-type Moment struct {
-	Position
-	// Depth grows with the calls under it. Call is the same for all the statements of one call that can wait, and is otherwise 0.
-	Depth, Call int
-	// Breakpoint is true if a breakpoint or a debugger statement would have stopped here.
-	Breakpoint bool
 }

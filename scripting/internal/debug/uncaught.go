@@ -20,7 +20,17 @@ func (d *Debugger) stopsForErrors() bool { return !d.ignoresErrors.Load() && d.h
 
 func (t tracer) Threw(r *live.Runtime, thrown goja.Value) {
 	d := t.Debugger
-	if !d.awake(r) || !d.stopsForErrors() || d.stoppedFor != nil && d.stoppedFor.SameAs(thrown) {
+	if !d.awake(r) {
+		return
+	}
+	if d.call.counts && (d.trip != nil || d.isChangeDue()) {
+		passing := &Stop{Reason: Threw, Position: d.position, debugger: d, runtime: r, thrown: thrown, atSite: true}
+		d.repeatChanges(passing)
+		if d.trip != nil {
+			d.trip.threw(passing)
+		}
+	}
+	if !d.stopsForErrors() || d.stoppedFor != nil && d.stoppedFor.SameAs(thrown) {
 		return
 	}
 	stop := &Stop{Reason: Threw, Position: d.position, debugger: d, runtime: r, atSite: true}

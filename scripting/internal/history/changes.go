@@ -43,7 +43,7 @@ func (h *History) NoteDebugChange(change recording.Change) {
 
 // LeaveOutDebugChange is for one that a playback could not make at the same moment.
 func (h *History) LeaveOutDebugChange(at diag.Place) {
-	if h.noting() {
+	if h != nil && h.world.Playing() {
 		h.leaveOut(fmt.Sprintf("what the debugger changed at %s", at))
 	}
 }

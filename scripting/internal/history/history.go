@@ -94,7 +94,7 @@ type History struct {
 	loop     loop
 	recorder recorder
 	keeper   *keeper // nil unless the session is kept
-	travel travel
+	travel   travel
 
 	// These describe the present run.
 	events   []*recording.Event // the first is the Play

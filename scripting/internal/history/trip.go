@@ -1,13 +1,13 @@
 package history
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // This file takes a debugger into the past, and brings it back.
@@ -177,8 +177,9 @@ func (h *History) playPass(t *trip) {
 	going := func() bool { return h.travel.trip == t && !t.again }
 	p.digest = func(event *recording.Event) {
 		if part := differing(event, new(h.digestLike(event))); part != "" && going() {
-			h.inexact = true
-			t.guide.Astray(fmt.Sprintf("%s differs by step %d from what it was", part, event.At))
+			why := fmt.Sprintf("%s differs by step %d from what it was", part, event.At)
+			h.inexact = diag.Warnf(diag.Place{}, "going back in the debugger was not exact: %s", why)
+			t.guide.Astray(why)
 		}
 	}
 	h.playback, t.pass, t.again = p, p, false

@@ -37,7 +37,6 @@ type coroutine struct {
 	given map[*identity]goja.Value
 	// heldBack is true if a value in one of its locals has kept it out of new code; see misread.go.
 	heldBack bool
-	number   int // see NumberOf
 }
 
 // move is what a coroutine takes from one body to the next.

@@ -213,16 +213,3 @@ func AlwaysTraced(function *resolve.Function) bool {
 func (r *Runtime) Cancelling(run goja.Value) bool {
 	return Abandoned(run) || r.unwinding != nil && r.b.Tasks.IsCancelled(r.unwinding.Value())
 }
-
-// NumberOf gives a number that no other run has, or 0 for nil.
-func (r *Runtime) NumberOf(run goja.Value) int {
-	co := hidden[*coroutine](run)
-	if co == nil {
-		return 0
-	}
-	if co.number == 0 {
-		r.numbered++
-		co.number = r.numbered
-	}
-	return co.number
-}

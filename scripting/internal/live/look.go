@@ -34,7 +34,11 @@ type look struct {
 	all, refused bool
 }
 
-var errChanges = errors.New("it would change the game, which only the debug console may do")
+// The errors of a Look that has tried to change something.
+var (
+	ErrChanges   = errors.New("it would change the game, which only the debug console may do")
+	ErrNotUndone = errors.New("that could not be undone")
+)
 
 // Look runs do, which may evaluate, and undoes whatever that changes. It is an error if there was anything.
 func (r *Runtime) Look(do func()) error {
@@ -54,11 +58,11 @@ func (r *Runtime) Look(do func()) error {
 	}
 	switch {
 	case failure != nil:
-		return fmt.Errorf("it has changed the game, and that could not be undone: %w", withoutPlace(failure))
+		return fmt.Errorf("it has changed the game, and %w: %w", ErrNotUndone, withoutPlace(failure))
 	case r.QueuedJobs() > jobs:
-		return errors.New("it has settled a promise or waited for one, and that could not be undone")
+		return fmt.Errorf("it has settled a promise or waited for one, and %w", ErrNotUndone)
 	case changed:
-		return errChanges
+		return ErrChanges
 	}
 	return err
 }
@@ -66,7 +70,7 @@ func (r *Runtime) Look(do func()) error {
 // refuse ends the evaluation, before it does what could not be undone.
 func (l *look) refuse() {
 	l.refused = true
-	panic(l.VM.NewTypeError("%v", errChanges))
+	panic(l.VM.NewTypeError("%v", ErrChanges))
 }
 
 // enter is told of each statement of the project's that the evaluation runs.

@@ -21,14 +21,31 @@ func (l *Loader) SetDebugger(debugger Debugger) error {
 	switch {
 	case l.World.Behaviors().Busy() || l.runtime != nil && l.runtime.Depth() > 0:
 		return engine.ErrBusy
-	case debugger != nil && l.debugger != nil:
+	case debugger != nil && l.debugger != nil && !l.standsIn:
 		return errors.New("another debugger is attached already")
 	}
-	l.debugger = debugger
+	l.debugger, l.standsIn = debugger, false
 	if l.runtime == nil {
 		return nil
 	}
 	return l.runtime.SetTracer(debugger)
+}
+
+// Debugger may give nil.
+func (l *Loader) Debugger() Debugger { return l.debugger }
+
+// SetStandIn attaches a debugger that is there only for a playback's recorded changes. It goes when they are done, or when another comes.
+func (l *Loader) SetStandIn(debugger Debugger) error {
+	err := l.SetDebugger(debugger)
+	l.standsIn = l.debugger == debugger
+	return err
+}
+
+func (s scripts) Instrument() error {
+	if s.debugger != nil {
+		return nil
+	}
+	return s.options.StandIn(s.Loader)
 }
 
 // Project gives the project, whose methods are safe from any goroutine.

@@ -36,6 +36,8 @@ type Options struct {
 	Progress    func(done, total int)
 	HostState   history.HostState
 	Rewound     func(step int)
+	// StandIn calls SetStandIn. It must be set.
+	StandIn func(*Loader) error
 
 	// Heard reports whether anyone takes the world's reports.
 	Heard        func() bool
@@ -70,6 +72,7 @@ type Loader struct {
 	asked    bool                   // the host has asked for the reload that is running
 	lasts    func(path string) bool // nil unless KeepRuntime has been called
 	debugger Debugger               // nil unless one is attached
+	standsIn bool                   // see SetStandIn
 }
 
 // New makes an empty world for a project's scripts.
@@ -121,6 +124,9 @@ func (l *Loader) Close() {
 func (l *Loader) Sync() {
 	if l.History.Sync() && l.Inbox.Waiting() {
 		l.History.Save(l.takeUpSaves)
+	}
+	if l.standsIn && !l.History.Repeating() {
+		l.World.Report(l.SetDebugger(nil))
 	}
 	if l.runtime != nil {
 		l.runtime.Bindings.Tasks.Sync()

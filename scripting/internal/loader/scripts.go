@@ -46,7 +46,7 @@ func (s scripts) Twin() (twin *history.History, closeTwin func()) {
 	own := s.options.Engine
 	l := New(s.project, Options{
 		Engine: engine.Options{Dir: own.Dir, Files: own.Files, Limits: own.Limits, Faults: own.Faults, Registry: own.Registry, Physics: own.Physics, StepRate: own.StepRate, Data: own.Data},
-		Calls:  s.options.Calls, Limits: s.options.Limits, History: true,
+		Calls:  s.options.Calls, Limits: s.options.Limits, History: true, StandIn: s.options.StandIn,
 	})
 	return l.History, l.Close
 }

@@ -58,3 +58,6 @@ func (m *Machine) ForgetRejections() (forget func()) {
 	known := len(m.rejected)
 	return func() { m.rejected = m.rejected[:min(known, len(m.rejected))] }
 }
+
+// Abandon ends the innermost call at once, as if it had outrun its budget. It is for a run that is being given up.
+func (m *Machine) Abandon() { m.stopAsLate() }

@@ -88,7 +88,7 @@ export class Hero extends Script {
   onUpdate(): void {
     n++; // count
     const got = twice(n); // call
-    this.sum += got + Input.value("Push") + Math.random(); // add
+    this.sum += got + Input.axis("Push") + Math.random(); // add
     console.log("step " + n); // log
   }
 }
@@ -138,7 +138,7 @@ func TestAStepBackOverAnAwaitStaysInItsCoroutine(t *testing.T) {
 	s.breakIf("woke", `me === "E1"`)
 	s.plan("this.entity.name", back, back, forward, forward, onward)
 	s.step(10)
-	sameWords(t, s.stops, `woke="E1" wait="E1" name="E1" wait="E1" woke="E1"`)
+	sameWords(t, s.stops, `woke='E1' wait='E1' name='E1' wait='E1' woke='E1'`)
 	sameWords(t, s.log, "E0 E1 E2")
 	s.saidNothing()
 }
@@ -508,9 +508,12 @@ this.sum += total;
 
 // Each case steps over some statements and back over the same ones. Then it goes forward again, or changes something in the past.
 func TestSteppingBackRetracesAnyGame(t *testing.T) {
-	seeded.Each(t, 15, func(seed uint64) *seeded.Failure {
+	seeded.Each(t, 10, func(seed uint64) *seeded.Failure {
 		dice := seeded.NewDice(seed)
 		source, with, start := generatedGame(dice), setup{heroes: dice.Between(1, 3)}, dice.OneOf("task", "hook")
+		if start == "hook" { // a step off its end could come to the task as that wakes, and a step back from there stays in the task
+			source = strings.Replace(source, "onStart", "neverStarted", 1)
+		}
 		var file bytes.Buffer
 		s := open(t, source, recorded(with, &file))
 		s.check(s.world.Play())

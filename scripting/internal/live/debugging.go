@@ -206,7 +206,7 @@ func Abandoned(run goja.Value) bool {
 // AlwaysTraced reports whether each call of a function is instrumented, however late a debugger attached.
 // It is false for one that cannot hand over, such as the constructor of a class that a function makes.
 func AlwaysTraced(function *resolve.Function) bool {
-	return function == nil || function.Declared && len(function.Points) == 0 || obstacle(function, function) == nil && !function.Evals
+	return function == nil || function.Declared && (len(function.Points) == 0 || !function.Evals) || obstacle(function, function) == nil && !function.Evals
 }
 
 // Cancelling reports whether a run that is ending is doing so because it was cancelled.

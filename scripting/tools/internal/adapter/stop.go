@@ -31,7 +31,7 @@ var reasons = map[debug.Reason]struct{ name, description string }{
 	debug.AtDebuggerStatement: {"breakpoint", "Paused on debugger statement"},
 	debug.Paused:              {"pause", "Paused"},
 	debug.Stepped:             {"step", "Paused on step"},
-	debug.Arrived:             {"step", "Paused on step"},
+	debug.AtStart:             {"entry", "Paused at the start of the run"},
 	debug.Threw:               {"exception", "Paused on uncaught error"},
 }
 

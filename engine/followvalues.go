@@ -120,11 +120,8 @@ func (e *Entity) editedValue(edit merge.FieldEdit, stored *storage.ScriptFields,
 	bound, isStored := binding.Value(index)
 	value := defaultOf(field)
 	if isStored {
-		var missing string
-		value, missing = e.resolve(bound, field.Type)
-		if missing != "" {
-			w.warnOfFile(diag.Warnf(edit.Place, "%s.%s: %v", schema.Name, field.Name, w.run.entities.errUnknownKey(missing)))
-		}
+		value, _ = e.resolve(bound, field.Type)
+		e.warnOfDangling(schema, bound)
 	}
 	if edit.Merged == nil {
 		return value, nil

@@ -8,7 +8,6 @@ import (
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/internal/rows"
 	"github.com/filbert/filbert/storage"
-	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -31,7 +30,6 @@ type Part struct {
 type FieldEdit struct {
 	// Stored is the file's value, under the field's present name and with the world's keys. It has no Data if the file has none.
 	Stored storage.StoredField
-	Place  diag.Place // where that is written
 	// Follows is true if the live value is to change: to Merged, or if that is nil to Stored or the default.
 	Follows bool
 	Merged  *jsonc.Node
@@ -198,9 +196,6 @@ func (v values) fieldEdits(held Held, read func(index int) Field) (edits []Field
 		field, old, next := v.fieldCalled(name), v.valueOf(v.before, name), v.valueOf(v.after, name)
 		edit := FieldEdit{Stored: v.inWorld(field, next), Was: v.resolved(field, old, false), Misfit: next.Orphan, Subject: v.after.Type + "." + name + " on " + v.entity.key}
 		edit.Stored.Orphan = false
-		if next.Data != nil {
-			edit.Place = next.Data.Place(next.File)
-		}
 		after := v.withoutDangling(field, edit.Stored.Data)
 		newlyDangles := after != edit.Stored.Data && !identical(old.Data, next.Data)
 		if _, isHeld := held[name]; identical(edit.Was, after) && !isHeld && !newlyDangles {

@@ -107,4 +107,12 @@ func (c *Console) Disabled() (names []string) {
 	return names
 }
 
+// Names gives those of all the built-in commands.
+func Names() (names []string) {
+	for _, command := range commands {
+		names = append(names, command.name)
+	}
+	return names
+}
+
 func (c *Console) interrupted() bool { return c.Interrupted != nil && c.Interrupted() }

@@ -1,6 +1,11 @@
 package debug
 
-import "github.com/filbert/filbert/storage/diag"
+import (
+	"maps"
+	"slices"
+
+	"github.com/filbert/filbert/storage/diag"
+)
 
 // This file is what can be asked of a game that is not stopped.
 
@@ -18,4 +23,11 @@ func (d *Debugger) Place() diag.Place {
 		return r.Here().Place
 	}
 	return diag.Place{}
+}
+
+// Files lists the scripts that the game has, by their paths in diagnostics. It is safe from any goroutine.
+func (d *Debugger) Files() []string {
+	d.breakpoints.lock.Lock()
+	defer d.breakpoints.lock.Unlock()
+	return slices.Sorted(maps.Keys(d.breakpoints.units))
 }

@@ -18,13 +18,13 @@ func (s *session) setBreakpoints(r request) (any, error) {
 
 // apply replaces the breakpoints of one file, and says what has become of each.
 func (s *session) apply(file fileBreakpoints) []breakpoint {
-	path, found := s.sources.fileOf(file.Source.Path)
+	path := s.fileOf(file.Source)
 	switch {
 	case s.NoDebug:
 		return file.unverified("the game was started without debugging")
-	case file.Source.Path == "":
+	case file.Source.SourceReference != 0:
 		return file.unverified("this text is not a saved file; set the breakpoint in the file itself")
-	case !found:
+	case path == "":
 		return file.unverified("this file is not in the folder that the game is played from")
 	}
 	var requests []debug.Request
@@ -44,6 +44,14 @@ func (s *session) apply(file fileBreakpoints) []breakpoint {
 		all = append(all, shown)
 	}
 	return all
+}
+
+// fileOf gives "" for a source that is not one of the game's files, as is a copy of one's old text.
+func (s *session) fileOf(source dap.Source) string {
+	if source.SourceReference != 0 {
+		return ""
+	}
+	return s.sources.fileOf(source.Path, s.debugger.Files())
 }
 
 func (s *session) describe(point debug.Breakpoint) breakpoint {
@@ -72,7 +80,7 @@ func (s *session) breakpointLocations(r request) (any, error) {
 		return nil, fmt.Errorf("%s needs a source with a path", r.Command)
 	}
 	places := []place{}
-	if path, found := s.sources.fileOf(args.Source.Path); found {
+	if path := s.fileOf(args.Source); path != "" {
 		from, _ := s.sources.lineAndColumn(dap.SourceBreakpoint{Line: args.Line})
 		for _, at := range s.debugger.Places(path, from, from+max(args.EndLine-args.Line, 0)) {
 			at.File = ""

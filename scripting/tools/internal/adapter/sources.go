@@ -1,10 +1,12 @@
 package adapter
 
 import (
+	"io/fs"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/go-dap"
@@ -49,29 +51,28 @@ func newSources(client dap.InitializeRequestArguments, dir string, mods []string
 	return s
 }
 
-// fileOf gives the name that diagnostics have for an editor's path. It is false for a file in none of the roots.
-func (s *sources) fileOf(spelling string) (file string, found bool) {
+// fileOf gives the name that diagnostics have for an editor's path, or "". loaded holds the names of the game's scripts.
+func (s *sources) fileOf(spelling string, loaded []string) (file string) {
 	local := localPath(spelling)
-	resolved, err := filepath.EvalSymlinks(local)
-	if err != nil {
-		resolved = local
-	}
-	for _, candidate := range []string{local, resolved} {
-		for _, r := range s.roots {
-			dir, inside := r.spellingIn(candidate)
-			if !inside {
-				continue
-			}
-			if candidate == local {
-				r.dir = dir
-			}
-			relative, _ := filepath.Rel(dir, candidate) // dir is above it
-			file = r.prefix + filepath.ToSlash(relative)
-			s.spellings[file] = spelling
-			return file, true
+	for _, r := range s.roots {
+		if dir, inside := r.spellingIn(local); inside {
+			relative, _ := filepath.Rel(dir, local) // dir is above it
+			r.dir, file = dir, r.prefix+filepath.ToSlash(relative)
+			break
 		}
 	}
-	return "", false
+	// A link, or an import from outside the project, gives a file a name that its path does not tell.
+	if wanted, err := os.Stat(local); err == nil && !slices.Contains(loaded, file) {
+		for _, name := range loaded {
+			if _, info := s.find(name); info != nil && os.SameFile(info, wanted) {
+				file = name
+			}
+		}
+	}
+	if file != "" {
+		s.spellings[file] = spelling
+	}
+	return file
 }
 
 // spellingIn finds the root among the folders above a file, by what they are and not by their names.
@@ -89,19 +90,31 @@ func (r *root) spellingIn(file string) (dir string, inside bool) {
 	return "", false
 }
 
+// find gives nil for a file that is not on the disk.
+func (s *sources) find(file string) (local string, info fs.FileInfo) {
+	for _, r := range s.roots {
+		relative, inside := strings.CutPrefix(file, r.prefix)
+		if !inside {
+			continue
+		}
+		local = filepath.FromSlash(relative)
+		if filepath.IsLocal(local) {
+			local = filepath.Join(r.dir, local)
+		} else if dir, err := filepath.EvalSymlinks(r.dir); err == nil && !filepath.IsAbs(local) {
+			local = filepath.Join(dir, local) // ".." leads out of the real folder
+		}
+		if info, err := os.Stat(local); err == nil {
+			return local, info
+		}
+	}
+	return "", nil
+}
+
 // sourceOf gives a file as the editor knows it. One that is not on the disk has only a name.
 func (s *sources) sourceOf(file string) *dap.Source {
 	source := &dap.Source{Name: path.Base(file), Path: s.spellings[file]}
-	for _, r := range s.roots {
-		relative, inside := strings.CutPrefix(file, r.prefix)
-		if source.Path != "" || !inside {
-			continue
-		}
-		local := filepath.FromSlash(relative)
-		if !filepath.IsAbs(local) {
-			local = filepath.Join(r.dir, local)
-		}
-		if _, err := os.Stat(local); err == nil {
+	if source.Path == "" {
+		if local, info := s.find(file); info != nil {
 			source.Path = s.spell(local)
 		}
 	}

@@ -63,7 +63,7 @@ func TestThePageStaysAliveWhileADebuggerHoldsTheGame(t *testing.T) {
 	page.key(input.DispatchKeyEventTypeKeyDown, "KeyD")
 	page.await("#mode, #stopped", `^Debugging\nStopped in the debugger at crate.ts:21:\d+`)
 	page.key(input.DispatchKeyEventTypeKeyUp, "KeyD")
-	page.click("#stop")
+	page.enter("#command", ".stop")
 	page.await(".toast", "stopped in the debugger")
 	editor.ask("evaluate", map[string]string{"expression": `console.log("from the editor")`, "context": "repl"}, `"response"`)
 	page.await("#lines", "from the editor")

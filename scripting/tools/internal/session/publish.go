@@ -3,6 +3,7 @@ package session
 import (
 	"time"
 
+	"github.com/filbert/filbert/scripting/internal/console"
 	"github.com/filbert/filbert/scripting/tools/internal/web"
 )
 
@@ -71,10 +72,11 @@ func (s *Session) status() *web.Status {
 		Looping:    timeline.Looping,
 		Reloads:    timeline.Reloads[max(0, len(timeline.Reloads)-maxMarks):],
 	}
-	if s.stops.at == "" { // these read the scripts' fields
-		s.stops.tuned, s.stops.disabled = s.world.TunedCount(), s.console.Disabled()
+	if status.Stopped == "" { // these read the scripts' fields
+		status.Tuned, status.Disabled = s.world.TunedCount(), s.console.Disabled()
+	} else {
+		status.Disabled = console.Names()
 	}
-	status.Tuned, status.Disabled = s.stops.tuned, s.stops.disabled
 	if !status.History {
 		status.Step = int(s.world.Time().Step)
 	}

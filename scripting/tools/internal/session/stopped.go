@@ -23,9 +23,6 @@ type stops struct {
 	since     time.Time
 	total     time.Duration // of those that are over
 	postponed []web.Event
-	// tuned and disabled are those of the last status before the stop.
-	tuned    int
-	disabled []string
 	// calmFrames is how many of a host's frames may yet be given the time that a stop took.
 	calmFrames int
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type { DebugProtocol as P } from "@vscode/debugprotocol";
@@ -60,6 +60,20 @@ test("a project that the editor has opened through a link keeps the editor's pat
 
   const outside = await editor.setBreakpointsRequest({ source: { path: new Project().path() }, lines: [5] });
   assert.match(outside.body.breakpoints[0].message ?? "", /not in the folder/);
+});
+
+test("a file from outside the project takes breakpoints, whether it is imported by its path or through a link", async (t) => {
+  const [editor, project, shared, linked] = [new Editor(t), new Project(), new Project(), new Project()];
+  symlinkSync(linked.path("rules.ts"), project.path("linked.ts"));
+  project.replace('"./rules";', `${JSON.stringify(relative(project.dir, shared.path("rules")))}; import * as linked from "./linked";`);
+  project.replace("total += gain;", "linked.double(1);");
+  await editor.begin(project, ["greet"]);
+  await editor.stops("breakpoint");
+  for (const path of [shared.path("rules.ts"), linked.path("rules.ts")]) {
+    await editor.setBreakpointsRequest({ source: { path }, lines: [2] });
+    await editor.go("continue", "breakpoint", 2);
+    assert.equal(editor.frames[0].source?.path, path);
+  }
 });
 
 test("each wrong request gets an error, and the session goes on", async (t) => {

@@ -58,6 +58,8 @@ var handlers = map[string]func(*session, request) (any, error){
 	"next":                    resuming(debug.StepOver),
 	"stepIn":                  resuming(debug.StepIn),
 	"stepOut":                 resuming(debug.StepOut),
+	"stepBack":                resuming(debug.StepBack),
+	"reverseContinue":         resuming(debug.ReverseContinue),
 	"exceptionInfo":           (*session).exceptionInfo,
 	"stackTrace":              (*session).stackTrace,
 	"source":                  (*session).source,

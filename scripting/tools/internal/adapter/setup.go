@@ -24,6 +24,7 @@ var capabilities = dap.Capabilities{
 	SupportsSetVariable:                true,
 	SupportsExceptionInfoRequest:       true,
 	SupportsDelayedStackTraceLoading:   true,
+	SupportsStepBack:                   true,
 	SupportsTerminateRequest:           true,
 	ExceptionBreakpointFilters: []dap.ExceptionBreakpointsFilter{{
 		Filter: uncaughtFilter, Label: "Uncaught errors", Default: true,

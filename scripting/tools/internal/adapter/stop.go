@@ -119,6 +119,11 @@ func resuming(how debug.Resume) func(*session, request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
+		if how == debug.StepBack || how == debug.ReverseContinue {
+			if err := here.CanGoBack(); err != nil {
+				return nil, err
+			}
+		}
 		s.leave(here, how)
 		if how == debug.Continue {
 			return dap.ContinueResponseBody{AllThreadsContinued: true}, nil

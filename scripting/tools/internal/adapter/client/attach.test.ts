@@ -24,9 +24,13 @@ for (const [command, ...flags] of [["play", "--no-open", "--port=0"], ["host"]])
     await second.breakAt(project, "tick");
     await second.configurationDoneRequest();
     await second.stops("breakpoint", project.line("tick"));
+    await second.go("continue", "breakpoint", project.line("tick"));
+    const before = await second.value("this.ticks");
+    await second.go("reverseContinue", "breakpoint", project.line("tick"));
+    assert.equal(await second.value("this.ticks + 1"), before);
     const later = Number(await second.value("this.ticks"));
     second.adapter.kill("SIGKILL");
-    await game.passes(later + 1);
+    await game.passes(later + 2);
     assert.equal(game.printed.match(/héllo/g)?.length, 1);
 
     const third = new Editor(t);

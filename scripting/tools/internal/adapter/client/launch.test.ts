@@ -102,6 +102,25 @@ test("it evaluates while running, pauses an endless loop, and stops for an uncau
   assert.equal(editor.events.filter((event) => event.event === "stopped").length, 2);
 });
 
+test("from an error it runs back to the breakpoint that last fired, steps back, and comes forward again", async (t) => {
+  const [editor, project] = [new Editor(t), new Project()];
+  project.replace("if (this.fails)", "if (this.ticks === 12)");
+  await editor.begin(project);
+  await editor.stops("exception", project.line("throw"));
+  const [{ id }] = await editor.breakAt(project, { line: project.line("add"), condition: "this.ticks % 5 === 0" });
+  await editor.reverseContinueRequest(thread);
+  assert.deepEqual((await editor.stops("breakpoint", project.line("add"))).hitBreakpointIds, [id]);
+  assert.equal(await editor.value("this.ticks"), "10");
+  await editor.go("stepBack", "step", project.line("call"));
+  await editor.go("stepBack", "step", project.line("tick"));
+  assert.equal(await editor.value("this.ticks"), "9");
+
+  await editor.breakAt(project);
+  await editor.go("reverseContinue", "entry");
+  await editor.go("continue", "exception", project.line("throw"));
+  assert.equal(editor.events.filter((event) => event.body?.output === "héllo\n").length, 1);
+});
+
 test("a save while stopped applies as the step ends, and breakpoints follow their lines", async (t) => {
   const [editor, project] = [new Editor(t), new Project()];
   const [{ id }] = await editor.begin(project, ["add"]);

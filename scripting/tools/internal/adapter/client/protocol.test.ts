@@ -105,7 +105,7 @@ test("each wrong request gets an error, and the session goes on", async (t) => {
   await refuses("makeTea", {}, /not supported/);
   await refuses("setBreakpoints", { source: {} }, /needs a source/);
   await refuses("setBreakpoints", { source: { path: project.path() }, breakpoints: 3 }, /"breakpoints" cannot be a JSON number/);
-  for (const command of ["stackTrace", "scopes", "variables", "setVariable", "next", "continue", "exceptionInfo"]) {
+  for (const command of ["stackTrace", "scopes", "variables", "setVariable", "next", "continue", "exceptionInfo", "stepBack"]) {
     await refuses(command, thread, /needs a game that is stopped/);
   }
   editor.adapter.stdin.write("Content-Length: 3\r\n\r\n{{{");

@@ -9,10 +9,13 @@ async function recorded(t: TestContext): Promise<Project> {
   return project;
 }
 
-test("a replay stops at breakpoints, and says that it has ended", async (t) => {
+test("a replay stops at breakpoints, steps back, and says that it has ended", async (t) => {
   const [editor, project] = [new Editor(t), await recorded(t)];
   await editor.begin(project, [{ line: project.line("call"), condition: "this.ticks === 100" }], { replay: "bug.rec" });
   await editor.stops("breakpoint", project.line("call"));
+  await editor.go("stepBack", "step", project.line("tick"));
+  assert.equal(await editor.value("this.ticks"), "99");
+  await editor.go("continue", "breakpoint", project.line("call"));
   await editor.continueRequest(thread);
   await editor.output(/replay has ended after 130 steps, with no difference/);
   assert.deepEqual(await editor.event("exited"), { exitCode: 0 });

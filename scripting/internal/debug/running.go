@@ -7,7 +7,7 @@ import (
 	"github.com/filbert/filbert/storage/diag"
 )
 
-// This file is what can be asked of a game that is not stopped.
+// This file is what an editor needs of a game, apart from its stops.
 
 // Look is [Stop.Look] between steps, in no frame. Its result has no Ref.
 func (d *Debugger) Look(code string) (shown Variable, err error) {
@@ -30,4 +30,23 @@ func (d *Debugger) Files() []string {
 	d.breakpoints.lock.Lock()
 	defer d.breakpoints.lock.Unlock()
 	return slices.Sorted(maps.Keys(d.breakpoints.units))
+}
+
+// BuildSaves builds any script that has been saved, without waiting for the watcher. After a stop, that has a save apply as the step ends.
+func (d *Debugger) BuildSaves() {
+	p := d.loader.Project()
+	for _, build := range p.Newest() {
+		if build.Code == nil {
+			continue
+		}
+		for path, u := range build.Code.Units {
+			if u.Package {
+				continue
+			}
+			if text, ok := p.Saved(path); ok && text != u.Source {
+				p.Rebuild()
+				return
+			}
+		}
+	}
 }

@@ -56,6 +56,9 @@ func (s *session) stopped(at *debug.Stop) debug.Resume {
 	idle()
 	s.serveUntil(func() bool { return here.resume != nil }, idle)
 	s.stop = nil
+	if s.world.Engine().Options().Watch {
+		s.debugger.BuildSaves()
+	}
 	s.target.options.Resumed()
 	return *cmp.Or(here.resume, new(debug.Continue))
 }

@@ -127,10 +127,8 @@ test("a save while stopped applies as the step ends, and breakpoints follow thei
   await editor.stops("breakpoint");
   const was = project.line("add");
   project.replace("    this.ticks++;", "    // one\n    // two\n    this.ticks += 100;");
-  for (let source = editor.frames[0].source; !source?.sourceReference; ) {
-    [{ source }] = editor.frames = (await editor.stackTraceRequest(thread)).body.stackFrames;
-  }
-  const { content } = (await editor.sourceRequest({ sourceReference: editor.frames[0].source?.sourceReference ?? 0 })).body;
+  const [{ source }] = (await editor.stackTraceRequest(thread)).body.stackFrames;
+  const { content } = (await editor.sourceRequest({ sourceReference: source?.sourceReference ?? 0 })).body;
   assert.match(content.split("\n")[was - 1], /\/\/ add/);
 
   await editor.go("continue", "breakpoint", was + 2);

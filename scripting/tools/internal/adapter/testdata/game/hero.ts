@@ -2,7 +2,7 @@
 import { field, Host, Script } from "filbert";
 import { double } from "./rules";
 
-let total = 0; // first statement
+export let total = 0; // first statement
 
 export class Hero extends Script {
   @field fails = false;

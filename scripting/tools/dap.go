@@ -68,9 +68,11 @@ func launchGame(t *terminal, h *host, launch *adapter.Launch) error {
 	if err := g.start(t); err != nil && !errors.Is(err, errReported) {
 		return err
 	}
+	over := false
 	if g.headless && g.replay != nil {
-		replayToEnd(t, g.world, target)
-	} else {
+		over = replayUnwatched(t, g.world, target)
+	}
+	if !over {
 		pages.Run(t.ctx, g.world, events)
 	}
 	if g.world.Difference() != nil {
@@ -117,11 +119,14 @@ func (g *game) canStart() error {
 	return g.world.Engine().Err()
 }
 
-// replayToEnd does not keep to real time, since nobody watches.
-func replayToEnd(t *terminal, world *scripting.World, target *adapter.Target) {
+// replayUnwatched does not keep to real time. It reports false if the replay is left early, as by a change at a stop.
+func replayUnwatched(t *terminal, world *scripting.World, target *adapter.Target) (toItsEnd bool) {
+	left := 0
 	for target.Poll(); world.Timeline().Replaying && !t.interrupted(); target.Poll() {
+		left = world.Timeline().ReplaySteps - world.Timeline().Replayed - 1
 		stepUnwatched(world)
 	}
+	return left <= 0
 }
 
 // debugTarget lets debuggers into a world, and keeps its pages alive while one holds it.

@@ -1,7 +1,7 @@
 package adapter
 
 import (
-	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -31,37 +31,47 @@ type link struct {
 
 	mu         sync.Mutex
 	unanswered map[int]request
-	started    bool // the launch or attach has succeeded
+
+	// These say how the launch or attach went. They are relay's until over.
+	started bool
+	refusal error
 }
 
 func (l *link) open(editor *writer, asked *setup) {
 	l.editor, l.over = editor, make(chan struct{})
 	l.unanswered = map[int]request{asked.Start.Seq: asked.Start}
 	go l.relay()
-	_ = writeJSON(l.conn, asked) // relay meets a broken connection too
+	_ = json.NewEncoder(l.conn).Encode(asked) // relay meets a broken connection too
 }
 
 func (l *link) forward(r request) {
 	l.mu.Lock()
 	l.unanswered[r.Seq] = r
 	l.mu.Unlock()
-	_ = writeJSON(l.conn, r) // close answers it, if the game does not
+	_ = json.NewEncoder(l.conn).Encode(r) // close answers it, if the game does not
 }
 
 // relay passes the game's messages on, numbered among the front's own.
 func (l *link) relay() {
 	defer close(l.over)
-	for in := bufio.NewReader(l.conn); ; {
-		content, err := dap.ReadBaseMessage(in)
+	defer func() { _ = l.conn.Close() }() // or forward might wait for a game that is waiting to be read
+	for in := json.NewDecoder(l.conn); ; {
+		var content json.RawMessage
 		var message map[string]json.RawMessage
 		var response dap.Response
-		if err != nil || json.Unmarshal(content, &message) != nil || json.Unmarshal(content, &response) != nil || message == nil {
+		if in.Decode(&content) != nil || json.Unmarshal(content, &message) != nil || json.Unmarshal(content, &response) != nil || message == nil {
 			return
+		}
+		if response.Command == "launch" || response.Command == "attach" {
+			l.started = response.Success
+			if !l.started { // close answers it, so that the editor hears only once it may try again
+				l.refusal = errors.New(response.Message)
+				return
+			}
 		}
 		if response.Type == "response" {
 			l.mu.Lock()
 			delete(l.unanswered, response.RequestSeq)
-			l.started = l.started || response.Success && (response.Command == "launch" || response.Command == "attach")
 			l.mu.Unlock()
 		}
 		l.editor.send(func(seq int) any {
@@ -81,7 +91,7 @@ func (l *link) close() (started bool) {
 	_ = l.conn.Close() // nothing more is wanted of it
 	<-l.over
 	for _, seq := range slices.Sorted(maps.Keys(l.unanswered)) {
-		l.editor.respond(l.unanswered[seq], nil, errGameEnded)
+		l.editor.respond(l.unanswered[seq], nil, cmp.Or(l.refusal, errGameEnded))
 	}
 	return l.started
 }

@@ -63,7 +63,7 @@ func (s *session) followReplay() {
 	if !ended {
 		return
 	}
-	verdict := "with no difference from its recording"
+	verdict := "with no difference from its recording up to there"
 	if difference := s.world.Difference(); difference != nil {
 		verdict = fmt.Sprintf("and it differs from its recording at step %d", difference.Step)
 	}

@@ -40,7 +40,7 @@ type arrival struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, launch Launcher) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	f := &front{ctx: ctx, editor: &writer{out: out}, launch: launch}
+	f := &front{ctx: ctx, editor: newEditorWriter(out), launch: launch}
 	defer f.endGame()
 	arrivals := readAll(ctx, in)
 	for {

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -75,13 +74,9 @@ func unknownRequest(r request) error {
 
 // newSession reads the setup, which a front sends first. The session's ctx ends with the connection.
 func newSession(ctx context.Context, conn net.Conn) (*session, error) {
-	in := bufio.NewReader(conn)
-	content, err := dap.ReadBaseMessage(in)
-	if err != nil {
-		return nil, err
-	}
-	s := &session{editor: &writer{out: conn}, requests: make(chan request, 1024), ids: map[int]int{}}
-	if err := json.Unmarshal(content, &s.setup); err != nil {
+	in := json.NewDecoder(conn)
+	s := &session{editor: &writer{write: json.NewEncoder(conn).Encode}, requests: make(chan request, 1024), ids: map[int]int{}}
+	if err := in.Decode(&s.setup); err != nil {
 		return nil, err
 	}
 	s.ctx, s.end = context.WithCancel(ctx)
@@ -90,15 +85,13 @@ func newSession(ctx context.Context, conn net.Conn) (*session, error) {
 	return s, nil
 }
 
-func (s *session) read(in *bufio.Reader) {
+func (s *session) read(in *json.Decoder) {
 	defer s.end()
 	for {
-		r, problem, err := readRequest(in)
+		var r request
 		switch {
-		case err != nil:
+		case in.Decode(&r) != nil:
 			return
-		case problem != nil:
-			s.editor.respond(r, nil, problem)
 		case s.waiting.Load() == 0 && (r.Command == "pause" || r.Command == "threads"):
 			s.answer(r) // these must work inside an endless loop, from which the world's goroutine never comes to ask
 		default:

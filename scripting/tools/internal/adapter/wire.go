@@ -2,7 +2,6 @@ package adapter
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -58,30 +57,27 @@ func explainJSON(err error) error {
 
 // writer numbers and sends messages, from any goroutine. It ignores a broken stream, which its reader will meet too.
 type writer struct {
-	mu  sync.Mutex
-	out io.Writer
-	seq int
+	mu    sync.Mutex
+	write func(message any) error
+	seq   int
+}
+
+// newEditorWriter frames messages as the protocol does.
+func newEditorWriter(out io.Writer) *writer {
+	return &writer{write: func(message any) error {
+		content, err := json.Marshal(message)
+		if err != nil {
+			return err
+		}
+		return dap.WriteBaseMessage(out, content)
+	}}
 }
 
 func (w *writer) send(message func(seq int) any) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.seq++
-	_ = writeJSON(w.out, message(w.seq))
-}
-
-// writeJSON sends a message in one piece.
-func writeJSON(out io.Writer, message any) error {
-	content, err := json.Marshal(message)
-	if err != nil {
-		return err
-	}
-	var framed bytes.Buffer
-	if err := dap.WriteBaseMessage(&framed, content); err != nil {
-		return err
-	}
-	_, err = out.Write(framed.Bytes())
-	return err
+	_ = w.write(message(w.seq))
 }
 
 func (w *writer) event(name string, body any) {

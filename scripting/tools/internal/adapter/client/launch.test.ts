@@ -82,6 +82,7 @@ test("it evaluates while running, pauses an endless loop, and stops for an uncau
   assert.equal(await editor.type('$("hero").bag.size', "watch"), "1");
   await assert.rejects(editor.type('$("hero").fails = true', "watch"), /would change the game/);
   assert.match(await editor.type(".hash"), /^[0-9a-f]{8,}$/);
+  await editor.type('console.log("x".repeat(5e6))');
   await assert.rejects(editor.type(".hush"), /did you mean/);
 
   await editor.breakAt(project, { line: project.line("spin"), condition: "this.spins", hitCondition: "1", logMessage: "spinning" });

@@ -22,6 +22,15 @@ test("a replay stops at breakpoints, steps back, and says that it has ended", as
   await editor.event("terminated");
 });
 
+test("a change at a stop leaves a replay, and the game goes on from there", async (t) => {
+  const [editor, project] = [new Editor(t), await recorded(t)];
+  await editor.begin(project, ["call"], { replay: "bug.rec" });
+  await editor.stops("breakpoint");
+  await editor.value("this.ticks = 500", "repl");
+  await editor.go("continue", "breakpoint", project.line("call"));
+  assert.equal(await editor.value("this.ticks"), "501");
+});
+
 test("a replay of edited code says where it differs", async (t) => {
   const [editor, project] = [new Editor(t), await recorded(t)];
   project.replace("n * 2", "n * 3", "rules.ts");

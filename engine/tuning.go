@@ -122,7 +122,7 @@ func (e *Entity) idOf(key storage.Ref) (storage.Ref, error) {
 func (in *Instance) tune(edit Edit) error {
 	w := in.entity.world
 	w.readOrigin(in.origin().File)
-	defer w.compareTuning()
+	defer w.run.tuning.CompareNewest(isInFile)
 	if in.dropsOrphan(edit) {
 		in.discardOrphan(edit.Field)
 		return nil

@@ -30,7 +30,7 @@ func (in *Instance) checkTyped(index int, typed *jsonc.Node) (*jsonc.Node, error
 			return refTo(target)
 		})
 	}
-	if err == nil {
+	if err == nil && len(targetsOf(field.Type, value)) > 0 {
 		shown := in.inspect(func(index int) storage.Value { return in.liveData(index) })[index].Value
 		old, _, _ := field.Read(shown, nil) // nil if play has put something else there
 		err = w.missingTarget(field.Type, value, old, w.findFile)

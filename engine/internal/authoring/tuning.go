@@ -76,6 +76,13 @@ func (t *Tuning[Owner]) Compare(inFile func(Tuned[Owner]) bool) {
 	t.values = left
 }
 
+// CompareNewest is Compare for when only the value that was set last has changed.
+func (t *Tuning[Owner]) CompareNewest(inFile func(Tuned[Owner]) bool) {
+	if last := len(t.values) - 1; last >= 0 {
+		t.values[last].inFile = inFile(t.values[last])
+	}
+}
+
 // Waiting lists the values that the files do not have, in the order that they were set.
 func (t *Tuning[Owner]) Waiting() []Tuned[Owner] {
 	return slices.DeleteFunc(slices.Clone(t.values), func(v Tuned[Owner]) bool { return v.inFile })

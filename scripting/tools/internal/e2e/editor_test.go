@@ -101,7 +101,7 @@ func TestEditModeSavesToTheScene(t *testing.T) {
 	files.await(scene, `Mover"`, false)
 	// The file changes before the page hears of it, and a click is lost if the inspector is rebuilt under it.
 	page.await("summary .badge", "^$")
-	page.click(".identity button")
+	page.click(`.identity [title^="Delete"]`)
 	page.click("#confirm-yes")
 	files.await(scene, "sphere", false)
 }

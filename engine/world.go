@@ -41,7 +41,7 @@ type World struct {
 	profile *profiler // nil unless hooks are being timed
 
 	changes     changeTape // the Tape, if it is one
-	stepEnds stepTape // may be nil
+	stepEnds    stepTape   // may be nil
 	keptChanges int        // see beginKeptChange
 }
 

@@ -282,8 +282,8 @@ func TestARefusalLeavesTheGameStopped(t *testing.T) {
 	for why, with := range map[string]setup{"keeps no history": {world: func(o *scripting.WorldOptions) { o.History = false }}, "SetActive between steps": {}} {
 		s := launch(t, pusher, with)
 		s.step(1)
-		s.world.ByKey("E0").SetActive(false)
-		s.world.ByKey("E0").SetActive(true)
+		s.check(s.world.ByKey("E0").SetActive(false))
+		s.check(s.world.ByKey("E0").SetActive(true))
 		s.breakAt("add")
 		s.plan("n", after(func(stop *debug.Stop) { has(t, fmt.Sprint(stop.CanGoBack()), why) }, back), onward)
 		s.step(1)

@@ -160,7 +160,6 @@ func (n lineNames) Set(name string, value goja.Value) bool {
 
 // fileVariables is what $file gives: the variables of a file's newest version, under the names that the author wrote.
 type fileVariables struct {
-	noProperties
 	runtime *Runtime
 	module  *module
 }

@@ -51,8 +51,7 @@ type tracing struct {
 	// unwinding is the error that is on its way out through instrumented statements.
 	unwinding *goja.Exception
 	// look is set while a debugger's expression runs that may not change the game.
-	look     *look
-	numbered int // the last number given to a run
+	look *look
 }
 
 // SetTracer instruments the project's files, or with nil puts their plain code back. No script code may be running.

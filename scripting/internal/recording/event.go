@@ -73,7 +73,7 @@ type Event struct {
 
 	Stopped *Stopped     `json:"stopped,omitempty"`
 	State   *StateDigest `json:"state,omitempty"`
-	Change *Change `json:"change,omitempty"`
+	Change  *Change      `json:"change,omitempty"`
 
 	// Code is what was tried. Fallback is what runs if that does not load, and may hold nil.
 	Code     []*Code `json:"-"`

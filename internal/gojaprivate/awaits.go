@@ -26,3 +26,18 @@ func NextAwait(promise *goja.Promise) (find func() (call *goja.Promise, fulfille
 		return call, fulfilled, rejected
 	}
 }
+
+// Outcome holds the functions that settle the promise of an async call. Only the first use of either counts.
+type Outcome struct{ Resolve, Reject **goja.Object }
+
+// ResumedOutcome gives that of the async call which a promise job has resumed, or the zero Outcome.
+func ResumedOutcome(vm *goja.Runtime) Outcome {
+	runner := field(vm, "vm", "curAsyncRunner")
+	if runner.IsNil() {
+		return Outcome{}
+	}
+	place := func(name string) **goja.Object {
+		return field(runner, "promiseCap", name).Addr().Interface().(**goja.Object)
+	}
+	return Outcome{place("resolveObj"), place("rejectObj")}
+}

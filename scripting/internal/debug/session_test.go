@@ -2,9 +2,10 @@ package debug_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -22,7 +23,7 @@ const heroFile = "hero.ts"
 type session struct {
 	*debug.Debugger
 	t      *testing.T
-	files  fstest.MapFS
+	dir    string
 	world  *scripting.World
 	onStop func(*debug.Stop) debug.Resume
 
@@ -44,15 +45,16 @@ type setup struct {
 // open makes a game that is not yet playing, and has no debugger.
 func open(t *testing.T, source string, with setup) *session {
 	t.Helper()
-	s := &session{t: t, files: fstest.MapFS{scripting.DefaultScene: {Data: []byte(scripttest.Crowd("Hero", max(with.heroes, 1)))}}}
+	s := &session{t: t, dir: t.TempDir()}
+	scripttest.Write(t, s.dir, scripting.DefaultScene, scripttest.Crowd("Hero", max(with.heroes, 1)))
 	s.write(source)
 	for name, text := range with.others {
-		s.files[name] = &fstest.MapFile{Data: []byte(text)}
+		scripttest.Write(t, s.dir, name, text)
 	}
 	if with.budget == 0 {
 		with.budget = time.Minute
 	}
-	scripts, err := scripting.New(scripting.Options{Files: s.files, Calls: with.calls, Limits: scripting.Limits{Budget: with.budget}})
+	scripts, err := scripting.New(scripting.Options{Dir: s.dir, Calls: with.calls, Limits: scripting.Limits{Budget: with.budget}})
 	s.check(err)
 	options := scripting.WorldOptions{
 		Seed: 1, History: true,
@@ -86,7 +88,13 @@ func (s *session) check(err error) {
 }
 
 func (s *session) write(source string) {
-	s.files[heroFile] = &fstest.MapFile{Data: []byte(scripttest.Imports + source)}
+	scripttest.Write(s.t, s.dir, heroFile, source)
+}
+
+func (s *session) read(name string) string {
+	data, err := os.ReadFile(filepath.Join(s.dir, name))
+	s.check(err)
+	return string(data)
 }
 
 func (s *session) attach() {
@@ -112,7 +120,7 @@ func (s *session) attach() {
 func (s *session) nameOf(frame debug.Frame) string {
 	text := frame.Source
 	if text == "" {
-		text = string(s.files[frame.File].Data)
+		text = s.read(frame.File)
 	}
 	line := strings.TrimSpace(diag.LineOf(text, frame.Line))
 	if _, name, named := strings.Cut(line, "// "); named {
@@ -123,7 +131,7 @@ func (s *session) nameOf(frame debug.Frame) string {
 
 func (s *session) line(name string) int {
 	s.t.Helper()
-	before, _, found := strings.Cut(string(s.files[heroFile].Data), "// "+name+"\n")
+	before, _, found := strings.Cut(s.read(heroFile), "// "+name+"\n")
 	if !found {
 		s.t.Fatalf("no line is called %s", name)
 	}

@@ -41,20 +41,20 @@ func newStep(stop *Stop, resume Resume) *step {
 	if resume == StepOut && !leaves {
 		stack = stack[1:]
 	}
-	s := stepWithin(stop.runtime, stack)
+	s := stepWithin(stack)
 	if s.leaves = leaves; resume == StepIn {
 		s.depth = anyDepth
 	}
 	return s
 }
 
-// stepWithin gives the step to the next statement of any of some calls. With none, that is the next of all.
-func stepWithin(r *live.Runtime, stack []live.Activation) *step {
+// stepWithin gives the step to the next statement of any of some calls. With none, that is the first after the hook has returned.
+func stepWithin(stack []live.Activation) *step {
 	stack = slices.DeleteFunc(slices.Clone(stack), func(a live.Activation) bool { return a.Site == nil })
-	if len(stack) == 0 {
-		return &step{depth: anyDepth}
-	}
 	s := &step{}
+	if len(stack) == 0 {
+		return s
+	}
 	if stack[0].Run == nil {
 		s.depth = stack[0].Depth
 	}
@@ -102,7 +102,10 @@ func (t tracer) Finished(r *live.Runtime, run goja.Value) {
 		t.abandonStep()
 		return
 	}
-	t.step = stepWithin(r, stack)
+	t.step = stepWithin(stack)
+	if len(stack) == 0 {
+		t.step.depth = anyDepth
+	}
 }
 
 // Returned lets a step that has run off the end of a hook end in whatever runs next.

@@ -72,7 +72,7 @@ func (t tracer) Failed(r *live.Runtime, err error) {
 // escapes reports whether an error that the innermost call is throwing is sure to be reported.
 func escapes(stack []live.Activation, handled bool, r *live.Runtime) bool {
 	rejects := false // it has become the rejection of a promise, which the next call has been given
-	for _, a := range stack {
+	for i, a := range stack {
 		if a.Depth <= r.Running().Base && (a.Depth > 0 || r.Depth() > 1) {
 			return true // the engine made the call, and reports what that throws
 		}
@@ -81,6 +81,9 @@ func escapes(stack []live.Activation, handled bool, r *live.Runtime) bool {
 				return false
 			}
 			continue
+		}
+		if i > 0 && isExecutor(stack[i-1].Site, a.Site) {
+			rejects = true
 		}
 		if rejects && a.Depth > 0 {
 			switch fateOfPromise(a.Site) {
@@ -97,7 +100,34 @@ func escapes(stack []live.Activation, handled bool, r *live.Runtime) bool {
 		}
 		rejects = a.Site.Function != nil && a.Site.Function.Async
 	}
+	if last := stack[len(stack)-1]; r.Running().InJob && !rejects && last.Depth > 0 {
+		return endsChain(last)
+	}
 	return !handled || r.Depth() > 1
+}
+
+// givenTo reports whether the function of a site is written among some arguments.
+func givenTo(arguments []ast.Expression, site *rewrite.Site) bool {
+	return site != nil && site.Function != nil && slices.ContainsFunc(arguments, func(argument ast.Expression) bool {
+		return ast.Node(syntax.Unnamed(argument)) == site.Function.Node
+	})
+}
+
+// isExecutor reports whether a site is in the function that another gives to `new Promise`.
+func isExecutor(inner, outer *rewrite.Site) bool {
+	return contains(outer.Node, func(node ast.Node) bool {
+		made, isNew := node.(*ast.NewExpression)
+		return isNew && syntax.NameOf(made.Callee) == "Promise" && givenTo(made.ArgumentList, inner)
+	})
+}
+
+// endsChain reports whether a promise's callback is the last of a chain that nothing holds, as in `load().then(() => { … });`.
+func endsChain(callback live.Activation) bool {
+	return callback.Code != nil && slices.ContainsFunc(callback.Code.Sites, func(site *rewrite.Site) bool {
+		statement, _ := site.Node.(ast.Statement)
+		call, isCall := syntax.ExpressionOf(statement).(*ast.CallExpression)
+		return isCall && givenTo(call.ArgumentList, callback.Site)
+	})
 }
 
 // fate is what a statement does with the promise of an async function that it is calling.

@@ -112,12 +112,12 @@ export class Hero extends Script {
   bag = new Bag();
   ticks = count();
   born = new Date(5);
-  async nap() { await this.wait(1); this.bag.items.push(0); }
+  async nap() { await this.wait(0.01); this.bag.items.push(0); }
   onUpdate() {
     const key = { id: 1 };
     const map = new Map<unknown, number>([["a", 1], [key, 2]]);
     const set = new Set(["x"]);
-    const big = Array.from({ length: 5000 }, (_, i) => i * 2);
+    const big = Array.from(Array(5000).keys());
     const bytes = new Uint8Array([7, 8]);
     const loop: any = { name: "loop" }; loop.self = loop;
     const proxy = new Proxy({ a: 1 }, { get() { touched++; }, ownKeys() { touched++; return []; }, getPrototypeOf() { touched++; return null; } });
@@ -146,7 +146,7 @@ func TestValuesExpandWithoutRunningAnything(t *testing.T) {
 		has(t, list("this", "entity", "transform", "position"), "x=0; y=0; z=0")
 		page, err := stop.Variables(s.ref(stop, 0, "Local", "big"), debug.Page{OnlyIndexed: true, Start: 4998, Count: 5})
 		s.check(err)
-		same(t, listed(page), "4998=9996; 4999=9998")
+		same(t, listed(page), "4998=4998; 4999=4999")
 		big, _ := stop.Look(0, "big")
 		same(t, big.Indexed, 5000)
 
@@ -160,7 +160,7 @@ func TestValuesExpandWithoutRunningAnything(t *testing.T) {
 func TestLookingChangesNothing(t *testing.T) {
 	plain := open(t, collections, setup{})
 	plain.check(plain.world.Play())
-	plain.step(70)
+	plain.step(4)
 	bothWays(t, collections, setup{}, func(t *testing.T, s *session) {
 		s.step(1)
 		s.at("end", func(stop *debug.Stop) {
@@ -176,7 +176,7 @@ func TestLookingChangesNothing(t *testing.T) {
 			same(t, outcome(stop.Look(0, "[Math.random() < 1, console.log('no'), [...map.values()].filter((n) => n < 3).reverse().length, count().next().value, typeof extra]")), "[ true, undefined, 2, 0, 'undefined' ]")
 			same(t, outcome(stop.Look(0, "Scene.find('E0').transform.position.length()")), "0")
 		})
-		s.step(68)
+		s.step(2)
 		same(t, s.log, plain.log)
 		same(t, s.world.Hash(), plain.world.Hash())
 		same(t, s.changes, nil)

@@ -74,8 +74,10 @@ func onFilbert(play func(memgame.Files) (*memgame.Game, error), save func(*memga
 }
 
 // compare checks that each seed's program prints the same with run as on bare goja.
-func compare(t *testing.T, run runner) {
-	seeded.Each(t, defaultSeeds, func(seed uint64) *seeded.Failure {
+func compare(t *testing.T, run runner) { compareSome(t, defaultSeeds, run) }
+
+func compareSome(t *testing.T, seeds int, run runner) {
+	seeded.Each(t, seeds, func(seed uint64) *seeded.Failure {
 		program := differential.Generate(seed)
 		whole := try(program, run)
 		if whole.problem == "" {

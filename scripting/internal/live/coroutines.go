@@ -37,6 +37,9 @@ type coroutine struct {
 	given map[*identity]goja.Value
 	// heldBack is true if a value in one of its locals has kept it out of new code; see misread.go.
 	heldBack bool
+	// prompt is true while a debugger alone has made it hand over, and outcome is then the first body's; see promptly.go.
+	prompt  bool
+	outcome gojaprivate.Outcome
 }
 
 // move is what a coroutine takes from one body to the next.
@@ -87,6 +90,9 @@ func (r *Runtime) list(co *coroutine) {
 
 func (r *Runtime) finish(c hookCall) goja.Value {
 	delete(r.coroutines, c.coroutine().listed)
+	if co := c.coroutine(); co.prompt && co.outcome.Resolve != nil {
+		r.finishPromptly(co)
+	}
 	if r.tracer != nil {
 		r.tracer.Finished(r, c.Argument(0))
 	}
@@ -229,6 +235,7 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 	if edited {
 		r.promote(lent)
 	}
+	co.prompt = !edited && !point.Function.Generator && (co.prompt || co.lent == nil)
 	co.lent = nil
 	for _, scope := range rewrite.Chain(point.Scope) {
 		co.lent = append(co.lent, b.frames[scope])
@@ -244,6 +251,9 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 }
 
 func (r *Runtime) resume(c hookCall) goja.Value {
+	if c.coroutine().prompt {
+		return r.resumePromptly(c.coroutine(), c.Argument(0))
+	}
 	moving := c.coroutine().moving
 	return invoke(moving.body, moving.binding.this, c.Argument(0))
 }

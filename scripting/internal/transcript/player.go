@@ -11,6 +11,7 @@ import (
 	"github.com/filbert/filbert/engine/movers"
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/console"
+	"github.com/filbert/filbert/scripting/internal/debug"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -20,6 +21,9 @@ type player struct {
 	dir     string           // the project
 	at      string           // the archive and line of the present direction
 	console *console.Console // nil before the first open
+
+	debugging string          // see debugger.go
+	debugger  *debug.Debugger // nil unless one is attached
 
 	output  []string          // the lines that no = has taken yet
 	names   map[string]string // the line that each $name stands for
@@ -49,6 +53,9 @@ func (p *player) play(line string) {
 		p.beginExchange()
 		if p.console == nil {
 			p.fail("a line is typed before any open")
+		}
+		if p.debugging == toggle {
+			p.toggleDebugger(p.console.World)
 		}
 		p.console.Run(rest)
 	case "=":
@@ -151,6 +158,9 @@ func (p *player) open(settings []string) {
 	world := scripts.NewWorld(worldOptions)
 	p.console = &console.Console{World: world, Print: p.print, Note: p.note}
 	world.Report(world.Open(scene))
+	if p.debugging == launch {
+		p.toggleDebugger(world)
+	}
 	p.check(world.Play())
 }
 
@@ -158,6 +168,6 @@ func (p *player) close() {
 	if p.console != nil {
 		p.console.World.Close()
 		p.console.World.Engine().Close()
-		p.console = nil
+		p.console, p.debugger = nil, nil
 	}
 }

@@ -57,10 +57,12 @@ func Run(t *testing.T, dir string) {
 	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, err error) error {
 		if name, isArchive := strings.CutSuffix(path, ".txtar"); isArchive {
 			found = true
-			t.Run(name, func(t *testing.T) {
-				t.Parallel()
-				playFile(t, filepath.Join(dir, path))
-			})
+			for _, debugging := range debuggersFor(name) {
+				t.Run(strings.TrimSpace(name+" "+debugging), func(t *testing.T) {
+					t.Parallel()
+					playFile(t, filepath.Join(dir, path), debugging)
+				})
+			}
 		}
 		return err
 	})
@@ -72,12 +74,12 @@ func Run(t *testing.T, dir string) {
 	}
 }
 
-func playFile(t testing.TB, path string) {
+func playFile(t testing.TB, path, debugging string) {
 	archive, err := txtar.ParseFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &player{t: t, dir: t.TempDir(), at: path, names: map[string]string{}}
+	p := &player{t: t, dir: t.TempDir(), at: path, debugging: debugging, names: map[string]string{}}
 	defer p.close()
 	for _, file := range archive.Files {
 		p.write(file.Name, withImports(file.Name, string(file.Data)))

@@ -4,8 +4,8 @@ package vm
 
 // Running describes the innermost call into script.
 type Running struct {
-	// OfPlay is as for [Timekeeper.Plan].
-	OfPlay bool
+	// OfPlay is as for [Timekeeper.Plan], but is true too once it has come to its promise jobs, as InJob is.
+	OfPlay, InJob bool
 	// Base is the depth of the stack under it. An error gets no further than that.
 	Base int
 	// Changes goes up whenever a call begins or ends.

@@ -30,6 +30,8 @@ var errSkipped = errors.New("the job was skipped")
 
 // runJobs runs jobs until none is left or one fails. It is part of a call, and shares its budget.
 func (m *Machine) runJobs(goja.Value, ...goja.Value) (goja.Value, error) {
+	m.running.OfPlay, m.running.InJob = true, true
+	m.running.Changes++
 	for m.jobs.Due() {
 		m.guards.turns.offer() // promises can make an endless chain with no loop
 		if thrown := m.VM.Try(m.jobs.Next()); thrown != nil {

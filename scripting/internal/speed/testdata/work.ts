@@ -91,3 +91,28 @@ export class Privates extends Script {
     if (this.#heat > 1) this.#heat -= 1;
   }
 }
+
+// Short statements and small functions are where a debugger's instrumentation costs most.
+export class Cruncher extends Script {
+  total = 0;
+  onUpdate(): void {
+    let sum = 0;
+    for (let i = 0; i < 200; i++) {
+      const low = i & 7;
+      if (low > 3) sum += low;
+    }
+    this.total = sum;
+  }
+}
+
+function fibonacci(n: number): number {
+  if (n < 2) return n;
+  return fibonacci(n - 1) + fibonacci(n - 2);
+}
+
+export class Caller extends Script {
+  total = 0;
+  onUpdate(): void {
+    this.total = fibonacci(10);
+  }
+}

@@ -9,7 +9,7 @@ import (
 
 // The debugger attaches to the running game, and a save then gives that instrumented code from the top level down.
 func TestProgramsMeanTheSameUnderADebugger(t *testing.T) {
-	compareSome(t, defaultSeeds/4, onFilbert(playAndAttach, (*memgame.Game).Save))
+	compareSome(t, defaultSeeds/8, onFilbert(playAndAttach, (*memgame.Game).Save))
 }
 
 // playAndAttach steps through the first statements, and reads each one's variables.

@@ -94,39 +94,25 @@ export class Hero extends Script {
 	same(t, s.stops, nil)
 }
 
-func TestAPositionIsTheSameWhenTheRunIsPlayedAgain(t *testing.T) {
-	s := open(t, lively, setup{heroes: 2})
-	s.check(s.world.Play())
-	s.step(2)
-	s.attach()
-	s.breakAt("closure", "coroutine")
-	var positions []debug.Position
-	var states []string
-	state := func(stop *debug.Stop) string {
-		return s.stops[len(s.stops)-1] + s.list(stop, len(stop.Frames())-1, "Local")
-	}
-	s.onStop = func(stop *debug.Stop) debug.Resume {
-		positions, states = append(positions, stop.Position), append(states, state(stop))
-		return debug.Continue
-	}
-	for range 10 {
-		s.step(1)
-		s.world.Render(0.01)
-	}
-	for i, position := range positions {
-		s.world.Stop()
-		s.StopAt(position)
-		arrived := ""
+func TestPositionsAreTheSameHoweverLateTheDebuggerAttached(t *testing.T) {
+	var positions [2][]debug.Position
+	for i, s := range []*session{launch(t, lively, setup{heroes: 2}), open(t, lively, setup{heroes: 2})} {
+		late := s.Debugger == nil
+		if late {
+			s.check(s.world.Play())
+		}
+		if s.step(2); late {
+			s.attach()
+		}
+		s.breakAt("closure", "coroutine")
 		s.onStop = func(stop *debug.Stop) debug.Resume {
-			if stop.Reason == debug.Arrived {
-				arrived = state(stop)
-			}
+			positions[i] = append(positions[i], stop.Position)
 			return debug.Continue
 		}
-		s.check(s.world.Play())
-		s.step(position.Step)
-		same(t, arrived, states[i])
+		s.step(10)
+		has(t, strings.Join(s.stops, " "), "closure", "coroutine")
 	}
+	same(t, positions[1], positions[0])
 }
 
 func TestOneDebuggerAtATimeAndNotFromAStop(t *testing.T) {

@@ -47,7 +47,7 @@ func TestAWrongTranscriptFailsAtItsLine(t *testing.T) {
 		}
 		got := &verdict{TB: t}
 		var playing sync.WaitGroup
-		playing.Go(func() { playFile(got, path) }, "")
+		playing.Go(func() { playFile(got, path, "") })
 		playing.Wait()
 		if !strings.Contains(got.failure, c.want) || c.want == "" && got.failure != "" {
 			t.Errorf("%q failed with %q, want %q", c.session, got.failure, c.want)

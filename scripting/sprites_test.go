@@ -123,7 +123,7 @@ func TestHostsOwnCallsWin(t *testing.T) {
 		if !slices.Equal(p.logs, []string{want}) {
 			t.Errorf("%s gives %q, want %q; %v", expression, p.logs, want, p.problems)
 		}
-		if typings := calls.Declarations(nil); strings.Count(typings, "const UI:") != 1 || strings.Count(typings, " button(") != 1 {
+		if typings := calls.Declarations(nil); strings.Count(typings, "const UI:") != 1 || strings.Count(typings, "  button(") != 1 {
 			t.Error("the typings do not have one UI, with one button")
 		}
 	}

@@ -52,7 +52,7 @@ declare module "filbert" {
     group?: string;
   }
 
-  export interface ButtonOptions {
+  export interface InspectorButtonOptions {
     /** The default is the method's name. */
     label?: string;
     tooltip?: string;
@@ -71,7 +71,7 @@ declare module "filbert" {
 
   /** Gives a script's method a button in the inspector. A click during Play calls it with no arguments. */
   export function button(method: () => unknown, context: ClassMethodDecoratorContext): void;
-  export function button(options?: ButtonOptions): (method: () => unknown, context: ClassMethodDecoratorContext) => void;
+  export function button(options?: InspectorButtonOptions): (method: () => unknown, context: ClassMethodDecoratorContext) => void;
 
   /** What a pending wait rejects with when its script or task ends. It is never reported. */
   export class Cancelled extends Error {}

@@ -126,13 +126,16 @@ func (p *project) drain() []string {
 		p.write(mark, "x")
 		seen = append(seen, p.await(mark)...)
 	}
-	return slices.DeleteFunc(seen, func(path string) bool { return strings.HasPrefix(path, "mark") })
+	return slices.DeleteFunc(seen, isMark)
 }
+
+func isMark(path string) bool { return strings.HasPrefix(path, "mark") }
 
 // expect waits for the paths, and leaves nothing behind to satisfy the next wait.
 func (p *project) expect(paths ...string) []string {
 	p.Helper()
-	seen := append(p.await(paths...), p.drain()...)
+	// The last mark may come again: a poll can see it once empty, and once written.
+	seen := append(slices.DeleteFunc(p.await(paths...), isMark), p.drain()...)
 	slices.Sort(seen)
 	return slices.Compact(seen)
 }

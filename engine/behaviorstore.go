@@ -30,6 +30,7 @@ type BehaviorStore struct {
 	predecessors map[*Instance]Behavior // during Recreate
 
 	faults faultLog
+	asks   vainAsks
 }
 
 func newBehaviorStore(w *World) BehaviorStore {

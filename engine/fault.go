@@ -57,7 +57,7 @@ func (in *Instance) Fail(hook Hook, err error) {
 	}
 	if !in.Faulted() {
 		in.failedHook = hook
-		s.faults.blameUnread(in, err)
+		s.asks.blamePause(in)
 	}
 	s.pause(in)
 	if errors.Is(err, ErrRunaway) && in.kind != nil {
@@ -125,11 +125,11 @@ func appendPruned[T any](list []T, item T, isOver func(T) bool) []T {
 
 func (s *BehaviorStore) record(in *Instance, err error) {
 	s.faults.total++
-	s.log(in, err)
+	s.asks.blameFault(s.log(in, err))
 }
 
-// log keeps a fault to be reported, or counts it if it is known.
-func (s *BehaviorStore) log(in *Instance, err error) {
+// log keeps a fault to be reported, or counts it if it is known. It gives the log's entry, or nil if the log is full.
+func (s *BehaviorStore) log(in *Instance, err error) *diag.Diagnostic {
 	log := &s.faults
 	fault := *diag.From(err)[0]
 	if in != nil {
@@ -141,11 +141,11 @@ func (s *BehaviorStore) log(in *Instance, err error) {
 	}
 	if known := log.known[key]; known != nil {
 		known.Count++
-		return
+		return known
 	}
 	if len(log.all) >= maxDistinctFaults {
 		s.warnOnce(diag.Warnf(diag.Place{}, "there are more than %d different faults; the rest are not shown", maxDistinctFaults))
-		return
+		return nil
 	}
 	if log.known == nil {
 		log.known = map[string]*diag.Diagnostic{}
@@ -157,6 +157,7 @@ func (s *BehaviorStore) log(in *Instance, err error) {
 		log.known[key] = &fault
 	}
 	log.all = append(log.all, &fault)
+	return &fault
 }
 
 // FlushFaults reports the faults that are new. The world does so after each step and each edit.

@@ -92,6 +92,7 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 	outer := in.inHook
 	in.inHook, in.ran = hook, in.ran.With(hook)
 	s.depth++
+	asked := s.asks.beginCall()
 	outermost := s.world.posts.enterPlay()
 	var err error
 	if s.world.profile == nil || s.world.muted {
@@ -105,6 +106,7 @@ func (s *BehaviorStore) call(in *Instance, hook Hook, args *HookArgs) {
 	if err != nil {
 		in.Fail(hook, err)
 	}
+	s.asks.endCall(asked)
 }
 
 // Guard runs do as if it were a hook, so that it cannot step, stop or reload the world under itself.

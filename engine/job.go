@@ -126,6 +126,7 @@ func (j *Job) runTimer() { j.run(nil, nil) }
 func (j *Job) run(payload any, sender *Entity) {
 	s := &j.world.run.store
 	s.depth++
+	asked := s.asks.beginCall()
 	outermost := s.world.posts.enterPlay()
 	var err error
 	if s.world.profile == nil || s.world.muted || j.owner == nil {
@@ -143,4 +144,5 @@ func (j *Job) run(payload any, sender *Entity) {
 		j.Cancel()
 		s.Fault(err)
 	}
+	s.asks.endCall(asked)
 }

@@ -34,9 +34,8 @@ func (s *BehaviorStore) runConstructors(instances []*Instance) {
 			in.memory = slices.Clone(in.stored.Memory)
 		}
 		in.SizeMemory(kind.Schema().MemorySize)
-		behavior, err := kind.New(in)
-		if err != nil {
-			in.Fail(NoHook, err)
+		behavior, made := s.newBehavior(kind, in)
+		if !made {
 			continue
 		}
 		in.kind, in.behavior, in.hooks = kind, behavior, behavior.Hooks()
@@ -45,6 +44,16 @@ func (s *BehaviorStore) runConstructors(instances []*Instance) {
 			s.pause(in)
 		}
 	}
+}
+
+// newBehavior pauses the instance if its constructor fails.
+func (s *BehaviorStore) newBehavior(kind BehaviorType, in *Instance) (behavior Behavior, made bool) {
+	defer s.asks.endCall(s.asks.beginCall())
+	behavior, err := kind.New(in)
+	if err != nil {
+		in.Fail(NoHook, err)
+	}
+	return behavior, err == nil
 }
 
 func applyAllStored(instances []*Instance) {

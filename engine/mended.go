@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/internal/plural"
@@ -14,34 +13,82 @@ import (
 // unreadFile is one that play has asked for, and could not have.
 type unreadFile struct {
 	expansion
-	// refusal is the first line of the error that play was given. A script's language keeps only
-	// the text of an error, so that is how the fault which comes of it is known.
-	refusal string
-	paused  []*Instance
+	// faults are those of the calls that asked for it, and paused has the instances that they stopped.
+	faults []*diag.Diagnostic
+	paused []*Instance
 	// tried is true if the file has had good content since, and that did not help.
 	tried bool
 }
 
-func (w *World) noteUnread(path string, kind scenefile.Kind, err error) {
+// vainAsks has the files that the calls now running have asked for in vain. A script may catch the
+// error and throw another, so a fault is put down to a file by when it comes, and not by what it says.
+type vainAsks struct {
+	files []*unreadFile
+	from  int // where those of the innermost call begin
+	depth int
+}
+
+// beginCall comes before a hook, a job or a constructor. endCall takes its result, once any fault has been noted.
+func (a *vainAsks) beginCall() (outer int) {
+	if a.depth == 0 {
+		a.files = a.files[:0]
+	}
+	a.depth++
+	outer, a.from = a.from, len(a.files)
+	return outer
+}
+
+// endCall leaves a call's files to its caller, since a promise that it has rejected is a fault only when the outermost call ends.
+func (a *vainAsks) endCall(outer int) {
+	a.depth--
+	a.from = outer
+	if a.depth == 0 {
+		a.files = a.files[:0]
+	}
+}
+
+func (a *vainAsks) ofThisCall() []*unreadFile { return a.files[a.from:] }
+
+func (w *World) noteUnread(path string, kind scenefile.Kind) {
 	name, badPath := scenefile.CleanPath(path)
 	if badPath != nil {
 		return // no file can mend that
 	}
-	log, file := &w.run.store.faults, expansion{name, kind}
+	log, asks, file := &w.run.store.faults, &w.run.store.asks, expansion{name, kind}
 	at := slices.IndexFunc(log.unread, func(other *unreadFile) bool { return other.expansion == file })
 	if at < 0 {
 		at, log.unread = len(log.unread), append(log.unread, &unreadFile{expansion: file})
 	}
-	log.unread[at].refusal, _, _ = strings.Cut(err.Error(), "\n")
+	if !slices.Contains(asks.ofThisCall(), log.unread[at]) {
+		asks.files = append(asks.files, log.unread[at])
+	}
 }
 
-// blameUnread takes an instance that an error is about to pause.
-func (log *faultLog) blameUnread(in *Instance, err error) {
-	for _, file := range log.unread {
-		if strings.Contains(err.Error(), file.refusal) {
-			file.paused = appendUnended(file.paused, in)
+// blameFault takes one that is in the log, or nil.
+func (a *vainAsks) blameFault(fault *diag.Diagnostic) {
+	for _, file := range a.ofThisCall() {
+		if fault != nil && !slices.Contains(file.faults, fault) {
+			file.faults = append(file.faults, fault)
 		}
 	}
+}
+
+// blamePause takes an instance that an error is about to pause.
+func (a *vainAsks) blamePause(in *Instance) {
+	for _, file := range a.ofThisCall() {
+		file.paused = appendUnended(file.paused, in)
+	}
+}
+
+// dropFaultsOf follows the revival of a file's instances. A fault stays while another file still holds an instance at the same line.
+func (log *faultLog) dropFaultsOf(mended *unreadFile) {
+	for _, other := range log.unread {
+		other.paused = slices.DeleteFunc(other.paused, func(in *Instance) bool { return in.ended() || !in.Faulted() })
+	}
+	log.drop(func(fault *diag.Diagnostic) bool {
+		stands := func(other *unreadFile) bool { return len(other.paused) > 0 && slices.Contains(other.faults, fault) }
+		return slices.Contains(mended.faults, fault) && !slices.ContainsFunc(log.unread, stands)
+	})
 }
 
 // reviveMended follows a good edit of a file. The drain runs it too, since play
@@ -61,7 +108,7 @@ func (w *World) reviveMended(afterEdit bool) {
 		for _, in := range paused {
 			s.revive(in)
 		}
-		s.faults.drop(func(fault *diag.Diagnostic) bool { return strings.Contains(fault.Message, file.refusal) })
+		s.faults.dropFaultsOf(file)
 		if len(paused) > 0 {
 			w.inform(file.path, "revived "+plural.Count(len(paused), "script")+" that had failed to read it")
 			s.makeBehaviors(slices.DeleteFunc(slices.Clone(paused), func(in *Instance) bool { return in.behavior != nil }))

@@ -20,7 +20,7 @@ func (w *World) LoadScene(scenePath string) error {
 	}
 	scene, err := w.files.Expand(clean, scenefile.AsScene)
 	if err != nil {
-		w.noteUnread(clean, scenefile.AsScene, err)
+		w.noteUnread(clean, scenefile.AsScene)
 		return err
 	}
 	edits := w.run.fileEdits

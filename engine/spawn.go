@@ -40,7 +40,7 @@ func (w *World) Instantiate(prefabPath string, spawn Spawn) (*Entity, error) {
 	w.noteChange("Instantiate")
 	prefab, err := w.files.Prefab(prefabPath)
 	if err != nil {
-		w.noteUnread(prefabPath, scenefile.AsPrefab, err)
+		w.noteUnread(prefabPath, scenefile.AsPrefab)
 		return nil, err
 	}
 	prefab = w.withPresentNames(prefab)

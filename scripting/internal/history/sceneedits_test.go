@@ -1,6 +1,7 @@
 package history_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,42 @@ func TestSceneEditsComeBackInAResumeARewindAndAReplay(t *testing.T) {
 	if replayed.world.Hash() != hash || replayed.world.Difference() != nil {
 		t.Errorf("the replay differs: %v", replayed.problems)
 	}
+}
+
+func TestARevivalGoesByWhatTheCallAskedFor(t *testing.T) {
+	p := playTaped(t, scripting.Options{}, map[string]string{
+		"spawners.ts": `import { Scene, field } from "filbert";
+			function spawn(path: string) { try { Scene.instantiate(path); } catch { throw new Error("no reinforcements"); } }
+			export class Hook extends Script { @field path = "a.prefab.json"; n = 0; onStart() { spawn(this.path); this.n++; } }
+			export class Async extends Script { n = 0; async onStart() { await this.wait(0); spawn("a.prefab.json"); this.n++; } }
+			export class Quoter extends Script { n = 0; onUpdate() { this.n++; throw new Error('there is no file "a.prefab.json"'); } }
+			export class Later extends Script {
+				n = 0;
+				onStart() { try { spawn("a.prefab.json"); } catch {} }
+				onUpdate() { this.n++; throw new Error("unrelated"); }
+			}`,
+		scripting.DefaultScene: `{ "entities": [{ "id": "A", "scripts": [{ "type": "Hook" }] },
+			{ "id": "B", "scripts": [{ "type": "Hook", "fields": { "path": "b.prefab.json" } }] }, { "id": "C", "scripts": [{ "type": "Async" }] },
+			{ "id": "D", "scripts": [{ "type": "Quoter" }] }, { "id": "E", "scripts": [{ "type": "Later" }] }] }`,
+	})
+	mend := func(prefab, counts, faulty string) {
+		t.Helper()
+		p.advance(3)
+		p.write(prefab, `{ "entities": [{ "id": "thing" }] }`)
+		p.world.Rescan(nil)
+		p.advance(3)
+		p.expect(`[..."ABCDE"].map((key) => $(key).n).join()`, counts)
+		var scripts []string
+		for _, fault := range p.world.Behaviors().Faults() {
+			scripts = append(scripts, fault.Script)
+		}
+		slices.Sort(scripts)
+		if got := strings.Join(scripts, " "); got != faulty {
+			t.Errorf("with %s, the faults that stand are those of %s", prefab, got)
+		}
+	}
+	mend("a.prefab.json", "1,0,1,1,1", "Hook Later Quoter")
+	mend("b.prefab.json", "1,1,1,1,1", "Later Quoter")
 }
 
 func TestAMendedPrefabRevivesTheScriptsThatFailedToSpawnIt(t *testing.T) {

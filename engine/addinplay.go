@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/filbert/filbert/engine/internal/authoring"
-	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -42,7 +41,7 @@ func (w *World) addInPlay(e *Entity, edit Edit) error {
 	if err != nil {
 		return err
 	}
-	top := findDrafted(scene, func(spec *scenefile.Entity) bool { return spec.Key == change.Key })
+	top := draftedByKey(scene, change.Key)
 	change.What, change.Origin = describeEdit(e, edit), top.Origin
 	if parent := top.parent(); parent.Entity != nil {
 		change.Parent = parent.Key

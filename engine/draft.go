@@ -68,6 +68,10 @@ func draftedAt(scene *scenefile.Scene, origin scenefile.Origin) drafted {
 	return findDrafted(scene, func(spec *scenefile.Entity) bool { return spec.Origin == origin })
 }
 
+func draftedByKey(scene *scenefile.Scene, key string) drafted {
+	return findDrafted(scene, func(spec *scenefile.Entity) bool { return spec.Key == key })
+}
+
 // findDrafted gives one with no Entity if there is none, or no scene.
 func findDrafted(scene *scenefile.Scene, match func(*scenefile.Entity) bool) drafted {
 	if scene != nil {
@@ -95,7 +99,7 @@ func (e *Entity) in(scene *scenefile.Scene) drafted {
 	case e == nil || e.authoredIn() != scene.Path:
 		return drafted{}
 	case e.world.run.unkept.AddedBy(e.key) >= 0:
-		return findDrafted(scene, func(spec *scenefile.Entity) bool { return spec.Key == e.key })
+		return draftedByKey(scene, e.key)
 	}
 	return draftedAt(scene, e.spec.Origin)
 }

@@ -92,17 +92,16 @@ func (w *World) replaceFile(edit Edit) error {
 		}
 		return err
 	}
-	ownWrite := edit.Op == EditKept
-	if !ownWrite {
+	live := w.newSceneEdit(edit)
+	if !live.ownWrite {
 		w.files.ForgetWarnings()
 	}
-	live := &sceneEdit{world: w, file: edit.File, ownWrite: ownWrite, quiet: ownWrite || w.files.SaysTheSame(edit.File, edit.Data)}
 	var authored *scenefile.Scene
 	var changes merge.Changes
 	err := w.files.Replace(edit.File, edit.Data, func() (err error) {
 		authored, live.played, err = w.rereadUsers(edit.File)
 		if err == nil && w.run.playing {
-			w.adoptAdded(live.played)
+			w.adoptAdded(live.played, live.draft)
 			changes, err = live.plan()
 		}
 		return err
@@ -122,7 +121,6 @@ func (w *World) replaceFile(edit Edit) error {
 		w.switchTo(live.played) // play began with no scene, and at last has one
 	default:
 		live.apply(changes)
-		w.dropOvertaken(ownWrite)
 	}
 	w.compareTuning()
 	return nil

@@ -19,8 +19,7 @@ import (
 
 // follower is one edit on its way into the world.
 type follower struct {
-	world *World
-	quiet bool // see sceneEdit
+	*sceneEdit
 	// byKey has the entities under the keys that the merge knows them by.
 	byKey map[string]*Entity
 	// scripts has those of each changed entity, in the places that the merge knows them by.
@@ -33,8 +32,9 @@ type follower struct {
 }
 
 // follow gives the subjects of the values that could not be changed after all.
-func (w *World) follow(changes merge.Changes, quiet bool) (refused map[string]bool) {
-	f := &follower{world: w, quiet: quiet, refused: map[string]bool{}, byKey: maps.Clone(w.run.entities.byKey), scripts: map[*Entity][]*Instance{}}
+func (edit *sceneEdit) follow(changes merge.Changes) (refused map[string]bool) {
+	w := edit.world
+	f := &follower{sceneEdit: edit, refused: map[string]bool{}, byKey: maps.Clone(w.run.entities.byKey), scripts: map[*Entity][]*Instance{}}
 	w.run.source = changes.Source
 	f.endDeleted(changes)
 

@@ -58,7 +58,7 @@ func (f *follower) followFields(in *Instance, edits []merge.FieldEdit) {
 		if index < 0 || in.behavior == nil {
 			continue
 		}
-		if !f.quiet {
+		if !f.quiet && !f.ownWrite {
 			w.run.tuning.Forget(in, schema.Fields[index])
 		}
 		if err == nil && edit.Follows {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -53,7 +54,9 @@ func (w *World) writeChanges(file string) (written int, refused diag.List, err e
 
 // adoptAdded takes the entities and scripts that were added in Play for those that a new version of
 // the playing scene has in their places. Otherwise that version would bring each in a second time.
-func (w *World) adoptAdded(scene *scenefile.Scene) {
+//
+// The new version may have another entry under the same id. Given the draft that the entity was made from, the edit changes it into that.
+func (w *World) adoptAdded(scene, draft *scenefile.Scene) {
 	r, old := &w.run, w.run.source
 	if scene == nil || old == nil || scene.Path != old.Path || len(r.unkept) == 0 {
 		return
@@ -63,12 +66,17 @@ func (w *World) adoptAdded(scene *scenefile.Scene) {
 		if change.Kind != authoring.AddEntity || change.Origin.File != scene.Path {
 			continue
 		}
+		isFiled := func(key string) bool { return draftedByKey(scene, key).Entity != nil }
+		if !slices.ContainsFunc(change.Keys, isFiled) {
+			continue
+		}
+		madeFrom := cmp.Or(draft, scene)
 		for _, key := range change.Keys {
-			if e := w.ByKey(key); e != nil && e.from.Source == nil && e.in(scene).Entity != nil {
-				e.spec, e.from = e.in(scene).Entity, scenefile.Link{Source: old, Key: key}
+			if e := w.ByKey(key); e != nil && e.from.Source == nil && e.in(madeFrom).Entity != nil {
+				e.spec, e.from = e.in(madeFrom).Entity, scenefile.Link{Source: old, Key: key}
 			}
 		}
-		r.source = r.source.WithEntitiesOf(scene, change.Keys)
+		r.source = r.source.WithEntitiesOf(madeFrom, change.Keys)
 	}
 	for _, change := range r.unkept {
 		if e := w.ByKey(change.Key); change.Kind == authoring.AddScript && e.in(scene).Entity != nil {
@@ -84,7 +92,7 @@ func (w *World) adoptAdded(scene *scenefile.Scene) {
 
 func (e *Entity) adoptScript(name string, now drafted) {
 	r := &e.world.run
-	before := findDrafted(r.source, func(spec *scenefile.Entity) bool { return spec.Key == e.from.Key })
+	before := draftedByKey(r.source, e.from.Key)
 	places, live := now.scripts(&r.store, name), e.scriptsCalled(name)
 	if before.Entity == nil || len(places) == 0 || len(live) == 0 {
 		return
@@ -99,7 +107,8 @@ func (e *Entity) adoptScript(name string, now drafted) {
 }
 
 // dropOvertaken follows a change of the files. What a file now has in the place of an unkept change came later, and stands.
-func (w *World) dropOvertaken(ownWrite bool) {
+func (w *World) dropOvertaken(ownWrite bool) (gaveWay bool) {
+	gaveWay = !ownWrite && w.dropMisplaced()
 	for i := len(w.run.unkept) - 1; i >= 0; i-- {
 		change := w.run.unkept[i]
 		if change.Refusal != "" || w.filedState(change) == change.Was {
@@ -116,11 +125,61 @@ func (w *World) dropOvertaken(ownWrite bool) {
 		}
 		if differs || err != nil && change.Kind != authoring.DeleteEntity {
 			w.inform(change.Origin.File, change.What+" gives way to the file's edit")
+			gaveWay = true
 		}
 		if differs && (change.IsValue() || change.Kind == authoring.SetParent) {
 			w.Report(w.revertChange(change))
 		}
 	}
+	return gaveWay
+}
+
+// dropMisplaced finds the changes that put an entity under one that the scene no longer has, or now has
+// beneath it. Just one of those would keep the whole scene from being written. A new entity stays in the game.
+func (w *World) dropMisplaced() (gaveWay bool) {
+	if w.run.source == nil || !slices.ContainsFunc(w.run.unkept, func(c authoring.Change) bool { return c.Parent != "" }) {
+		return false
+	}
+	file := w.run.source.Path
+	root, err := jsonc.Parse(file, w.files.Good(file))
+	if err != nil {
+		w.Report(err)
+		return false
+	}
+	var standing, dropped authoring.Changes
+	for _, change := range w.run.unkept {
+		switch {
+		case change.Origin.File != file || w.tryOnDraft(file, &root, change):
+			standing = append(standing, change)
+		case change.Kind == authoring.AddEntity:
+			change.Origin, change.Refusal = scenefile.Origin{}, file+" no longer has its parent"
+			standing = append(standing, change)
+			w.inform(file, change.What+" can no longer be kept, since its parent is gone")
+		default:
+			dropped = append(dropped, change)
+		}
+	}
+	w.run.unkept = standing
+	for _, change := range dropped {
+		w.inform(file, change.What+" gives way to the file's edit")
+		w.Report(w.revertChange(change))
+	}
+	return len(dropped) > 0
+}
+
+// tryOnDraft writes a change into a draft, unless it gives an entity a parent that it cannot have.
+func (w *World) tryOnDraft(file string, root **jsonc.Node, change authoring.Change) (fits bool) {
+	tried := (*root).Clone()
+	if change.Patch()(tried) != nil {
+		return true // Keep names it, and writes the rest
+	}
+	if change.Parent != "" {
+		if scene, err := w.expandDraft(file, tried); err != nil || draftedByKey(scene, change.Parent).Entity == nil {
+			return false
+		}
+	}
+	*root = tried
+	return true
 }
 
 // captureChanges gives nil if there are none.
@@ -154,7 +213,7 @@ func (w *World) restoreChanges(saved *jsonc.Node) {
 	}
 	// A Keep may have come since the save.
 	if w.run.source != nil {
-		w.adoptAdded(w.fileInUse(w.run.source.Path))
+		w.adoptAdded(w.fileInUse(w.run.source.Path), nil)
 	}
 	w.run.unkept = slices.DeleteFunc(w.run.unkept, func(c authoring.Change) bool { return c.Refusal == "" && w.filedState(c) != c.Was })
 }

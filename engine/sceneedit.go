@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/merge"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
@@ -19,9 +20,12 @@ type sceneEdit struct {
 	file  string
 	// played is the playing scene with the edit in it, or nil if that does not use the file.
 	played *scenefile.Scene
-	// quiet is true if play is not to notice the edit: the world has written it, or it changes only comments or layout.
+	// quiet is true if play is not to notice the edit: it changes only comments or layout, or Keep
+	// has written a scene, whose entities have it all already. A prefab has other copies, which must follow.
 	quiet    bool
 	ownWrite bool
+	// draft is the playing scene as a Keep would have left it before the edit, or nil if that is not needed.
+	draft *scenefile.Scene
 
 	expanded map[expansion]*scenefile.Scene // nil for a file that the edit is no part of
 	reaches  bool                           // whether anything in the world is made from the file
@@ -33,13 +37,27 @@ type expansion struct {
 	kind scenefile.Kind
 }
 
+// newSceneEdit comes before the file's good content is replaced.
+func (w *World) newSceneEdit(edit Edit) *sceneEdit {
+	live := &sceneEdit{world: w, file: edit.File, ownWrite: edit.Op == EditKept}
+	live.quiet = live.ownWrite && w.kindInPlay(edit.File) == scenefile.AsScene || w.files.SaysTheSame(edit.File, edit.Data)
+	adds := func(c authoring.Change) bool { return c.Kind == authoring.AddEntity && c.Origin.File == edit.File }
+	if !live.quiet && slices.ContainsFunc(w.run.unkept, adds) {
+		var err error
+		live.draft, err = w.draft(edit.File)
+		w.Report(err)
+	}
+	return live
+}
+
 // plan changes nothing. It fails if the edit breaks a file that is in play, or would pass a limit.
 func (edit *sceneEdit) plan() (merge.Changes, error) {
 	w := edit.world
 	edit.expanded = map[expansion]*scenefile.Scene{}
 	outline := w.outline()
 	outline.Path = edit.file
-	changes, err := merge.Live(merge.Edit{Played: outline, Versions: edit.versions, Quiet: edit.quiet}, playingWorld{w}, w.presentCode(), w.disk.Limits)
+	planned := merge.Edit{Played: outline, Versions: edit.versions, Quiet: edit.quiet, Unkept: w.unkeptValues()}
+	changes, err := merge.Live(planned, playingWorld{w, edit.ownWrite}, w.presentCode(), w.disk.Limits)
 	return changes, cmp.Or(edit.err, err)
 }
 
@@ -98,11 +116,12 @@ func (edit *sceneEdit) apply(changes merge.Changes) {
 			}
 		}
 	}
-	summary := changes.Summary(w.follow(changes, edit.quiet))
+	summary := changes.Summary(edit.follow(changes))
+	gaveWay := w.dropOvertaken(edit.ownWrite)
 	switch {
-	case edit.ownWrite:
 	case summary != "":
 		w.inform(edit.file, "applied: "+summary)
+	case edit.ownWrite, gaveWay:
 	case !edit.reaches && !edit.quiet:
 		w.inform(edit.file, "reloaded; nothing in the game is made from it yet")
 	case len(changes.Notes) == 0:
@@ -136,8 +155,26 @@ func (w *World) outline() *scenefile.Scene {
 	return outline
 }
 
+// unkeptValues is for merge.Edit.
+func (w *World) unkeptValues() map[merge.Value]bool {
+	values := map[merge.Value]bool{}
+	for _, change := range w.run.unkept {
+		name := map[authoring.ChangeKind]string{
+			authoring.SetName: merge.OwnName, authoring.SetActive: merge.OwnActive, authoring.SetParent: merge.OwnParent,
+			authoring.SetTransform: change.Field, authoring.SetComponent: change.Field,
+		}[change.Kind]
+		if name != "" && change.Refusal == "" {
+			values[merge.Value{Key: change.Key, Component: change.Part, Name: name}] = true
+		}
+	}
+	return values
+}
+
 // playingWorld is a merge.Playing.
-type playingWorld struct{ *World }
+type playingWorld struct {
+	*World
+	keeping bool // the edit is the world's own write
+}
 
 func (w playingWorld) script(key string, index int) *Instance {
 	return w.run.store.On(w.ByKey(key))[index]
@@ -163,8 +200,9 @@ func (w playingWorld) Field(key string, script, index int) merge.Field {
 	}
 	field := &in.kind.Schema().Fields[index]
 	live := merge.Field{Data: in.liveData(index), Default: merge.DefaultOf(field, in.firstDefaults(w.presentCode()))}
-	if _, tuned := w.run.tuning.Find(in, *field); tuned {
-		live.Tuned = field.DefaultData()
+	if value, tuned := w.run.tuning.Find(in, *field); tuned {
+		// One that was reset is to have whatever the files give it.
+		live.Tuned, live.Stays = field.DefaultData(), w.keeping && value.Data != nil
 		if bound, stored := in.stored.Bind(in.kind.Schema()).Value(index); stored {
 			live.Tuned = encodeField(field.Type, bound.Value)
 		}

@@ -130,6 +130,31 @@ func TestKeepStoresWhatTheWorldShows(t *testing.T) {
 	}
 }
 
+// TestAFileEditMeetsUnkeptChanges makes random edits in Play, while another world makes others in the file.
+// Whichever win, the world then shows what a Keep stores.
+func TestAFileEditMeetsUnkeptChanges(t *testing.T) {
+	for _, seed := range property.Seeds(60) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			f, random := newFixture(t, engine.Options{}, yard, pointers()).play(), rand.New(rand.NewPCG(seed, 1))
+			other := newFixture(t, engine.Options{}, yard, pointers())
+			var made []string
+			for i, world := range []*fixture{f, f, f, other, other} {
+				if edit := randomEdit(world, random); edit.Op != engine.EditSetParent && world.Apply(edit) == nil {
+					made = append(made, fmt.Sprint(i, edit))
+				}
+			}
+			f.write(sceneFile, other.read(sceneFile))
+			f.Rescan(nil)
+			shown := f.outline()
+			_, err := f.Keep()
+			f.Stop()
+			if reports := strings.Join(f.reports, "\n"); f.outline() != shown || err != nil {
+				t.Errorf("Play showed\n%sand the file has\n%sedits:\n%s\n%s\n%v", shown, f.outline(), strings.Join(made, "\n"), reports, err)
+			}
+		})
+	}
+}
+
 func TestKeepLeavesOutWhatPlayChanged(t *testing.T) {
 	f := newFixture(t, engine.Options{}, yard, pointers()).play()
 	gate := f.ByKey("gate")
@@ -177,8 +202,32 @@ func TestALaterEditOfTheFileOvertakesAnUnkeptChange(t *testing.T) {
 	if !strings.Contains(f.read(sceneFile), "[7, 0, 0]") || f.ByKey("gate").Position()[0] != 7 || f.ByKey("box") == nil {
 		t.Errorf("the world is\n%sand the scene\n%s", f.outline(), f.read(sceneFile))
 	}
-	if !strings.Contains(strings.Join(f.reports, "\n"), `changing the position of "gate" gives way`) {
+	if len(f.reports) != 1 || !strings.Contains(f.reports[0], `changing the position of "gate" gives way`) {
 		t.Errorf("the reports are %q", f.reports)
+	}
+}
+
+func TestAChangeWhoseParentTheFileHasLostHoldsUpNoOther(t *testing.T) {
+	f := newFixture(t, engine.Options{}, yard, pointers()).play()
+	f.edit(engine.EditCreate, "post", "", "", `"Box"`)
+	f.edit(engine.EditReparent, "gate", "", "", `"cart"`)
+	f.edit(engine.EditSetName, "gate", "", "", `"Gate"`)
+	f.write(sceneFile, `{ "entities": [{ "id": "gate", "transform": { "position": [1, 0, 0] } }] }`)
+	f.Rescan(nil)
+	f.keeps(1, `creating "Box" is not kept: main.scene.json no longer has its parent`)
+	if got := f.read(sceneFile); !strings.Contains(got, `"Gate"`) || f.ByKey("gate").Position() != (mgl64.Vec3{1, 0, 0}) || f.ByKey("box") == nil {
+		t.Errorf("the world is\n%sand the scene\n%s", f.outline(), got)
+	}
+}
+
+func TestAnEntryThatTakesANewEntitysIDReplacesIt(t *testing.T) {
+	f := newFixture(t, engine.Options{}, yard, pointers()).play()
+	f.edit(engine.EditCreate, "", "", "", `"Box"`)
+	f.write(sceneFile, strings.Replace(yard[sceneFile], "[\n", `[{ "id": "box", "name": "Box", "transform": { "position": [7, 0, 0] } },`, 1))
+	f.Rescan(nil)
+	f.keeps(0)
+	if f.ByKey("box").Position()[0] != 7 || f.EntityCount() != 5 {
+		t.Errorf("the world is\n%s", f.outline())
 	}
 }
 
@@ -192,5 +241,8 @@ func TestChangesToASpawnedCopyGoToItsPrefab(t *testing.T) {
 	f.keeps(1, "another copy was changed later", "would change every copy")
 	if got := f.read("cart.prefab.json"); !strings.HasSuffix(got, `{} }, "transform": { "position": [2, 0, 0] } }] }`) || f.read(sceneFile) != yard[sceneFile] {
 		t.Errorf("the prefab is %s", got)
+	}
+	if f.ByKey("cart/wheel").Position()[0] != 2 || f.ByKey("cart#1/wheel").Position()[0] != 1 {
+		t.Errorf("only the untouched copy should follow, and the world is\n%s", f.outline())
 	}
 }

@@ -32,7 +32,19 @@ type Field struct {
 	Data    *jsonc.Node // nil if the script is not running
 	Default *jsonc.Node // the one that it began with, or nil if that is not known
 	Tuned   *jsonc.Node // what the author has set it to by hand, or nil
+	// Stays is true if no edit is to change it, as when Keep is writing what it was tuned to.
+	Stays bool
 }
+
+// Value names one value of an entity's component. With no Component, Name is one of the constants below, or a part of the transform.
+type Value struct{ Key, Component, Name string }
+
+// The names of an entity's own values.
+const (
+	OwnName   = "name"
+	OwnActive = "active flag"
+	OwnParent = "parent"
+)
 
 // Edit is a new version of some files, for a world that is playing.
 type Edit struct {
@@ -41,6 +53,8 @@ type Edit struct {
 	Versions Versions
 	// Quiet leaves out each copy of a file in which play could notice a change. The others only come to rest on the new version.
 	Quiet bool
+	// Unkept has what the author has set by hand, and so is not play's. The edit leaves those to the world, and says nothing of them.
+	Unkept map[Value]bool
 }
 
 // Changes is what an edit does.
@@ -73,7 +87,7 @@ type Change struct {
 
 // Live gives the changes that an edit makes. It fails only if the result would pass a limit.
 func Live(edit Edit, world Playing, code Code, limits scenefile.Limits) (Changes, error) {
-	l := liveMerger{merger: newMerger(edit.Played, code), world: world, settled: map[*storage.ScriptFields]*storage.ScriptFields{}}
+	l := liveMerger{merger: newMerger(edit.Played, code), world: world, unkept: edit.Unkept, settled: map[*storage.ScriptFields]*storage.ScriptFields{}}
 	l.versions = edit.Versions
 	if err := l.settleEntities(limits, "the edit"); err != nil {
 		return Changes{}, err
@@ -118,6 +132,7 @@ func Live(edit Edit, world Playing, code Code, limits scenefile.Limits) (Changes
 type liveMerger struct {
 	*merger
 	world   Playing
+	unkept  map[Value]bool
 	settled map[*storage.ScriptFields]*storage.ScriptFields // since all the copies of a prefab share its values
 }
 
@@ -153,6 +168,7 @@ func (l liveMerger) change(e *entity) *Change {
 		change.Authored, change.CopyKey = e.after, e.copy.key
 	}
 	if e.played != nil {
+		l.spareUnkept(e, change)
 		l.noteEntity(e, change)
 		change.NewKey = l.newKey(e)
 	}
@@ -189,7 +205,28 @@ func ownParts(e *scenefile.Entity) [6]any {
 	return [...]any{e.Name, e.Active, e.Persistent, e.Position, e.Rotation, e.Scale}
 }
 
-var partNames = [6]string{"name", "active flag", "persistent flag", scenefile.GivenPosition, scenefile.GivenRotation, "scale"}
+var partNames = [6]string{OwnName, OwnActive, "persistent flag", scenefile.GivenPosition, scenefile.GivenRotation, "scale"}
+
+// spareUnkept matters where play has put a value back to the file's old one, which would otherwise follow a Keep.
+func (l liveMerger) spareUnkept(e *entity, change *Change) {
+	isSpared := func(name string) bool { return l.unkept[Value{Key: e.key, Name: name}] && !change.Moves }
+	result := change.Result
+	if isSpared(OwnName) {
+		result.Name = e.played.Name
+	}
+	if isSpared(OwnActive) {
+		result.Active = e.played.Active
+	}
+	if isSpared("position") {
+		result.Position = e.played.Position
+	}
+	if isSpared("rotation") {
+		result.Rotation = e.played.Rotation
+	}
+	if isSpared("scale") {
+		result.Scale = e.played.Scale
+	}
+}
 
 // noteEntity tells what becomes of each edit of an entity, other than of its components and scripts.
 func (l liveMerger) noteEntity(e *entity, change *Change) {
@@ -197,7 +234,7 @@ func (l liveMerger) noteEntity(e *entity, change *Change) {
 	before, played, after, result := ownParts(e.before), ownParts(e.played), ownParts(e.after), ownParts(change.Result)
 	for i, part := range partNames {
 		switch {
-		case before[i] == after[i]:
+		case before[i] == after[i], l.unkept[Value{Key: e.key, Name: part}]:
 		case result[i] == after[i] && played[i] == after[i]:
 		case result[i] == after[i]:
 			note(changed, part)
@@ -212,9 +249,10 @@ func (l liveMerger) noteEntity(e *entity, change *Change) {
 	}
 	switch {
 	case change.Moves:
-		note(changed, "parent")
+		note(changed, OwnParent)
+	case l.unkept[Value{Key: e.key, Name: OwnParent}]:
 	case e.hasEditedParent() && !e.hasAuthoredParent() && !e.hasParentOfEdit():
-		note(keptByPlay, "parent")
+		note(keptByPlay, OwnParent)
 	}
 }
 

@@ -66,7 +66,11 @@ func (l liveMerger) components(e *entity) (parts []Part) {
 		switch {
 		case usable:
 			v.played = played
-			part.Fields = v.fieldEdits(held, v.componentField)
+			part.Fields = v.fieldEdits(held, func(index int) Field {
+				field := v.componentField(index)
+				field.Stays = l.unkept[Value{e.key, name, v.schema.Fields[index].Name}]
+				return field
+			})
 			parts = append(parts, part)
 		case v.before != nil && !v.isEdited():
 		case v.before != nil && played == nil:
@@ -206,6 +210,9 @@ func (v values) fieldEdits(held Held, read func(index int) Field) (edits []Field
 			live = read(v.schema.Index(name))
 		}
 		switch {
+		case live.Stays && live.Tuned != nil && !identical(live.Tuned, after):
+			continue // the file has another copy's value, so this one's is still tuned
+		case live.Stays:
 		case v.wasGiven(name):
 			v.notes.add(keptBySpawn, edit.Subject)
 			continue

@@ -22,6 +22,7 @@ func (w *World) Check(files []string) diag.List { return check.Problems(w.disk, 
 
 // CheckInTurns is Check for a world that cannot wait: each call of next checks one file, until it is done. The scripts
 // must not change meanwhile. The open scene is checked too, wherever it is. Without withScripts, nothing is held against the scripts.
+// It also gives a few warnings that Check leaves out, since they are not to fail a build.
 func (w *World) CheckInTurns(files []string, withScripts bool) (next func() (problems diag.List, done bool)) {
 	var view check.Engine = w.checked()
 	if !withScripts {

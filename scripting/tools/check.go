@@ -3,6 +3,7 @@ package tools
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting"
@@ -33,7 +34,7 @@ type checkCommand struct {
 type findings struct {
 	Problems diag.List `json:"problems"`
 	Pruned   diag.List `json:"pruned"`
-	// Warnings are those of the build, which do not fail the check.
+	// Warnings are those of the build and of advice, which do not fail the check.
 	Warnings    diag.List `json:"warnings,omitempty"`
 	TypeChecked bool      `json:"typeChecked"`
 }
@@ -74,6 +75,7 @@ func (c *checkCommand) find(t *terminal, h *host) findings {
 		found.Problems = append(found.Problems, diag.From(err)...)
 	}
 	found.Problems = append(found.Problems, scripts.Check()...)
+	found.Warnings = append(found.Warnings, advice(scripts, found.Problems)...)
 	// tsc would only repeat a build's errors.
 	if compiler := typecheck.Find(c.Dir); compiler != nil && scripts.Err() == nil {
 		problems, err := compiler.Check(t.ctx)
@@ -82,6 +84,23 @@ func (c *checkCommand) find(t *terminal, h *host) findings {
 		found.TypeChecked = err == nil
 	}
 	return found
+}
+
+// advice gives the warnings about scenes and prefabs that the page lists, and that are not among a check's problems.
+func advice(scripts *scripting.ScriptEngine, problems diag.List) diag.List {
+	world := scripts.NewWorld(scripting.WorldOptions{})
+	defer world.Close()
+	listed, settled := world.Problems()
+	for !settled {
+		listed, settled = world.Problems()
+	}
+	known := map[string]bool{}
+	for _, problem := range problems {
+		known[problem.Error()] = true
+	}
+	return slices.DeleteFunc(listed, func(found *diag.Diagnostic) bool {
+		return found.IsError() || !strings.HasSuffix(found.File, ".json") || known[found.Error()]
+	})
 }
 
 func (f findings) summary() string {

@@ -49,10 +49,11 @@ func Problems(disk project.Disk, engine Engine, files []string) diag.List {
 	return withSources(disk, checkAll(disk, engine, files).problems)
 }
 
-// InTurns is Problems, a file at each call of next, until that says it is done.
+// InTurns is Problems, a file at each call of next, until that says it is done. It is stricter; see checker.strict.
 // It also checks an open scene, if that is not "", whatever its name and wherever it is.
 func InTurns(disk project.Disk, engine Engine, files []string, open string) (next func() (problems diag.List, done bool)) {
 	c := newChecker(disk, engine)
+	c.strict = true
 	turns := c.turns(files)
 	if open != "" && (!strings.HasSuffix(open, project.SceneSuffix) || !slices.Contains(files, open)) {
 		turns = slices.Insert(turns, 0, func() { c.checkOpenScene(open) })
@@ -92,6 +93,9 @@ type checker struct {
 	scriptNames []string
 	complete    bool            // scriptNames is all that there are
 	sceneKeys   map[string]bool // of every scene, since a prefab may point at any of them
+	// strict also finds what the first release passed, and so must not fail a check: a reference to a script that
+	// only has the right fields, and one to no entity in a prefab's value whose last such id is in a scene.
+	strict bool
 
 	problems diag.List
 	reported map[string]bool

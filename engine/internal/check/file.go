@@ -84,12 +84,13 @@ func (f fileChecker) checkScript(e Entity, stored *storage.ScriptFields) {
 	}
 	for _, bound := range binding.Values {
 		t, at := schema.Fields[bound.Index].Type, siteOf(bound, schema)
+		value, last := scenefile.Resolve(bound, t, e.CopyKey, f.has)
+		inAScene := func(id string) bool { return f.kind == scenefile.AsPrefab && f.sceneKeys[id] }
 		for _, dangling := range scenefile.FindDangling(bound, &schema.Fields[bound.Index], e.CopyKey, f.has) {
-			if inAScene := f.kind == scenefile.AsPrefab && f.sceneKeys[dangling.ID]; !inAScene {
+			if !inAScene(dangling.ID) && (f.strict || !inAScene(last)) {
 				f.addMissingEntity(dangling.ID, site{place: dangling.Place, label: at.label})
 			}
 		}
-		value, _ := scenefile.Resolve(bound, t, e.CopyKey, f.has)
 		f.checkTargets(t, value, at)
 	}
 }
@@ -127,6 +128,11 @@ func (f fileChecker) checkTarget(t storage.Type, value storage.Value, at site) {
 // mayHave reports whether an entity has a script of some type or of a subclass, or one whose code is missing and could be that.
 func (c *checker) mayHave(e *Entity, typeName string) bool {
 	return slices.ContainsFunc(e.Scripts, func(stored *storage.ScriptFields) bool {
-		return c.engine.Schema(typeName) == nil || c.engine.Schema(stored.Type) == nil || c.engine.Extends(stored.Type, typeName)
+		wanted, schema := c.engine.Schema(typeName), c.engine.Schema(stored.Type)
+		if wanted == nil || schema == nil || c.engine.Extends(stored.Type, typeName) {
+			return true
+		}
+		lacks := func(field storage.Field) bool { return schema.Index(field.Name) < 0 }
+		return !c.strict && !slices.ContainsFunc(wanted.Fields, lacks)
 	})
 }

@@ -198,6 +198,26 @@ func TestVersion1HostCalls(t *testing.T) {
 	}
 }
 
+// The first release applied only the fields of a scene's edit, and let a field name a file that is not there.
+func TestVersion1Edits(t *testing.T) {
+	const dir = "../../testdata/v1/edits"
+	for name, differs := range map[string]bool{"field": false, "transform": true, "path": false, "door": false} {
+		t.Run(name, func(t *testing.T) {
+			p := openTaped(t, scripting.Options{Dir: dir}, nil)
+			tape, err := os.ReadFile(dir + "/" + name + ".jsonl")
+			p.check(err)
+			p.replay(tape, scripting.ReplayOptions{KeepCode: true})
+			switch difference := p.world.Difference(); {
+			case differs != (difference != nil):
+				t.Errorf("the difference is %v", difference)
+			case differs && !strings.Contains(difference.Error(), "an older version of Filbert made"):
+				t.Errorf("it says only: %v", difference)
+			}
+			p.expect("Time.step", "10")
+		})
+	}
+}
+
 func TestADifferenceSaysIfAnOlderVersionMadeTheRecording(t *testing.T) {
 	for dir, older := range map[string]bool{"../../testdata/v1/modules": true, version2: false} {
 		bundle, err := scripting.OpenBundle(os.DirFS(dir), "game.filbert")

@@ -2,10 +2,13 @@ package scripting_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/filbert/filbert/engine"
@@ -115,6 +118,47 @@ func TestProblemsOfTheRunThatNoFileShows(t *testing.T) {
 	p.check(os.Remove(filepath.Join(p.dir, scripting.DefaultScene)))
 	p.check(p.world.Reload())
 	wantProblems(t, p.world, `no file "main\.scene\.json"`, "stays in use")
+}
+
+func TestWhatAReloadLeavesBehindIsAProblemWhileItLasts(t *testing.T) {
+	const (
+		item = `class Item { n = 0; constructor(n: number) { this.n = n; } }`
+		made = `function make(n: number) { return { first: 1, second: 2 }; }`
+		task = `async run() { await this.wait(9); this.held = 1; }`
+	)
+	hero := func(top, members, start string) string {
+		return top + ` export class Hero extends Script { held: any = null; ` + members + ` onStart() { ` + start + ` } }`
+	}
+	lacking := strings.NewReplacer("this.n = n;", "this.n = n; this.twice = n * 2;", "second: 2", "second: 2, twice: n * 2")
+	items, records := hero(item, "", "this.held = new Item(1);"), hero(made, "", "this.held = make(1);")
+	hidden := "const p = Promise.resolve(() => { return 1; }); this.held = p;"
+	for name, c := range map[string]struct{ before, after, line, want, endingLine, endingEdit string }{
+		"a field that is then set":            {items, lacking.Replace(items), "", "lack twice", `$("hero").held.twice = 2`, ""},
+		"a field that is taken out":           {items, lacking.Replace(items), "", "lack twice", "", items},
+		"a record that is dropped":            {records, lacking.Replace(records), "", "lack twice", `$("hero").held = null`, ""},
+		"a key that is taken out":             {records, lacking.Replace(records), "", "lack twice", "", records},
+		"an object of a deleted class":        {items, hero("", "", ""), "", "deleted class Item", `$("hero").held = null`, ""},
+		"a closure":                           {hero("", "", "this.held = () => 1;"), hero("", "", ""), "", "old code", `$("hero").held = null`, ""},
+		"a closure that only a promise holds": {hero("", "", hidden), hero("", "", ""), `void $("hero").held.then((f) => { f(); })`, "old code", `$("hero").held = null`, ""},
+		"a call":                              {hero("", task, "this.run();"), hero("", "", ""), "", "old code: Hero.run", `$("hero").entity.destroy()`, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := playHero(t, c.before)
+			p.saveAndStep("hero.ts", c.after)
+			if c.line != "" {
+				p.eval(c.line)
+			}
+			p.saveAndStep("other.ts", "export const n = 1;")
+			runtime.GC()
+			wantProblems(t, p.world, `^hero\.ts:1.*`+c.want)
+			if c.endingLine != "" {
+				p.eval("void (" + c.endingLine + ")")
+			}
+			p.saveAndStep("hero.ts", cmp.Or(c.endingEdit, c.after))
+			runtime.GC()
+			wantProblems(t, p.world)
+		})
+	}
 }
 
 func TestMendingAPrefabEndsTheFaultThatItCaused(t *testing.T) {

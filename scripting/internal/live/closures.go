@@ -24,7 +24,7 @@ func (r *Runtime) enter(c hookCall) goja.Value {
 		t.tracing.enter(id, site{v, function})
 	}
 	if v.stale && id.gone {
-		r.warnOfOldCode(id, site{v, function}, errDeleted)
+		r.warnOfOldCode(id, site{v, function}, errDeleted, nil)
 	}
 	return r.VM.ToValue(!id.gone && (id.version != v || c.replaced()))
 }
@@ -68,7 +68,7 @@ func (r *Runtime) handOver(c hookCall) goja.Value {
 	if now, _ := originOf(closure); now.version == v {
 		if err := r.upgradeClosure(closure, site{v, function}, lent); err != nil {
 			if v.stale {
-				r.warnOfOldCode(v.identity(function), site{v, function}, err)
+				r.warnOfOldCode(v.identity(function), site{v, function}, err, nil)
 			}
 			return r.VM.ToValue(false)
 		}

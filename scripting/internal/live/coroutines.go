@@ -53,6 +53,8 @@ type move struct {
 
 func (co *coroutine) point() *resolve.Point { return co.at.entry.(*resolve.Point) }
 
+func (co *coroutine) mayGoOn() bool { return co.point().Function.Generator || !co.context.Over() }
+
 func (c hookCall) coroutine() *coroutine { return c.Argument(0).Export().(*coroutine) }
 
 func (r *Runtime) suspend(c hookCall) goja.Value {
@@ -102,7 +104,7 @@ func (r *Runtime) finish(c hookCall) goja.Value {
 // suspended lists the coroutines that may yet go on, oldest first.
 func (r *Runtime) suspended() (all []*coroutine) {
 	for pointer := range r.coroutines {
-		if co := pointer.Value(); co != nil && (co.point().Function.Generator || !co.context.Over()) {
+		if co := pointer.Value(); co != nil && co.mayGoOn() {
 			all = append(all, co)
 		}
 	}
@@ -218,7 +220,7 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 	b.takeArguments(co.given)
 	if err := b.misread(site{v, old}, point); err != nil {
 		co.heldBack = true
-		r.warnOfHeldBack(site{v, old}, err)
+		r.warnOfHeldBack(co, site{v, old}, err)
 		return r.VM.ToValue(false)
 	}
 	edited := next.version != v // and not only instrumented
@@ -228,7 +230,7 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 	body, err := b.run(next.version.continuationFragment(point))
 	if err != nil {
 		if edited {
-			r.warnOfOldCode(next.version.identity(point.Function), site{v, old.Function}, err)
+			r.warnOfOldCode(next.version.identity(point.Function), site{v, old.Function}, err, co)
 		}
 		return r.VM.ToValue(false)
 	}

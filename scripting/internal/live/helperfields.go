@@ -248,6 +248,7 @@ func (t *reload) upgradeObjects(known *class, objects []*goja.Object, gains []ga
 			t.addLate(known, each.from.keyOf(each.field.Name), each.make)
 		}
 		if lacking[i] > 0 {
+			t.leaveLacking(each.from.identity.version.identity(each.field), objects, each.from.keyOf(each.field.Name))
 			t.note("%s: %s of %s from before the edit will lack %s, which only the constructor can work out; give it a default, or use `.reload full`",
 				each.from.identity.version.file.PlaceOf(each.field), plural.Count(lacking[i], "object"), known.newest().Name, each.field.Name)
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
-	"github.com/filbert/filbert/storage/diag"
 )
 
 // This file keeps a suspended call out of new code that takes one of its locals for another sort of value:
@@ -70,10 +69,9 @@ func (r *Runtime) cannotHave(value goja.Value, member string) bool {
 	return (!isObject || r.b.Objects.Kind(object) == seam.VectorObject) && value.ToObject(r.VM).Get(member) == nil
 }
 
-func (r *Runtime) warnOfHeldBack(old site, why error) {
+func (r *Runtime) warnOfHeldBack(co *coroutine, old site, why error) {
 	function := old.entry.(*resolve.Point).Function
 	if id := old.version.identity(function); id.reported != id.version {
-		id.reported = id.version
-		r.options.World.Report(diag.Warnf(id.place(), "still running old code: %s: %v; it takes the new code once that has another value", function.Name, why))
+		r.reportOldCode(onOldCode(id, site{old.version, function}, why.Error()+"; it takes the new code once that has another value", r.callStaysOld(co)))
 	}
 }

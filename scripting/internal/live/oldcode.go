@@ -21,9 +21,10 @@ import (
 
 // This file finds what stays on old code, and says so.
 
-func (t *reload) noteOldCode(function *identity, old site, why error, remedy string) {
+func (t *reload) noteOldCode(function *identity, old site, why error, remedy string, witness func() bool) {
 	set(t, &function.reported, function.version)
 	found := OldCode{Function: old.entry.(*resolve.Function).Name, Place: function.place(), Count: 1, Why: why.Error() + "; " + remedy}
+	t.leftBehind.add(onOldCode(function, old, found.Why, witness))
 	index := slices.IndexFunc(t.report.OldCode, func(known OldCode) bool { return known.Place == found.Place && known.Why == found.Why })
 	if index >= 0 {
 		t.report.OldCode[index].Count++
@@ -36,7 +37,8 @@ func (t *reload) noteOldCode(function *identity, old site, why error, remedy str
 }
 
 // warnOfOldCode is for old code that the reload could not find, such as a closure that only a promise holds. It warns once, when that runs.
-func (r *Runtime) warnOfOldCode(function *identity, old site, why error) {
+// co is nil for a closure that has just been called.
+func (r *Runtime) warnOfOldCode(function *identity, old site, why error, co *coroutine) {
 	if r.reloading != nil || function.reported == function.version {
 		return
 	}
@@ -46,8 +48,19 @@ func (r *Runtime) warnOfOldCode(function *identity, old site, why error) {
 			return
 		}
 	}
-	function.reported = function.version
-	r.options.World.Report(diag.Warnf(function.place(), "still running old code: %s: %v; `.reload full` ends it", old.entry.(*resolve.Function).Name, why))
+	var witness func() bool
+	if co != nil {
+		witness = r.callStaysOld(co)
+	} else {
+		witness = closureStaysOld(r.runningClosure())
+	}
+	r.reportOldCode(onOldCode(function, old, why.Error()+"; `.reload full` ends it", witness))
+}
+
+func (r *Runtime) reportOldCode(found *leftover) {
+	found.about.reported = found.about.version
+	r.leftovers.add(found)
+	r.options.World.Report(diag.Warnf(found.about.place(), "%s", found.message))
 }
 
 // mayBeStuck reports whether the closures of a function might be unable to take its new body, or have a value to hand in.
@@ -99,7 +112,7 @@ func (t *reload) findOldClosures() {
 		}
 		if err != nil && !t.endsWithTask(object, from.site) {
 			t.catchUpClosure(object, from.site)
-			t.noteOldCode(id, from.site, err, "it runs as it was for as long as something holds it, or until `.reload full`")
+			t.noteOldCode(id, from.site, err, "it runs as it was for as long as something holds it, or until `.reload full`", closureStaysOld(object))
 		}
 	}
 }
@@ -137,14 +150,24 @@ func (t *reload) noteDeletedClasses() {
 			if t.b.Handles.ExtendsScript(known.prototype) {
 				continue
 			}
-			if count := len(t.instancesOf(known)); count > 0 {
-				t.note("%s: the class %s was deleted, or changed past recognition, and %s of it will go on with the old code; `.reload full` starts afresh", id.place(), class.Name, plural.Count(count, "object"))
+			if objects := t.instancesOf(known); len(objects) > 0 {
+				t.leaveObjects(id, "objects of the deleted class "+class.Name+" go on with its old code", objects, func(object *goja.Object) bool {
+					return id.gone && inherits(object, known.prototype)
+				})
+				t.note("%s: the class %s was deleted, or changed past recognition, and %s of it will go on with the old code; `.reload full` starts afresh", id.place(), class.Name, plural.Count(len(objects), "object"))
 				for _, method := range class.Methods {
 					set(t, &id.version.identity(method).reported, id.version)
 				}
 			}
 		}
 	}
+}
+
+func inherits(object, prototype *goja.Object) bool {
+	for object != nil && object != prototype {
+		object = object.Prototype()
+	}
+	return object != nil
 }
 
 // findOldCoroutines works out what each suspended call will do when it wakes.
@@ -235,7 +258,7 @@ func (t *reload) judgeCoroutine(co *coroutine, task *seam.Started) {
 			remedy = fmt.Sprintf("it takes the new code once the inner loop is over, at the next turn of the outer one (%s)", v.identity(turn).place())
 		}
 	}
-	t.noteOldCode(function, site{v, point.Function}, err, remedy)
+	t.noteOldCode(function, site{v, point.Function}, err, remedy, t.callStaysOld(co))
 }
 
 // isEndless reports whether a statement is a `for (;;)` or a `while (true)`.

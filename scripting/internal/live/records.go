@@ -137,6 +137,7 @@ func (t *reload) addKeys(record match.Record) {
 	for _, property := range record.Added {
 		name, _ := syntax.KeyOf(property.Key)
 		at := record.File.Place(property.Idx0())
+		t.leaveLacking(v.identity(record.Function), objects, name) // it comes to nothing if they all get it
 		if doubtful {
 			t.note("%s: objects from before the edit lack %s, since they cannot be told from those made at %s", at, name, rival)
 			continue

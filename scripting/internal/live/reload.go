@@ -25,6 +25,7 @@ type reload struct {
 	report       *Report
 	first        bool                   // nothing of this root has loaded before
 	codeWarnings map[*version]diag.List // see warnings.go
+	leftBehind   leftovers              // what this reload has found
 
 	// The files that changed, and those that import them, in the order that they run.
 	groups         [][]*module
@@ -106,6 +107,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 	}
 	t.root.code = code
 	t.keepCodeWarnings()
+	t.keepLeftovers()
 	if r.tracer != nil {
 		r.tracer.Loaded(code)
 	}

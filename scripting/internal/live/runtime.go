@@ -99,7 +99,8 @@ type Runtime struct {
 	builtInGlobals      []string
 	saveVersion         saveVersion
 	warned              map[string]bool // the messages that warnOnce has given
-	copiedForMigrations int             // counts towards migrationBudget
+	leftovers           leftovers
+	copiedForMigrations int // counts towards migrationBudget
 
 	hasPrivates  bool
 	assignsHooks bool

@@ -27,7 +27,7 @@ func (t *reload) keepCodeWarnings() {
 	}
 }
 
-// Warnings lists those about the code that is running, whichever reload found them.
+// Warnings lists those about the code that is running, whichever reload found them, and what reloads have left behind.
 func (r *Runtime) Warnings() (warnings diag.List) {
 	for _, name := range slices.Sorted(maps.Keys(r.roots)) {
 		var warned []string
@@ -42,7 +42,7 @@ func (r *Runtime) Warnings() (warnings diag.List) {
 			warnings = append(warnings, modules[path].warnings...)
 		}
 	}
-	return warnings
+	return append(warnings, r.leftovers.warnings()...)
 }
 
 // UnitID identifies the content of a file as it now runs, for a warning to be tied to. It is "" if there is no such file.

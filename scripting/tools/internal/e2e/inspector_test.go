@@ -142,6 +142,7 @@ func TestValuesFromAPrefab(t *testing.T) {
 
 func TestGroupsAndButtons(t *testing.T) {
 	_, page := level(t, false)
+	page.await(`.nested [data-group="Grip"] .label`, "^width$")
 	page.await(`[data-group="Movement"] .label`, "^speed\npivot$")
 	page.await(".method:disabled", `^Pull it\(only in Play\)\nsnap\(only in Play\)$`)
 	page.click(`[data-group="Movement"] summary`)

@@ -3,6 +3,7 @@
 import { element, setText } from "../element";
 import type { FieldType, Json, StoredClass, StoredMember } from "../protocol";
 import { type Commit, type Control, labelled } from "./control";
+import { grouped } from "./folds";
 import { type Choice, openMenu } from "./menu";
 import { fieldControl } from "./nullable";
 import { type Members, membersOf } from "./tags";
@@ -18,11 +19,11 @@ export function classChoices({ classes }: Scope, type: FieldType, choose: (value
 }
 
 export function recordControl(scope: Scope, type: FieldType, commit: Commit): Control {
-  return membersControl(scope, type.fields ?? [], commit);
+  return membersControl(scope, "", type.fields ?? [], commit);
 }
 
-/** An edit keeps the keys that have no control, such as "$class". */
-function membersControl(scope: Scope, members: StoredMember[], commit: Commit): Control {
+/** An edit keeps the keys that have no control, such as "$class". owner is the class, under which folds are remembered. */
+function membersControl(scope: Scope, owner: string, members: StoredMember[], commit: Commit): Control {
   let current: Members = {};
   const rows = members.map((member) => ({
     member,
@@ -33,7 +34,7 @@ function membersControl(scope: Scope, members: StoredMember[], commit: Commit): 
   }));
   return {
     wide: true,
-    root: element("div", "nested", ...rows.map(({ member, control }) => labelled(member.name, control, control.clear))),
+    root: element("div", "nested", ...grouped(owner, rows.map(({ member, control }) => ({ group: member.group, row: labelled(member.name, control, control.clear) })))),
     show(value) {
       current = membersOf(value) ?? {};
       for (const { member, control } of rows) control.show(Object.hasOwn(current, member.name) ? current[member.name] : member.default);
@@ -58,7 +59,7 @@ export function objectControl(scope: Scope, type: FieldType, commit: Commit): Co
       if (form !== `${name} ${written}`) {
         form = `${name} ${written}`;
         const known = scope.classes.find((each) => each.name === name);
-        members = known && membersControl(scope, written ? (known.members ?? []) : withDefaultsMembers(known, type), commit);
+        members = known && membersControl(scope, name, written ? (known.members ?? []) : withDefaultsMembers(known, type), commit);
         root.replaceChildren(picker, ...(members ? [members.root] : []));
         setText(picker, known ? name : name ? `${name} (missing)` : "None");
         picker.classList.toggle("dim", !known);

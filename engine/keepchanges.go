@@ -115,7 +115,8 @@ func (w *World) dropOvertaken(ownWrite bool) (gaveWay bool) {
 			continue
 		}
 		w.run.unkept = slices.Delete(w.run.unkept, i, i+1)
-		if ownWrite || change.Was == "" { // the file has taken it up, or the entity that it was made on
+		isRevertible := change.IsValue() || change.Kind == authoring.SetParent
+		if ownWrite || change.Was == "" && !isRevertible { // the file has taken it up, or the entity that it was made on
 			continue
 		}
 		root, err := jsonc.Parse(change.Origin.File, w.files.Good(change.Origin.File))
@@ -127,7 +128,7 @@ func (w *World) dropOvertaken(ownWrite bool) (gaveWay bool) {
 			w.inform(change.Origin.File, change.What+" gives way to the file's edit")
 			gaveWay = true
 		}
-		if differs && (change.IsValue() || change.Kind == authoring.SetParent) {
+		if differs && isRevertible {
 			w.Report(w.revertChange(change))
 		}
 	}

@@ -38,6 +38,22 @@ func (s Spawn) given() (parts []string) {
 	return parts
 }
 
+// givenValues takes the spawn's fields as the root's scripts have stored them. It gives nil if there are none.
+func (c *prefabCopy) givenValues() *storage.ScriptFields {
+	if len(c.Fields) == 0 {
+		return nil
+	}
+	values := &storage.ScriptFields{}
+	for _, script := range c.scripts {
+		for _, stored := range script.Fields {
+			if _, given := c.Fields[stored.Name]; given && stored.File == "" {
+				values.Fields = append(values.Fields, stored)
+			}
+		}
+	}
+	return values
+}
+
 // recordSources adds to a capture of some entities what they and their scripts were made from.
 func (w *World) recordSources(game *scenefile.Scene, entities []*Entity) {
 	present, settled := w.presentCode(), map[*scenefile.Scene]*scenefile.Scene{}

@@ -136,7 +136,7 @@ func (w *World) fill(scene *scenefile.Scene, entities []*Entity, built []int, ma
 		} else if made != nil {
 			scripts = made.scripts
 			e.place(made.Spawn)
-			e.from.Given = made.given()
+			e.from.Given, e.from.GivenValues = made.given(), made.givenValues()
 		}
 		for _, source := range spec.Components {
 			e.addComponent(e.loadComponent(source))

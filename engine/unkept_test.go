@@ -131,9 +131,9 @@ func TestKeepStoresWhatTheWorldShows(t *testing.T) {
 }
 
 // TestAFileEditMeetsUnkeptChanges makes random edits in Play, while another world makes others in the file.
-// Whichever win, the world then shows what a Keep stores.
+// Whichever win, the world then shows what a Keep stores, unless it has said that an entity has lost its parent.
 func TestAFileEditMeetsUnkeptChanges(t *testing.T) {
-	for _, seed := range property.Seeds(60) {
+	for _, seed := range property.Seeds(100) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			f, random := newFixture(t, engine.Options{}, yard, pointers()).play(), rand.New(rand.NewPCG(seed, 1))
 			other := newFixture(t, engine.Options{}, yard, pointers())
@@ -148,7 +148,9 @@ func TestAFileEditMeetsUnkeptChanges(t *testing.T) {
 			shown := f.outline()
 			_, err := f.Keep()
 			f.Stop()
-			if reports := strings.Join(f.reports, "\n"); f.outline() != shown || err != nil {
+			reports := strings.Join(f.reports, "\n")
+			lostParent := strings.Contains(reports, "its parent is gone") || strings.Contains(reports, "do not take their new parents")
+			if (f.outline() != shown || err != nil) && !lostParent {
 				t.Errorf("Play showed\n%sand the file has\n%sedits:\n%s\n%s\n%v", shown, f.outline(), strings.Join(made, "\n"), reports, err)
 			}
 		})

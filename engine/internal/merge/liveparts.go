@@ -113,7 +113,8 @@ func (l liveMerger) scripts(e *entity) (parts []Part) {
 			if e.played != nil {
 				l.notes.add(added, name+" on "+e.key)
 			}
-			parts = append(parts, l.valuesOf(e, schema, nil, after[now]).whole(part))
+			v := l.valuesOf(e, schema, nil, after[now])
+			parts = append(parts, v.withGiven(v.whole(part)))
 			continue
 		}
 		v := l.valuesOf(e, schema, before[was], after[now])
@@ -149,6 +150,25 @@ func (v values) whole(part Part) Part {
 	part.Whole, part.Authored = true, part.Authored.Without() // a copy
 	for i, stored := range part.Authored.Fields {
 		part.Authored.Fields[i] = v.inWorld(v.fieldCalled(stored.Name), stored)
+	}
+	return part
+}
+
+// withGiven gives a script that is added the fields that its entity was spawned with, as a fresh copy would have them.
+func (v values) withGiven(part Part) Part {
+	if v.entity.played == nil || v.schema == nil {
+		return part
+	}
+	from := v.entity.played.From
+	for _, field := range v.schema.Fields {
+		if !slices.Contains(from.Given, scenefile.GivenField+field.Name) {
+			continue
+		}
+		if stored, known := cmp.Or(from.GivenValues, &storage.ScriptFields{}).Field(field.Name); known {
+			part.Authored = part.Authored.Without(field.Formerly...).With(stored)
+		} else {
+			v.notes.add(spawnForgotten, part.Name+"."+field.Name+" on "+v.entity.key)
+		}
 	}
 	return part
 }

@@ -213,7 +213,7 @@ func (e *entity) merged() *scenefile.Entity {
 	spec.Position, spec.Rotation, spec.Scale = local.position, local.rotation, local.scale
 	if e.copy != nil {
 		spec.Origin = e.after.Origin
-		spec.From = scenefile.Link{Source: e.copy.after, Key: e.after.Key, Given: spec.From.Given}
+		spec.From = scenefile.Link{Source: e.copy.after, Key: e.after.Key, Given: spec.From.Given, GivenValues: spec.From.GivenValues}
 	}
 	if e.before != nil {
 		spec.Name = follow(e.before.Name, e.played.Name, e.after.Name)

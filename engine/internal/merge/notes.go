@@ -29,6 +29,7 @@ const (
 	changed
 	keptByPlay
 	keptBySpawn
+	spawnForgotten
 	keptVarying
 	keptInDoubt
 	goneInPlay
@@ -42,25 +43,26 @@ var topics = [topicCount]struct {
 	severity diag.Severity
 	text     string
 }{
-	added:         {diag.Info, "the update adds these entities"},
-	deleted:       {diag.Info, "the update deletes these entities, which their files no longer have"},
-	removed:       {diag.Info, "the update removes these, which their files no longer have"},
-	rescued:       {diag.Warning, "the parents of these entities are deleted, so they move up the hierarchy and stay where they are"},
-	parentGone:    {diag.Warning, "these entities do not take their new parents, which play has destroyed"},
-	parentInside:  {diag.Warning, "these entities do not take their new parents, which play has put inside them"},
-	noCode:        {diag.Warning, "the update cannot tell whether the defaults of these scripts have changed, since no code defines them"},
-	rowStays:      {diag.Warning, "these lists keep a row that the edit has deleted or replaced, since play has changed it or holds it"},
-	maybeReplaced: {diag.Warning, "an object in each of these may be another than the one that was edited, so it stays as saved; an id that never changes would tell"},
-	maybeEdited:   {diag.Warning, unrecorded + "whether play or an edit made these differ; they stay as saved"},
-	maybeAdded:    {diag.Warning, unrecorded + "whether play destroyed these or an edit added them; they are left out"},
-	maybeDeleted:  {diag.Warning, unrecorded + "what an edit has made of these entities; they stay as saved"},
-	maybeRenamed:  {diag.Warning, "it is not clear which entry each of these has become, so they count as deleted, and the new entries as added; an id would tell"},
-	keptByPlay:    {diag.Info, "play has changed these, so they are kept"},
-	keptBySpawn:   {diag.Info, "these keep the values that they were spawned with"},
-	keptVarying:   {diag.Info, "these are kept, since their defaults vary and so play may have changed them"},
-	keptInDoubt:   {diag.Warning, "an object in each of these may be another than the one that was edited, so it is kept; an id that never changes would tell"},
-	goneInPlay:    {diag.Info, "the edit does not reach these, since play has destroyed them or their parents"},
-	stoodInFor:    {diag.Info, "the edit does not reach these, since entities from another scene stand in for them"},
+	added:          {diag.Info, "the update adds these entities"},
+	deleted:        {diag.Info, "the update deletes these entities, which their files no longer have"},
+	removed:        {diag.Info, "the update removes these, which their files no longer have"},
+	rescued:        {diag.Warning, "the parents of these entities are deleted, so they move up the hierarchy and stay where they are"},
+	parentGone:     {diag.Warning, "these entities do not take their new parents, which play has destroyed"},
+	parentInside:   {diag.Warning, "these entities do not take their new parents, which play has put inside them"},
+	noCode:         {diag.Warning, "the update cannot tell whether the defaults of these scripts have changed, since no code defines them"},
+	rowStays:       {diag.Warning, "these lists keep a row that the edit has deleted or replaced, since play has changed it or holds it"},
+	maybeReplaced:  {diag.Warning, "an object in each of these may be another than the one that was edited, so it stays as saved; an id that never changes would tell"},
+	maybeEdited:    {diag.Warning, unrecorded + "whether play or an edit made these differ; they stay as saved"},
+	maybeAdded:     {diag.Warning, unrecorded + "whether play destroyed these or an edit added them; they are left out"},
+	maybeDeleted:   {diag.Warning, unrecorded + "what an edit has made of these entities; they stay as saved"},
+	maybeRenamed:   {diag.Warning, "it is not clear which entry each of these has become, so they count as deleted, and the new entries as added; an id would tell"},
+	keptByPlay:     {diag.Info, "play has changed these, so they are kept"},
+	keptBySpawn:    {diag.Info, "these keep the values that they were spawned with"},
+	spawnForgotten: {diag.Warning, "these do not get the values that their entities were spawned with, which a saved game does not keep"},
+	keptVarying:    {diag.Info, "these are kept, since their defaults vary and so play may have changed them"},
+	keptInDoubt:    {diag.Warning, "an object in each of these may be another than the one that was edited, so it is kept; an id that never changes would tell"},
+	goneInPlay:     {diag.Info, "the edit does not reach these, since play has destroyed them or their parents"},
+	stoodInFor:     {diag.Info, "the edit does not reach these, since entities from another scene stand in for them"},
 }
 
 // notes gathers what a merge has to tell, so that a thousand like cases make one message.

@@ -22,6 +22,8 @@ type Link struct {
 	// Given lists what play chose as it spawned the entity, which may equal the prefab's
 	// by chance: GivenPosition, GivenRotation, and GivenField before the name of a field.
 	Given []string
+	// GivenValues has those fields, for a script that an edit adds. A saved game does not keep them.
+	GivenValues *storage.ScriptFields
 }
 
 // The entries of Link.Given.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -74,8 +75,11 @@ func onMember(op engine.EditOp) action {
 func (c *Console) hasTuned() bool { return c.World.TunedCount() > 0 }
 
 func (c *Console) keep(string) error {
+	onlyFields := len(c.World.UnkeptChanges("")) == 0
 	kept, err := c.World.Keep()
 	switch {
+	case kept > 0 && !onlyFields:
+		c.Note("kept " + plural.Count(kept, "change"))
 	case kept > 0:
 		c.Note(fmt.Sprintf("kept %d tuned value(s)", kept))
 	case err == nil:

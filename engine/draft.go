@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/filbert/filbert/engine/internal/authoring"
-	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/jsonc"
 )
@@ -29,13 +28,7 @@ func (w *World) draftRoot(file string) (*jsonc.Node, error) {
 }
 
 func (w *World) expandDraft(file string, root *jsonc.Node) (*scenefile.Scene, error) {
-	var read project.Reader = func(name string) ([]byte, error) {
-		if good := w.files.Good(name); good != nil {
-			return good, nil
-		}
-		return w.fetch(name)
-	}
-	scene, err := read.ExpandParsed(file, root, w.kindInPlay(file), w.disk.Limits)
+	scene, err := w.files.GoodOr(w.fetch).ExpandParsed(file, root, w.kindInPlay(file), w.disk.Limits)
 	if err != nil {
 		return nil, err
 	}

@@ -62,16 +62,12 @@ func (in *Instance) filed() *storage.ScriptFields {
 	if !w.run.playing {
 		return in.stored
 	}
-	scene := w.fileInUse(origin.File)
-	if scene == nil {
-		return nil
-	}
-	at := slices.IndexFunc(scene.Entities, func(spec *scenefile.Entity) bool { return spec.Origin == origin })
-	if at < 0 {
+	d := draftedAt(w.fileInUse(origin.File), origin)
+	if d.Entity == nil {
 		return nil
 	}
 	anyName := in.locate(authoring.Entity{}).AnyName
-	scripts := slices.DeleteFunc(slices.Clone(scene.Scripts.Scripts(scene.Entities[at].Key)), func(script *storage.ScriptFields) bool {
+	scripts := slices.DeleteFunc(slices.Clone(d.scene.Scripts.Scripts(d.Key)), func(script *storage.ScriptFields) bool {
 		return script.Type != in.stored.Type && (!anyName || !in.isStoredAs(script.Type))
 	})
 	if in.nth >= len(scripts) {

@@ -3,7 +3,6 @@ package engine
 import (
 	"github.com/filbert/filbert/engine/internal/input"
 	"github.com/filbert/filbert/engine/internal/merge"
-	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -55,13 +54,7 @@ func (w *World) Rescan(hints []string) {
 
 // isSound reports whether some content for a file can be expanded, given the good content of the others. It puts no file to use.
 func (w *World) isSound(name string, data []byte) bool {
-	var read project.Reader = func(name string) ([]byte, error) {
-		if good := w.files.Good(name); good != nil {
-			return good, nil
-		}
-		return w.disk.Read(name)
-	}
-	_, err := read.With(name, data).Expand(name, kindOfFile(name), w.disk.Limits)
+	_, err := w.files.GoodOr(w.disk.Read).With(name, data).Expand(name, kindOfFile(name), w.disk.Limits)
 	return err == nil
 }
 

@@ -52,6 +52,16 @@ func (c *Cache) Snapshot() map[string][]byte {
 // Good gives a file's last good content, or nil.
 func (c *Cache) Good(name string) []byte { return c.good[name] }
 
+// GoodOr gives a reader of the good contents, which turns to another for a file that has none.
+func (c *Cache) GoodOr(otherwise Reader) Reader {
+	return func(name string) ([]byte, error) {
+		if good := c.good[name]; good != nil {
+			return good, nil
+		}
+		return otherwise(name)
+	}
+}
+
 // Seen gives the content that a file had when it was last met, and whether it is in use at all.
 func (c *Cache) Seen(name string) (data []byte, inUse bool) {
 	data, inUse = c.seen[name]
@@ -70,14 +80,11 @@ func (c *Cache) Forget(name string) {
 // has to fetch is in use from then on, but is good only if the whole expansion works.
 func (c *Cache) Expand(name string, kind scenefile.Kind) (*scenefile.Scene, error) {
 	fetched := map[string][]byte{}
-	var read Reader = func(name string) ([]byte, error) {
-		if good := c.good[name]; good != nil {
-			return good, nil
-		}
+	read := c.GoodOr(func(name string) ([]byte, error) {
 		data, err := c.fetch(name)
 		fetched[name], c.seen[name] = data, data
 		return data, err
-	}
+	})
 	scene, err := read.Expand(name, kind, c.limits)
 	if err != nil {
 		return nil, err
@@ -108,12 +115,7 @@ func (c *Cache) Expanded(name string, kind scenefile.Kind) (*scenefile.Scene, er
 	if scene := c.expanded[name]; scene != nil {
 		return scene, nil
 	}
-	var read Reader = func(name string) ([]byte, error) {
-		if good := c.good[name]; good != nil {
-			return good, nil
-		}
-		return nil, missingFile{name: name}
-	}
+	read := c.GoodOr(func(name string) ([]byte, error) { return nil, missingFile{name: name} })
 	scene, err := read.Expand(name, kind, c.limits)
 	c.expanded[name] = scene
 	return scene, err

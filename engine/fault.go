@@ -93,7 +93,7 @@ func (s *BehaviorStore) excuse(in *Instance, hook Hook, err error) bool {
 	if so.count <= policy.Limit {
 		return true
 	}
-	s.log(in, fmt.Errorf("it is paused, after more than %s in a minute", plural.Count(policy.Limit, "fault")))
+	s.asks.blameFault(s.log(in, fmt.Errorf("it is paused, after more than %s in a minute", plural.Count(policy.Limit, "fault"))))
 	return false
 }
 

@@ -1,6 +1,10 @@
 package gojaprivate
 
-import "github.com/dop251/goja"
+import (
+	"reflect"
+
+	"github.com/dop251/goja"
+)
 
 // Reaction is how goja goes on with an async call when the promise that it awaits settles.
 type Reaction = func(goja.FunctionCall) goja.Value
@@ -40,4 +44,11 @@ func ResumedOutcome(vm *goja.Runtime) Outcome {
 		return field(runner, "promiseCap", name).Addr().Interface().(**goja.Object)
 	}
 	return Outcome{place("resolveObj"), place("rejectObj")}
+}
+
+// TakePromise makes the object of a promise that no script has seen yet stand for another promise, in place of that one's own object.
+func TakePromise(unseen, other *goja.Promise) {
+	object := field(unseen, "baseObject", "val").Interface().(*goja.Object)
+	field(object, "self").Set(reflect.ValueOf(other))
+	field(other, "baseObject", "val").Set(reflect.ValueOf(object))
 }

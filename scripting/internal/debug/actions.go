@@ -13,12 +13,12 @@ import (
 
 // Evaluate runs TypeScript in a frame, and may change the game.
 func (s *Stop) Evaluate(frame int, code string) (Variable, error) {
-	return s.Do(Action{Frame: frame, Code: code})
+	return s.do(Action{Frame: frame, Code: code})
 }
 
 // Look is Evaluate for a hover or a watch, and changes nothing.
 func (s *Stop) Look(frame int, code string) (Variable, error) {
-	return s.Do(Action{Frame: frame, Code: code, Look: true})
+	return s.do(Action{Frame: frame, Code: code, Look: true})
 }
 
 // Set gives the value of some TypeScript to one of the variables of a Ref.
@@ -27,7 +27,7 @@ func (s *Stop) Set(ref Ref, name, code string) (Variable, error) {
 	if err != nil {
 		return Variable{}, err
 	}
-	return s.Do(Action{Frame: in.frame, Code: code, Target: append(slices.Clone(in.path), name)})
+	return s.do(Action{Frame: in.frame, Code: code, Target: append(slices.Clone(in.path), name)})
 }
 
 // A Target that begins with one of these, and not with a scope, begins with the value of the TypeScript after it.
@@ -37,8 +37,8 @@ const (
 	resultMark = "=!"
 )
 
-// Do is the one way in which a debugger's code runs in the game. It has the time budget of a hook, and its failure is only the error.
-func (s *Stop) Do(action Action) (shown Variable, err error) {
+// do is the one way in which a debugger's code runs in the game. It has the time budget of a hook, and its failure is only the error.
+func (s *Stop) do(action Action) (shown Variable, err error) {
 	a, err := s.frame(action.Frame)
 	if err != nil {
 		return shown, err
@@ -47,7 +47,7 @@ func (s *Stop) Do(action Action) (shown Variable, err error) {
 	if err != nil {
 		return shown, err
 	}
-	var target live.Variable
+	var target member
 	if action.Target != nil {
 		if target, err = s.find(a, action); err != nil {
 			return shown, err
@@ -65,9 +65,6 @@ func (s *Stop) Do(action Action) (shown Variable, err error) {
 	if action.Look || tries {
 		err = s.unnoticed(run)
 	}
-	if tries && errors.Is(err, live.ErrNotUndone) {
-		s.debugger.loader.History.LeaveOutDebugChange(s.place())
-	}
 	if !action.Look && (!tries || errors.Is(err, live.ErrChanges)) {
 		err = s.noteChange(action)
 		if err == nil {
@@ -82,30 +79,37 @@ func (s *Stop) Do(action Action) (shown Variable, err error) {
 	} else if !action.Look && !expression.OnlyReads {
 		path = []string{resultMark}
 	}
-	err = s.unnoticed(func() { shown = s.show(member{Variable: fixed(shown.Name, value)}, action.Frame, path) })
+	result := member{Variable: fixed(shown.Name, value)}
+	if target.Set != nil {
+		result.expression = target.expression
+	} else if path[0] != resultMark {
+		result.expression = operand(action.Code)
+	}
+	err = s.unnoticed(func() { shown = s.show(result, action.Frame, path) })
 	shown.ReadOnly = false
 	return shown, err
 }
 
 // find gives the variable that an action sets.
-func (s *Stop) find(a *live.Activation, action Action) (live.Variable, error) {
+func (s *Stop) find(a *live.Activation, action Action) (member, error) {
 	if action.Look || len(action.Target) < 2 {
-		return live.Variable{}, errors.New("there is no variable to set")
+		return member{}, errors.New("there is no variable to set")
 	}
 	var in container
 	var expression *live.Expression
 	switch first := action.Target[0]; {
 	case first == resultMark:
-		return live.Variable{}, errors.New("a member of this result cannot be set here; assign to it in an expression")
+		return member{}, errors.New("a member of this result cannot be set here; assign to it in an expression")
 	case strings.HasPrefix(first, valueMark):
 		var err error
 		if expression, err = live.Compile(first[len(valueMark):]); err != nil {
-			return live.Variable{}, err
+			return member{}, err
 		}
+		in.expression = operand(first[len(valueMark):])
 	default:
 		for _, each := range s.groups(a) {
 			if each.name == first {
-				in.variables = each.variables
+				in.members = each.members
 			}
 		}
 	}
@@ -125,13 +129,13 @@ func (s *Stop) find(a *live.Activation, action Action) (live.Variable, error) {
 	})
 	switch name := action.Target[len(action.Target)-1]; {
 	case err != nil:
-		return live.Variable{}, err
+		return member{}, err
 	case found == nil:
-		return live.Variable{}, fmt.Errorf("there is no variable %s there", name)
+		return member{}, fmt.Errorf("there is no variable %s there", name)
 	case found.Constant || found.Set == nil:
-		return live.Variable{}, fmt.Errorf("%s is a constant, and cannot be assigned to", name)
+		return member{}, fmt.Errorf("%s is a constant, and cannot be assigned to", name)
 	case !found.lazy && found.Get() == nil:
-		return live.Variable{}, fmt.Errorf("%s cannot be set before its declaration has run", name)
+		return member{}, fmt.Errorf("%s cannot be set before its declaration has run", name)
 	}
-	return found.Variable, nil
+	return *found, nil
 }

@@ -2,10 +2,13 @@ package debug_test
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/internal/testmode"
 	"github.com/filbert/filbert/scripting/internal/debug"
 )
 
@@ -94,6 +97,90 @@ export class Hero extends Script {
 	same(t, s.stops, nil)
 }
 
+const jobs = `
+async function job(s: Script, gates: Promise<void>[], name: string, extra: number) {
+  for (const gate of gates) {
+    await gate;
+    console.log(name, "edit 0"); // turn
+  }
+  for (let i = 0; i < extra; i++) await null;
+  if (name === "threw") throw name;
+  return name;
+}
+export class Hero extends Script {
+  onStart() {
+    const gates = [1, 2, 3, 4].map((n) => this.wait((2 * n - 0.5) / 60).then(() => {}));
+    for (const extra of [0, 1]) {
+      for (const name of ["gave", "threw"]) job(this, gates, name, extra).then(console.log, console.log);
+    }
+    for (const gate of gates) gate.then(() => console.log(1)).then(() => console.log(2)).then(() => console.log(3)).then(() => console.log(4));
+  }
+}`
+
+// Each word of a plan comes before one wait ends: a attaches, d detaches and e saves an edit.
+func TestNoMixOfDebuggersAndEditsReordersPromiseJobs(t *testing.T) {
+	plans := []string{"a d a -", "a da da da", "a e - -", "a - - e", "e a - -", "e - - a", "a e e e", "e a e -", "e a de a", "a de a e", "a de a -", "e e a e", "ae - e -"}
+	if testmode.Brief() {
+		plans = plans[8:10]
+	}
+	play := func(t *testing.T, plan string) *session {
+		s := open(t, jobs, setup{})
+		s.check(s.world.Play())
+		s.step(1)
+		for i, word := range strings.Split(plan, " ") {
+			for _, letter := range word {
+				switch letter {
+				case 'a':
+					s.attach()
+					s.breakAt("turn")
+				case 'd':
+					s.check(s.Detach())
+				case 'e':
+					s.write(strings.Replace(jobs, "edit 0", fmt.Sprint("edit ", i+1), 1))
+					s.check(s.world.Reload())
+				}
+			}
+			s.step(2)
+		}
+		s.step(2)
+		return s
+	}
+	for _, plan := range plans {
+		t.Run(plan, func(t *testing.T) {
+			plain, s := play(t, strings.NewReplacer("a", "", "d", "").Replace(plan)), play(t, plan)
+			same(t, len(plain.log), 36)
+			same(t, s.log, plain.log)
+			same(t, s.reports, nil)
+			same(t, slices.Compact(s.stops), []string{"turn"})
+		})
+	}
+}
+
+func TestABreakpointSaysIfTheDebuggerCameTooLateForIt(t *testing.T) {
+	s := open(t, `
+const mixin = () => class {
+  n: number;
+  constructor() {
+    this.n = 1; // made
+  }
+};
+const Made = mixin();
+export class Hero extends Script { onUpdate() { new Made(); } }`, setup{})
+	s.check(s.world.Play())
+	s.attach()
+	set := s.SetBreakpoints(heroFile, []debug.Request{{Line: s.line("made")}})[0]
+	same(t, set.Verified, false)
+	has(t, set.Message, "before the debugger attached")
+	s.step(1)
+	same(t, s.stops, nil)
+
+	s.world.Stop()
+	s.check(s.world.Play())
+	s.step(1)
+	same(t, []bool{len(s.moved) == 1, s.moved[0].Verified}, []bool{true, true})
+	sameWords(t, s.stops, "made")
+}
+
 func TestPositionsAreTheSameHoweverLateTheDebuggerAttached(t *testing.T) {
 	var positions [2][]debug.Position
 	for i, s := range []*session{launch(t, lively, setup{heroes: 2}), open(t, lively, setup{heroes: 2})} {
@@ -125,4 +212,25 @@ func TestOneDebuggerAtATimeAndNotFromAStop(t *testing.T) {
 	s.check(s.Detach())
 	s.step(1)
 	sameWords(t, s.stops, "count")
+}
+
+func TestAnAsyncClosureFromBeforeADebuggerEndsInTheSameJob(t *testing.T) {
+	const source = `
+const make = () => async (name: string, waits: boolean) => { if (waits) await null; if (name === "threw") throw name; return name === "gave" ? name : Promise.resolve(name); };
+const calls = Array.from({ length: 6 }, make);
+export class Hero extends Script {
+  onUpdate() {
+    calls.forEach((call, i) => call(["gave", "threw", "promised"][i % 3], i % 2 === 1).then(console.log, console.log));
+    Promise.resolve().then(() => console.log(1)).then(() => console.log(2)).then(() => console.log(3)).then(() => console.log(4));
+  }
+}`
+	plain := open(t, source, setup{})
+	plain.check(plain.world.Play())
+	plain.step(2)
+	bothWays(t, source, setup{}, func(t *testing.T, s *session) {
+		s.step(2)
+		same(t, s.log, plain.log)
+		same(t, s.stops, nil)
+		same(t, s.reports, nil)
+	})
 }

@@ -28,6 +28,8 @@ type breakpoints struct {
 	files  map[string]*markedFile
 	units  map[string]*unit.Unit // the newest that have loaded
 	lastID int
+	// late is true if this run began before the debugger attached.
+	late bool
 }
 
 type markedFile struct {
@@ -155,6 +157,10 @@ func (b *breakpoints) describe(path string, file *markedFile, point *breakpoint)
 		shown.Message = why
 		return shown
 	}
+	if b.late && !live.AlwaysTraced(site.Function) {
+		shown.Message = "this function cannot be stopped in if it was made before the debugger attached; start the run again to stop here"
+		return shown
+	}
 	shown.Verified, shown.Line, shown.Column = true, compareLines(u.Source, file.text).follow(site.Place.Line), site.Place.Column
 	if shown.Line != point.Line {
 		shown.Message = fmt.Sprintf("line %d begins no statement, so the breakpoint is on line %d", point.Line, shown.Line)
@@ -192,6 +198,21 @@ func (b *breakpoints) follow(code *unit.Code) (moved []Breakpoint) {
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	maps.Copy(b.units, code.Units)
+	return b.describeAll()
+}
+
+// setLate gives the breakpoints that are now to be shown differently.
+func (b *breakpoints) setLate(late bool) (moved []Breakpoint) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	if b.late == late {
+		return nil
+	}
+	b.late = late
+	return b.describeAll()
+}
+
+func (b *breakpoints) describeAll() (moved []Breakpoint) {
 	for _, path := range slices.Sorted(maps.Keys(b.files)) {
 		file, text := b.files[path], b.savedText(path)
 		lines := compareLines(file.text, text)

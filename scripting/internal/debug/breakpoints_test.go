@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/debug"
 	"github.com/filbert/filbert/scripting/internal/memgame"
 	"github.com/filbert/filbert/scripting/internal/scripttest"
@@ -146,4 +147,23 @@ func TestTheDebuggerLastsThroughEveryKindOfRestart(t *testing.T) {
 			t.Errorf("%s: %q", name, s.stops)
 		}
 	}
+}
+
+func TestAModsFileHasBreakpointsOfItsOwn(t *testing.T) {
+	mod := filepath.Join(t.TempDir(), "ice")
+	scripttest.Write(t, mod, heroFile, strings.Replace(counting, "n = 0", "n = 100", 1))
+	scene := `{ "entities": [{ "id": "E0", "scripts": [{ "type": "Hero" }, { "type": "ice/Hero" }] }] }`
+	bothWays(t, counting, setup{mods: []string{mod}, others: map[string]string{scripting.DefaultScene: scene}}, func(t *testing.T, s *session) {
+		// The session names a stop's line from its own folder.
+		s.dir = t.TempDir()
+		scripttest.Write(t, s.dir, "ice/"+heroFile, counting)
+		s.write(counting)
+		same(t, s.SetBreakpoints("ice/"+heroFile, []debug.Request{{Line: s.line("push")}})[0].Verified, true)
+		s.onStop = func(stop *debug.Stop) debug.Resume {
+			same(t, []string{stop.Frames()[0].File, stop.Frames()[0].Source, outcome(stop.Look(0, "this.n"))}, []string{"ice/" + heroFile, "", "101"})
+			return debug.Continue
+		}
+		s.step(1)
+		sameWords(t, s.stops, "push")
+	})
 }

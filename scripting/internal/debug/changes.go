@@ -24,9 +24,6 @@ func (s *Stop) noteChange(action Action) error {
 		s.repeated = true
 		return nil
 	}
-	if d.options.Changing != nil {
-		d.options.Changing(s.Position, action)
-	}
 	if h == nil {
 		return nil
 	}
@@ -64,7 +61,7 @@ func (d *Debugger) repeatChanges(stop *Stop) {
 		d.standStill(stop.runtime, func() {
 			if stop.moment().place == change.Place {
 				h.TakeChange()
-				_, err = stop.Do(Action{Frame: change.Frame, Code: change.Code, Target: change.Target})
+				_, err = stop.do(Action{Frame: change.Frame, Code: change.Code, Target: change.Target})
 			}
 		})
 		stop.repeating = false

@@ -29,8 +29,8 @@ type Debugger struct {
 	call     currentCall
 	step     *step // nil unless one is under way
 	trip     *trip // nil unless it is going back, or is in the past
-	// stoppedFor is the last error that there was a stop for, until it is reported or the step ends.
-	stoppedFor goja.Value
+	// stoppedFor holds each error that there has been a stop for, until it is reported or the step ends.
+	stoppedFor []goja.Value
 	// busy is true while the game stands still. Code that runs then is the debugger's own.
 	busy, detached bool
 }
@@ -64,8 +64,12 @@ func Attach(world *engine.World, options Options) (*Debugger, error) {
 		d.position, d.clock = standIn.position, standIn.clock
 	}
 	if err := l.SetDebugger(tracer{d}); err != nil {
+		if l.Debugger() == (tracer{d}) { // it is half attached, and would keep all others out
+			err = errors.Join(err, d.Detach())
+		}
 		return nil, err
 	}
+	d.breakpoints.setLate(world.Playing())
 	for _, code := range l.Code() {
 		d.breakpoints.follow(code)
 	}
@@ -102,17 +106,11 @@ func (d *Debugger) Detach() error {
 // Pause stops at the next statement, whenever that runs.
 func (d *Debugger) Pause() { d.pausing.Store(true) }
 
-// CancelPause takes back a Pause that has yet to stop, and reports whether there was one.
-func (d *Debugger) CancelPause() bool { return d.pausing.Swap(false) }
+// CancelPause takes back a Pause that has yet to stop.
+func (d *Debugger) CancelPause() { d.pausing.Store(false) }
 
 // StopOnErrors says whether to stop where an uncaught error is thrown, as it does at first. It is safe from any goroutine.
 func (d *Debugger) StopOnErrors(on bool) { d.ignoresErrors.Store(!on) }
-
-// Position gives that of the last statement to have begun.
-func (d *Debugger) Position() Position {
-	d.followClock()
-	return d.position
-}
 
 func (d *Debugger) say(place diag.Place, text string) {
 	if d.options.Output != nil {
@@ -175,12 +173,15 @@ func (t tracer) Began() {
 	}
 	t.step, t.stoppedFor, t.call = nil, nil, currentCall{}
 	t.breakpoints.resetHits()
+	t.showMoved(t.breakpoints.setLate(false))
 }
 
-func (t tracer) Loaded(code *unit.Code) {
-	for _, moved := range t.breakpoints.follow(code) {
-		if t.options.Moved != nil {
-			t.options.Moved(moved)
+func (t tracer) Loaded(code *unit.Code) { t.showMoved(t.breakpoints.follow(code)) }
+
+func (d *Debugger) showMoved(all []Breakpoint) {
+	for _, moved := range all {
+		if d.options.Moved != nil {
+			d.options.Moved(moved)
 		}
 	}
 }

@@ -25,13 +25,19 @@ func (s *Stop) length(object *goja.Object) int {
 	return int(objects.Size(object))
 }
 
-func (s *Stop) elements(object *goja.Object, start, count int) (members []member) {
+func (s *Stop) elements(in container, start, count int) (members []member) {
+	object, isObject := in.value.(*goja.Object)
+	if !isObject {
+		return nil
+	}
 	objects := s.runtime.Bindings.Objects
 	kind := objects.Kind(object)
 	if kind != seam.MapObject && kind != seam.SetObject {
 		for i, end := start, min(start+count, s.length(object)); i < end; i++ {
 			if property, found := objects.Property(object, strconv.Itoa(i)); found {
-				members = append(members, s.property(object, object, property))
+				element := s.property(object, object, property)
+				element.expression = in.wrapped("%s[%d]", i)
+				members = append(members, element)
 			}
 		}
 		return members
@@ -39,25 +45,29 @@ func (s *Stop) elements(object *goja.Object, start, count int) (members []member
 	index := 0
 	objects.Each(object, func(key, value goja.Value) {
 		if index >= start && index < start+count {
-			members = append(members, s.entry(object, kind, index, key, value))
+			members = append(members, s.entry(in, kind, index, key, value))
 		}
 		index++
 	})
 	return members
 }
 
-func (s *Stop) entry(collection *goja.Object, kind seam.Kind, index int, key, value goja.Value) member {
-	entry := fixed(strconv.Itoa(index), value)
+func (s *Stop) entry(in container, kind seam.Kind, index int, key, value goja.Value) member {
+	entry := member{Variable: fixed(strconv.Itoa(index), value), expression: in.wrapped("[...%s.values()][%d]", index)}
 	if kind == seam.SetObject {
-		return member{Variable: entry}
+		return entry
 	}
-	entry.Constant, entry.Set = false, func(value goja.Value) { s.runtime.SetEntry(collection, key, value) }
+	if text := literal(key); text != "" {
+		entry.expression = in.wrapped("%s.get(%s)", text)
+	}
+	entry.Constant, entry.Set = false, func(value goja.Value) { s.runtime.SetEntry(in.value.(*goja.Object), key, value) }
 	if _, byObject := key.(*goja.Object); !byObject {
 		entry.Name = s.summary(key)
-		return member{Variable: entry}
+		return entry
 	}
 	entry.Name = "value"
-	return member{Variable: fixed(strconv.Itoa(index), value), parts: []live.Variable{fixed("key", key), entry}}
+	parts := []member{{Variable: fixed("key", key), expression: in.wrapped("[...%s.keys()][%d]", index)}, entry}
+	return member{Variable: fixed(strconv.Itoa(index), value), parts: parts}
 }
 
 // named finds a member or an element, or gives nil.
@@ -69,7 +79,7 @@ func (s *Stop) named(in container, name string) *member {
 			start, _ = strconv.Atoi(name) // any other name finds no element
 			count = 1
 		}
-		members = append(s.elements(object, max(start, 0), count), members...)
+		members = append(s.elements(in, max(start, 0), count), members...)
 	}
 	if index := slices.IndexFunc(members, func(m member) bool { return m.Name == name }); index >= 0 {
 		return &members[index]
@@ -79,12 +89,9 @@ func (s *Stop) named(in container, name string) *member {
 
 // members gives all that is in a container but its elements.
 func (s *Stop) members(in container) (members []member) {
-	for _, variable := range in.variables {
-		members = append(members, member{Variable: variable})
-	}
 	object, isObject := in.value.(*goja.Object)
 	if !isObject {
-		return members
+		return in.members
 	}
 	switch exported := object.ExportType(); {
 	case isProxy(object):
@@ -97,10 +104,14 @@ func (s *Stop) members(in container) (members []member) {
 			members = append(members, member{Variable: fixed("(result)", promise.Result())})
 		}
 	}
-	members = append(members, s.ownMembers(object)...)
-	members = append(members, s.getters(object, members)...)
+	members = append(members, s.ownMembers(in, object)...)
+	members = append(members, s.getters(in, object, members)...)
 	for _, part := range s.runtime.PartsOfEntity(object) {
-		members = append(members, member{Variable: part})
+		script := member{Variable: part}
+		if name, isFirst := strings.CutSuffix(part.Name, ")"); isFirst { // getScript finds no other of its type
+			script.expression = in.wrapped("%s.getScript(%s)", quoted(name[1:]))
+		}
+		members = append(members, script)
 	}
 	return members
 }
@@ -110,11 +121,11 @@ const mostNamesRead = 1000
 
 var functionParts = []string{"length", "name", "prototype", "arguments", "caller"}
 
-func (s *Stop) ownMembers(object *goja.Object) (members []member) {
+func (s *Stop) ownMembers(in container, object *goja.Object) (members []member) {
 	objects := s.runtime.Bindings.Objects
 	kind, length := objects.Kind(object), s.length(object)
 	if length > mostNamesRead && kind == seam.ArrayObject {
-		return []member{{Variable: fixed("length", object.Get("length"))}}
+		return []member{{Variable: fixed("length", object.Get("length")), expression: in.dotted("length")}}
 	} else if length > mostNamesRead {
 		return nil
 	}
@@ -132,6 +143,14 @@ func (s *Stop) ownMembers(object *goja.Object) (members []member) {
 		for found.Name = name; taken[found.Name]; { // a class and its base may each have a #private of one name
 			found.Name += "'"
 		}
+		if name == property.Name {
+			found.expression = in.dotted(name)
+		} else { // a #private, of which an expression means the last
+			if earlier := slices.IndexFunc(members, func(m member) bool { return m.expression == in.wrapped("%s.%s", name) }); earlier >= 0 {
+				members[earlier].expression = ""
+			}
+			found.expression = in.wrapped("%s.%s", name)
+		}
 		members, taken[found.Name] = append(members, found), true
 	}
 	for _, symbol := range object.Symbols() {
@@ -142,7 +161,7 @@ func (s *Stop) ownMembers(object *goja.Object) (members []member) {
 }
 
 // getters gives those that an object inherits, which is all that an entity has.
-func (s *Stop) getters(object *goja.Object, own []member) (members []member) {
+func (s *Stop) getters(in container, object *goja.Object, own []member) (members []member) {
 	objects := s.runtime.Bindings.Objects
 	taken := map[string]bool{"__proto__": true, "arguments": true, "caller": true}
 	for _, each := range own {
@@ -151,7 +170,9 @@ func (s *Stop) getters(object *goja.Object, own []member) (members []member) {
 	for holder := object.Prototype(); holder != nil && holder != objects.ObjectPrototype && !isProxy(holder); holder = holder.Prototype() {
 		for _, property := range objects.Properties(holder) {
 			if property.Value == nil && !taken[property.Name] && !strings.HasPrefix(property.Name, "#") {
-				members = append(members, s.property(object, holder, property))
+				getter := s.property(object, holder, property)
+				getter.expression = in.dotted(property.Name)
+				members = append(members, getter)
 			}
 			taken[property.Name] = true
 		}

@@ -30,7 +30,6 @@ type session struct {
 	// stops has the name of each line that was stopped at, or else its text.
 	stops, log, output, reports []string
 	moved                       []debug.Breakpoint
-	changes                     []debug.Action
 }
 
 type setup struct {
@@ -38,6 +37,7 @@ type setup struct {
 	budget time.Duration
 	others map[string]string
 	calls  *glue.Registry
+	mods   []string
 	// world, if set, adjusts the world's options.
 	world func(*scripting.WorldOptions)
 }
@@ -54,7 +54,7 @@ func open(t *testing.T, source string, with setup) *session {
 	if with.budget == 0 {
 		with.budget = time.Minute
 	}
-	scripts, err := scripting.New(scripting.Options{Dir: s.dir, Calls: with.calls, Limits: scripting.Limits{Budget: with.budget}})
+	scripts, err := scripting.New(scripting.Options{Dir: s.dir, Calls: with.calls, Mods: with.mods, Limits: scripting.Limits{Budget: with.budget}})
 	s.check(err)
 	options := scripting.WorldOptions{
 		Seed: 1, History: true,
@@ -110,9 +110,8 @@ func (s *session) attach() {
 			}
 			return s.onStop(stop)
 		},
-		Output:   func(output debug.Output) { s.output = append(s.output, output.Text) },
-		Moved:    func(moved debug.Breakpoint) { s.moved = append(s.moved, moved) },
-		Changing: func(_ debug.Position, action debug.Action) { s.changes = append(s.changes, action) },
+		Output: func(output debug.Output) { s.output = append(s.output, output.Text) },
+		Moved:  func(moved debug.Breakpoint) { s.moved = append(s.moved, moved) },
 	})
 	s.check(err)
 }

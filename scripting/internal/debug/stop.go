@@ -87,14 +87,14 @@ func (s *Stop) frame(index int) (*live.Activation, error) {
 func (s *Stop) Scopes(frame int) (scopes []Scope, err error) {
 	a, err := s.frame(frame)
 	for _, group := range s.groups(a) {
-		scopes = append(scopes, Scope{group.name, s.refer(container{frame: frame, path: []string{group.name}, variables: group.variables})})
+		scopes = append(scopes, Scope{group.name, s.refer(container{frame: frame, path: []string{group.name}, members: group.members})})
 	}
 	return scopes, err
 }
 
 type group struct {
-	name      string
-	variables []live.Variable
+	name    string
+	members []member
 }
 
 func (s *Stop) groups(a *live.Activation) []group {
@@ -102,32 +102,45 @@ func (s *Stop) groups(a *live.Activation) []group {
 		return nil
 	}
 	local, closure, module := group{name: "Local"}, group{name: "Closure"}, group{name: "Module"}
+	// A name means the innermost variable that has it, so any other has no expression.
+	taken := map[string]bool{}
+	add := func(g *group, variable live.Variable) {
+		added := member{Variable: variable}
+		if !taken[variable.Name] && identifier.MatchString(variable.Name) {
+			added.expression = variable.Name
+		}
+		taken[variable.Name] = true
+		g.add(added)
+	}
 	if s.thrown != nil && a == &s.stack[0] {
-		local.add(fixed("(error)", s.thrown))
+		local.add(member{Variable: fixed("(error)", s.thrown), expression: "$error"})
 	}
 	if a.This != nil && !goja.IsUndefined(a.This) {
-		local.add(fixed("this", a.This))
+		add(&local, fixed("this", a.This))
 	}
 	for _, variable := range a.Locals {
 		if variable.Outer {
-			closure.add(variable)
+			add(&closure, variable)
 		} else {
-			local.add(variable)
+			add(&local, variable)
 		}
 	}
-	module.variables, _ = a.ModuleVariables()
-	if len(closure.variables) == 0 {
+	declared, _ := a.ModuleVariables()
+	for _, variable := range declared {
+		add(&module, variable)
+	}
+	if len(closure.members) == 0 {
 		return []group{local, module}
 	}
 	return []group{local, closure, module}
 }
 
 // add gives a variable that an inner one shadows a name of its own.
-func (g *group) add(variable live.Variable) {
-	for slices.ContainsFunc(g.variables, func(other live.Variable) bool { return other.Name == variable.Name }) {
+func (g *group) add(variable member) {
+	for slices.ContainsFunc(g.members, func(other member) bool { return other.Name == variable.Name }) {
 		variable.Name += " (outer)"
 	}
-	g.variables = append(g.variables, variable)
+	g.members = append(g.members, variable)
 }
 
 func fixed(name string, value goja.Value) live.Variable {
@@ -137,5 +150,8 @@ func fixed(name string, value goja.Value) live.Variable {
 // unnoticed runs code that may only look at the game, and keeps it out of the recording.
 func (s *Stop) unnoticed(do func()) (err error) {
 	s.debugger.loader.History.Aside(func() { err = s.runtime.Look(do) })
+	if errors.Is(err, live.ErrNotUndone) {
+		s.debugger.loader.History.LeaveOutDebugChange(s.place())
+	}
 	return err
 }

@@ -10,8 +10,6 @@ type Options struct {
 	Output func(Output)
 	// Moved is told of a breakpoint whose line or Verified has changed since it was set, as by an edit.
 	Moved func(Breakpoint)
-	// Changing is told of each Action that may change the game, just before it runs.
-	Changing func(Position, Action)
 }
 
 // Resume says how to go on from a stop.
@@ -104,6 +102,8 @@ type Scope struct {
 // Variable is a value, as it is shown.
 type Variable struct {
 	Name, Value, Type string
+	// Expression is TypeScript that gives it in its frame, or "" if there is none.
+	Expression string
 	// Ref lists what is in it. Indexed counts its elements, which can be asked for in pages.
 	Ref     Ref
 	Indexed int
@@ -123,10 +123,10 @@ type Page struct {
 // Action is TypeScript to run at a stop. It is plain data, which means the same whenever the run is at that Position.
 type Action struct {
 	// Frame is an index into [Stop.Frames]. With -1, only the API and the globals are in scope.
-	Frame int    `json:"frame"`
-	Code  string `json:"code"`
+	Frame int
+	Code  string
 	// Target is the variable that takes Code's value, if any: the name of a Scope, and then those of Variables.
-	Target []string `json:"target,omitempty"`
+	Target []string
 	// Look is for a hover or a watch. Code that would change the game is undone, and fails.
-	Look bool `json:"-"`
+	Look bool
 }

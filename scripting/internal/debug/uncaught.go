@@ -30,7 +30,7 @@ func (t tracer) Threw(r *live.Runtime, thrown goja.Value) {
 			d.trip.threw(passing)
 		}
 	}
-	if !d.stopsForErrors() || d.stoppedFor != nil && d.stoppedFor.SameAs(thrown) {
+	if !d.stopsForErrors() || slices.ContainsFunc(d.stoppedFor, thrown.SameAs) {
 		return
 	}
 	stop := &Stop{Reason: Threw, Position: d.position, debugger: d, runtime: r, atSite: true}
@@ -38,31 +38,39 @@ func (t tracer) Threw(r *live.Runtime, thrown goja.Value) {
 	d.standStill(r, func() {
 		stack, handled := r.Stack(true)
 		if uncaught = escapes(stack, handled, r); uncaught {
-			stop.Text = r.MessageOf(thrown)
-			if object, ok := thrown.(*goja.Object); ok && !isProxy(object) {
-				stop.ErrorType = r.Bindings.Objects.ClassName(object)
-			}
+			stop.Text, stop.ErrorType = r.MessageOf(thrown), classOf(r, thrown)
 		}
 	})
 	if uncaught {
-		d.stoppedFor, stop.thrown = thrown, thrown
+		d.stoppedFor, stop.thrown = append(d.stoppedFor, thrown), thrown
 		d.stop(stop)
 	}
 }
 
+func classOf(r *live.Runtime, thrown goja.Value) string {
+	if object, ok := thrown.(*goja.Object); ok && !isProxy(object) {
+		return r.Bindings.Objects.ClassName(object)
+	}
+	return ""
+}
+
 // Failed stops for an error that was not stopped for while its calls were there, such as a runaway's.
-func (t tracer) Failed(r *live.Runtime, err error) {
+func (t tracer) Failed(r *live.Runtime, err error, thrown goja.Value) {
 	d := t.Debugger
 	if d.busy {
 		return
 	}
-	seen := d.stoppedFor != nil
-	d.stoppedFor = nil
-	problems := diag.From(err)
-	if seen || !d.stopsForErrors() || r.Rehearsing() || len(problems) == 0 {
+	if seen := slices.IndexFunc(d.stoppedFor, func(other goja.Value) bool { return thrown != nil && thrown.SameAs(other) }); seen >= 0 {
+		d.stoppedFor = slices.Delete(d.stoppedFor, seen, seen+1)
 		return
 	}
-	stop := &Stop{Reason: Threw, Text: problems[0].Message, Position: d.Position(), debugger: d, runtime: r, read: true}
+	problems := diag.From(err)
+	if !d.stopsForErrors() || r.Rehearsing() || len(problems) == 0 {
+		return
+	}
+	d.followClock()
+	stop := &Stop{Reason: Threw, Text: problems[0].Message, Position: d.position, debugger: d, runtime: r, thrown: thrown, read: true}
+	d.standStill(r, func() { stop.ErrorType = classOf(r, thrown) })
 	for _, frame := range problems[0].Stack {
 		stop.stack = append(stop.stack, live.Activation{Frame: frame})
 	}

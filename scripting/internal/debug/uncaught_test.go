@@ -45,6 +45,7 @@ func TestOnlyUncaughtErrorsStop(t *testing.T) {
 		`this.transform.lookAt(5 as any);`:                                   "body",
 		`await early();`:                                                     "boom",
 		`await late(this);`:                                                  "boom",
+		`Promise.reject(new Error("no")); early();`:                          "boom body",
 		`late(this);`:                                                        "boom",
 		`try { early(); } catch {}`:                                          "boom",
 		`try { await early(); } catch {}`:                                    "",
@@ -98,6 +99,35 @@ func TestARunawayStopsAsItIsReported(t *testing.T) {
 		has(t, stop.Text, "time budget")
 		has(t, stop.Frames()[0].Opaque, "had ended")
 		return debug.StepOver
+	}
+	s.step(1)
+	sameWords(t, s.stops, "body")
+}
+
+func TestAStepBackFromARunawayHasItsVariables(t *testing.T) {
+	s := launch(t, fmt.Sprintf(throwers, "await this.wait(0.02); for (;;) {}"), setup{others: safePackage, budget: 20 * time.Millisecond})
+	var seen []string
+	s.onStop = func(stop *debug.Stop) debug.Resume {
+		if seen = append(seen, outcome(stop.Look(0, "mine"))); len(seen) == 1 {
+			return debug.StepBack
+		}
+		return debug.Continue
+	}
+	s.step(4)
+	same(t, seen, []string{"error: ReferenceError: mine is not defined", "5", "error: ReferenceError: mine is not defined"})
+}
+
+func TestTwoErrorsOfOneHookStopOnceEach(t *testing.T) {
+	s := launch(t, fmt.Sprintf(throwers, "early(); early();"), setup{others: safePackage})
+	s.step(1)
+	sameWords(t, s.stops, "boom boom")
+}
+
+func TestALateStopHasItsError(t *testing.T) {
+	s := launch(t, fmt.Sprintf(throwers, `Promise.reject(new RangeError("no"));`), setup{others: safePackage})
+	s.onStop = func(stop *debug.Stop) debug.Resume {
+		same(t, []string{stop.ErrorType, outcome(stop.Look(0, "$error.message"))}, []string{"RangeError", "'no'"})
+		return debug.Continue
 	}
 	s.step(1)
 	sameWords(t, s.stops, "body")

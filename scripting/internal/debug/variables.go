@@ -14,29 +14,32 @@ import (
 
 // container is what a Ref names: an object, or else a list of variables.
 type container struct {
-	frame     int
-	path      []string // as in Action.Target
-	value     goja.Value
-	variables []live.Variable
+	frame   int
+	path    []string // as in Action.Target
+	value   goja.Value
+	members []member
+	// expression gives value, or is "".
+	expression string
 }
 
 // member is one thing in a container.
 type member struct {
 	live.Variable
+	expression string // as in Variable
 	// lazy is true if Get runs the game's code.
 	lazy bool
 	// parts stands for a value, in an entry of a Map whose key is an object.
-	parts []live.Variable
+	parts []member
 }
 
 func (m *member) inside() container {
 	switch {
 	case m.lazy:
-		return container{variables: []live.Variable{{Name: m.Name, Get: m.Get, Constant: true}}}
+		return container{members: []member{{Variable: live.Variable{Name: m.Name, Get: m.Get, Constant: true}, expression: m.expression}}}
 	case m.parts != nil:
-		return container{variables: m.parts}
+		return container{members: m.parts}
 	}
-	return container{value: m.Get()}
+	return container{value: m.Get(), expression: m.expression}
 }
 
 func (s *Stop) refer(to container) Ref {
@@ -65,8 +68,8 @@ func (s *Stop) Variables(ref Ref, page Page) (shown []Variable, err error) {
 	}
 	err = s.unnoticed(func() {
 		var members []member
-		if object, ok := in.value.(*goja.Object); ok && !page.OnlyNamed {
-			members = s.elements(object, max(page.Start, 0), min(cmp.Or(max(page.Count, 0), mostAtOnce), mostAtOnce))
+		if !page.OnlyNamed {
+			members = s.elements(in, max(page.Start, 0), min(cmp.Or(max(page.Count, 0), mostAtOnce), mostAtOnce))
 		}
 		if !page.OnlyIndexed {
 			members = append(members, s.members(in)...)
@@ -82,7 +85,7 @@ func (s *Stop) Variables(ref Ref, page Page) (shown []Variable, err error) {
 }
 
 func (s *Stop) show(m member, frame int, path []string) Variable {
-	shown := Variable{Name: m.Name, ReadOnly: m.Constant || m.Set == nil, Getter: m.lazy}
+	shown := Variable{Name: m.Name, Expression: m.expression, ReadOnly: m.Constant || m.Set == nil, Getter: m.lazy}
 	inside := m.inside()
 	inside.frame, inside.path = frame, path
 	object, isObject := inside.value.(*goja.Object)

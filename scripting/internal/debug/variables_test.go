@@ -1,10 +1,13 @@
 package debug_test
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/filbert/filbert/glue"
 	"github.com/filbert/filbert/scripting/internal/debug"
 )
 
@@ -95,7 +98,6 @@ func TestEvaluatingAndSettingInAnyFrame(t *testing.T) {
 			same(t, outcome(stop.Set(s.ref(stop, 0, "Module"), "total", "0.5")), "0.5")
 			same(t, outcome(stop.Set(s.ref(stop, 2, "Local", "this"), "#secret", "this.#secret * 10")), "80")
 			has(t, outcome(stop.Set(s.ref(stop, 0, "Local"), "later", "1")), "before its declaration")
-			same(t, s.changes[len(s.changes)-1], debug.Action{Frame: 2, Code: "this.#secret * 10", Target: []string{"Local", "this", "#secret"}})
 		})
 		sameWords(t, s.log, "10 42 1001.5 80")
 		same(t, s.reports, nil)
@@ -179,7 +181,6 @@ func TestLookingChangesNothing(t *testing.T) {
 		s.step(2)
 		same(t, s.log, plain.log)
 		same(t, s.world.Hash(), plain.world.Hash())
-		same(t, s.changes, nil)
 		same(t, s.reports, nil)
 	})
 }
@@ -203,4 +204,75 @@ func TestAStopIsOfNoUseAfterwards(t *testing.T) {
 	var kept *debug.Stop
 	s.at("inner", func(stop *debug.Stop) { kept = stop })
 	has(t, outcome(kept.Evaluate(0, "x")), "no longer stopped")
+}
+
+func TestAVariablesExpressionGivesIt(t *testing.T) {
+	s := launch(t, `
+let n = 1, kept = 2;
+class Base { #p = 3; }
+class Heir extends Base { #p = 4; get twice() { return 2 * this.#p; } }
+export class Hero extends Script {
+  onUpdate() {
+    const n = { "a b": [5], heir: new Heir(), map: new Map<unknown, number>([["k\"", 6], [7, 8], [{ id: 9 }, 10]]), set: new Set([11]) };
+    console.log(n, kept); // end
+  }
+}`, setup{})
+	s.at("end", func(stop *debug.Stop) {
+		var all []string
+		var check func(ref debug.Ref, depth int)
+		check = func(ref debug.Ref, depth int) {
+			for _, v := range s.variables(stop, ref) {
+				if all = append(all, v.Expression); v.Expression != "" && !v.Getter {
+					same(t, v.Expression+" is "+outcome(stop.Look(0, v.Expression)), v.Expression+" is "+v.Value)
+				}
+				if v.Ref != 0 && depth > 1 {
+					check(v.Ref, depth-1)
+				}
+			}
+		}
+		check(s.ref(stop, 0, "Local", "n"), 3)
+		check(s.ref(stop, 0, "Local", "this", "entity"), 1)
+		check(s.ref(stop, 0, "Module"), 1)
+		sum, err := stop.Look(0, "n.none ?? n.heir")
+		s.check(err)
+		check(sum.Ref, 1)
+		has(t, strings.Join(all, " ")+" ", `n["a b"][0] `, "n.heir.#p ", "n.heir.twice ", `n.map.get("k\"") `, "n.map.get(7) ", "[...n.map.keys()][2] ",
+			"[...n.set.values()][0] ", `this.entity.getScript("Hero") `, " kept ", "(n.none ?? n.heir).#p ")
+	})
+}
+
+func TestAWatchThatCannotBeUndoneIsNotKeptFromTheHistory(t *testing.T) {
+	s := launch(t, counting, setup{})
+	s.at("push", func(stop *debug.Stop) {
+		has(t, outcome(stop.Look(0, "Promise.resolve().then(() => { this.n = 50; })")), "could not be undone")
+		has(t, fmt.Sprint(stop.CanGoBack()), "what the debugger changed")
+	})
+}
+
+type purse struct{ counted int }
+
+func TestAHostsObjectExpandsWithoutCallingTheHost(t *testing.T) {
+	own, calls := &purse{}, &glue.Registry{}
+	err := errors.Join(glue.AddClass[*purse](calls, "Purse"), calls.Add(
+		glue.Call{Name: "Purse_Count", Func: func(p *purse) int { p.counted++; return p.counted }},
+		glue.Call{Name: "Purse_Own", Func: func() *purse { return own }},
+	))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := launch(t, `import { Purse } from "filbert";
+export class Hero extends Script {
+  onUpdate() {
+    const purse = Purse.own();
+    console.log(purse.count()); // end
+  }
+}`, setup{calls: calls})
+	s.at("end", func(stop *debug.Stop) {
+		has(t, s.list(stop, 0, "Local"), "purse=[Purse]")
+		same(t, s.list(stop, 0, "Local", "purse"), "")
+		has(t, outcome(stop.Look(0, "purse.count()")), "would change the game")
+		same(t, own.counted, 0)
+		same(t, outcome(stop.Evaluate(0, "purse.count()")), "1")
+	})
+	sameWords(t, s.log, "2")
 }

@@ -46,6 +46,8 @@ type loan struct {
 type newerCall struct {
 	function *goja.Object
 	goja.FunctionCall
+	// prompt is true for an async one that only a debugger has made hand over, which must cost no promise job.
+	prompt bool
 }
 
 func (r *Runtime) handOver(c hookCall) goja.Value {
@@ -73,7 +75,8 @@ func (r *Runtime) handOver(c hookCall) goja.Value {
 			return r.VM.ToValue(false)
 		}
 	}
-	r.newer = newerCall{closure, goja.FunctionCall{This: lent.this, Arguments: args}}
+	prompt := function.Async && !function.Generator && v.identity(function).version == v
+	r.newer = newerCall{closure, goja.FunctionCall{This: lent.this, Arguments: args}, prompt}
 	return r.VM.ToValue(true)
 }
 
@@ -83,7 +86,11 @@ func (r *Runtime) callNewer(hookCall) goja.Value {
 	if call.function == nil {
 		return nil // it is only being inspected
 	}
-	return direct(call.function)(call.FunctionCall)
+	result := direct(call.function)(call.FunctionCall)
+	if call.prompt {
+		r.ReturnInstead(result)
+	}
+	return result
 }
 
 // obstacle says why no closure of an old function can take a new one's body, or is nil.

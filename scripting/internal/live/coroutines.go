@@ -37,9 +37,7 @@ type coroutine struct {
 	given map[*identity]goja.Value
 	// heldBack is true if a value in one of its locals has kept it out of new code; see misread.go.
 	heldBack bool
-	// prompt is true while a debugger alone has made it hand over, and outcome is then the first body's; see promptly.go.
-	prompt  bool
-	outcome gojaprivate.Outcome
+	promptness
 }
 
 // move is what a coroutine takes from one body to the next.
@@ -92,9 +90,7 @@ func (r *Runtime) list(co *coroutine) {
 
 func (r *Runtime) finish(c hookCall) goja.Value {
 	delete(r.coroutines, c.coroutine().listed)
-	if co := c.coroutine(); co.prompt && co.outcome.Resolve != nil {
-		r.finishPromptly(co)
-	}
+	r.endPromptly(c.coroutine())
 	if r.tracer != nil {
 		r.tracer.Finished(r, c.Argument(0))
 	}
@@ -201,7 +197,7 @@ func (r *Runtime) moves(c hookCall) goja.Value {
 	case goja.IsUndefined(c.Argument(0)) || c.coroutine().at.entry == nil: // it has yet to wait
 		return r.VM.ToValue(false)
 	case !v.stale:
-		return r.VM.ToValue(c.replaced() && c.coroutine().canMove(site{v, point}) == nil)
+		return r.VM.ToValue(c.untraced() && c.coroutine().canMove(site{v, point}) == nil)
 	case point.Turn:
 		co := c.coroutine()
 		return r.VM.ToValue(co.movesAtTurn(v, point) || co.heldBack && co.canMove(site{v, point}) == nil)
@@ -237,7 +233,9 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 	if edited {
 		r.promote(lent)
 	}
-	co.prompt = !edited && !point.Function.Generator && (co.prompt || co.lent == nil)
+	if !point.Function.Generator {
+		r.planPromptness(co, edited)
+	}
 	co.lent = nil
 	for _, scope := range rewrite.Chain(point.Scope) {
 		co.lent = append(co.lent, b.frames[scope])
@@ -253,7 +251,7 @@ func (r *Runtime) leave(c hookCall) goja.Value {
 }
 
 func (r *Runtime) resume(c hookCall) goja.Value {
-	if c.coroutine().prompt {
+	if c.coroutine().due {
 		return r.resumePromptly(c.coroutine(), c.Argument(0))
 	}
 	moving := c.coroutine().moving

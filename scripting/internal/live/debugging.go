@@ -24,8 +24,8 @@ type Tracer interface {
 	Reached(code *Traced, site int, run goja.Value)
 	// Threw is told of an error in each statement that it passes out of, innermost first.
 	Threw(r *Runtime, thrown goja.Value)
-	// Failed is told of an error that nothing has caught, once its calls have ended.
-	Failed(r *Runtime, err error)
+	// Failed is told of an error that nothing has caught, once its calls have ended. thrown is nil if no value was, as for a runaway.
+	Failed(r *Runtime, err error, thrown goja.Value)
 	// Awaits is told that the running call is about to await.
 	Awaits(r *Runtime)
 	// Finished is told that the running call, which could wait, is ending.
@@ -58,7 +58,7 @@ type tracing struct {
 func (r *Runtime) SetTracer(tracer Tracer) error {
 	r.tracer, r.Failing, r.Returned = tracer, nil, nil
 	if tracer != nil {
-		r.Failing, r.Returned = func(err error) { tracer.Failed(r, err) }, tracer.Returned
+		r.Failing, r.Returned = func(err error, thrown goja.Value) { tracer.Failed(r, err, thrown) }, tracer.Returned
 	}
 	r.AllowForInstrumentation(tracer != nil)
 	var versions []*version
@@ -83,33 +83,63 @@ func (r *Runtime) SetTracer(tracer Tracer) error {
 	return err
 }
 
-// sites gives nil unless the version's code is to be instrumented.
+// instrumented reports whether the version's code is to be.
+func (v *version) instrumented() bool { return v.runtime.tracer != nil && v.unit.Mode == rewrite.Live }
+
+// sites gives nil unless it is.
 func (v *version) sites() *rewrite.Sites {
-	if v.runtime.tracer == nil || v.unit.Mode != rewrite.Live {
+	if !v.instrumented() {
 		return nil
 	}
 	return v.unit.Sites()
 }
 
 func (v *version) program() *goja.Program {
-	if v.sites() == nil {
+	if !v.instrumented() {
 		return v.unit.Program
 	}
 	return mustValue(v.unit.Instrumented())
 }
 
-// replaced reports whether the code that is calling is from before a debugger attached, and so is to hand over.
-func (c hookCall) replaced() bool { return c.This != c.version().hooks }
+// newestHooks gives those for a program that is made now.
+func (v *version) newestHooks() *goja.Object {
+	if !v.instrumented() {
+		return v.hooks
+	}
+	if v.tracedHooks == nil {
+		v.tracedHooks = v.runtime.VM.NewDynamicObject(v)
+	}
+	return v.tracedHooks
+}
+
+// replaced reports whether the closure that is calling is plain, and from before a debugger attached. It hands over even if
+// that has gone, since the coroutine that made it may have handed over, and declared a variable where the old code cannot see it.
+func (c hookCall) replaced() bool {
+	return c.This != c.version().hooks && c.This != c.version().tracedHooks
+}
+
+// untraced reports whether the coroutine that is calling has yet to hand over to a debugger. What one debugger has left serves the next.
+func (c hookCall) untraced() bool {
+	return c.version().instrumented() && c.This != c.version().tracedHooks
+}
+
+// retirePlainCode has the plain programs ask, from now on, whether to hand over.
+func (v *version) retirePlainCode() {
+	v.hooks = v.runtime.VM.NewDynamicObject(v)
+	v.switches = slices.DeleteFunc(v.switches, func(watch watchSwitch) bool {
+		if !watch.traced {
+			*watch.on = v.runtime.VM.ToValue(true)
+		}
+		return !watch.traced
+	})
+}
 
 // replaceCode leaves instrumented closures and coroutines as they are when the debugger goes, since handing over would slow them more.
 func (v *version) replaceCode() {
 	r := v.runtime
 	program := mustValue(unit.Assemble(v.file.Source, rewrite.Replacement(v.file, v.sites()), false))
 	if r.tracer != nil {
-		for _, watch := range v.switches {
-			*watch = r.VM.ToValue(true)
-		}
-		v.hooks, v.switches = r.VM.NewDynamicObject(v), nil
+		v.retirePlainCode()
 	}
 	v.fragments = nil
 	copies := r.read(v.instantiate(program).(*goja.Object)).items

@@ -36,8 +36,8 @@ func (r *Runtime) hookTable() map[string]func(hookCall) goja.Value {
 		// coroutines.go and iterators.go
 		"suspend": r.suspend, "finish": r.finish, "moves": r.moves, "leave": r.leave, "resume": r.resume, "borrow": r.borrow, "wake": r.wake,
 		"iterate": r.iterate, "reopen": r.reopen,
-		// debugging.go
-		"trace": r.trace, "called": r.called, "threw": r.threw,
+		// debugging.go and promptly.go
+		"trace": r.trace, "called": r.called, "threw": r.threw, "follows": r.follows,
 
 		"scheduled": func(c hookCall) goja.Value {
 			v, call := named[*resolve.Call](c, 0)

@@ -26,8 +26,10 @@ type version struct {
 	identities []*identity
 
 	hooks, init, require *goja.Object
-	// switches are the variables that turn the watch of each of its programs on and off. stale leaves it on for ever.
-	switches    []*goja.Value
+	// tracedHooks is what instrumented programs have for hooks, so that the runtime can tell them from plain ones.
+	tracedHooks *goja.Object
+	// switches turn the watch of each of its programs on and off. stale leaves it on for ever.
+	switches    []watchSwitch
 	stale       bool
 	whole       bool       // all its statements ran in its last reload; see runsWhole
 	body        goja.Value // runs its statements
@@ -35,6 +37,12 @@ type version struct {
 	memberReads map[*resolve.Function][]memberRead // see misread.go
 	tree        *match.Tree                        // kept from the reload that brought it in, for the next
 	traced      *Traced                            // nil until instrumented code of it has run
+}
+
+// watchSwitch is the variable that says whether one program tells the runtime of each call.
+type watchSwitch struct {
+	on     *goja.Value
+	traced bool
 }
 
 // site is an entry of one version's tables.
@@ -98,7 +106,7 @@ func (*version) Keys() []string              { return nil }
 
 // instantiate runs the outer function of one of the version's programs.
 func (v *version) instantiate(program *goja.Program) goja.Value {
-	return invoke(mustValue(v.runtime.VM.RunProgram(program)), goja.Undefined(), v.module.scope, v.hooks, v.require)
+	return invoke(mustValue(v.runtime.VM.RunProgram(program)), goja.Undefined(), v.module.scope, v.newestHooks(), v.require)
 }
 
 // addSwitch finds the variable that a program's setter assigns. Each reload turns every file's twice, and calling a thousand setters would take longer than the rest of it.
@@ -108,7 +116,7 @@ func (v *version) addSwitch(setter *goja.Object) {
 	closure, _ := gojaprivate.ClosureOf(setter)
 	for _, scope := range closure.Scopes {
 		if index := slices.Index(scope, marker); index >= 0 {
-			v.switches = append(v.switches, &scope[index])
+			v.switches = append(v.switches, watchSwitch{&scope[index], v.instrumented()})
 			v.updateWatch()
 			return
 		}
@@ -120,7 +128,7 @@ func (v *version) addSwitch(setter *goja.Object) {
 func (v *version) updateWatch() {
 	on := v.runtime.VM.ToValue(v.stale || v.runtime.reloading != nil)
 	for _, watch := range v.switches {
-		*watch = on
+		*watch.on = on
 	}
 }
 

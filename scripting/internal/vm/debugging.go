@@ -1,5 +1,7 @@
 package vm
 
+import "github.com/dop251/goja"
+
 // This file is what a debugger needs of a machine.
 
 // Running describes the innermost call into script.
@@ -61,3 +63,10 @@ func (m *Machine) ForgetRejections() (forget func()) {
 
 // Abandon ends the innermost call at once, as if it had outrun its budget. It is for a run that is being given up.
 func (m *Machine) Abandon() { m.stopAsLate() }
+
+// ReturnInstead ends an async call that has yet to wait and is in no try, so that its caller gets another call's promise for its own.
+// Returning that would settle it two jobs late. It is thrown, since goja shows the promise of such a call only to noteRejection.
+func (m *Machine) ReturnInstead(promise goja.Value) {
+	m.instead = promise
+	panic(promise)
+}

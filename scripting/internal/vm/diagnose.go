@@ -58,6 +58,17 @@ func (m *Machine) diagnose(err error) error {
 	return diag.From(err)
 }
 
+// valueOf gives what a script threw, or nil for any other failure.
+func valueOf(failure error) goja.Value {
+	switch thrown := failure.(type) { //nolint:errorlint // as in diagnose
+	case *seam.TweenError:
+		return valueOf(thrown.Thrown)
+	case *goja.Exception:
+		return thrown.Value()
+	}
+	return nil
+}
+
 // diagnoseTween leaves an error at its own place if it has one, as in a setter or an easing function.
 func (m *Machine) diagnoseTween(failure *seam.TweenError) error {
 	err := m.diagnose(failure.Thrown)

@@ -135,6 +135,6 @@ func (m *Machine) meter(context seam.Context, before uint64) {
 	}
 	if m.tally = nil; most.bytes >= heap.limit/16 { // or else the growth is the host's
 		most.latest.Origin = engine.NoHook
-		m.blame(most.latest, runaway{m.located(fmt.Sprintf("the heap keeps growing past its limit of %d MiB, and this script allocates the most", heap.limit>>20), nil)})
+		m.blame(most.latest, runaway{m.located(fmt.Sprintf("the heap keeps growing past its limit of %d MiB, and this script allocates the most", heap.limit>>20), nil)}, nil)
 	}
 }

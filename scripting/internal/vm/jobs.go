@@ -57,7 +57,7 @@ func (m *Machine) finishJobs(failed seam.Context, failure error) {
 		_, failed, failure = m.attempt(seam.Context{}, true, m.runJobs, nil, nil)
 		if failure != nil && failure != errSkipped { //nolint:errorlint // see above
 			if err := m.diagnose(failure); err != nil {
-				m.blame(failed, err)
+				m.blame(failed, err, valueOf(failure))
 			}
 		}
 	}

@@ -31,8 +31,8 @@ type Machine struct {
 	Explain func(*diag.Diagnostic)
 	// Unowned receives the failures of code that belongs to no script.
 	Unowned func(error)
-	// Failing, if set, is told of each failure before anyone is blamed for it.
-	Failing func(error)
+	// Failing, if set, is told of each failure before anyone is blamed for it. thrown is nil if no value was.
+	Failing func(err error, thrown goja.Value)
 	// Returned, if set, is told of the end of each outermost call.
 	Returned func()
 
@@ -42,6 +42,7 @@ type Machine struct {
 	tally    tally
 	depth    int
 	running  Running
+	instead  goja.Value   // see ReturnInstead
 	context  seam.Context // whose code is running
 	resumed  seam.Context // what was running before a promise job
 	jobs     *gojaprivate.Jobs
@@ -85,6 +86,11 @@ func (m *Machine) Context() seam.Context { return m.context }
 
 // noteRejection is also told of rejections that are handled later, so only what is left after the drain counts.
 func (m *Machine) noteRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
+	if instead := m.instead; instead != nil && promise.Result() == instead {
+		m.instead = nil
+		gojaprivate.TakePromise(promise, instead.Export().(*goja.Promise))
+		return
+	}
 	if operation == goja.PromiseRejectionReject {
 		m.rejected = append(m.rejected, rejection{promise, m.context})
 		return
@@ -99,9 +105,9 @@ func (m *Machine) noteRejection(promise *goja.Promise, operation goja.PromiseRej
 
 // Run calls script code. If it fails, the script at fault is paused and ok is false.
 func (m *Machine) Run(context seam.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (result goja.Value, ok bool) {
-	result, err := m.Call(context, fn, this, args...)
+	result, thrown, err := m.call(context, true, fn, this, args)
 	if err != nil {
-		m.blame(context, err)
+		m.blame(context, err, thrown)
 	}
 	return result, err == nil
 }
@@ -109,17 +115,17 @@ func (m *Machine) Run(context seam.Context, fn goja.Callable, this goja.Value, a
 // Call calls script code, and gives its failure to the caller. Other scripts'
 // code that fails meanwhile, in a promise job, is paused as by Run.
 func (m *Machine) Call(context seam.Context, fn goja.Callable, this goja.Value, args ...goja.Value) (goja.Value, error) {
-	return m.call(context, true, fn, this, args)
+	result, _, err := m.call(context, true, fn, this, args)
+	return result, err
 }
 
 // call is Call. ofPlay is for [Timekeeper.Plan].
-func (m *Machine) call(context seam.Context, ofPlay bool, fn goja.Callable, this goja.Value, args []goja.Value) (goja.Value, error) {
+func (m *Machine) call(context seam.Context, ofPlay bool, fn goja.Callable, this goja.Value, args []goja.Value) (result, thrown goja.Value, err error) {
 	result, culprit, failure := m.attempt(context, ofPlay, fn, this, args)
-	var err error
 	if failure != nil {
-		err = m.diagnose(failure)
+		thrown, err = valueOf(failure), m.diagnose(failure)
 		if err != nil && culprit.Script != context.Script && culprit.Script != nil {
-			m.blame(culprit, err)
+			m.blame(culprit, err, thrown)
 			err = nil
 		}
 		m.finishJobs(culprit, failure)
@@ -136,7 +142,7 @@ func (m *Machine) call(context seam.Context, ofPlay bool, fn goja.Callable, this
 	if result == nil {
 		result = goja.Undefined()
 	}
-	return result, err
+	return result, thrown, err
 }
 
 // attempt calls a function under the watchdog, and then runs the promise jobs. culprit is whose code was running last.
@@ -191,7 +197,7 @@ func (m *Machine) Direct(function *goja.Object) goja.Callable {
 
 // Do runs Go code that touches script objects, and so may run getters and setters.
 func (m *Machine) Do(context seam.Context, do func()) error {
-	_, err := m.call(context, false, func(goja.Value, ...goja.Value) (goja.Value, error) {
+	_, _, err := m.call(context, false, func(goja.Value, ...goja.Value) (goja.Value, error) {
 		if thrown := m.VM.Try(do); thrown != nil {
 			return nil, thrown
 		}
@@ -219,9 +225,9 @@ func (m *Machine) protect(fn goja.Callable, this goja.Value, args []goja.Value) 
 	return fn(this, args...)
 }
 
-func (m *Machine) blame(context seam.Context, err error) {
+func (m *Machine) blame(context seam.Context, err error, thrown goja.Value) {
 	if m.Failing != nil {
-		m.Failing(err)
+		m.Failing(err, thrown)
 	}
 	if !context.Fail(err) {
 		m.Unowned(err)
@@ -236,7 +242,7 @@ func (m *Machine) reportRejections() {
 			continue
 		}
 		if err := m.diagnoseRejection(each.promise); err != nil {
-			m.blame(each.context, err)
+			m.blame(each.context, err, each.promise.Result())
 		}
 	}
 	m.thrown = thrownValue{}

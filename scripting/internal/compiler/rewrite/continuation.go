@@ -26,11 +26,24 @@ func Continuation(file *resolve.File, point *resolve.Point, sites *Sites) *Fragm
 	outer := r.function
 	r.function = &activation{waits: true}
 	rest := (&continuation{r, point}).from(point.Path)
-	body := r.withHidden([]ast.Statement{r.guarded(function, rest), syntax.Return(syntax.Identifier(runName, at), at)})
+	body := r.withHidden(append([]ast.Statement{r.guarded(function, rest)}, r.afterLeaving(function)...))
 	r.function = outer
 	literal := syntax.Function(at, []string{runName}, body...)
 	literal.Async, literal.Generator = function.Async, function.Generator
 	return r.fragment(scopes, method(literal, function.OwnName))
+}
+
+// afterLeaving gives the run back to the original body. That takes a promise job, which a debugger may not add:
+//
+//	if (hooks.follows(run)) return await hooks.resume(run);
+//	return run;
+func (r *rewriter) afterLeaving(function *resolve.Function) []ast.Statement {
+	at := function.Node.Idx0()
+	run := syntax.Identifier(runName, at)
+	if function.Generator {
+		return []ast.Statement{syntax.Return(run, at)}
+	}
+	return []ast.Statement{syntax.If(syntax.Hook("follows", at, run), syntax.Return(r.resumed(function), at)), syntax.Return(run, at)}
 }
 
 type continuation struct {

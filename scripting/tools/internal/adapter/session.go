@@ -26,10 +26,9 @@ type session struct {
 	editor *writer
 
 	requests chan request
-	// waiting counts the requests that have been read and not answered, with the launch or attach.
-	waiting atomic.Int32
-	// pausedAt is when the editor asked for a pause that has not come yet.
-	pausedAt atomic.Pointer[time.Time]
+	// begun is true once there is a debugger.
+	begun   atomic.Bool
+	pausing pausing
 
 	target        *Target
 	world         *scripting.World
@@ -80,7 +79,6 @@ func newSession(ctx context.Context, conn net.Conn) (*session, error) {
 		return nil, err
 	}
 	s.ctx, s.end = context.WithCancel(ctx)
-	s.waiting.Store(1)
 	go s.read(in)
 	return s, nil
 }
@@ -92,10 +90,9 @@ func (s *session) read(in *json.Decoder) {
 		switch {
 		case in.Decode(&r) != nil:
 			return
-		case s.waiting.Load() == 0 && (r.Command == "pause" || r.Command == "threads"):
+		case s.begun.Load() && (r.Command == "pause" || r.Command == "threads"):
 			s.answer(r) // these must work inside an endless loop, from which the world's goroutine never comes to ask
 		default:
-			s.waiting.Add(1)
 			select {
 			case s.requests <- r:
 			case <-s.ctx.Done(): // it reads on, so that the front is never left writing
@@ -115,13 +112,13 @@ func (s *session) begin(t *Target) (err error) {
 	s.sources = newSources(s.Client, options.Dir, options.Mods)
 	s.stopListening = t.world.Observe(scripting.Listener{Log: s.showLog, Report: s.showProblem, Reloaded: s.showReload})
 	s.debugger.StopOnErrors(s.Uncaught)
+	s.begun.Store(true)
 	s.editor.respond(s.Start, nil, nil)
 	for _, file := range s.Files {
 		for _, point := range s.apply(file) {
 			s.showChange(point)
 		}
 	}
-	s.waiting.Add(-1)
 	return nil
 }
 
@@ -135,8 +132,7 @@ func (s *session) poll() {
 		}
 	}
 	s.followReplay()
-	if asked := s.pausedAt.Load(); asked != nil && time.Since(*asked) > hintDelay {
-		s.pausedAt.Store(nil)
+	if s.pausing.isOverdue() {
 		s.say("No script is running. The game will stop at the next statement that does.")
 	}
 }
@@ -158,7 +154,6 @@ func (s *session) serveUntil(done func() bool, idle func()) {
 
 func (s *session) serve(r request) {
 	s.answer(r)
-	s.waiting.Add(-1)
 	s.announceStop()
 }
 

@@ -47,7 +47,7 @@ func (s *session) stopped(at *debug.Stop) debug.Resume {
 	if len(here.frames) > 0 {
 		innermost = here.frames[0].Place
 	}
-	s.pausedAt.Store(nil)
+	s.pausing.stopped()
 	s.stop = here
 	idle := func() {
 		s.target.options.WhileStopped(innermost)
@@ -102,20 +102,6 @@ func checkThread(r request) error {
 	return nil
 }
 
-// pause may run on the reader's goroutine.
-func (s *session) pause(r request) (any, error) {
-	if err := checkThread(r); err != nil {
-		return nil, err
-	}
-	if s.NoDebug {
-		return nil, errors.New("the game was started without debugging")
-	}
-	s.editor.respond(r, nil, nil) // before the stopped event can be sent
-	s.pausedAt.Store(new(time.Now()))
-	s.debugger.Pause()
-	return nil, errAnswered
-}
-
 func resuming(how debug.Resume) func(*session, request) (any, error) {
 	return func(s *session, r request) (any, error) {
 		here, err := s.stoppedFor(r, &struct{}{})
@@ -127,19 +113,13 @@ func resuming(how debug.Resume) func(*session, request) (any, error) {
 				return nil, err
 			}
 		}
-		s.leave(here, how)
+		s.forgetPauseBefore(r)
+		here.resume = &how
 		if how == debug.Continue {
 			return dap.ContinueResponseBody{AllThreadsContinued: true}, nil
 		}
 		return nil, nil
 	}
-}
-
-// leave ends a stop once the request has been answered. A pause that was asked for while stopped is forgotten.
-func (s *session) leave(here *stop, how debug.Resume) {
-	s.debugger.CancelPause()
-	s.pausedAt.Store(nil)
-	here.resume = &how
 }
 
 func (s *session) exceptionInfo(r request) (any, error) {

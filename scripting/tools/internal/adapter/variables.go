@@ -80,7 +80,7 @@ func (s *session) variables(r request) (any, error) {
 }
 
 func (s *session) show(here *stop, v debug.Variable) dap.Variable {
-	shown := dap.Variable{Name: v.Name, Value: v.Value, Type: v.Type, VariablesReference: s.reference(here, v.Ref), IndexedVariables: v.Indexed}
+	shown := dap.Variable{Name: v.Name, Value: v.Value, Type: v.Type, EvaluateName: v.Expression, VariablesReference: s.reference(here, v.Ref), IndexedVariables: v.Indexed}
 	if v.Indexed > 0 {
 		here.elements[v.Ref] = true
 		// An editor asks for the other members only if it is told that there are some.

@@ -27,7 +27,8 @@ test("it shows variables in pages, reads a getter only when asked, and sets and 
   const [editor, project] = [new Editor(t), new Project()];
   await editor.begin(project, ["add"]);
   await editor.stops("breakpoint", project.line("add"));
-  assert.equal((await editor.variable("Local", "this", "#secret")).value, "7");
+  const secret = await editor.variable("Local", "this", "#secret");
+  assert.deepEqual([secret.value, secret.evaluateName], ["7", "this.#secret"]);
   assert.equal((await editor.variable("Module", "total")).value, "0");
   const local = await editor.variable("Local");
   assert.deepEqual(await editor.children(local.variablesReference, { start: 1, count: 1 }), [await editor.variable("Local", "gain")]);
@@ -88,7 +89,10 @@ test("it evaluates while running, pauses an endless loop, and stops for an uncau
   await editor.breakAt(project, { line: project.line("spin"), condition: "this.spins", hitCondition: "1", logMessage: "spinning" });
   await editor.type('$("hero").spins = true');
   await editor.output(/spinning/);
+  const waiting = editor.breakAt(project); // which only a stop can answer, and which must not hold the pause up
   await editor.go("pause", "pause", project.line("spin"));
+  await waiting;
+  await Promise.all([editor.continueRequest(thread), editor.go("pause", "pause", project.line("spin"))]);
   await editor.value("this.spins = false, this.fails = true", "repl");
   await editor.go("continue", "exception", project.line("throw"));
   const info = (await editor.exceptionInfoRequest(thread)).body;
@@ -100,7 +104,7 @@ test("it evaluates while running, pauses an endless loop, and stops for an uncau
 
   project.replace("too far", "still too far"); // which revives the script
   await editor.output(/RangeError: still too far/);
-  assert.equal(editor.events.filter((event) => event.event === "stopped").length, 2);
+  assert.equal(editor.events.filter((event) => event.event === "stopped").length, 3);
 });
 
 test("from an error it runs back to the breakpoint that last fired, steps back, and comes forward again", async (t) => {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -50,9 +51,9 @@ const (
 // moment is a stop that a pass can recognise.
 type moment struct {
 	Position
-	thrown bool
-	place  diag.Place
-	digest string // of the world, or ""
+	thrown, ranAway bool
+	place           diag.Place
+	digest          string // of the world, or ""
 }
 
 // CanGoBack says why [StepBack] and [ReverseContinue] would leave the game stopped here, or gives nil.
@@ -70,7 +71,7 @@ func (s *Stop) CanGoBack() error {
 
 // moment has no place for a stop in code that a pass may not repeat, such as onRender.
 func (s *Stop) moment() moment {
-	m := moment{Position: s.Position, thrown: s.Reason == Threw}
+	m := moment{Position: s.Position, thrown: s.Reason == Threw, ranAway: s.ranAway}
 	if stack := s.activations(); (s.Exact || m.thrown && s.atSite && s.debugger.call.counts) && len(stack) > 0 && stack[0].Site != nil {
 		m.place = stack[0].Site.Place
 	}
@@ -140,6 +141,9 @@ func (t *trip) notes(r *live.Runtime, site *rewrite.Site, run goja.Value) bool {
 	}
 	now := t.debugger.position
 	t.trail.note(now, r.StackDepth(), site.Function, run)
+	if t.phase != roaming && t.origin.ranAway {
+		t.holdOffClock(r, now)
+	}
 	switch t.phase {
 	case searching:
 		if now.compare(t.origin.Position) <= 0 {
@@ -150,6 +154,19 @@ func (t *trip) notes(r *live.Runtime, site *rewrite.Site, run goja.Value) bool {
 		return now.compare(t.goal) >= 0
 	}
 	return t.present != nil && now.compare(t.present.Position) >= 0
+}
+
+// holdOffClock lets a runaway get as far as it did, which on the clock alone is a matter of chance.
+func (t *trip) holdOffClock(r *live.Runtime, now Position) {
+	end := t.origin.Position
+	if t.phase == seeking {
+		end = t.goal
+	}
+	if now == end {
+		r.RenewBudget(0)
+	} else if now.Step == end.Step && now.Statement < end.Statement {
+		r.RenewBudget(time.Second)
+	}
 }
 
 // stopsAt is told of a counted statement at which something may happen. hit says that a breakpoint or a `debugger` statement would stop there.
@@ -164,6 +181,9 @@ func (t *trip) stopsAt(stop *Stop, hit bool) (stops bool) {
 		t.search(stop, hit)
 		return false
 	case t.phase == seeking && stop.Position.compare(t.goal) >= 0:
+		if t.reason != AtStart && stop.Position != t.goal {
+			t.missedGoal()
+		}
 		t.explain(stop)
 		t.phase, stops = roaming, true
 	}
@@ -234,6 +254,10 @@ func (t *trip) missed(m *moment) {
 	t.Astray(fmt.Sprintf("it does not come to %s in step %d as it did", m.place, m.Step))
 }
 
+func (t *trip) missedGoal() {
+	t.Astray(fmt.Sprintf("it does not come to the statement in step %d that it was going back to", t.goal.Step))
+}
+
 // explain says why a pass has stopped at its goal.
 func (t *trip) explain(stop *Stop) {
 	stop.Reason = t.reason
@@ -267,6 +291,9 @@ func (t *trip) PassEnded() (again bool) {
 		}
 		t.endSearch(t.last)
 		return true
+	}
+	if t.phase == seeking && t.reason != AtStart {
+		t.missedGoal()
 	}
 	if t.present != nil {
 		t.missed(t.present)

@@ -28,6 +28,7 @@ type Stop struct {
 	debugger *Debugger
 	runtime  *live.Runtime
 	thrown   goja.Value // may be nil
+	ranAway  bool       // what failed was stopped by a limit
 	// atSite is false once the calls have ended. read is true once stack has been.
 	atSite, read, over bool
 	// repeating is true while a recorded change is made again, and repeated once its code has begun.

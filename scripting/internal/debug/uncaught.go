@@ -1,11 +1,13 @@
 package debug
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
+	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
@@ -70,6 +72,7 @@ func (t tracer) Failed(r *live.Runtime, err error, thrown goja.Value) {
 	}
 	d.followClock()
 	stop := &Stop{Reason: Threw, Text: problems[0].Message, Position: d.position, debugger: d, runtime: r, thrown: thrown, read: true}
+	stop.ranAway = errors.Is(err, engine.ErrRunaway)
 	d.standStill(r, func() { stop.ErrorType = classOf(r, thrown) })
 	for _, frame := range problems[0].Stack {
 		stop.stack = append(stop.stack, live.Activation{Frame: frame})

@@ -1,6 +1,10 @@
 package vm
 
-import "github.com/dop251/goja"
+import (
+	"time"
+
+	"github.com/dop251/goja"
+)
 
 // This file is what a debugger needs of a machine.
 
@@ -60,6 +64,9 @@ func (m *Machine) ForgetRejections() (forget func()) {
 	known := len(m.rejected)
 	return func() { m.rejected = m.rejected[:min(known, len(m.rejected))] }
 }
+
+// RenewBudget gives the innermost call its whole budget from now, and some more.
+func (m *Machine) RenewBudget(more time.Duration) { m.watchdog.allowOnly(m.limits.Budget + more) }
 
 // Abandon ends the innermost call at once, as if it had outrun its budget. It is for a run that is being given up.
 func (m *Machine) Abandon() { m.stopAsLate() }

@@ -143,6 +143,7 @@ export class Hero extends Script {
 
 // Whatever the debugger does to the sample game, short of changing it, the game comes out the same.
 func TestWanderingInTheSampleGame(t *testing.T) {
+	scripttest.SkipIfBrief(t)
 	seeded.Each(t, 1, func(seed uint64) *seeded.Failure {
 		dice := seeded.NewDice(seed)
 		attachAt := dice.Between(0, 20)

@@ -62,8 +62,10 @@ func (s *Stop) do(action Action) (shown Variable, err error) {
 	path := []string{valueMark + action.Code}
 	// What turns out to change nothing is not recorded, and in the past it drops no future.
 	tries := !action.Look && action.Target == nil && !s.repeating && (expression.OnlyReads || s.debugger.loader.History.Repeating())
-	if action.Look || tries {
+	if action.Look {
 		err = s.unnoticed(run)
+	} else if tries {
+		err = s.aside(s.runtime.TryOut, run)
 	}
 	if !action.Look && (!tries || errors.Is(err, live.ErrChanges)) {
 		err = s.noteChange(action)

@@ -149,8 +149,10 @@ func fixed(name string, value goja.Value) live.Variable {
 }
 
 // unnoticed runs code that may only look at the game, and keeps it out of the recording.
-func (s *Stop) unnoticed(do func()) (err error) {
-	s.debugger.loader.History.Aside(func() { err = s.runtime.Look(do) })
+func (s *Stop) unnoticed(do func()) error { return s.aside(s.runtime.Look, do) }
+
+func (s *Stop) aside(look func(func()) error, do func()) (err error) {
+	s.debugger.loader.History.Aside(func() { err = look(do) })
 	if errors.Is(err, live.ErrNotUndone) {
 		s.debugger.loader.History.LeaveOutDebugChange(s.place())
 	}

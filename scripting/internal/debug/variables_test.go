@@ -175,7 +175,7 @@ func TestLookingChangesNothing(t *testing.T) {
 					t.Errorf("%s gave %s", code, got)
 				}
 			}
-			same(t, outcome(stop.Look(0, "[Math.random() < 1, console.log('no'), [...map.values()].filter((n) => n < 3).reverse().length, count().next().value, typeof extra]")), "[ true, undefined, 2, 0, 'undefined' ]")
+			same(t, outcome(stop.Look(0, "[Math.abs(0) < 1, console.log('no'), [...map.values()].filter((n) => n < 3).reverse().length, count().next().value, typeof extra]")), "[ true, undefined, 2, 0, 'undefined' ]")
 			same(t, outcome(stop.Look(0, "Scene.find('E0').transform.position.length()")), "0")
 		})
 		s.step(2)
@@ -242,9 +242,9 @@ export class Hero extends Script {
 }
 
 func TestAWatchThatCannotBeUndoneIsNotKeptFromTheHistory(t *testing.T) {
-	s := launch(t, counting, setup{})
-	s.at("push", func(stop *debug.Stop) {
-		has(t, outcome(stop.Look(0, "Promise.resolve().then(() => { this.n = 50; })")), "could not be undone")
+	s := launch(t, gated, setup{})
+	s.at("count", func(stop *debug.Stop) {
+		has(t, outcome(stop.Look(0, "this.bound()")), "could not be undone")
 		has(t, fmt.Sprint(stop.CanGoBack()), "what the debugger changed")
 	})
 }

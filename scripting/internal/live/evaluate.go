@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
+	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -25,6 +27,7 @@ type Expression struct {
 	program      *goja.Program
 	blind        bool // see rewrite.Evaluation
 	assignsHooks bool
+	async        bool // it has an async function in it
 }
 
 // Compile compiles an expression, or some statements whose last gives the value.
@@ -39,12 +42,27 @@ func Compile(code string) (compiled *Expression, err error) {
 		return nil, err
 	}
 	calls, assigns := rewrite.Effects(function)
+	async := hasAsync(function)
 	program, blind := rewrite.Evaluation(source, function)
 	assembled, err := unit.Assemble(source, program, false)
 	if err != nil {
 		return nil, withoutPlace(err)
 	}
-	return &Expression{OnlyReads: !calls && !assigns, program: assembled, blind: blind, assignsHooks: assigns}, nil
+	return &Expression{OnlyReads: !calls && !assigns, program: assembled, blind: blind, assignsHooks: assigns, async: async}, nil
+}
+
+// hasAsync leaves out the function itself, which is only the wrapping of the code.
+func hasAsync(function *ast.FunctionLiteral) (found bool) {
+	syntax.Walk(function.Body, func(node ast.Node) bool {
+		switch inner := node.(type) {
+		case *ast.FunctionLiteral:
+			found = found || inner.Async
+		case *ast.ArrowFunctionLiteral:
+			found = found || inner.Async
+		}
+		return !found
+	})
+	return found
 }
 
 func withoutPlace(err error) error {
@@ -69,6 +87,8 @@ func (r *Runtime) Evaluate(expression *Expression, in *Activation, thrown goja.V
 	switch {
 	case r.look == nil:
 		r.assignsHooks = r.assignsHooks || expression.assignsHooks
+	case expression.async && !expression.OnlyReads: // the rest of it would run in the game
+		r.look.refuse()
 	case !expression.OnlyReads:
 		scope.guard = r.look
 		if expression.blind {

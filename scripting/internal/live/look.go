@@ -32,6 +32,8 @@ type look struct {
 	// unlock takes off what lock has put on.
 	unlock       []func()
 	all, refused bool
+	// drew is true if it has asked for a random number, and matched if it has moved a regular expression's lastIndex.
+	drew, matched bool
 }
 
 // The errors of a Look that has tried to change something.
@@ -41,17 +43,23 @@ var (
 )
 
 // Look runs do, which may evaluate, and undoes whatever that changes. It is an error if there was anything.
-func (r *Runtime) Look(do func()) error {
+func (r *Runtime) Look(do func()) error { return r.lookAt(do, false) }
+
+// TryOut is Look for code that is to be run in earnest if it changes anything. So it forgives
+// neither a regular expression's lastIndex nor a refusal that the code has caught.
+func (r *Runtime) TryOut(do func()) error { return r.lookAt(do, true) }
+
+func (r *Runtime) lookAt(do func(), strict bool) error {
 	l := &look{Runtime: r}
 	jobs, looks := r.QueuedJobs(), &seam.Looks{Unrecorded: true}
 	defer r.ForgetRejections()()
 	var err error
-	r.sealed(seam.Seal{Where: "an expression that only looks", Mode: seam.Silent, Looks: looks, Random: rand.New(rand.NewPCG(0, 0))}, func() {
+	r.sealed(seam.Seal{Where: "an expression that only looks", Mode: seam.Silent, Looks: looks, Random: rand.New(l)}, func() {
 		r.look = l
 		err = r.Change(do)
 		r.look = nil
 	})
-	changed := l.refused || looks.Refused && err != nil
+	changed := l.refused || looks.Refused && (strict || err != nil)
 	var failure error
 	if l.covered != nil {
 		failure = r.Unhurried(func() { changed = l.undo() || changed })
@@ -61,7 +69,9 @@ func (r *Runtime) Look(do func()) error {
 		return fmt.Errorf("it has changed the game, and %w: %w", ErrNotUndone, withoutPlace(failure))
 	case r.QueuedJobs() > jobs:
 		return fmt.Errorf("it has settled a promise or waited for one, and %w", ErrNotUndone)
-	case changed:
+	case l.drew:
+		return fmt.Errorf("it draws a random number, so %w", ErrChanges)
+	case changed || strict && l.matched:
 		return ErrChanges
 	}
 	return err
@@ -71,6 +81,18 @@ func (r *Runtime) Look(do func()) error {
 func (l *look) refuse() {
 	l.refused = true
 	panic(l.VM.NewTypeError("%v", ErrChanges))
+}
+
+func (l *look) refuseCall(goja.FunctionCall) goja.Value {
+	l.refuse()
+	return nil
+}
+
+// Uint64 stands for the game's random stream, which a draw would move on.
+func (l *look) Uint64() uint64 {
+	l.drew = true
+	l.refuse()
+	return 0
 }
 
 // enter is told of each statement of the project's that the evaluation runs.
@@ -101,6 +123,13 @@ func (l *look) coverGlobals() {
 		}
 	})
 	l.coverEach(l.globals())
+	// Even on a promise that the evaluation has made, a handler would run in the game.
+	promise, _, _ := l.VM.NewPromise()
+	if then, _ := l.b.Objects.Property(l.VM.ToValue(promise).(*goja.Object).Prototype(), "then"); then.Value != nil {
+		if method, ok := then.Value.(*goja.Object); ok {
+			l.unlock = append(l.unlock, gojaprivate.Divert(method, l.refuseCall))
+		}
+	}
 }
 
 // scriptGlobals leaves out the built-in ones, which goja makes as they are read.
@@ -195,6 +224,8 @@ func (l *look) coverEach(values []goja.Value) {
 				if proxy := object.Export().(goja.Proxy); proxy.Target() != nil {
 					values = append(values, proxy.Target(), proxy.Handler())
 				}
+			case kind == seam.FunctionObject && gojaprivate.SettlesPromise(object):
+				l.unlock = append(l.unlock, gojaprivate.Divert(object, l.refuseCall))
 			case kind == seam.OtherObject || kind == seam.ClassInstance:
 				l.lock(object)
 			}
@@ -202,9 +233,10 @@ func (l *look) coverEach(values []goja.Value) {
 	}
 }
 
-// lockedMethods change what no snapshot can see: an iterator, a generator, a promise, a Date or a weak collection.
+// lockedMethods change what no snapshot can see: an iterator, a generator, a promise, a Date, a DataView or a weak collection.
 var lockedMethods = strings.Fields(`next return throw then add delete set setTime setFullYear setMonth setDate setHours setMinutes setSeconds
-	setMilliseconds setUTCFullYear setUTCMonth setUTCDate setUTCHours setUTCMinutes setUTCSeconds setUTCMilliseconds`)
+	setMilliseconds setUTCFullYear setUTCMonth setUTCDate setUTCHours setUTCMinutes setUTCSeconds setUTCMilliseconds
+	setInt8 setUint8 setInt16 setUint16 setInt32 setUint32 setFloat32 setFloat64 setBigInt64 setBigUint64`)
 
 // lock hides each of those that an object has from the language behind one that refuses.
 func (l *look) lock(object *goja.Object) {
@@ -215,14 +247,16 @@ func (l *look) lock(object *goja.Object) {
 		if !l.inheritsBuiltIn(object, name) {
 			continue
 		}
-		refusal := l.VM.ToValue(func(goja.FunctionCall) goja.Value { l.refuse(); return nil })
-		if object.DefineDataProperty(name, refusal, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE) == nil {
+		if object.DefineDataProperty(name, l.VM.ToValue(l.refuseCall), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE) == nil {
 			l.unlock = append(l.unlock, func() { must(object.Delete(name)) })
 		}
 	}
 	if object.ClassName() == "RegExp" {
 		was := object.Get("lastIndex")
-		l.unlock = append(l.unlock, func() { _ = object.Set("lastIndex", was) }) // a frozen one has not changed
+		l.unlock = append(l.unlock, func() {
+			l.matched = l.matched || !same(was, object.Get("lastIndex"))
+			_ = object.Set("lastIndex", was) // a frozen one has not changed
+		})
 	}
 }
 

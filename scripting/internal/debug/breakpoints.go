@@ -42,7 +42,6 @@ type breakpoint struct {
 	shown Breakpoint
 	rules
 	invalid error // why the rules could not be read
-	hits    atomic.Int64
 }
 
 // marks is what the debugger has to know of one site.
@@ -93,7 +92,7 @@ func (b *breakpoints) carryOver(made *breakpoint, was *markedFile) {
 		}
 		if again == old.Request {
 			made.shown.ID = old.shown.ID
-			made.hits.Store(old.hits.Load())
+			made.hits = old.hits
 			was.breakpoints = slices.Delete(slices.Clone(was.breakpoints), i, i+1)
 			return
 		}
@@ -247,12 +246,12 @@ func (b *breakpoints) isSaved(u *unit.Unit) bool {
 	return b.savedText(u.Path) == u.Source
 }
 
-func (b *breakpoints) resetHits() {
+func (b *breakpoints) resetHits(newRun bool) {
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	for _, file := range b.files {
 		for _, point := range file.breakpoints {
-			point.hits.Store(0)
+			point.hits.reset(newRun)
 		}
 	}
 }

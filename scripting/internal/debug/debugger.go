@@ -29,6 +29,7 @@ type Debugger struct {
 	call     currentCall
 	step     *step // nil unless one is under way
 	trip     *trip // nil unless it is going back, or is in the past
+	saves    savesSeen
 	// stoppedFor holds each error that there has been a stop for, until it is reported or the step ends.
 	stoppedFor []goja.Value
 	// busy is true while the game stands still. Code that runs then is the debugger's own.
@@ -80,7 +81,7 @@ func Attach(world *engine.World, options Options) (*Debugger, error) {
 }
 
 func newDebugger(l *loader.Loader, options Options) *Debugger {
-	d := &Debugger{world: l.World, loader: l, options: options}
+	d := &Debugger{world: l.World, loader: l, options: options, saves: seeSaves(l.Project())}
 	d.breakpoints.init(l.Project())
 	if l.History != nil {
 		d.clock.start, d.position.Step = l.History.Clock()
@@ -172,7 +173,7 @@ func (t tracer) Began() {
 		t.position = Position{}
 	}
 	t.step, t.stoppedFor, t.call = nil, nil, currentCall{}
-	t.breakpoints.resetHits()
+	t.breakpoints.resetHits(t.trip == nil && t.loader.History.Timeline().Steps == 0)
 	t.showMoved(t.breakpoints.setLate(false))
 }
 
@@ -253,6 +254,7 @@ func (d *Debugger) stop(stop *Stop) {
 func (d *Debugger) goOn(stop *Stop) {
 	for {
 		resume := d.options.Stopped(stop)
+		d.mentionWaitingSaves()
 		if resume != StepBack && resume != ReverseContinue {
 			d.step = newStep(stop, resume)
 			return

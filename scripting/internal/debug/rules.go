@@ -18,6 +18,7 @@ type rules struct {
 	id        int
 	condition *live.Expression // may be nil
 	counts    func(hits int64) bool
+	hits      *tally
 	log       []logPart // nil unless it is a log point
 }
 
@@ -28,6 +29,7 @@ type logPart struct {
 }
 
 func readRules(request Request) (read rules, err error) {
+	read.hits = &tally{}
 	if request.Line < 1 {
 		return read, errors.New("lines count from 1")
 	}
@@ -101,6 +103,7 @@ func readLog(message string) (parts []logPart, err error) {
 // tryBreakpoints gives a stop the breakpoints that hit, and writes the messages of log points.
 func (d *Debugger) tryBreakpoints(stop *Stop, points []*breakpoint) {
 	for _, point := range points {
+		point.hits.try(stop.Position)
 		holds := true
 		if point.condition != nil {
 			if err := stop.look(point.condition, func(value goja.Value) { holds = value.ToBoolean() }); err != nil {
@@ -112,7 +115,7 @@ func (d *Debugger) tryBreakpoints(stop *Stop, points []*breakpoint) {
 			}
 		}
 		switch {
-		case !holds || !point.counts(point.hits.Add(1)):
+		case !holds || !point.counts(point.hits.hit()):
 		case point.log == nil:
 			stop.Breakpoints = append(stop.Breakpoints, point.id)
 		case !d.world.Muted() && d.options.Output != nil:

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/storage/diag"
@@ -13,6 +14,23 @@ import (
 
 // Repeating reports whether the world is playing what has been already, so that a change would part from that.
 func (h *History) Repeating() bool { return h != nil && h.playback != nil }
+
+// InReplay reports whether a recording is playing, or a trip has set out from one.
+func (h *History) InReplay() bool { return h.replay != nil && h.replay.playback != nil }
+
+// SaveIsDue reports whether the world is in its own past, and a script has been saved that builds and that the present has not run.
+func (h *History) SaveIsDue() bool {
+	if !h.InPast() || h.InReplay() {
+		return false
+	}
+	for root, newest := range h.options.Project.Newest() {
+		present := h.travel.present[root]
+		if newest != present.Seen && newest.Err == nil && (present.Good == nil || present.Good.Digest() != newest.Code.Digest()) {
+			return true
+		}
+	}
+	return false
+}
 
 // PrepareChange makes the running statement the present. In the past or in a replay, all that came after it is dropped.
 func (h *History) PrepareChange() error {
@@ -52,6 +70,7 @@ func (h *History) LeaveOutDebugChange(at diag.Place) {
 func (h *History) fork() {
 	t := h.travel.trip
 	p := t.pass
+	all := h.events
 	h.events = p.soFar()
 	p.end()
 	h.reloads, h.results, h.loop = reloadsOf(h.events), resultsOf(h.events), loop{seconds: h.loop.seconds}
@@ -67,6 +86,18 @@ func (h *History) fork() {
 		t.mode = live
 	}
 	h.Arrive()
+	if t.mode != replaying && slotWrites(all) > slotWrites(h.events) {
+		h.inform("the dropped future wrote to slots; as after a rewind, they stay as it left them")
+	}
+}
+
+func slotWrites(events []*recording.Event) (count int) {
+	for _, event := range events {
+		if event.Kind == recording.Answer && (strings.HasPrefix(event.Text, "write slot ") || strings.HasPrefix(event.Text, "remove slot ")) {
+			count++
+		}
+	}
+	return count
 }
 
 // writeFork tells the outputs. A rewind can only go to the end of a step, so it goes to the one before, and this step is written again.

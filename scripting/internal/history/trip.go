@@ -14,7 +14,7 @@ import (
 //
 // Unlike a rewind, a trip drops nothing. It plays the run again from Play, as often as the debugger asks, and the debugger stops
 // wherever it likes on the way. The trip ends when a pass comes to the present, where the world carries on as if it had never left.
-// All of it happens at the end of one step, or in one Sync, so the host never sees the past. Only a change ends it sooner: see changes.go.
+// All of it happens at the end of one step, or in one Sync, so the host never sees the past. Only a change or a saved script ends it sooner: see changes.go.
 //
 // The present may be in the middle of a step. The rest of that step is then abandoned: it is cut off from
 // the outside and noted nowhere, and it runs in earnest when a pass has come back to that statement.
@@ -25,6 +25,8 @@ type Guide interface {
 	PassBegins()
 	// PassEnded is told that a pass has played all that there is. It may ask for another.
 	PassEnded() (again bool)
+	// TakesSave is asked between steps, while a saved script waits. If it says yes, the past becomes the present there.
+	TakesSave() bool
 	// Astray is told why the past is not, or cannot be, as it was.
 	Astray(why string)
 	// TripEnded is told that the world is in its present again.
@@ -36,6 +38,8 @@ type travel struct {
 	trip *trip // nil unless one has been asked for, and has not ended
 	// underWay is true while goOnTrip is running.
 	underWay bool
+	// present is where each root's code stood before that.
+	present []project.Loaded
 	// forked and leftReplay say what a change has done, until the world is at rest and can follow that up.
 	forked, leftReplay bool
 
@@ -121,15 +125,14 @@ func (h *History) goOnTrip() {
 	if v.trip == nil && !v.leftReplay || v.underWay || v.inStep || h.playback != nil && h.playback.acting {
 		return
 	}
-	present := slices.Clone(h.scripts.Loaded())
-	v.underWay = true
+	v.underWay, v.present = true, slices.Clone(h.scripts.Loaded())
 	releasePosts := h.world.HoldPosts()
 	for v.trip != nil { // the user may go back again in the step in which one trip ends
 		h.take(v.trip)
 	}
 	releasePosts()
 	v.underWay = false
-	h.settleAfterTrip(present)
+	h.settleAfterTrip(v.present)
 }
 
 func (h *History) settleAfterTrip(present []project.Loaded) {
@@ -187,6 +190,10 @@ func (h *History) playPass(t *trip) {
 	t.guide.PassBegins()
 	p.catchUp()
 	for going() && h.world.Playing() && h.steps < t.step {
+		if h.SaveIsDue() && t.guide.TakesSave() {
+			h.fork()
+			return
+		}
 		h.world.DropHookPosts() // what they did is among the events
 		h.world.Step()
 		if going() {

@@ -67,5 +67,9 @@ func (s *session) followReplay() {
 	if difference := s.world.Difference(); difference != nil {
 		verdict = fmt.Sprintf("and it differs from its recording at step %d", difference.Step)
 	}
-	s.say(fmt.Sprintf("The replay has ended after %s, %s.", plural.Count(timeline.Steps, "step"), verdict))
+	text := fmt.Sprintf("The replay has ended after %s, %s.", plural.Count(timeline.Replayed, "step"), verdict)
+	if timeline.Steps > 0 && timeline.Steps < timeline.Replayed {
+		text += fmt.Sprintf(" Some of those were undone on the way, so the game is at step %d.", timeline.Steps)
+	}
+	s.say(text)
 }

@@ -109,6 +109,15 @@ func (ed editor) patch(e *Entity, edit Edit) (authoring.Patch, error) {
 	return nil, errUnknownEdit(edit)
 }
 
+// CheckDetachable gives the error with which edit mode would refuse to delete, duplicate or reparent
+// the entity because it is inside a prefab, or else nil.
+func (e *Entity) CheckDetachable() error {
+	if e.spec == nil || e.world.authored == nil {
+		return nil
+	}
+	return editor{e.world}.locateEntity(e).CheckDetachable()
+}
+
 // locateEntity says where the open file has an entity. A saved game has each one
 // under its key, and its origin is the scene or prefab that it once came from.
 func (ed editor) locateEntity(e *Entity) authoring.Entity {

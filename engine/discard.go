@@ -94,7 +94,22 @@ func (w *World) revertChange(change authoring.Change) error {
 	case w.run.source == nil || w.run.source.Path != scene.Path:
 		return nil // play has left that scene
 	}
-	return w.buildDrafted(d)
+	return w.undelete(d)
+}
+
+// undelete builds an entity again, at its place in the scene's order.
+func (w *World) undelete(d drafted) error {
+	if err := w.buildDrafted(d); err != nil {
+		return err
+	}
+	var entities []*Entity
+	for _, spec := range d.scene.Entities {
+		if e := w.liveOf(drafted{spec, d.scene}); e != nil {
+			entities = append(entities, e)
+		}
+	}
+	w.putInOrder(entities)
+	return nil
 }
 
 func (e *Entity) revertTo(d drafted, change authoring.Change) error {

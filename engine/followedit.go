@@ -226,10 +226,15 @@ func (f *follower) reorder(keys []string) {
 			entities = append(entities, e)
 		}
 	}
+	f.world.putInOrder(entities)
+}
+
+// putInOrder has some entities trade places, so that they come in the order given.
+func (w *World) putInOrder(entities []*Entity) {
 	if !slices.IsSortedFunc(entities, (*Entity).compare) {
 		renumber(entities, func(e *Entity) *uint64 { return &e.rank })
-		f.world.run.entities.reorder()
-		f.world.run.store.reorder()
+		w.run.entities.reorder()
+		w.run.store.reorder()
 	}
 }
 

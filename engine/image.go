@@ -84,7 +84,7 @@ func (w *World) warnIfBadImage(name string, ofSprite bool) {
 	describe := func() *diag.Diagnostic { return diag.Warnf(diag.Place{}, "cannot draw an image: %v", err) }
 	w.Report(describe())
 	w.noteLack(lackKey{"image", name}, describe, func() bool {
-		_, _, err := w.readPNG(name)
+		_, _, err = w.readPNG(name) // for describe too
 		return err != nil && (!ofSprite || slices.ContainsFunc(w.Sprites(), func(e *Entity) bool { return componentOf[Sprite](e).Image == name }))
 	})
 }

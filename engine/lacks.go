@@ -13,6 +13,7 @@ import (
 type lack struct {
 	key      lackKey
 	warning  diag.Diagnostic
+	describe func() *diag.Diagnostic
 	lacking  func() bool
 	unedited func() bool
 }
@@ -32,7 +33,7 @@ type blamer interface {
 	Blame(warning *diag.Diagnostic) (unedited func() bool)
 }
 
-// noteLack keeps a warning for [World.RunProblems]. describe is called only for a lack that is new.
+// noteLack keeps a warning for [World.RunProblems]. describe is called again for each list, since its hint may change.
 func (w *World) noteLack(key lackKey, describe func() *diag.Diagnostic, lacking func() bool) {
 	language, canBlame := w.options.Language.(blamer)
 	if w.askedAgain(key) || !canBlame || len(w.run.lacks) == maxLacks {
@@ -40,7 +41,7 @@ func (w *World) noteLack(key lackKey, describe func() *diag.Diagnostic, lacking 
 	}
 	warning := describe()
 	if unedited := language.Blame(warning); unedited != nil {
-		w.run.lacks = append(w.run.lacks, &lack{key: key, warning: *warning, lacking: lacking, unedited: unedited})
+		w.run.lacks = append(w.run.lacks, &lack{key: key, warning: *warning, describe: describe, lacking: lacking, unedited: unedited})
 	}
 }
 
@@ -61,7 +62,9 @@ func (w *World) askedAgain(key lackKey) (known bool) {
 func (all lacks) standing() (warnings diag.List) {
 	for _, l := range all {
 		if l.unedited() && l.lacking() {
-			warnings = append(warnings, new(l.warning))
+			warning := l.describe()
+			warning.Place, warning.Source = l.warning.Place, l.warning.Source
+			warnings = append(warnings, warning)
 		}
 	}
 	return warnings

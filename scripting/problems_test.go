@@ -105,6 +105,17 @@ func TestALackThatOutlivesAnEditIsStillAProblem(t *testing.T) {
 	wantProblems(t, p.world, `^hero\.ts:2.*Jump`, `^hero\.ts:2.*a\.png`)
 }
 
+func TestTheHintForALackFollowsTheProject(t *testing.T) {
+	p := playHero(t, `import { Input } from "filbert"; export class Hero extends Script { onUpdate() { Input.held("MoveX"); } }`)
+	for _, name := range []string{"MoveQ", "MoveZ"} {
+		p.saveAndStep("input.json", `{"actions": {"`+name+`": ["KeyD"]}}`)
+		wantProblems(t, p.world, `^hero\.ts:1.*did you mean "`+name)
+	}
+	p.check(os.Remove(filepath.Join(p.dir, "input.json")))
+	p.check(p.world.Reload())
+	wantProblems(t, p.world, `reads as 0$`)
+}
+
 func TestProblemsOfTheRunThatNoFileShows(t *testing.T) {
 	p := playHero(t, emptyHero)
 	p.eval(`$("hero").hp = 5`)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/internal/plural"
 	"github.com/filbert/filbert/scripting/internal/project"
 	"github.com/filbert/filbert/scripting/internal/recording"
 	"github.com/filbert/filbert/storage/diag"
@@ -42,9 +43,14 @@ func (h *History) busy() bool { return h.world.Behaviors().Busy() || h.mode == r
 
 // rewindTo goes back, and keeps the code and the files of the present.
 func (h *History) rewindTo(step int) {
-	present := slices.Clone(h.scripts.Loaded())
+	present, lostChanges := slices.Clone(h.scripts.Loaded()), h.world.WatchUnkept()
 	h.goBack(step)
 	h.returnTo(present)
+	if lost := lostChanges(); len(lost) > 0 {
+		warning := diag.Warnf(diag.Place{}, "the rewind to step %d took back %s", step, plural.Count(len(lost), "unkept change"))
+		warning.Notes = lost
+		h.world.Report(warning)
+	}
 }
 
 // goBack leaves the world as it was just before the step after this one.

@@ -127,6 +127,7 @@ func TestTimelineRewindsAndLoops(t *testing.T) {
 	}
 	page.await("#clock", "step "+step+"$")
 	page.await(field("Crate", "nails")+" input", "^4$")
+	page.await(".toast.warning", `took back 1 unkept change.*Crate\.nails`)
 
 	page.click("#loop")
 	page.await(`#loop[aria-pressed="true"]`, "Loop")

@@ -51,6 +51,18 @@ func (p tab) dragSlowly(x, y float64, to func() (x, y float64)) {
 	)
 }
 
+// awaitTree waits until the tree's rows have these names, from the top down.
+func (p tab) awaitTree(names string) {
+	p.t.Helper()
+	eventually(p.t, func() error {
+		got := call[string](p, `() => [...document.querySelectorAll(".row")].sort((a, b) => a.offsetTop - b.offsetTop).map(row => row.textContent).join(" ")`)
+		if got != names {
+			return fmt.Errorf("the tree has %q, want %q", got, names)
+		}
+		return nil
+	})
+}
+
 func TestTypedValuesAreNeitherLostNorCutShort(t *testing.T) {
 	files, page := level(t, false)
 	force := lever("force") + " input"
@@ -92,15 +104,31 @@ func TestNullsAndReferences(t *testing.T) {
 	page.click(".menu .choices button:last-child")
 	files.await(scene, `"door": "gate"`, true)
 
+	// A null that is opened and left stays null.
+	pivot := lever("pivot")
+	page.click(pivot + " .null")
+	page.click(pivot + " .axis:last-child input")
+	page.await(pivot+" .axis:last-child input:focus", "^0$")
+	page.do(chromedp.KeyEvent("\x1b"))
+	page.await(pivot+" .null", "null")
+	files.await(scene, "pivot", false)
+	page.click(pivot + " .null")
+	page.do(chromedp.KeyEvent("-123.456\t7\r"))
+	files.await(scene, `"pivot": [-123.456, 7, 0]`, true)
+	page.enter(field("Transform", "position")+" input", "-123.456")
+	page.awaitTrue(`[...document.querySelectorAll(".vector input")].every(box => box.scrollWidth <= box.clientWidth)`)
+
 	delay := lever("delay")
 	for _, mode := range []string{"Editing", "Playing"} {
 		page.await("#mode", mode)
 		page.click(delay + " .null")
-		page.enter(delay+" input", "3")
+		page.do(chromedp.KeyEvent("3\r"))
+		page.await(delay+".overridden input, "+delay+".tuned input", "^3$")
 		page.click(delay + " .clear")
 		page.await(delay+" .null", "null")
 		page.click(delay + " .null")
 		page.await(delay+" input", "^0$")
+		page.do(chromedp.KeyEvent("\r"))
 		if mode == "Playing" {
 			page.click("#keep")
 		}
@@ -160,6 +188,9 @@ func TestGroupsAndButtons(t *testing.T) {
 func TestUndoDuplicateAndReparent(t *testing.T) {
 	files, page := level(t, false)
 	original := files.read(scene)
+	page.typeOver(lever("force")+" input", "6")
+	page.click("#undo") // which had nothing to undo before the typing
+	page.await(".toast.done", `Undid changing Lever\.force`)
 	awaitOriginal := func() {
 		t.Helper()
 		files.await(scene, original, true)
@@ -202,7 +233,19 @@ func TestUndoDuplicateAndReparent(t *testing.T) {
 	page.enter(".menu input", "Duplicate")
 	files.await(scene, `"gate-2"`, true)
 
-	// In Play, they are the game's.
+	// The tree follows the file's order, though an edited entity is a new one.
+	page.await(".facts code", "^gate-2$")
+	page.enter(`#inspector [aria-label="Name"]`, "twin")
+	page.selectEntity("lever")
+	rotation := field("Transform", "rotation") + " input"
+	page.enter(rotation, "100")
+	page.enter(`#inspector [aria-label="Name"]`, "first")
+	page.awaitTree("first lever-2 copy gate twin rock")
+	page.selectEntity("gate")
+	page.selectEntity("lever")
+	page.await(rotation, "^100\n0\n0$")
+
+	// In Play, the shortcuts are the game's.
 	edited := files.read(scene)
 	page.click("#play")
 	page.await("#mode", "Playing")
@@ -213,4 +256,15 @@ func TestUndoDuplicateAndReparent(t *testing.T) {
 	if files.read(scene) != edited || page.text(".toast.error") != "" {
 		t.Errorf("a shortcut acted in Play: %s", page.text(".toast"))
 	}
+
+	// An entity inside a prefab is found by its id, and its deletion is refused with no question first.
+	files.replace("lever.prefab.json", `}] }] }`, `}] }, { "id": "knob", "name": "Handle", "parent": "lever" }] }`)
+	page.await("#entity-count", "^7$")
+	page.choose(field("Transform", "parent")+" .picker", "copy/knob")
+	page.await(field("Transform", "parent")+" .picker", "^Handle$")
+	page.click(field("Transform", "parent") + ` [title="Select it"]`)
+	page.await(".facts code", "^copy/knob$")
+	page.click(`#inspector [title^="Delete"]`)
+	page.await(".toast.error", "part of a prefab")
+	page.await("#confirm", "^$")
 }

@@ -1,12 +1,29 @@
 package e2e
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestEntitiesChangedInPlayAreKeptOrDiscarded(t *testing.T) {
 	files, page := level(t, true)
+	page.typeOver(lever("force")+" input", "6")
+	page.click("#keep") // which had nothing to keep before the typing
+	files.await(scene, `"force": 6`, true)
+
+	page.selectEntity("copy")
+	page.click(`#inspector [title^="Delete"]`)
+	page.awaitTree("lever gate rock")
+	page.click("#discard")
+	page.awaitTree("lever copy gate rock")
+	const rock = `{ "id": "rock", "transform": { "position": [1, 0, 0] } }`
+	files.write(scene, strings.NewReplacer(",\n    "+rock, "", `"entities": [`, `"entities": [`+rock+",").Replace(files.read(scene)))
+	page.awaitTree("rock lever copy gate")
+
 	page.selectEntity("copy")
 	page.enter(`#inspector [aria-label="Name"]`, "Spare")
-	page.await("#unkept", `Not kept: renaming`)
+	page.enter(lever("force")+" input", "7")
+	page.await("#unkept", `(?s)Not kept: 2 changes.*renaming "copy"\nchanging Lever\.force`)
 	page.click("#unkept button")
 	page.await("#keep", `^\s*Keep\s*$`)
 

@@ -48,6 +48,15 @@ func entityOf(world *engine.World, r web.Request) (*engine.Entity, error) {
 	return nil, fmt.Errorf("the entity %q is gone", r.Entity)
 }
 
+// checkDelete lets the page hear of a refusal before it asks whether the user is sure.
+func checkDelete(world *engine.World, r web.Request) error {
+	e, err := entityOf(world, r)
+	if err != nil {
+		return err
+	}
+	return e.CheckDetachable()
+}
+
 // move takes a position in the world, where null keeps a coordinate, and sets the local one.
 func move(world *engine.World, r web.Request) error {
 	e, gone := entityOf(world, r)

@@ -29,7 +29,8 @@ func inspect(world *scripting.World, key string) *web.Inspection {
 	}
 	rotation := e.Rotation()
 	inspection := &web.Inspection{
-		Key: key, Playing: world.Playing(), Name: e.Name(), Active: e.Active(), Tags: e.Tags(), Unkept: world.UnkeptChanges(key),
+		Key: key, Playing: world.Playing(), Name: e.Name(), Active: e.Active(), Tags: e.Tags(),
+		Unkept:   append(world.UnkeptChanges(key), world.TunedFields(key)...),
 		Position: e.Position(), Rotation: rotation.V.Vec4(rotation.W), Scale: e.Scale(),
 	}
 	if parent := e.Parent(); parent != nil {

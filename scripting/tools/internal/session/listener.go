@@ -28,7 +28,13 @@ func (s *Session) Listen(world *scripting.World) (stop func()) {
 }
 
 func (s *Session) showProblem(problem *diag.Diagnostic) {
-	s.feed.Log(cmp.Or(reportLevels[problem.Severity], web.Error), strings.TrimSuffix(problem.Render(), "\n"))
+	text := strings.TrimSuffix(problem.Render(), "\n")
+	// A warning with no place is about the run itself, such as what a rewind took back. No file will show it later.
+	if problem.Severity == diag.Warning && problem.File == "" && problem.Script == "" {
+		s.feed.Alert(text)
+		return
+	}
+	s.feed.Log(cmp.Or(reportLevels[problem.Severity], web.Error), text)
 }
 
 func (s *Session) showReload(report *scripting.ReloadReport) {

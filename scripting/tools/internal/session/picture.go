@@ -27,15 +27,17 @@ var (
 // capture fills picture with the world as it is, reusing its memory.
 func capture(world *engine.World, picture *web.Picture) {
 	picture.Entities = picture.Entities[:0]
+	var previous uint64
 	for _, e := range world.Entities() {
-		rotation := e.WorldRotation()
+		rotation, label := e.WorldRotation(), labelOf(e)
+		label.After, previous = previous, uint64(e.ID())
 		picture.Entities = append(picture.Entities, web.Entity{
 			ID:       uint64(e.ID()),
 			Position: narrow(e.WorldPosition()),
 			Rotation: web.PackRotation(rotation.X(), rotation.Y(), rotation.Z(), rotation.W),
 			Scale:    narrow(e.WorldScale()),
 			Look:     lookOf(e),
-			Label:    labelOf(e),
+			Label:    label,
 			Sprite:   spriteOf(e),
 		})
 	}

@@ -82,6 +82,8 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 		reply.Key, err = create(s.world.World, r)
 	case "duplicate":
 		reply.Key, err = duplicate(s.world.World, r)
+	case "checkDelete":
+		err = checkDelete(s.world.World, r)
 	case "keep":
 		reply.Kept, err = s.world.Keep()
 	case "undo":

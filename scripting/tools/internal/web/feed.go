@@ -28,11 +28,16 @@ type cursor struct {
 }
 
 // Log adds a line to the console.
-func (f *Feed) Log(level Level, text string) {
-	if len(text) > maxLineBytes {
-		text = fmt.Sprintf("%s… (%d more bytes)", strings.ToValidUTF8(text[:maxLineBytes], ""), len(text)-maxLineBytes)
+func (f *Feed) Log(level Level, text string) { f.add(Line{Level: level, Text: text}) }
+
+// Alert adds a warning that also shows over the picture.
+func (f *Feed) Alert(text string) { f.add(Line{Level: Warning, Text: text, Toast: true}) }
+
+func (f *Feed) add(line Line) {
+	if text := line.Text; len(text) > maxLineBytes {
+		line.Text = fmt.Sprintf("%s… (%d more bytes)", strings.ToValidUTF8(text[:maxLineBytes], ""), len(text)-maxLineBytes)
 	}
-	f.lines.add(Line{level, text}, keptLines)
+	f.lines.add(line, keptLines)
 }
 
 // Hear passes a sound event on.
@@ -57,7 +62,7 @@ func (f *Feed) Hear(sound Sound) {
 func (f *Feed) since(at *cursor) ([]Line, []Sound) {
 	lines, missed := f.lines.since(at.lines, keptLines)
 	if missed > 0 {
-		lines = append([]Line{{Note, fmt.Sprintf("… %d lines are left out here; the terminal has them", missed)}}, lines...)
+		lines = append([]Line{{Level: Note, Text: fmt.Sprintf("… %d lines are left out here; the terminal has them", missed)}}, lines...)
 	}
 	sounds, missed := f.sounds.since(at.sounds, keptSounds)
 	if missed > 0 || !at.started {

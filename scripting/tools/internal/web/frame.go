@@ -16,7 +16,7 @@ import (
 //	rotation = i16×4
 //	scale    = f32×3
 //	look     = shape:u8 finish:u8 half:f32×3 halfHeight:f32 color:u8×4 emissive:u8
-//	label    = flags:u8 parent:varint key:text name:text
+//	label    = flags:u8 parent:varint after:varint key:text name:text
 //	sprite   = flags:u8 [half:f32×2 color:u8×4 order:f32 cutout]     the rest only if it is present
 //	drawing  = figure:u8 a:f32×3 b:f32×3 color:u8×4 [align:u8 shrink:u8 text | stretch:u8 cutout]
 //	cutout   = path:text from:f32×2 to:f32×2 pixelArt:u8
@@ -80,7 +80,9 @@ type Look struct {
 
 // Label is an entity's row in the hierarchy.
 type Label struct {
-	Parent    uint64
+	Parent uint64
+	// After is the entity before it in the world's order, or 0. Unlike an index, it seldom changes when others come and go.
+	After     uint64
 	Key, Name string
 
 	Active, ActiveInHierarchy, Scripted, Faulted bool
@@ -220,7 +222,8 @@ func appendEntity(b []byte, e *Entity, changed byte) []byte {
 	}
 	if label := &e.Label; changed&changedLabel != 0 {
 		b = append(b, bits(label.Active, label.ActiveInHierarchy, label.Scripted, label.Faulted))
-		b = appendText(appendText(binary.AppendUvarint(b, label.Parent), label.Key), label.Name)
+		b = binary.AppendUvarint(binary.AppendUvarint(b, label.Parent), label.After)
+		b = appendText(appendText(b, label.Key), label.Name)
 	}
 	if changed&changedSprite != 0 {
 		b = appendSprite(b, &e.Sprite)

@@ -32,7 +32,7 @@ func TestFrameHoldsOnlyWhatChanged(t *testing.T) {
 		{"nothing", func() {}, []byte{0}},
 		{"move", func() { picture.Entities[1].Position[1] = 1 }, []byte{changedPosition, 2, 0, 0, 0, 0, 0, 0, 0x80, 0x3f, 0, 0, 0, 0, 0}},
 		{"order", func() { picture.Entities[0], picture.Entities[2] = picture.Entities[2], picture.Entities[0] }, []byte{0}},
-		{"rename", func() { picture.Entities[2].Label = Label{Active: true, Parent: 1, Key: "k", Name: "é"} }, []byte{changedLabel, 3, 1, 1, 1, 'k', 2, 0xc3, 0xa9, 0}},
+		{"rename", func() { picture.Entities[2].Label = Label{Active: true, Parent: 1, After: 2, Key: "k", Name: "é"} }, []byte{changedLabel, 3, 1, 1, 2, 1, 'k', 2, 0xc3, 0xa9, 0}},
 		{"remove", func() { picture.Entities = picture.Entities[1:2] }, []byte{changedGone, 1, changedGone, 2, 0}},
 		{"draw", func() { picture.Drawings = []Drawing{{}} }, append([]byte{0, 1}, make([]byte, 29)...)},
 		{"draw the same", func() {}, []byte{0}},

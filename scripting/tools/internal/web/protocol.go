@@ -118,7 +118,7 @@ type Inspection struct {
 	Parent     string     `json:"parent"`
 	Active     bool       `json:"active"`
 	Tags       []string   `json:"tags,omitempty"`
-	Unkept     []string   `json:"unkept,omitempty"` // its changes that wait for Keep, other than of fields
+	Unkept     []string   `json:"unkept,omitempty"` // its changes that wait for Keep
 	Position   [3]float64 `json:"position"`
 	Rotation   [4]float64 `json:"rotation"`
 	Scale      [3]float64 `json:"scale"`
@@ -218,6 +218,7 @@ const (
 // Line is one entry of the console.
 type Line struct {
 	Level Level  `json:"level"`
+	Toast bool   `json:"toast,omitempty"` // it also shows over the picture
 	Text  string `json:"text"`
 }
 

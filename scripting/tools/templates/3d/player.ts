@@ -9,6 +9,6 @@ export class Player extends Script {
   }
 
   onRender(): void {
-    Draw.text("WASD moves. Change this text in player.ts, and save.", 0.5, 0.92, { align: "center" });
+    Draw.text("WASD moves. Change this text in player.ts, and save.", 0.5, 0.88, { align: "center", width: 0.9 });
   }
 }

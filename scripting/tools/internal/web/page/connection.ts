@@ -35,6 +35,10 @@ export class Connection {
 
   constructor(private readonly listener: Listener) {}
 
+  get awaitsReply(): boolean {
+    return this.waiting.size > 0;
+  }
+
   open(): void {
     const url = address("/socket");
     url.protocol = "ws:";

@@ -112,6 +112,7 @@ function readEntity(world: World, reader: Reader, id: number, changed: number): 
     entity.scripted = (flags & 4) !== 0;
     entity.faulted = (flags & 8) !== 0;
     entity.parent = reader.varint();
+    entity.after = reader.varint();
     entity.key = reader.text();
     entity.name = reader.text();
     world.entities.set(id, entity);

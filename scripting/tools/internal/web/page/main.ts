@@ -94,6 +94,8 @@ function frame(bytes: ArrayBuffer, news: Update): void {
     toast("reload", report.text);
     speaker.forget();
   }
+  const warning = news.lines?.findLast((line) => line.toast);
+  if (warning && !catchingUp) toast("warning", warning.text);
   for (const sound of news.sounds ?? []) speaker.hear(sound);
   if (catchingUp) editor.select(editor.selection); // now that the tree has the entities to show it among
   catchingUp = false;
@@ -118,6 +120,7 @@ function animate(): void {
   requestAnimationFrame(animate);
   const now = performance.now();
   input.poll();
+  commands.refresh();
   hierarchy.refresh(now);
   dock.countFrame(now, viewport.draw(now));
 }

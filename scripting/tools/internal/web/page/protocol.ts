@@ -42,6 +42,8 @@ export interface State {
 /** Line is one entry of the console. */
 export interface Line {
   level: Level;
+  /** it also shows over the picture */
+  toast?: boolean;
   text: string;
 }
 
@@ -128,7 +130,7 @@ export interface Inspection {
   parent: string;
   active: boolean;
   tags?: string[];
-  /** its changes that wait for Keep, other than of fields */
+  /** its changes that wait for Keep */
   unkept?: string[];
   position: [number, number, number];
   rotation: [number, number, number, number];

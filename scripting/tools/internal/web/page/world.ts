@@ -64,6 +64,8 @@ export class Entity {
   key = "";
   name = "";
   parent = 0;
+  /** The entity before it in the world's order, or 0. */
+  after = 0;
   active = true;
   activeInHierarchy = true;
   scripted = false;
@@ -130,6 +132,17 @@ export class World {
   private drawingsRemaining = 0;
   private glidedAt = 0;
   private movedAt = 0;
+  private ordered = { outline: 0, entities: [] as Entity[] };
+
+  /** Lists the entities in the game's order. `entities` has them as they arrived, and an edit makes one arrive again. */
+  inOrder(): readonly Entity[] {
+    if (this.ordered.outline !== this.outline) {
+      const following = new Map(Array.from(this.entities.values(), (entity) => [entity.after, entity]));
+      this.ordered = { outline: this.outline, entities: [] };
+      for (let entity = following.get(0); entity; entity = following.get(entity.id)) this.ordered.entities.push(entity);
+    }
+    return this.ordered.entities;
+  }
 
   clear(): void {
     this.entities.clear();

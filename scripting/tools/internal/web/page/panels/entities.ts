@@ -49,6 +49,7 @@ export async function offerCreation(editor: Editor, anchor: HTMLElement, positio
 export async function deleteSelection(editor: Editor): Promise<void> {
   const entity = editor.selected;
   if (!entity) return;
+  if (!editor.status?.playing && (await editor.connection.ask({ do: "checkDelete", entity: entity.key })).error) return;
   const family = [...editor.world.entities.values()].some((other) => other.parent === entity.id) ? " and its children" : "";
   if (await mayRemove(editor, `“${labelOf(entity)}”${family}`)) await editor.connection.ask({ do: "delete", entity: entity.key });
 }

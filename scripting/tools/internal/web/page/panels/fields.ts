@@ -73,7 +73,8 @@ function enumControl(type: FieldType, commit: Commit): Control {
 export async function entityChoices(editor: Editor, type: FieldType, choose: Commit): Promise<Choice[]> {
   const { world } = editor;
   const holders = type.script ? new Set((await editor.freshCatalog(type.script)).holders) : undefined;
-  return [...world.entities.values()]
+  return world
+    .inOrder()
     .filter((entity) => holders?.has(entity.key) ?? true)
     .map((entity) => ({ label: labelOf(entity), icon: iconOf(entity, world), detail: entity.key, choose: () => choose(entity.key) }));
 }

@@ -51,7 +51,7 @@ export class Hierarchy {
     const wanted = this.filter.value.trim().toLowerCase();
     this.outline = outline;
     this.rows = wanted
-      ? [...entities.values()].filter((entity) => labelOf(entity).toLowerCase().includes(wanted)).map((entity) => ({ entity, depth: 0, branch: false }))
+      ? this.editor.world.inOrder().filter((entity) => labelOf(entity).toLowerCase().includes(wanted)).map((entity) => ({ entity, depth: 0, branch: false }))
       : this.flatten();
     setText(byId("entity-count"), entities.size.toLocaleString("en"));
     byId("rows").style.height = `${this.rows.length * rowHeight}px`;
@@ -60,7 +60,7 @@ export class Hierarchy {
 
   private flatten(): Row[] {
     const children = new Map<number, Entity[]>();
-    for (const entity of this.editor.world.entities.values()) {
+    for (const entity of this.editor.world.inOrder()) {
       if (!children.get(entity.parent)?.push(entity)) children.set(entity.parent, [entity]);
     }
     const rows: Row[] = [];

@@ -1,5 +1,5 @@
 import type { Editor } from "../editor";
-import { byId, element, setText } from "../element";
+import { byId, element, plural, setText } from "../element";
 import { type IconName, icon, iconButton } from "../icons";
 import type { Button, Field, Inspection, Json, Part, Request } from "../protocol";
 import { type Control, labelled, textControl } from "./control";
@@ -92,7 +92,6 @@ export class Inspector {
     return [
       element("div", "identity", active, name, duplicate, iconButton("trash", "Delete the entity", () => void deleteSelection(this.editor))),
       element("p", "facts dim", element("code", { title: "Id" }, entity), tags),
-      this.unkept(entity),
       this.section({ part: "Transform" }, [icon("move"), element("h3", "", "Transform")], [
         labelled("position", this.bound(vectorControl(3, send("setTransform", "position")), (now) => now.position)),
         labelled("rotation", this.bound(rotationControl(send("setTransform", "rotation")), (now) => now.rotation)),
@@ -105,18 +104,20 @@ export class Inspector {
       }),
       ...components.map((part, index) => this.component({ entity, part: part.name }, part, (now) => now.components?.[index] ?? part)),
       add,
+      this.unkept(entity),
     ];
   }
 
-  /** Lists the entity's changes that wait for Keep. Its fields mark their own. */
+  /** Lists the entity's changes that wait for Keep. It comes last, so that no control moves when it appears. */
   private unkept(entity: string): HTMLElement {
-    const text = element("span", "");
+    const [heading, list] = [element("strong"), element("p")];
     const discard = element("button", { onclick: () => void this.editor.connection.ask({ do: "discard", value: entity }) }, "Discard");
     discard.title = "Take back all that is not kept on this entity";
-    const note = element("p", { id: "unkept" }, text, discard);
+    const note = element("div", { id: "unkept" }, heading, discard, list);
     this.bindings.push(({ unkept = [] }: Inspection): void => {
       note.hidden = unkept.length === 0;
-      setText(text, `Not kept: ${unkept.join(", ")}`);
+      setText(heading, `Not kept: ${plural(unkept.length, "change")}`);
+      setText(list, unkept.join("\n"));
     });
     return note;
   }

@@ -25,7 +25,9 @@ export function openMenu(anchor: HTMLElement, choices: Choice[]): void {
     return element("button", { onclick }, icon(choice.icon), element("span", "", choice.label), element("span", "dim", choice.detail));
   };
   const fill = (): void => {
-    const matches = choices.filter((choice) => choice.label.toLowerCase().includes(search.value.toLowerCase()));
+    const fits = (text = ""): boolean => text.toLowerCase().includes(search.value.toLowerCase());
+    // Labels come first, since Enter takes the first match.
+    const matches = [...choices.filter(({ label }) => fits(label)), ...choices.filter(({ label, detail }) => !fits(label) && fits(detail))];
     list.replaceChildren(...matches.slice(0, mostShown).map(row));
     if (matches.length === 0) list.append(element("p", "dim", "Nothing to choose"));
     if (matches.length > mostShown) list.append(element("p", "dim", `${matches.length - mostShown} more: type to narrow the list`));

@@ -82,6 +82,15 @@ export function vectorControl(size: number, commit: Commit): Control {
   };
 }
 
+/** Files hold a quaternion, which two sets of angles give. The one with more zeros is likelier to be what was typed: 100, 0, 0 and not 80, 180, 180. */
+function plainestAngles(quat: Quat): Vec3 {
+  const [x, y, z] = toEuler(quat).map((angle) => angle / degree);
+  const halfTurned = (angle: number): number => (angle > 0 ? angle - 180 : angle + 180);
+  const [usual, other] = [[x, y, z], [halfTurned(-x), halfTurned(y), halfTurned(z)]].map((angles) => angles.map((angle) => Number(angle.toFixed(2))) as Vec3);
+  const zeros = (angles: Vec3): number => angles.filter((angle) => angle === 0).length;
+  return zeros(other) > zeros(usual) ? other : usual;
+}
+
 /** Shows a quaternion as three angles in degrees. */
 export function rotationControl(commit: Commit): Control {
   let angles: Vec3 = [0, 0, 0];
@@ -98,7 +107,7 @@ export function rotationControl(commit: Commit): Control {
       const quat = (value as Json[]).map(Number) as Quat;
       // Many angles give one rotation. Those that the user typed stay for as long as they do.
       const same = quatOf(angles).every((part, i) => Math.abs(part - quat[i]) < 1e-9);
-      if (!same) angles = toEuler(quat).map((angle) => Number((angle / degree).toFixed(2))) as Vec3;
+      if (!same) angles = plainestAngles(quat);
       vector.show(angles);
     },
   };

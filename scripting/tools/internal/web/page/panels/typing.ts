@@ -28,6 +28,10 @@ export function wasLeft(box: Element): boolean {
   return !repainting && document.activeElement !== box;
 }
 
+export function isTyping(): boolean {
+  return document.activeElement !== null && isTyped(document.activeElement);
+}
+
 /** Commits what has been typed, ahead of whatever the user asks for next. */
 export function finishTyping(): void {
   const box = document.activeElement;

@@ -140,6 +140,16 @@ func (d drafted) worldPlacement() *placement {
 	return &local
 }
 
+// partsUnder gives the parts of the transform that must change for the entity to keep its place under a parent, which may be none.
+func (d drafted) partsUnder(parent drafted) *jsonc.Node {
+	before, local := placementOf(d.Entity), *d.worldPlacement()
+	if parent.Entity != nil {
+		local = local.relativeTo(parent.worldPlacement())
+	}
+	local = local.tidied(before)
+	return local.partsUnlike(before)
+}
+
 func (d drafted) component(name string) (scenefile.Component, bool) {
 	at := slices.IndexFunc(d.Components, func(c scenefile.Component) bool { return c.Name == name })
 	if at < 0 {

@@ -103,7 +103,12 @@ func (f *follower) endDeleted(changes merge.Changes) {
 		}
 	})
 	for _, in := range removed {
-		in.doomed = true
+		in.doomed, f.ended[in] = true, true
+	}
+	for _, e := range deleted {
+		for _, in := range e.instances {
+			f.ended[in] = true
+		}
 	}
 	w.doom(deleted...)
 	s.reconcileAll(slices.Clone(removed))

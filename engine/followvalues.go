@@ -61,6 +61,10 @@ func (f *follower) followFields(in *Instance, edits []merge.FieldEdit) {
 		if !f.quiet && !f.ownWrite {
 			w.run.tuning.Forget(in, schema.Fields[index])
 		}
+		if edit.Tuned != nil {
+			w.run.tuning.Set(in, schema.Fields[index], edit.Tuned)
+			in.stored = in.stored.With(storage.StoredField{Name: edit.Stored.Name, Data: edit.Tuned})
+		}
 		if err == nil && edit.Follows {
 			var tell func()
 			tell, err = in.replaceField(index, value)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/filbert/filbert/engine/internal/authoring"
@@ -63,6 +64,31 @@ func (e *Entity) adoptScript(name string, now drafted) {
 	in := live[0]
 	in.from.Number, in.stored = before.scripts(&r.store, name)[0]+1, in.stored.Without() // a copy
 	in.stored.AttachedIn = now.scene.Path
+}
+
+// settleUnkept follows an edit, and reports whether it had anything to say.
+func (edit *sceneEdit) settleUnkept() (told bool) {
+	w := edit.world
+	var moved []scenefile.Origin
+	if !edit.quiet {
+		moved = w.acceptMoves()
+	}
+	told = w.dropOvertaken(edit.ownWrite)
+	w.Report(w.placeAgain(moved))
+	told = edit.dropHomelessTuning() || told
+	return edit.followMoves() || told
+}
+
+// dropHomelessTuning forgets what was tuned on the scripts that the edit has deleted. One that is put back is another script.
+func (edit *sceneEdit) dropHomelessTuning() (told bool) {
+	for _, value := range edit.tuned {
+		if in := value.Owner; edit.ended[in] || !in.Valid() && in.filed() == nil {
+			edit.world.run.tuning.Remove(value)
+			edit.world.inform(edit.file, fmt.Sprintf("tuning %s.%s on %q gives way to the file's edit", in.TypeName(), value.Field, in.entity.name))
+			told = true
+		}
+	}
+	return told
 }
 
 // dropOvertaken follows a change of the files. What a file now has in the place of an unkept change came later, and stands.

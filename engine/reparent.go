@@ -85,7 +85,7 @@ func (p *placement) tidied(old placement) placement {
 // partsUnlike gives, as a file's "transform" would, the parts of a placement that differ from another's.
 func (p *placement) partsUnlike(other placement) *jsonc.Node {
 	parts := jsonc.NewObject()
-	for _, name := range []string{"position", "rotation", "scale"} {
+	for _, name := range transformParts {
 		if part := p.part(name); !part.Equal(other.part(name)) {
 			parts.Set(name, part)
 		}

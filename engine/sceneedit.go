@@ -25,7 +25,11 @@ type sceneEdit struct {
 	quiet    bool
 	ownWrite bool
 	// draft is the playing scene as a Keep would have left it before the edit, or nil if that is not needed.
-	draft *scenefile.Scene
+	draft      *scenefile.Scene
+	reparented []reparented
+	// tuned has the waiting values whose scripts the files had before the edit, and ended the scripts that the edit has deleted.
+	tuned []tunedValue
+	ended map[*Instance]bool
 
 	expanded map[expansion]*scenefile.Scene // nil for a file that the edit is no part of
 	reaches  bool                           // whether anything in the world is made from the file
@@ -39,13 +43,20 @@ type expansion struct {
 
 // newSceneEdit comes before the file's good content is replaced.
 func (w *World) newSceneEdit(edit Edit) *sceneEdit {
-	live := &sceneEdit{world: w, file: edit.File, ownWrite: edit.Op == EditKept}
+	live := &sceneEdit{world: w, file: edit.File, ownWrite: edit.Op == EditKept, ended: map[*Instance]bool{}}
 	live.quiet = live.ownWrite && w.kindInPlay(edit.File) == scenefile.AsScene || w.files.SaysTheSame(edit.File, edit.Data)
-	adds := func(c authoring.Change) bool { return c.Kind == authoring.AddEntity && c.Origin.File == edit.File }
-	if !live.quiet && slices.ContainsFunc(w.run.unkept, adds) {
+	if !live.quiet {
+		live.tuned = slices.DeleteFunc(w.run.tuning.Waiting(), func(value tunedValue) bool { return value.Owner.filed() == nil })
+	}
+	source := w.run.source
+	needsDraft := func(c authoring.Change) bool {
+		return (c.Kind == authoring.AddEntity || c.Kind == authoring.SetParent) && c.Origin.File == source.Path
+	}
+	if !live.quiet && source != nil && source.Path != "" && slices.ContainsFunc(w.run.unkept, needsDraft) {
 		var err error
-		live.draft, err = w.draft(edit.File)
+		live.draft, err = w.draft(source.Path)
 		w.Report(err)
+		live.reparented = w.reparentedIn(live.draft)
 	}
 	return live
 }
@@ -117,11 +128,11 @@ func (edit *sceneEdit) apply(changes merge.Changes) {
 		}
 	}
 	summary := changes.Summary(edit.follow(changes))
-	gaveWay := w.dropOvertaken(edit.ownWrite)
+	told := edit.settleUnkept()
 	switch {
 	case summary != "":
 		w.inform(edit.file, "applied: "+summary)
-	case edit.ownWrite, gaveWay:
+	case edit.ownWrite, told:
 	case !edit.reaches && !edit.quiet:
 		w.inform(edit.file, "reloaded; nothing in the game is made from it yet")
 	case len(changes.Notes) == 0:
@@ -166,6 +177,9 @@ func (w *World) unkeptValues() map[merge.Value]bool {
 		if name != "" && change.Refusal == "" {
 			values[merge.Value{Key: change.Key, Component: change.Part, Name: name}] = true
 		}
+		for i := 0; isNewParent(change) && i < len(transformParts); i++ {
+			values[merge.Value{Key: change.Key, Name: transformParts[i]}] = true // see followMoves
+		}
 	}
 	return values
 }
@@ -203,6 +217,7 @@ func (w playingWorld) Field(key string, script, index int) merge.Field {
 	if value, tuned := w.run.tuning.Find(in, *field); tuned {
 		// One that was reset is to have whatever the files give it.
 		live.Tuned, live.Stays = field.DefaultData(), w.keeping && value.Data != nil
+		live.Reset = value.Data == nil
 		if bound, stored := in.stored.Bind(in.kind.Schema()).Value(index); stored {
 			live.Tuned = encodeField(field.Type, bound.Value)
 		}

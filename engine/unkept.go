@@ -94,9 +94,7 @@ func (w *World) filedState(change authoring.Change) string {
 	case authoring.SetActive:
 		return fmt.Sprint(d.Active)
 	case authoring.SetParent:
-		if parent := d.parent(); parent.Entity != nil {
-			return "under " + parent.Key
-		}
+		return filedParent(d)
 	case authoring.AddComponent, authoring.RemoveComponent:
 		return fmt.Sprint(hasComponent)
 	case authoring.SetComponent:
@@ -192,12 +190,7 @@ func (e *Entity) completeParentChange(change *authoring.Change, edit Edit, d dra
 	}
 	change.Value = nil
 	if edit.Op == EditReparent && parent.Entity != d.parent().Entity {
-		before, local := placementOf(d.Entity), *d.worldPlacement()
-		if parent.Entity != nil {
-			local = local.relativeTo(parent.worldPlacement())
-		}
-		local = local.tidied(before)
-		change.Value = local.partsUnlike(before)
+		change.Value = d.partsUnder(parent)
 	}
 	return nil
 }

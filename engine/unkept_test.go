@@ -139,7 +139,7 @@ func TestAFileEditMeetsUnkeptChanges(t *testing.T) {
 			other := newFixture(t, engine.Options{}, yard, pointers())
 			var made []string
 			for i, world := range []*fixture{f, f, f, other, other} {
-				if edit := randomEdit(world, random); edit.Op != engine.EditSetParent && world.Apply(edit) == nil {
+				if edit := randomEdit(world, random); world.Apply(edit) == nil {
 					made = append(made, fmt.Sprint(i, edit))
 				}
 			}
@@ -206,6 +206,24 @@ func TestALaterEditOfTheFileOvertakesAnUnkeptChange(t *testing.T) {
 	}
 	if len(f.reports) != 1 || !strings.Contains(f.reports[0], `changing the position of "gate" gives way`) {
 		t.Errorf("the reports are %q", f.reports)
+	}
+}
+
+func TestAMoveInTheFileReachesAnEntityWithAnUnkeptParent(t *testing.T) {
+	for op, want := range map[engine.EditOp]mgl64.Vec3{engine.EditReparent: {3.5, 0, -2.5}, engine.EditSetParent: {7, 0, 0}} {
+		f := newFixture(t, engine.Options{}, yard, pointers()).play()
+		f.edit(op, "gate", "", "", `"cart"`)
+		f.write(sceneFile, strings.Replace(yard[sceneFile], "[1, 0, 0]", "[7, 0, 0]", 1))
+		f.Rescan(nil)
+		shown := f.ByKey("gate").Position()
+		f.keeps(1)
+		f.Stop()
+		if gate := f.ByKey("gate"); shown != want || gate.Position() != want || gate.Parent() != f.ByKey("cart") {
+			t.Errorf("%s: Play showed %v, and the scene is\n%s", op, shown, f.read(sceneFile))
+		}
+		if len(f.reports) != 1 || !strings.Contains(f.reports[0], "applied: changed the position of gate") {
+			t.Errorf("%s: the reports are %q", op, f.reports)
+		}
 	}
 }
 

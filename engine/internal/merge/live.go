@@ -32,6 +32,7 @@ type Field struct {
 	Data    *jsonc.Node // nil if the script is not running
 	Default *jsonc.Node // the one that it began with, or nil if that is not known
 	Tuned   *jsonc.Node // what the author has set it to by hand, or nil
+	Reset   bool        // it was tuned by a reset
 	// Stays is true if no edit is to change it, as when Keep is writing what it was tuned to.
 	Stays bool
 }

@@ -33,6 +33,8 @@ type FieldEdit struct {
 	// Follows is true if the live value is to change: to Merged, or if that is nil to Stored or the default.
 	Follows bool
 	Merged  *jsonc.Node
+	// Tuned is what the field is now tuned to, if the edit leaves a part of its tuned value standing.
+	Tuned *jsonc.Node
 	// Was is for Held, if the value is a Misfit or the world refuses it.
 	Was    *jsonc.Node
 	Misfit bool
@@ -269,13 +271,20 @@ func (v values) followLive(edit *FieldEdit, field *storage.Field, live Field, he
 			edit.Was = data
 		}
 	}
+	if live.Tuned != nil && !live.Reset && !slices.ContainsFunc(given, func(data *jsonc.Node) bool { return identical(usual(data), played) }) {
+		edit.Was = live.Tuned // play has gone on from there
+	}
 	before := usual(edit.Was)
 	after = usual(cmp.Or(after, field.DefaultData()))
+	if live.Tuned != nil && !live.Reset && !edit.Misfit {
+		edit.Tuned = v.stillTuned(t, subject, usual(cmp.Or(given[:2]...)), usual(live.Tuned), after)
+		after = cmp.Or(edit.Tuned, after)
+	}
 	switch {
 	case edit.Misfit, identical(played, after):
 		return
 	case identical(before, played):
-		edit.Follows = true
+		edit.Follows, edit.Merged = true, edit.Tuned
 	case varies:
 		v.notes.add(keptVarying, subject)
 	default:
@@ -291,6 +300,22 @@ func (v values) followLive(edit *FieldEdit, field *storage.Field, live Field, he
 	if edit.Follows {
 		v.notes.add(changed, subject)
 	}
+}
+
+// stillTuned brings an edit into a tuned value, part by part. The edit wins. It gives nil if nothing is left of the tuning.
+func (v values) stillTuned(t storage.Type, subject string, before, tuned, after *jsonc.Node) *jsonc.Node {
+	if before == nil || after == nil {
+		return nil
+	}
+	trial := newDataMerger(v.code, &scenefile.Saved{}, &notes{})
+	merged := trial.mergeParts(t, before, after, tuned)
+	if len(trial.notes[maybeReplaced])+len(trial.notes[rowStays]) > 0 {
+		v.notes.add(tuningInDoubt, subject)
+	}
+	if identical(merged, after) {
+		return nil
+	}
+	return merged
 }
 
 // editsWhatPlayChanged merges the other way about, so that the edit wins, and sees whether that makes a difference.

@@ -32,6 +32,7 @@ const (
 	spawnForgotten
 	keptVarying
 	keptInDoubt
+	tuningInDoubt
 	goneInPlay
 	stoodInFor
 	topicCount
@@ -61,6 +62,7 @@ var topics = [topicCount]struct {
 	spawnForgotten: {diag.Warning, "these do not get the values that their entities were spawned with, which a saved game does not keep"},
 	keptVarying:    {diag.Info, "these are kept, since their defaults vary and so play may have changed them"},
 	keptInDoubt:    {diag.Warning, "an object in each of these may be another than the one that was edited, so it is kept; an id that never changes would tell"},
+	tuningInDoubt:  {diag.Warning, "a part of what was tuned in these gives way to the file's edit"},
 	goneInPlay:     {diag.Info, "the edit does not reach these, since play has destroyed them or their parents"},
 	stoodInFor:     {diag.Info, "the edit does not reach these, since entities from another scene stand in for them"},
 }

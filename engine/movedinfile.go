@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/filbert/filbert/engine/internal/authoring"
+	"github.com/filbert/filbert/engine/internal/scenefile"
+	"github.com/filbert/filbert/storage/jsonc"
+)
+
+// This file is for an entity that has a new parent in Play, and is then moved in its file. Both stand:
+// it stays under that parent, and goes where it would be had the file been edited first.
+
+var transformParts = []string{"position", "rotation", "scale"}
+
+// placeMark parts the two halves of what filedState gives for a change of parent.
+const placeMark = "\n"
+
+// filedParent tells under what, and where, a file has an entity.
+func filedParent(d drafted) string {
+	state := "at the top"
+	if parent := d.parent(); parent.Entity != nil {
+		state = "under " + parent.Key
+	}
+	local := placementOf(d.Entity)
+	for _, part := range transformParts {
+		state += placeMark + local.part(part).String()
+	}
+	return state
+}
+
+func isNewParent(c authoring.Change) bool { return c.Kind == authoring.SetParent && c.Refusal == "" }
+
+// reparented is an entity with an unkept parent, as it was before an edit of a file.
+type reparented struct {
+	entity        *Entity
+	live, drafted placement
+}
+
+func (w *World) reparentedIn(draft *scenefile.Scene) (all []reparented) {
+	for _, change := range w.run.unkept.Waiting() {
+		e := w.ByKey(change.Key)
+		if d := draftedAt(draft, change.Origin); isNewParent(change) && e != nil && d.Entity != nil {
+			all = append(all, reparented{e, e.local, placementOf(d.Entity)})
+		}
+	}
+	return all
+}
+
+// acceptMoves keeps the changes of parent from giving way to an edit of a transform, and gives the entities that have had one.
+func (w *World) acceptMoves() (moved []scenefile.Origin) {
+	parentIn := func(state string) string {
+		parent, _, _ := strings.Cut(state, placeMark)
+		return parent
+	}
+	for i, change := range w.run.unkept {
+		if !isNewParent(change) {
+			continue
+		}
+		if now := w.filedState(change); now != change.Was && parentIn(now) == parentIn(change.Was) {
+			w.run.unkept[i].Was, moved = now, append(moved, change.Origin)
+		}
+	}
+	return moved
+}
+
+// placeAgain works out anew the transforms that go with the new parents of some entities of one file.
+func (w *World) placeAgain(moved []scenefile.Origin) error {
+	if len(moved) == 0 {
+		return nil
+	}
+	file := moved[0].File
+	root, err := jsonc.Parse(file, w.files.Good(file))
+	if err != nil {
+		return err
+	}
+	for i := range w.run.unkept {
+		change := &w.run.unkept[i]
+		if isNewParent(*change) && change.Value != nil && slices.Contains(moved, change.Origin) {
+			scene, err := w.expandDraft(file, root)
+			if err != nil {
+				return err
+			}
+			if d := draftedAt(scene, change.Origin); d.Entity != nil {
+				change.Value = d.partsUnder(draftedByKey(scene, change.Parent))
+			}
+		}
+		if change.Origin.File == file {
+			_ = change.Patch()(root) // Keep names one that no longer fits
+		}
+	}
+	return nil
+}
+
+// followMoves gives reparented entities the transforms that a Keep would now store, but for the parts that play has changed.
+func (edit *sceneEdit) followMoves() (told bool) {
+	if len(edit.reparented) == 0 {
+		return false
+	}
+	w := edit.world
+	draft, err := w.draft(edit.draft.Path)
+	if err != nil {
+		w.Report(err)
+		return false
+	}
+	for _, was := range edit.reparented {
+		e := was.entity
+		d := e.in(draft)
+		if !e.Valid() || d.Entity == nil {
+			continue
+		}
+		now := placementOf(d.Entity)
+		for _, part := range transformParts {
+			subject, value := "the "+part+" of "+e.key, now.part(part)
+			switch {
+			case e.local.part(part).Equal(value):
+			case was.live.part(part).Equal(was.drafted.part(part)) && e.parent == w.liveOf(d.parent()):
+				w.Report(e.editTransform(Edit{Field: part, Value: value}))
+				w.inform(edit.file, "applied: changed "+subject)
+				told = true
+			case !was.drafted.part(part).Equal(value):
+				w.inform(edit.file, "play has changed these, so they are kept: "+subject)
+				told = true
+			}
+		}
+	}
+	return told
+}

@@ -19,7 +19,7 @@ type editor struct{ world *World }
 // Rewrite patches a file on disk.
 func (ed editor) Rewrite(file string, patch authoring.Patch) error {
 	w := ed.world
-	before, after, err := authoring.Rewrite(w.disk, file, patch)
+	before, after, err := authoring.Rewrite(w.disk, file, authoring.PinningNamesakes(patch, ed))
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,9 @@ func (w *World) Check(files []string) diag.List { return check.Problems(w.disk, 
 // must not change meanwhile. The open scene is checked too, wherever it is. Without withScripts, nothing is held against the scripts.
 // It also gives a few warnings that Check leaves out, since they are not to fail a build.
 func (w *World) CheckInTurns(files []string, withScripts bool) (next func() (problems diag.List, done bool)) {
-	var view check.Engine = w.checked()
+	advising := w.checked()
+	advising.advises = true
+	var view check.Engine = advising
 	if !withScripts {
 		view = scriptless{view}
 	}
@@ -45,8 +47,9 @@ func (w *World) Prune(files []string) (removed diag.List, err error) {
 
 // checked is a world as package check sees it.
 type checked struct {
-	world  *World
-	images map[string]checkedImage // by path, since many sprites share one
+	world   *World
+	images  map[string]checkedImage // by path, since many sprites share one
+	advises bool                    // it also warns of what must not fail a build
 }
 
 type checkedImage struct {
@@ -54,7 +57,7 @@ type checkedImage struct {
 	err  error
 }
 
-func (w *World) checked() checked { return checked{w, map[string]checkedImage{}} }
+func (w *World) checked() checked { return checked{world: w, images: map[string]checkedImage{}} }
 
 func (c checked) ScriptNames() (names []string, complete bool) { return c.world.run.store.typeNames() }
 
@@ -85,6 +88,9 @@ func (c checked) Build(scene *scenefile.Scene, kind scenefile.Kind) (entities []
 	scratch.build(scene, made)
 	if problem := scratch.depthProblem(); problem != nil && kind == scenefile.AsScene {
 		warnings = append(warnings, problem)
+	}
+	if c.advises {
+		warnings = append(warnings, c.world.namesakeWarnings(scene, c.world.disk.Read)...)
 	}
 	for _, e := range scratch.Entities() {
 		if problem := c.spriteProblem(e); problem != nil {

@@ -3,8 +3,10 @@ package engine
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/filbert/filbert/engine/internal/authoring"
+	"github.com/filbert/filbert/engine/internal/project"
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
@@ -33,6 +35,18 @@ func (w *World) warnOfDanglingFields(instances []*Instance) {
 			}
 		}
 	}
+}
+
+// namesakeWarnings tells of the references in a scene's own file that go by the order of its entries.
+func (w *World) namesakeWarnings(scene *scenefile.Scene, read project.Reader) diag.List {
+	if !slices.ContainsFunc(scene.Entities, func(e *scenefile.Entity) bool { return e.NoID && strings.Contains(e.Key, "~") }) {
+		return nil // which saves parsing it again
+	}
+	content, err := read(scene.Path)
+	if err != nil {
+		return diag.From(err)
+	}
+	return authoring.NamesakeWarnings(scene.Path, content, editor{w})
 }
 
 // warnOfUnreadNames follows an attempt to delete some entities.

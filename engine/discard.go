@@ -76,6 +76,8 @@ func (w *World) revertChange(change authoring.Change) error {
 			}
 		}
 		return nil
+	case w.strayed(change) != nil:
+		return e.returnToParent()
 	case change.Refusal != "":
 		return errors.New(change.What + " cannot be taken back: " + change.Refusal)
 	case e == nil && change.Kind != authoring.DeleteEntity:
@@ -110,6 +112,25 @@ func (w *World) undelete(d drafted) error {
 	}
 	w.putInOrder(entities)
 	return nil
+}
+
+// strayed gives the entity of the playing scene to which a change has given a parent that the file cannot hold, or else nil.
+func (w *World) strayed(change authoring.Change) *Entity {
+	e, source := w.ByKey(change.Key), w.run.source
+	if change.Kind != authoring.SetParent || change.Refusal == "" || e == nil || source == nil || e.authoredIn() == "" || e.authoredIn() != source.Path {
+		return nil
+	}
+	return e
+}
+
+// returnToParent gives an entity the parent and the transform that its draft has.
+func (e *Entity) returnToParent() error {
+	d, err := e.drafted(true)
+	if err != nil {
+		return err
+	}
+	local := placementOf(d.Entity)
+	return e.revertTo(d, authoring.Change{Kind: authoring.SetParent, Value: local.partsUnlike(e.local)})
 }
 
 func (e *Entity) revertTo(d drafted, change authoring.Change) error {

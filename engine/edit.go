@@ -2,9 +2,7 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -90,7 +88,7 @@ func (w *World) Apply(edit Edit) error {
 		w.retainTuned(edit.Value)
 		return nil
 	case editChangesKept:
-		w.run.unkept = slices.DeleteFunc(w.run.unkept, func(c authoring.Change) bool { return c.Origin.File == edit.File })
+		w.forgetKept(edit.File)
 		return nil
 	case EditDiscard:
 		return w.discard(edit.Entity)

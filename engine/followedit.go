@@ -202,7 +202,7 @@ func (f *follower) changeParts(e *Entity, change *merge.Change) {
 		}
 	}
 	if !f.quiet {
-		e.putFirst(authored)
+		f.reordered = e.putFirst(authored) || f.reordered
 	}
 }
 
@@ -213,14 +213,15 @@ func (e *Entity) dropComponent(name string) {
 }
 
 // putFirst gives some of an entity's scripts the first places, in the order given.
-func (e *Entity) putFirst(first []*Instance) {
+func (e *Entity) putFirst(first []*Instance) (changed bool) {
 	if slices.Equal(first, e.instances[:len(first)]) {
-		return
+		return false
 	}
 	rest := slices.DeleteFunc(slices.Clone(e.instances), func(in *Instance) bool { return slices.Contains(first, in) })
 	e.instances = slices.Concat(first, rest)
 	renumber(e.instances, func(in *Instance) *uint64 { return &in.attached })
 	e.world.run.store.reorder()
+	return true
 }
 
 // reorder puts the entities in the order that a fresh run would have them in, which is the order of their hooks.
@@ -231,6 +232,7 @@ func (f *follower) reorder(keys []string) {
 			entities = append(entities, e)
 		}
 	}
+	f.reordered = f.reordered || !slices.IsSortedFunc(entities, (*Entity).compare)
 	f.world.putInOrder(entities)
 }
 

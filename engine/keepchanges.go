@@ -3,13 +3,14 @@ package engine
 import (
 	"slices"
 
+	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file writes the unkept changes to their files.
 
-// keepChanges gives the number written. Those of a file that cannot be written go on waiting. Any other that it leaves out, it names and drops.
+// keepChanges gives the number written. Those of a file that cannot be written go on waiting. Any other that it leaves out, it names, and forgetKept drops.
 func (w *World) keepChanges() (kept int, problems diag.List) {
 	var files []string
 	for _, change := range w.run.unkept {
@@ -33,6 +34,17 @@ func (w *World) keepChanges() (kept int, problems diag.List) {
 		problems = append(problems, diag.From(w.Apply(Edit{Op: editChangesKept, File: file}))...)
 	}
 	return kept, problems
+}
+
+// forgetKept applies an editChangesKept. A parent that no file can hold goes on waiting, so that it can still be discarded.
+func (w *World) forgetKept(file string) {
+	var left authoring.Changes
+	for i, change := range w.run.unkept {
+		if change.Origin.File != file || w.strayed(change) != nil && w.run.unkept.Counts(i) {
+			left = append(left, change)
+		}
+	}
+	w.run.unkept = left
 }
 
 func (w *World) writeChanges(file string) (written int, refused diag.List, err error) {

@@ -127,3 +127,23 @@ func (edit *sceneEdit) followMoves() (told bool) {
 	}
 	return told
 }
+
+// takeFreedParent gives an entity its new parent after all, if only an unkept change that has given way had put that inside it.
+func (edit *sceneEdit) takeFreedParent(key string) (taken bool) {
+	w, e := edit.world, edit.world.ByKey(key)
+	if e == nil || edit.draft == nil || e.in(edit.draft).Entity == nil {
+		return false
+	}
+	d, err := e.drafted(true)
+	parent := w.liveOf(d.parent())
+	if err != nil || parent == nil || e.checkParent(parent) != nil {
+		return false
+	}
+	if e.local == placementOf(e.in(edit.draft).Entity) {
+		w.Report(e.returnToParent())
+	} else {
+		w.Report(e.reparent(refTo(parent))) // play has moved it, so it stays where it is in the world
+	}
+	w.inform(edit.file, "applied: changed the parent of "+key)
+	return true
+}

@@ -69,11 +69,17 @@ func (e *Entity) adoptScript(name string, now drafted) {
 // settleUnkept follows an edit, and reports whether it had anything to say.
 func (edit *sceneEdit) settleUnkept() (told bool) {
 	w := edit.world
+	if edit.added != nil {
+		edit.added.noteParts(w.run.unkept)
+	}
+	if edit.filed != nil {
+		told = w.followIDs(edit.filed)
+	}
 	var moved []scenefile.Origin
 	if !edit.quiet {
 		moved = w.acceptMoves()
 	}
-	told = w.dropOvertaken(edit.ownWrite)
+	told = w.dropOvertaken(edit.ownWrite) || told
 	w.Report(w.placeAgain(moved))
 	told = edit.dropHomelessTuning() || told
 	return edit.followMoves() || told
@@ -100,7 +106,11 @@ func (w *World) dropOvertaken(ownWrite bool) (gaveWay bool) {
 			continue
 		}
 		w.run.unkept = slices.Delete(w.run.unkept, i, i+1)
-		isRevertible := change.IsValue() || change.Kind == authoring.SetParent
+		isRevertible := change.IsValue() || change.Kind == authoring.SetParent || change.Kind == authoring.AddScript && change.Was == ""
+		if !ownWrite && change.Kind == authoring.AddEntity && !w.hasEntries(change) {
+			w.inform(change.Origin.File, fmt.Sprintf("%s gives way to the file's edit, which has taken the id %q", change.What, change.Key))
+			gaveWay = true
+		}
 		if ownWrite || change.Was == "" && !isRevertible { // the file has taken it up, or the entity that it was made on
 			continue
 		}
@@ -118,6 +128,14 @@ func (w *World) dropOvertaken(ownWrite bool) (gaveWay bool) {
 		}
 	}
 	return gaveWay
+}
+
+// hasEntries reports whether a file has the very entries that a change adds.
+func (w *World) hasEntries(change authoring.Change) bool {
+	root, err := jsonc.Parse(change.Origin.File, w.files.Good(change.Origin.File))
+	return err == nil && !slices.ContainsFunc(change.Value.Items, func(added *jsonc.Node) bool {
+		return !slices.ContainsFunc(root.Get("entities").Items, added.Equal)
+	})
 }
 
 // dropMisplaced finds the changes that put an entity under one that the scene no longer has, or now has

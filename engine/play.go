@@ -162,4 +162,7 @@ func (w *World) Stop() {
 func (w *World) showAuthored() {
 	w.replaceRun(w.authored, w.options.Seed)
 	w.warnOfDanglingFields(w.buildScene(w.authored))
+	for _, warning := range w.namesakeWarnings(w.authored, w.files.GoodOr(w.disk.Read)) {
+		w.warnOfFile(warning)
+	}
 }

@@ -27,6 +27,10 @@ type sceneEdit struct {
 	// draft is the playing scene as a Keep would have left it before the edit, or nil if that is not needed.
 	draft      *scenefile.Scene
 	reparented []reparented
+	added      *addedCopies // may be nil
+	// filed is the playing scene's file before the edit, or nil if that is not needed.
+	filed     *scenefile.Scene
+	reordered bool
 	// tuned has the waiting values whose scripts the files had before the edit, and ended the scripts that the edit has deleted.
 	tuned []tunedValue
 	ended map[*Instance]bool
@@ -49,6 +53,9 @@ func (w *World) newSceneEdit(edit Edit) *sceneEdit {
 		live.tuned = slices.DeleteFunc(w.run.tuning.Waiting(), func(value tunedValue) bool { return value.Owner.filed() == nil })
 	}
 	source := w.run.source
+	if !live.quiet && source != nil && len(w.run.unkept) > 0 {
+		live.filed = w.fileInUse(source.Path)
+	}
 	needsDraft := func(c authoring.Change) bool {
 		return (c.Kind == authoring.AddEntity || c.Kind == authoring.SetParent) && c.Origin.File == source.Path
 	}
@@ -67,14 +74,26 @@ func (edit *sceneEdit) plan() (merge.Changes, error) {
 	edit.expanded = map[expansion]*scenefile.Scene{}
 	outline := w.outline()
 	outline.Path = edit.file
+	added, err := edit.showAddedCopies(outline)
+	if err != nil {
+		w.Report(diag.Warnf(diag.Place{File: edit.file}, "the edit does not reach the entities that were added in Play: %v", err))
+	}
+	edit.added = added
 	planned := merge.Edit{Played: outline, Versions: edit.versions, Quiet: edit.quiet, Unkept: w.unkeptValues()}
 	changes, err := merge.Live(planned, playingWorld{w, edit.ownWrite}, w.presentCode(), w.disk.Limits)
+	if added != nil {
+		added.takeOut(&changes)
+	}
 	return changes, cmp.Or(edit.err, err)
 }
 
 // versions is a merge.Versions.
 func (edit *sceneEdit) versions(source *scenefile.Scene, path string, kind scenefile.Kind) (before, after *scenefile.Scene) {
 	w := edit.world
+	if added := edit.added; added != nil && source == added.before {
+		edit.reaches = true
+		return source, added.after
+	}
 	after = edit.expand(expansion{path, kind}, source)
 	switch {
 	case source != nil:
@@ -128,17 +147,20 @@ func (edit *sceneEdit) apply(changes merge.Changes) {
 		}
 	}
 	summary := changes.Summary(edit.follow(changes))
-	told := edit.settleUnkept()
+	told := edit.settleUnkept() || len(changes.Encircled) > 0
+	encircled := slices.DeleteFunc(changes.Encircled, edit.takeFreedParent)
 	switch {
 	case summary != "":
 		w.inform(edit.file, "applied: "+summary)
 	case edit.ownWrite, told:
+	case edit.reordered:
+		w.inform(edit.file, "applied: changed the order")
 	case !edit.reaches && !edit.quiet:
 		w.inform(edit.file, "reloaded; nothing in the game is made from it yet")
 	case len(changes.Notes) == 0:
 		w.inform(edit.file, "reloaded; nothing in the game has changed")
 	}
-	w.Report(changes.Notes)
+	w.Report(append(changes.Notes, merge.NoteEncircled(edit.file, encircled)...))
 	w.reviveMended(true)
 }
 
@@ -173,9 +195,13 @@ func (w *World) unkeptValues() map[merge.Value]bool {
 		name := map[authoring.ChangeKind]string{
 			authoring.SetName: merge.OwnName, authoring.SetActive: merge.OwnActive, authoring.SetParent: merge.OwnParent,
 			authoring.SetTransform: change.Field, authoring.SetComponent: change.Field,
+			authoring.RemoveComponent: merge.Removal, authoring.RemoveScript: merge.Removal,
 		}[change.Kind]
 		if name != "" && change.Refusal == "" {
 			values[merge.Value{Key: change.Key, Component: change.Part, Name: name}] = true
+		}
+		for i := 0; change.Kind == authoring.DeleteEntity && i < len(change.Keys); i++ {
+			values[merge.Value{Key: change.Keys[i], Name: merge.Removal}] = true
 		}
 		for i := 0; isNewParent(change) && i < len(transformParts); i++ {
 			values[merge.Value{Key: change.Key, Name: transformParts[i]}] = true // see followMoves

@@ -149,7 +149,7 @@ func TestAFileEditMeetsUnkeptChanges(t *testing.T) {
 			_, err := f.Keep()
 			f.Stop()
 			reports := strings.Join(f.reports, "\n")
-			lostParent := strings.Contains(reports, "its parent is gone") || strings.Contains(reports, "do not take their new parents")
+			lostParent := strings.Contains(reports, "its parent is gone") || strings.Contains(reports, "which play has destroyed")
 			if (f.outline() != shown || err != nil) && !lostParent {
 				t.Errorf("Play showed\n%sand the file has\n%sedits:\n%s\n%s\n%v", shown, f.outline(), strings.Join(made, "\n"), reports, err)
 			}

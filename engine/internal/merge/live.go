@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,8 @@ const (
 	OwnName   = "name"
 	OwnActive = "active flag"
 	OwnParent = "parent"
+	// Removal stands for the deleting of the entity, or with a Component of that component or script.
+	Removal = "its removal"
 )
 
 // Edit is a new version of some files, for a world that is playing.
@@ -66,6 +69,8 @@ type Changes struct {
 	Entities []*Change
 	// Notes says what does not apply.
 	Notes diag.List
+	// Encircled has the keys of those whose new parents are inside them in play. Notes leaves them to NoteEncircled.
+	Encircled []string
 
 	applied [topicCount][]string
 }
@@ -126,6 +131,7 @@ func Live(edit Edit, world Playing, code Code, limits scenefile.Limits) (Changes
 	for _, about := range appliedTopics {
 		changes.applied[about], l.notes[about] = l.notes[about], nil
 	}
+	changes.Encircled, l.notes[parentInside] = l.notes[parentInside], nil
 	changes.Notes = l.notes.list(edit.Played.Path)
 	return changes, nil
 }
@@ -172,6 +178,9 @@ func (l liveMerger) change(e *entity) *Change {
 		l.spareUnkept(e, change)
 		l.noteEntity(e, change)
 		change.NewKey = l.newKey(e)
+		if change.NewKey != "" && !e.after.NoID && e.after.Origin.Inner == "" {
+			l.notes.add(changed, "the id of "+e.key)
+		}
 	}
 	change.Components, change.Scripts = l.components(e), l.scripts(e)
 	return change
@@ -275,11 +284,19 @@ func (l liveMerger) noteUnreached(c *copyOfFile) {
 			continue
 		}
 		if e == nil {
-			l.notes.add(goneInPlay, c.key+after.Key)
+			l.notes.add(l.whyGone(c.key+cmp.Or(before, after).Key, ""), c.key+after.Key)
 		} else {
 			l.notes.add(stoodInFor, c.key+after.Key)
 		}
 	}
+}
+
+// whyGone tells the author's doing from play's. part is a component or a script, or "" for the entity.
+func (l liveMerger) whyGone(key, part string) topic {
+	if l.unkept[Value{key, part, Removal}] {
+		return goneByHand
+	}
+	return goneInPlay
 }
 
 func (l liveMerger) areAlike(c *copyOfFile, before, after *scenefile.Entity) bool {

@@ -76,7 +76,7 @@ func (l liveMerger) components(e *entity) (parts []Part) {
 			parts = append(parts, part)
 		case v.before != nil && !v.isEdited():
 		case v.before != nil && played == nil:
-			l.notes.add(goneInPlay, subject)
+			l.notes.add(l.whyGone(e.key, name), subject)
 		default:
 			l.notes.add(added, subject)
 			parts = append(parts, v.whole(part))
@@ -122,7 +122,7 @@ func (l liveMerger) scripts(e *entity) (parts []Part) {
 		v := l.valuesOf(e, schema, before[was], after[now])
 		if made[was] == rows.None {
 			if v.isEdited() {
-				l.notes.add(goneInPlay, name+" on "+e.key)
+				l.notes.add(l.whyGone(e.key, name), name+" on "+e.key)
 			}
 			continue
 		}

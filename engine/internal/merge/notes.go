@@ -34,6 +34,7 @@ const (
 	keptInDoubt
 	tuningInDoubt
 	goneInPlay
+	goneByHand
 	stoodInFor
 	topicCount
 )
@@ -64,6 +65,7 @@ var topics = [topicCount]struct {
 	keptInDoubt:    {diag.Warning, "an object in each of these may be another than the one that was edited, so it is kept; an id that never changes would tell"},
 	tuningInDoubt:  {diag.Warning, "a part of what was tuned in these gives way to the file's edit"},
 	goneInPlay:     {diag.Info, "the edit does not reach these, since play has destroyed them or their parents"},
+	goneByHand:     {diag.Info, "the edit does not reach these, since you have deleted them in Play"},
 	stoodInFor:     {diag.Info, "the edit does not reach these, since entities from another scene stand in for them"},
 }
 
@@ -81,6 +83,11 @@ func (n *notes) list(file string) (list diag.List) {
 		list = append(list, &diag.Diagnostic{Severity: topics[about].severity, Place: diag.Place{File: file}, Message: message})
 	}
 	return list
+}
+
+// NoteEncircled tells of those of Changes.Encircled that the world could not free.
+func NoteEncircled(file string, keys []string) diag.List {
+	return (&notes{parentInside: keys}).list(file)
 }
 
 // some lists the first few subjects, and counts the rest.

@@ -59,6 +59,11 @@ func pairVersions(before, after *scenefile.Scene, code Code) *pairing {
 	return p
 }
 
+// Successors gives, by their old keys, what the entities of one version of a file have become in the next.
+func Successors(before, after *scenefile.Scene, code Code) map[string]*scenefile.Entity {
+	return pairVersions(before, after, code).successor
+}
+
 // moved gives an old key as it reads now that the prefab copy which it lies in has been paired.
 func (p *pairing) moved(key string) (_ string, found bool) {
 	cut := strings.LastIndex(key, "/")

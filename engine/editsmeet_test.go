@@ -152,3 +152,11 @@ func TestReportsNameANewOrderAndTheAuthorsDeletions(t *testing.T) {
 	f.swap(sceneFile, `"a"`, `"a", "active": false`)
 	f.told("since you have deleted them in Play: a")
 }
+
+func TestAChildThatTheFileMovesOutOfADeletedParentComesBack(t *testing.T) {
+	f := newFixture(t, engine.Options{}, yard, pointers()).play()
+	f.edit(engine.EditDelete, "gate", "", "", "null")
+	f.swap(sceneFile, `"parent": "gate"`, `"parent": "cart"`)
+	f.told("post is back")
+	f.keepsWhatItShows(1)
+}

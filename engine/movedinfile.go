@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,8 +10,8 @@ import (
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
-// This file is for an entity that has a new parent in Play, and is then moved in its file. Both stand:
-// it stays under that parent, and goes where it would be had the file been edited first.
+// This file settles an edit that moves an entity against the hierarchy that the author has made in Play. Both stand where they
+// can: an entity with a new parent stays under that, and goes where it would be had the file been edited first.
 
 var transformParts = []string{"position", "rotation", "scale"}
 
@@ -146,4 +147,37 @@ func (edit *sceneEdit) takeFreedParent(key string) (taken bool) {
 	}
 	w.inform(edit.file, "applied: changed the parent of "+key)
 	return true
+}
+
+// restoreMovedOut brings back what was deleted along with its parent in Play, and is no longer under that in the scene's file.
+func (w *World) restoreMovedOut(file string) error {
+	isDeletion := func(c authoring.Change) bool { return c.Kind == authoring.DeleteEntity && c.Origin.File == file }
+	if !slices.ContainsFunc(w.run.unkept, isDeletion) {
+		return nil
+	}
+	draft, err := w.draft(file)
+	if err != nil {
+		return err
+	}
+	var freed []drafted
+	for i, change := range w.run.unkept {
+		if !isDeletion(change) {
+			continue
+		}
+		w.run.unkept[i].Keys = slices.DeleteFunc(slices.Clone(change.Keys), func(key string) bool {
+			d := draftedByKey(draft, key)
+			if d.Entity == nil || key == change.Key || strings.HasPrefix(key, change.Key+"/") {
+				return false
+			}
+			freed = append(freed, d)
+			return true
+		})
+	}
+	for _, d := range freed {
+		if w.liveOf(d) == nil && (d.Parent < 0 || w.liveOf(d.parent()) != nil) {
+			w.inform(file, d.Key+" is back, since it is no longer under what you have deleted in Play")
+			err = errors.Join(err, w.buildDrafted(d))
+		}
+	}
+	return err
 }

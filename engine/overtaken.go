@@ -81,6 +81,9 @@ func (edit *sceneEdit) settleUnkept() (told bool) {
 	}
 	told = w.dropOvertaken(edit.ownWrite) || told
 	w.Report(w.placeAgain(moved))
+	if edit.filed != nil {
+		w.Report(w.restoreMovedOut(edit.filed.Path))
+	}
 	told = edit.dropHomelessTuning() || told
 	return edit.followMoves() || told
 }

@@ -30,6 +30,12 @@ func valuesOf(scope reflect.Value) (scopes [][]goja.Value) {
 	return scopes
 }
 
+// IsGenerator reports whether an object is one that a generator function has returned.
+func IsGenerator(object *goja.Object) bool {
+	_, isGenerator := find(field(object, "self"), "gen")
+	return isGenerator
+}
+
 // GeneratorStack gives what a suspended generator has on its stack, or nil for any other object.
 func GeneratorStack(object *goja.Object) []goja.Value {
 	generator, isGenerator := find(field(object, "self"), "gen")

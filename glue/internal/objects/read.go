@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 // Property is one own property of an object.
@@ -118,6 +120,9 @@ func (r *Realm) ClassName(object *goja.Object) string {
 	}
 	return ""
 }
+
+// IsGenerator reports whether an object is a generator, which has no class to be named by.
+func IsGenerator(object *goja.Object) bool { return gojaprivate.IsGenerator(object) }
 
 // FunctionName gives the name of a function or a class, or "".
 func (r *Realm) FunctionName(function *goja.Object) string {

@@ -96,7 +96,9 @@ func (p *walk) open(object *goja.Object, kind objects.Kind) listing {
 		case "Object":
 			l.open = "{"
 		case "":
-			l.open = "[Object: null prototype] {"
+			if l.open = "[Object: null prototype] {"; objects.IsGenerator(object) {
+				l.open = "Object [Generator] {"
+			}
 		}
 		for _, property := range p.realm.Properties(object) {
 			if property.Enumerable && len(l.parts) == room {

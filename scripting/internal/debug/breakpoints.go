@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -113,7 +114,7 @@ func (d *Debugger) Places(path string, from, to int) (places []diag.Place) {
 	lines := compareLines(u.Source, b.savedText(path))
 	for _, site := range u.Sites().List {
 		place := site.Place
-		if place.Line = lines.follow(place.Line); !site.Passed && place.Line >= from && place.Line <= to && !slices.Contains(places, place) {
+		if place.Line = lines.follow(place.Line); takesBreakpoints(site) && place.Line >= from && place.Line <= to && !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}
@@ -174,15 +175,11 @@ func (point *breakpoint) siteIn(u *unit.Unit, text string) (found *rewrite.Site,
 		return nil, "this line is not in the code that is running; it counts once the save has been applied"
 	}
 	from := diag.Place{Line: lines.follow(point.Line), Column: point.Column}
-	for _, site := range u.Sites().List {
-		if !site.Passed && comparePlaces(site.Place, from) >= 0 && (found == nil || comparePlaces(site.Place, found.Place) < 0) {
-			found = site
-		}
+	if found, why = siteFor(u.Sites(), from); found == nil || point.Column > 0 {
+		return found, why
 	}
-	if found == nil {
-		return nil, "no statement begins on this line or after it"
-	}
-	return found, ""
+	hasRules := strings.TrimSpace(point.Condition+point.Hits) != "" || point.Log != ""
+	return meantByLine(u.Sites(), found, hasRules), ""
 }
 
 func comparePlaces(a, b diag.Place) int {

@@ -167,3 +167,93 @@ func TestAModsFileHasBreakpointsOfItsOwn(t *testing.T) {
 		sameWords(t, s.stops, "push")
 	})
 }
+
+func TestABreakpointStaysInItsStatementAndItsFunction(t *testing.T) {
+	s := launch(t, `
+function roll() { return 4; }
+export class Hero extends Script {
+  // above a field
+  bag = [ // bag
+    roll(), // in a field
+  ];
+  // between methods
+  loot() { // heading
+    return { // return
+      gold: roll(), // gold
+      more: [1].map((n) => { // map
+        // in a callback
+        return n; // callback
+      }), // callback's end
+    }; // return's end
+  }
+  empty() {
+    // nothing
+  }
+  #hidden() { // private
+    if ( // if
+      roll() > 1 // test
+    ) {
+      // in a block
+      roll() // chain
+        .toFixed() // link
+        .length; // member
+    }
+    // above a function
+    function local() {
+      return 1;
+    }
+    local(); // local
+  } // brace
+  last = 1;
+}`, setup{})
+	for asked, want := range map[string]string{
+		"above a field": "bag", "in a field": "bag", "heading": "return", "gold": "return", "return's end": "return", "map": "callback",
+		"in a callback": "callback", "private": "if", "test": "if", "in a block": "chain", "link": "chain", "member": "chain", "above a function": "local",
+		"between methods": "", "callback's end": "", "nothing": "", "brace": "",
+	} {
+		set := s.SetBreakpoints(heroFile, []debug.Request{{Line: s.line(asked)}})[0]
+		if set.Verified != (want != "") || set.Verified && set.Line != s.line(want) || set.Message == "" {
+			t.Errorf("%s: %+v", asked, set)
+		}
+	}
+}
+
+func TestStaticBlocksAndOneLineFunctionsTakeBreakpoints(t *testing.T) {
+	s := open(t, `
+const twice = (x: number) => x * 2; // twice
+export class Hero extends Script {
+  static all = [1];
+  static {
+    Hero.all.push(2); // push
+    console.log("ran"); // log
+  }
+  static {
+    const n = 3; // declare
+    debugger; // debugger
+  }
+  next = (x: number) => x + 1; // next
+  onStart() {
+    [1, 2].forEach((n) => twice(this.next(n))); // each
+  }
+}`, setup{})
+	s.attach()
+	s.breakAt("twice", "push", "log", "declare", "next", "each")
+	s.check(s.world.Play())
+	s.step(1)
+	sameWords(t, s.stops, "push log declare debugger each next twice next twice")
+}
+
+func TestAConditionOnALoopIsTriedAtEachTurn(t *testing.T) {
+	for _, head := range []string{"let i = 0; i < 4; i++", "const i of [1, 2, 3]", "const i in [5, 6, 7]"} {
+		s := launch(t, "export class Hero extends Script { onUpdate() {\nfor ("+head+") { // loop\nthis.n = i;\n} } }", setup{})
+		s.SetBreakpoints(heroFile, []debug.Request{{Line: s.line("loop"), Condition: "i == 2"}})
+		var seen []string
+		s.onStop = func(stop *debug.Stop) debug.Resume {
+			seen = append(seen, outcome(stop.Look(0, "+i")))
+			return debug.Continue
+		}
+		s.step(1)
+		sameWords(t, seen, "2")
+		same(t, s.output, nil)
+	}
+}

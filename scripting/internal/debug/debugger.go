@@ -190,6 +190,10 @@ func (d *Debugger) showMoved(all []Breakpoint) {
 // Reached runs before every statement, so it does as little as it can.
 func (t tracer) Reached(code *live.Traced, site int, run goja.Value) {
 	d := t.Debugger
+	if code.Sites[site].Exit {
+		d.reachedExit(code.Runtime, run)
+		return
+	}
 	if !d.awake(code.Runtime) {
 		return
 	}

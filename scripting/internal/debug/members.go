@@ -67,7 +67,7 @@ func (s *Stop) entry(in container, kind seam.Kind, index int, key, value goja.Va
 	}
 	entry.Name = "value"
 	parts := []member{{Variable: fixed("key", key), expression: in.wrapped("[...%s.keys()][%d]", index)}, entry}
-	return member{Variable: fixed(strconv.Itoa(index), value), parts: parts}
+	return member{Variable: fixed("(entry "+strconv.Itoa(index)+")", value), parts: parts} // a bare number could be another entry's key
 }
 
 // named finds a member or an element, or gives nil.

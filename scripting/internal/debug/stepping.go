@@ -24,6 +24,8 @@ type step struct {
 	// runDepth is that of run, until it has waited.
 	runDepth int
 	waited   bool
+	// from is the call that it began in, whose own exit it passes. It is nil once that has ended.
+	from *live.Activation
 }
 
 const anyDepth = math.MaxInt
@@ -37,12 +39,13 @@ func newStep(stop *Stop, resume Resume) *step {
 	if len(stack) == 0 {
 		return &step{depth: anyDepth}
 	}
+	from := stack[0]
 	leaves := resume == StepOut && stack[0].Run != nil && stack[0].Site.Function.Async
 	if resume == StepOut && !leaves {
 		stack = stack[1:]
 	}
 	s := stepWithin(stack)
-	if s.leaves = leaves; resume == StepIn {
+	if s.leaves, s.from = leaves, &from; resume == StepIn {
 		s.depth = anyDepth
 	}
 	return s
@@ -74,6 +77,26 @@ func (d *Debugger) stepEndsAt(r *live.Runtime, run goja.Value) bool {
 		return false
 	}
 	return r.StackDepth() <= s.depth
+}
+
+// reachedExit ends a step in a caller that has no statement left. An exit is not counted, so it has no Position of its own.
+func (d *Debugger) reachedExit(r *live.Runtime, run goja.Value) {
+	if d.step == nil || !d.awake(r) || !d.heeded() {
+		return
+	}
+	if d.step.isInCaller(r.StackDepth(), run) && d.stepEndsAt(r, run) {
+		d.stop(&Stop{Reason: Stepped, Position: d.position, debugger: d, runtime: r, atSite: true})
+	}
+}
+
+func (s *step) isInCaller(depth int, run goja.Value) bool {
+	switch {
+	case s.from == nil:
+		return true
+	case run != nil && run == s.run:
+		return run != s.from.Run
+	}
+	return depth < s.from.Depth
 }
 
 func (d *Debugger) abandonStep() {

@@ -50,6 +50,91 @@ export class Hero extends Script {
 	}
 }
 
+const callers = `
+export class Hero extends Script {
+  hp = 9;
+  inner() {
+    return 1; // inner
+  }
+  outer(bonus: number) {
+    return this.inner() + bonus; // outer
+  }
+  onUpdate() {
+    const bonus = 2;
+    this.hp -= this.outer(bonus); // hit
+  } // end
+  onLateUpdate() {
+    this.late = true; // late
+  }
+}`
+
+func TestAStepEndsInACallerWithNoStatementLeft(t *testing.T) {
+	for _, way := range []debug.Resume{out, over, in} {
+		bothWays(t, callers, setup{}, func(t *testing.T, s *session) {
+			s.breakAt("inner")
+			s.resumeWith(way, way, way)
+			resume := s.onStop
+			var seen []string
+			s.onStop = func(stop *debug.Stop) debug.Resume {
+				seen = append(seen, outcome(stop.Look(0, "typeof bonus + this.hp")))
+				return resume(stop)
+			}
+			s.step(1)
+			sameWords(t, s.stops, "inner outer end late")
+			sameWords(t, seen, "'undefined9' 'number9' 'number6' 'undefined6'")
+		})
+	}
+}
+
+func TestAStepOutOfAGetterEndsInItsCaller(t *testing.T) {
+	s := launch(t, strings.NewReplacer("this.inner()", "this.inner", "inner() {", "get inner() {").Replace(callers), setup{})
+	s.breakAt("inner")
+	s.resumeWith(out)
+	s.step(1)
+	sameWords(t, s.stops, "inner outer")
+}
+
+func TestAStepBackFromAnExitGoesIntoTheCallThatEnded(t *testing.T) {
+	s := launch(t, callers, setup{})
+	s.step(2)
+	s.breakAt("inner")
+	s.resumeWith(out, debug.StepBack, out, out, debug.StepBack, debug.StepBack)
+	s.step(6)
+	sameWords(t, s.stops, "inner outer inner outer end inner outer")
+	same(t, s.output, nil)
+}
+
+func TestAStepEndsInAnAwaitingCallerWithNoStatementLeft(t *testing.T) {
+	const source = `
+export class Hero extends Script {
+  async inner() {
+    await this.wait(0.05);
+    return 1; // inner
+  }
+  async outer() {
+    return (await this.inner()) + 1; // outer
+  }
+  async onStart() {
+    await this.outer();
+  } // end
+  onUpdate() { this.ticked = true; }
+}`
+	for _, late := range []bool{false, true} {
+		s := open(t, source, setup{heroes: 2})
+		if !late {
+			s.attach()
+		}
+		s.check(s.world.Play())
+		if s.step(1); late {
+			s.attach()
+		}
+		s.breakAt("inner")
+		s.resumeWith(out, out)
+		s.step(9)
+		sameWords(t, s.stops, "inner outer end")
+	}
+}
+
 const patrol = `
 function* legs() {
   yield 1; // y1

@@ -21,7 +21,7 @@ type Stop struct {
 	// Breakpoints holds the IDs of those that were hit.
 	Breakpoints []int
 	// Position is that of the last statement to have begun. Exact is false if that does not
-	// name this stop: at an error, and in code that a replay may not repeat, such as onRender.
+	// name this stop: at an error, at a function's exit, and in code that a replay may not repeat, such as onRender.
 	Position Position
 	Exact    bool
 

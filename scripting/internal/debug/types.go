@@ -73,11 +73,11 @@ type Breakpoint struct {
 	// Place is that of its statement, or the one asked for if it is not Verified.
 	diag.Place
 	Verified bool
-	// Message says why it is not Verified, or that it is on a later line than was asked for.
+	// Message says why it is not Verified, or that it is on another line than was asked for.
 	Message string
 }
 
-// Frame is one call on the stack.
+// Frame is one call on the stack. One with no Place only says that calls are left out.
 type Frame struct {
 	Name string
 	// Place has a path as diagnostics have.

@@ -3,6 +3,7 @@ package debug
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
@@ -12,6 +13,7 @@ import (
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
 	"github.com/filbert/filbert/scripting/internal/live"
+	"github.com/filbert/filbert/scripting/internal/vm"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -76,6 +78,9 @@ func (t tracer) Failed(r *live.Runtime, err error, thrown goja.Value) {
 	d.standStill(r, func() { stop.ErrorType = classOf(r, thrown) })
 	for _, frame := range problems[0].Stack {
 		stop.stack = append(stop.stack, live.Activation{Frame: frame})
+	}
+	if thrown == nil && strings.HasPrefix(stop.Text, vm.StackOverflow) {
+		stop.stack = append(stop.stack, live.Activation{Frame: diag.Frame{Function: "(repeated and outer calls are left out)"}})
 	}
 	d.stop(stop)
 }

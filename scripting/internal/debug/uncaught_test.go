@@ -104,6 +104,35 @@ func TestARunawayStopsAsItIsReported(t *testing.T) {
 	sameWords(t, s.stops, "body")
 }
 
+func TestAStackOverflowSaysThatCallsAreLeftOut(t *testing.T) {
+	s := launch(t, fmt.Sprintf(throwers, "const down = (n: number): number => down(n + 1) + 1; down(0);"), setup{others: safePackage})
+	var last debug.Frame
+	s.onStop = func(stop *debug.Stop) debug.Resume {
+		last = stop.Frames()[len(stop.Frames())-1]
+		return debug.StepOut
+	}
+	s.step(1)
+	sameWords(t, s.stops, "body")
+	has(t, last.Name, "left out")
+}
+
+func TestAnErrorInTheConstructorOfASpawnedScriptStops(t *testing.T) {
+	s := launch(t, `
+let broken = false;
+export class Other extends Script {
+  x = broken ? (null as any).a : 1; // field
+}
+export class Hero extends Script {
+  onUpdate() {
+    broken = true;
+    this.entity.addScript(Other); // add
+  }
+}`, setup{})
+	s.step(1)
+	sameWords(t, s.stops, "field add") // addScript then throws an error of its own
+	same(t, len(s.reports), 2)
+}
+
 func TestAStepBackFromARunawayHasItsVariables(t *testing.T) {
 	s := launch(t, fmt.Sprintf(throwers, "await this.wait(0.02); for (;;) {}"), setup{others: safePackage, budget: 20 * time.Millisecond})
 	var seen []string

@@ -134,8 +134,9 @@ func TestValuesExpandWithoutRunningAnything(t *testing.T) {
 	s := launch(t, collections, setup{})
 	s.at("end", func(stop *debug.Stop) {
 		list := func(path ...string) string { return s.list(stop, 0, append([]string{"Local"}, path...)...) }
-		same(t, list("map"), "'a'=1; 1={ id: 1 } => 2; size=2")
-		same(t, list("map", "1"), "key={ id: 1 }; value=2")
+		same(t, list("map"), "'a'=1; (entry 1)={ id: 1 } => 2; size=2")
+		same(t, list("map", "(entry 1)"), "key={ id: 1 }; value=2")
+		has(t, list("this"), "ticks=Object [Generator] {}")
 		same(t, list("set"), "0='x'; size=1")
 		has(t, list("bytes"), "0=7; 1=8")
 		has(t, list("loop", "self", "self"), "name='loop'")

@@ -29,13 +29,16 @@ type runaway struct{ *diag.Diagnostic }
 
 func (r runaway) Unwrap() []error { return []error{r.Diagnostic, engine.ErrRunaway} }
 
+// StackOverflow begins the message of one.
+const StackOverflow = "stack overflow: calls are nested deeper than the limit"
+
 // diagnose never calls a goja error's Error method, which runs script. It gives nil for Cancelled.
 func (m *Machine) diagnose(err error) error {
 	switch thrown := err.(type) { //nolint:errorlint // unwrapping a goja error runs script too
 	case *goja.InterruptedError:
 		return runaway{m.located(fmt.Sprint(thrown.Value()), thrown.Stack())}
 	case *goja.StackOverflowError:
-		return m.located(fmt.Sprintf("stack overflow: calls are nested deeper than the limit of %d", m.limits.CallDepth), thrown.Stack())
+		return m.located(fmt.Sprintf("%s of %d", StackOverflow, m.limits.CallDepth), thrown.Stack())
 	case *seam.TweenError:
 		return m.diagnoseTween(thrown)
 	case *goja.Exception:

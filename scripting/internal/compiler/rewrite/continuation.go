@@ -75,7 +75,7 @@ func (c *continuation) next(path []ast.Node) ast.Node {
 // after gives what is left of a list of statements, one of which is on the way to the point.
 func (c *continuation) after(list []ast.Statement, path []ast.Node) []ast.Statement {
 	index := slices.Index(list, c.next(path).(ast.Statement))
-	return append(c.from(path[1:]), c.statements(list[index+1:])...)
+	return slices.Concat(c.from(path[1:]), c.ended(list[index]), c.statements(list[index+1:]))
 }
 
 // from gives what is left of path[0], which is round the point. With no path, that is the point's own statement.

@@ -36,7 +36,7 @@ func (r *rewriter) withHead(node ast.Statement, head ast.Expression) []ast.State
 	case *ast.ExpressionStatement:
 		rewritten = syntax.Do(head)
 	case *ast.ReturnStatement:
-		rewritten = syntax.Return(head, n.Return)
+		rewritten = syntax.Return(r.returned(n, head), n.Return)
 	case *ast.ThrowStatement:
 		rewritten = &ast.ThrowStatement{Throw: n.Throw, Argument: syntax.Hook("throwing", n.Throw, head)}
 	case *ast.IfStatement:

@@ -117,6 +117,27 @@ func (r *rewriter) siteOf(node ast.Node) *Site {
 
 // traced gives what rewrite does, which is to rewrite a statement, with its instrumentation if there is to be any.
 func (r *rewriter) traced(node ast.Statement, rewrite func(ast.Statement) []ast.Statement) []ast.Statement {
+	return append(r.tracedAlone(node, rewrite), r.ended(node)...)
+}
+
+// ended gives the exit that follows a statement, if it is the last of its function.
+func (r *rewriter) ended(node ast.Statement) []ast.Statement {
+	if r.sites == nil || r.sites.ends[node] == nil {
+		return nil
+	}
+	return []ast.Statement{syntax.Do(r.reached(r.sites.ends[node]))}
+}
+
+// returned gives `head = value, reached(id), head`, if a return statement has an exit.
+func (r *rewriter) returned(statement *ast.ReturnStatement, value ast.Expression) ast.Expression {
+	if r.sites == nil || r.sites.returns[statement] == nil {
+		return value
+	}
+	head := r.hide(headName, statement.Return)
+	return syntax.Sequence(syntax.Assign(head, value), r.reached(r.sites.returns[statement]), head)
+}
+
+func (r *rewriter) tracedAlone(node ast.Statement, rewrite func(ast.Statement) []ast.Statement) []ast.Statement {
 	site := r.siteOf(node)
 	if site == nil {
 		return rewrite(node)

@@ -31,6 +31,9 @@ func (s *session) stackTrace(r request) (any, error) {
 		if frame.Opaque != "" {
 			shown.PresentationHint = "subtle"
 		}
+		if frame.File == "" {
+			shown.Source, shown.PresentationHint = nil, "label"
+		}
 		frames = append(frames, shown)
 	}
 	return dap.StackTraceResponseBody{StackFrames: frames, TotalFrames: len(here.frames)}, nil

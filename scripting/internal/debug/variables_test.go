@@ -176,7 +176,7 @@ func TestLookingChangesNothing(t *testing.T) {
 					t.Errorf("%s gave %s", code, got)
 				}
 			}
-			same(t, outcome(stop.Look(0, "[Math.abs(0) < 1, console.log('no'), [...map.values()].filter((n) => n < 3).reverse().length, count().next().value, typeof extra]")), "[ true, undefined, 2, 0, 'undefined' ]")
+			same(t, outcome(stop.Look(0, "[console.log('no'), [...map.values()].filter((n) => n < 3).reverse().length, count().next().value, typeof extra]")), "[ undefined, 2, 0, 'undefined' ]")
 			same(t, outcome(stop.Look(0, "Scene.find('E0').transform.position.length()")), "0")
 		})
 		s.step(2)

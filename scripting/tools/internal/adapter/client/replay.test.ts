@@ -39,3 +39,14 @@ test("a replay of edited code says where it differs", async (t) => {
   await editor.output(/replay has ended.*differs from its recording at step 1\./);
   assert.deepEqual(await editor.event("exited"), { exitCode: 1 });
 });
+
+test("a replay that goes back says why it has played more steps than the game has", async (t) => {
+  const [editor, project] = [new Editor(t), await recorded(t)];
+  await editor.begin(project, [{ line: project.line("call"), condition: "this.ticks === 100" }], { replay: "bug.rec" });
+  await editor.stops("breakpoint");
+  await editor.breakAt(project, { line: project.line("call"), condition: "this.ticks === 10" });
+  await editor.go("reverseContinue", "breakpoint");
+  await editor.value("Math.random()", "repl");
+  await editor.continueRequest(thread);
+  await editor.output(/replay has ended after 99 steps.*so the game is at step \d+\./);
+});

@@ -130,7 +130,7 @@ func (s *Stop) ownMembers(in container, object *goja.Object) (members []member) 
 		return nil
 	}
 	var properties []seam.Property
-	s.runtime.VM.Try(func() { properties = objects.Properties(object) }) // a view of a destroyed entity has none
+	_ = s.runtime.VM.Try(func() { properties = objects.Properties(object) }) // a view of a destroyed entity has none
 	taken := map[string]bool{}
 	for _, property := range properties {
 		name, shown := live.NameOfKey(property.Name)

@@ -75,7 +75,7 @@ func (c *checkCommand) find(t *terminal, h *host) findings {
 		found.Problems = append(found.Problems, diag.From(err)...)
 	}
 	found.Problems = append(found.Problems, scripts.Check()...)
-	found.Warnings = append(found.Warnings, advice(scripts, found.Problems)...)
+	found.Warnings = append(found.Warnings, advice(scripts, slices.Concat(found.Problems, found.Warnings))...)
 	// tsc would only repeat a build's errors.
 	if compiler := typecheck.Find(c.Dir); compiler != nil && scripts.Err() == nil {
 		problems, err := compiler.Check(t.ctx)
@@ -86,8 +86,8 @@ func (c *checkCommand) find(t *terminal, h *host) findings {
 	return found
 }
 
-// advice gives the warnings about scenes and prefabs that the page lists, and that are not among a check's problems.
-func advice(scripts *scripting.ScriptEngine, problems diag.List) diag.List {
+// advice gives the warnings about scenes and prefabs that the page lists, and that have not been found already.
+func advice(scripts *scripting.ScriptEngine, already diag.List) diag.List {
 	world := scripts.NewWorld(scripting.WorldOptions{})
 	defer world.Close()
 	listed, settled := world.Problems()
@@ -95,7 +95,7 @@ func advice(scripts *scripting.ScriptEngine, problems diag.List) diag.List {
 		listed, settled = world.Problems()
 	}
 	known := map[string]bool{}
-	for _, problem := range problems {
+	for _, problem := range already {
 		known[problem.Error()] = true
 	}
 	return slices.DeleteFunc(listed, func(found *diag.Diagnostic) bool {

@@ -46,11 +46,7 @@ func (w *World) addInPlay(e *Entity, edit Edit) error {
 	if parent := top.parent(); parent.Entity != nil {
 		change.Parent = parent.Key
 	}
-	for _, spec := range scene.Entities {
-		if (drafted{spec, scene}).isWithin(top) {
-			change.Keys = append(change.Keys, spec.Key)
-		}
-	}
+	change.Keys = top.subtreeKeys()
 	if err := w.roomFor(len(change.Keys)); err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
-	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file tells of references to entities that are gone, and keeps new entities from taking their ids.
@@ -53,7 +52,7 @@ func (w *World) namesakeWarnings(scene *scenefile.Scene, read project.Reader) di
 func (ed editor) warnOfUnreadNames(keys []string) {
 	w := ed.world
 	deleted := slices.DeleteFunc(keys, w.run.entities.hasKey)
-	if root, err := jsonc.Parse(w.authored.Path, w.files.Good(w.authored.Path)); err == nil {
+	if root, err := w.files.Parsed(w.authored.Path); err == nil {
 		authoring.WarnOfUnreadNames(root, deleted, ed)
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // draftRoot parses a file that is in use, and writes the unkept changes into that.
 func (w *World) draftRoot(file string) (*jsonc.Node, error) {
-	root, err := jsonc.Parse(file, w.files.Good(file))
+	root, err := w.files.Parsed(file)
 	if err != nil {
 		return nil, err
 	}
@@ -130,6 +130,16 @@ func (d drafted) parent() drafted {
 
 func (d drafted) isWithin(top drafted) bool {
 	return d.Entity != nil && (d.Entity == top.Entity || d.parent().isWithin(top))
+}
+
+// subtreeKeys gives the entity's key and those of all that is under it, in scene order.
+func (d drafted) subtreeKeys() (keys []string) {
+	for _, spec := range d.scene.Entities {
+		if (drafted{spec, d.scene}).isWithin(d) {
+			keys = append(keys, spec.Key)
+		}
+	}
+	return keys
 }
 
 func (d drafted) worldPlacement() *placement {

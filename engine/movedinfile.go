@@ -7,7 +7,6 @@ import (
 
 	"github.com/filbert/filbert/engine/internal/authoring"
 	"github.com/filbert/filbert/engine/internal/scenefile"
-	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file settles an edit that moves an entity against the hierarchy that the author has made in Play. Both stand where they
@@ -72,7 +71,7 @@ func (w *World) placeAgain(moved []scenefile.Origin) error {
 		return nil
 	}
 	file := moved[0].File
-	root, err := jsonc.Parse(file, w.files.Good(file))
+	root, err := w.files.Parsed(file)
 	if err != nil {
 		return err
 	}

@@ -117,7 +117,7 @@ func (w *World) dropOvertaken(ownWrite bool) (gaveWay bool) {
 		if ownWrite || change.Was == "" && !isRevertible { // the file has taken it up, or the entity that it was made on
 			continue
 		}
-		root, err := jsonc.Parse(change.Origin.File, w.files.Good(change.Origin.File))
+		root, err := w.files.Parsed(change.Origin.File)
 		differs := true
 		if err == nil {
 			differs, err = change.Alters(root)
@@ -135,7 +135,7 @@ func (w *World) dropOvertaken(ownWrite bool) (gaveWay bool) {
 
 // hasEntries reports whether a file has the very entries that a change adds.
 func (w *World) hasEntries(change authoring.Change) bool {
-	root, err := jsonc.Parse(change.Origin.File, w.files.Good(change.Origin.File))
+	root, err := w.files.Parsed(change.Origin.File)
 	return err == nil && !slices.ContainsFunc(change.Value.Items, func(added *jsonc.Node) bool {
 		return !slices.ContainsFunc(root.Get("entities").Items, added.Equal)
 	})
@@ -148,7 +148,7 @@ func (w *World) dropMisplaced() (gaveWay bool) {
 		return false
 	}
 	file := w.run.source.Path
-	root, err := jsonc.Parse(file, w.files.Good(file))
+	root, err := w.files.Parsed(file)
 	if err != nil {
 		w.Report(err)
 		return false

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/filbert/filbert/engine/internal/scenefile"
-	"github.com/filbert/filbert/storage/diag"
 )
 
 // This file carries the values that wait for Keep through a saved game, so that they do not pass for stored ones.
@@ -52,7 +51,7 @@ func (w *World) ownerOf(value scenefile.Tuned) *Instance {
 	if e == nil {
 		return nil
 	}
-	scripts := slices.DeleteFunc(w.run.store.On(e), func(in *Instance) bool { return !in.isStoredAs(value.Script) })
+	scripts := e.scriptsCalled(value.Script)
 	if value.Nth < 0 || value.Nth >= len(scripts) {
 		return nil
 	}
@@ -72,7 +71,7 @@ func (w *World) reportLostTuning(before []scenefile.Tuned) {
 		}
 	}
 	if len(lost) > 0 {
-		w.Report(&diag.Diagnostic{Severity: diag.Info, Message: "the loaded game does not have these tuned values, so they can no longer be kept: " + strings.Join(lost, ", ")})
+		w.inform("", "the loaded game does not have these tuned values, so they can no longer be kept: "+strings.Join(lost, ", "))
 	}
 }
 

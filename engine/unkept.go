@@ -135,11 +135,7 @@ func (e *Entity) changesFor(change authoring.Change, edit Edit, d drafted) (chan
 		err = cmp.Or(checkDetachable(e, d), e.completeParentChange(&change, edit, d))
 	case EditDelete:
 		err = checkDetachable(e, d)
-		for _, spec := range d.scene.Entities {
-			if (drafted{spec, d.scene}).isWithin(d) {
-				change.Keys = append(change.Keys, spec.Key)
-			}
-		}
+		change.Keys = d.subtreeKeys()
 	case EditSetEnabled, EditAddScript, EditRemoveScript:
 		err = e.completeScriptChange(&change, edit, d)
 	}

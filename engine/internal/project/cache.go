@@ -52,6 +52,9 @@ func (c *Cache) Snapshot() map[string][]byte {
 // Good gives a file's last good content, or nil.
 func (c *Cache) Good(name string) []byte { return c.good[name] }
 
+// Parsed gives a file's good content as a new tree, which the caller may change.
+func (c *Cache) Parsed(name string) (*jsonc.Node, error) { return jsonc.Parse(name, c.Good(name)) }
+
 // GoodOr gives a reader of the good contents, which turns to another for a file that has none.
 func (c *Cache) GoodOr(otherwise Reader) Reader {
 	return func(name string) ([]byte, error) {
@@ -144,7 +147,7 @@ func (c *Cache) Refused() []string {
 
 // SaysTheSame reports whether some content differs from a file's good content in no more than comments and layout.
 func (c *Cache) SaysTheSame(name string, data []byte) bool {
-	good, goodErr := jsonc.Parse(name, c.good[name])
+	good, goodErr := c.Parsed(name)
 	other, otherErr := jsonc.Parse(name, data)
 	return goodErr == nil && otherErr == nil && good.Equal(other)
 }

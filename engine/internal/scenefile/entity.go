@@ -54,12 +54,8 @@ func (r *reader) apply(at context, node *jsonc.Node, entity *Entity, overPrefab 
 
 // texts gives an optional list of strings. item is what a message calls one of them.
 func (r *reader) texts(file string, object *jsonc.Node, key, item string) (texts []string) {
-	if list := r.member(file, object, key, jsonc.Array); list != nil {
-		for _, node := range list.Items {
-			if r.is(file, node, jsonc.String, item) {
-				texts = append(texts, node.Text)
-			}
-		}
+	for node := range r.items(file, object, key, jsonc.String, item) {
+		texts = append(texts, node.Text)
 	}
 	return texts
 }

@@ -2,6 +2,7 @@ package scenefile
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -151,6 +152,21 @@ func (r *reader) member(file string, object *jsonc.Node, key string, kind jsonc.
 		return nil
 	}
 	return node
+}
+
+// items gives those of an optional list that are of some kind. It reports each other one as it comes to it, and calls that what.
+func (r *reader) items(file string, object *jsonc.Node, key string, kind jsonc.Kind, what string) iter.Seq[*jsonc.Node] {
+	return func(yield func(*jsonc.Node) bool) {
+		list := r.member(file, object, key, jsonc.Array)
+		if list == nil {
+			return
+		}
+		for _, node := range list.Items {
+			if r.is(file, node, kind, what) && !yield(node) {
+				return
+			}
+		}
+	}
 }
 
 // unknown collects the keys that are not known, and warns of those that look like typos.

@@ -41,14 +41,7 @@ func touchesNode(touches []Touch) *jsonc.Node {
 }
 
 func (r *reader) touches(file string, saved *jsonc.Node) (touches []Touch) {
-	list := r.member(file, saved, "touches", jsonc.Array)
-	if list == nil {
-		return nil
-	}
-	for _, node := range list.Items {
-		if !r.is(file, node, jsonc.Object, "a touch") {
-			continue
-		}
+	for node := range r.items(file, saved, "touches", jsonc.Object, "a touch") {
 		touch := Touch{
 			Entity: r.text(file, node, "entity"), Script: r.text(file, node, "script"),
 			Other: r.text(file, node, "other"), OtherName: r.text(file, node, "name"), OtherTags: r.texts(file, node, "tags", "a tag"),

@@ -36,14 +36,7 @@ func tunedNode(values []Tuned) *jsonc.Node {
 }
 
 func (r *reader) tuned(file string, saved *jsonc.Node) (values []Tuned) {
-	list := r.member(file, saved, "tuned", jsonc.Array)
-	if list == nil {
-		return nil
-	}
-	for _, node := range list.Items {
-		if !r.is(file, node, jsonc.Object, "a tuned value") {
-			continue
-		}
+	for node := range r.items(file, saved, "tuned", jsonc.Object, "a tuned value") {
 		value := Tuned{Entity: r.text(file, node, "entity"), Script: r.text(file, node, "script"), Field: r.text(file, node, "field"), Data: node.Get("value")}
 		r.wholeNumber(file, node, "nth", &value.Nth)
 		decode(r, file, node, "orphan", storage.Bool, &value.Orphan)

@@ -140,8 +140,5 @@ func (r *Runtime) importedValue(imported consoleImport) goja.Value {
 	if imported.export == "" {
 		return exports
 	}
-	if value := exports.Get(imported.export); value != nil {
-		return value
-	}
-	return goja.Undefined()
+	return orUndefined(exports.Get(imported.export))
 }

@@ -229,7 +229,7 @@ func (r *Runtime) Reloading() bool { return r.reloading != nil && !r.reloading.f
 // Abandoned reports whether a run belongs to a task or a script that has ended, so that it may never go on.
 func Abandoned(run goja.Value) bool {
 	co := hidden[*coroutine](run)
-	return co.at.entry != nil && !co.point().Function.Generator && co.context.Over()
+	return co.at.entry != nil && !co.mayGoOn()
 }
 
 // AlwaysTraced reports whether each call of a function is instrumented, however late a debugger attached.

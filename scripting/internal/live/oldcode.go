@@ -152,7 +152,7 @@ func (t *reload) noteDeletedClasses() {
 			}
 			if objects := t.instancesOf(known); len(objects) > 0 {
 				t.leaveObjects(id, "objects of the deleted class "+class.Name+" go on with its old code", objects, func(object *goja.Object) bool {
-					return id.gone && inherits(object, known.prototype)
+					return id.gone && seam.Inherits(object, known.prototype)
 				})
 				t.note("%s: the class %s was deleted, or changed past recognition, and %s of it will go on with the old code; `.reload full` starts afresh", id.place(), class.Name, plural.Count(len(objects), "object"))
 				for _, method := range class.Methods {
@@ -161,13 +161,6 @@ func (t *reload) noteDeletedClasses() {
 			}
 		}
 	}
-}
-
-func inherits(object, prototype *goja.Object) bool {
-	for object != nil && object != prototype {
-		object = object.Prototype()
-	}
-	return object != nil
 }
 
 // findOldCoroutines works out what each suspended call will do when it wakes.

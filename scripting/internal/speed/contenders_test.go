@@ -55,8 +55,13 @@ func sceneOf(groups ...group) []byte {
 }
 
 func workProject(tb testing.TB, groups ...group) string {
+	return projectOf(tb, []string{"work.ts", "shot.prefab.json"}, groups...)
+}
+
+// projectOf writes a project with some files of testdata.
+func projectOf(tb testing.TB, files []string, groups ...group) string {
 	dir := tb.TempDir()
-	for _, name := range []string{"work.ts", "shot.prefab.json"} {
+	for _, name := range files {
 		check(os.WriteFile(filepath.Join(dir, name), must(os.ReadFile("testdata/"+name)), 0o644))
 	}
 	check(os.WriteFile(filepath.Join(dir, scripting.DefaultScene), sceneOf(groups...), 0o644))
@@ -68,9 +73,12 @@ func newWorld(scripts *scripting.ScriptEngine, options scripting.WorldOptions) *
 	return scripts.NewWorld(options)
 }
 
-// play goes through the public API, with the watchdog on.
-func play(dir string) *scripting.World {
-	world := newWorld(must(scripting.New(scripting.Options{Dir: dir, Limits: scripting.Limits{Budget: 10 * time.Second}})), scripting.WorldOptions{})
+func play(dir string) *scripting.World { return playWith(scripting.Options{Dir: dir}) }
+
+// playWith goes through the public API, with the watchdog on.
+func playWith(options scripting.Options) *scripting.World {
+	options.Limits.Budget = 10 * time.Second
+	world := newWorld(must(scripting.New(options)), scripting.WorldOptions{})
 	check(world.Open(scripting.DefaultScene))
 	check(world.Play())
 	return world
@@ -158,8 +166,13 @@ func bareGoja(class string, count int, loopInScript bool) contender {
 }
 
 func gopherLua(class string, count int, userdata bool) contender {
+	return luaFrom("work.lua", class, count, userdata)
+}
+
+// luaFrom calls each instance's onUpdate, or resumes its run as a coroutine.
+func luaFrom(file, class string, count int, userdata bool) contender {
 	state := lua.NewState()
-	check(state.DoFile("testdata/work.lua"))
+	check(state.DoFile("testdata/" + file))
 	wrap := func(methods map[string]lua.LGFunction) func(any) *lua.LUserData {
 		meta := state.NewTable()
 		meta.RawSetString("__index", state.SetFuncs(state.NewTable(), methods))
@@ -196,13 +209,17 @@ func gopherLua(class string, count int, userdata bool) contender {
 		instances[i] = call("make", state.GetGlobal(class), newTransform(&points[i]))
 	}
 	update, delta := state.GetField(instances[0], "onUpdate"), lua.LValue(lua.LNumber(dt))
-	return contender{func() {
+	step := func() {
 		for _, instance := range instances {
 			check(state.CallByParam(lua.P{Fn: update, Protect: true}, instance, delta))
 		}
-	}, func() (sum float64) {
+	}
+	if run, ok := state.GetField(instances[0], "run").(*lua.LFunction); ok {
+		step = resumeAll(state, run, instances)
+	}
+	return contender{step, func() (sum float64) {
 		for i, instance := range instances {
-			sum += points[i].X + float64(call("steered", instance).(lua.LNumber))
+			sum += points[i].X + float64(call("outcome", instance).(lua.LNumber))
 		}
 		return sum
 	}, state.Close}

@@ -26,4 +26,4 @@ function make(class, transform)
   return setmetatable({ transform = transform, at = vec(0, 0, 0), velocity = vec(0, 1, 0), target = vec(100, 0, 50) }, class)
 end
 
-function steered(instance) return instance.at:getX() end
+function outcome(instance) return instance.at:getX() end

@@ -45,6 +45,8 @@ type Options struct {
 	PhysicsName string
 
 	Limits Limits
+	// Interpret runs all script code in goja's interpreter. Otherwise hot functions are compiled, which changes only their speed.
+	Interpret bool
 	// Faults says whether an error pauses its script, as it does by default.
 	Faults engine.FaultPolicy
 

@@ -36,7 +36,7 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 			Audio: options.Audio, Canvas: options.Canvas, Report: heard.report, Data: options.Data,
 		},
 		Calls:   e.options.Calls,
-		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth, Watch: &e.watch},
+		Limits:  vm.Limits{Budget: limits.Budget, HeapBytes: limits.HeapBytes, CallDepth: limits.CallDepth, Watch: &e.watch, Interpret: e.options.Interpret},
 		History: options.History || options.Record != nil,
 		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: heard.progress, Log: heard.log,
 		Heard: heard.takeReports, AssetChanged: heard.assetChanged, Reloaded: heard.reloaded,

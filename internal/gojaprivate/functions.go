@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 // SourceID identifies where a function was written. Two functions with the same text have different ones.
@@ -52,9 +54,9 @@ func Caller(vm *goja.Runtime, declared int) (function *goja.Object, extra []goja
 
 // argumentScope gives the scope that a call has moved its arguments to, as it does if a closure captures one.
 func argumentScope(call reflect.Value) (scope reflect.Value, moved bool) {
-	scope, code := field(call, "stash"), field(call, "prg", "code")
+	scope, code := field(call, "stash"), core.ProgramOf(field(call, "prg").Interface().(*goja.Program)).Code
 	for i := range int(field(call, "pc").Int()) {
-		switch instruction := code.Index(i).Elem(); instruction.Type().String() {
+		switch instruction := reflect.ValueOf(core.Unhooked(code[i])); instruction.Type().String() {
 		case "*goja.enterFunc":
 			moved = field(instruction, "argsToStash").Bool()
 		case "*goja.enterFunc1":

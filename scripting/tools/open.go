@@ -22,12 +22,13 @@ type playFlags struct {
 
 // worldFlags are those of playFlags that test has too.
 type worldFlags struct {
-	Seed    uint64        `placeholder:"N" default:"1" help:"The random seed."`
-	Budget  time.Duration `placeholder:"DURATION" default:"${budget}" help:"How long one call into a script may run."`
-	Mod     []string      `placeholder:"DIR" sep:"none" help:"Another script folder, whose types are called DIR/Type. May be repeated."`
-	Physics string        `placeholder:"NAME" default:"${physics}" enum:"${physicsEnum}" help:"The physics back end: ${physicsNames}."`
-	MuJoCo  string        `name:"mujoco" placeholder:"PATH" help:"The MuJoCo library, for scenes that use it. The default is $$FILBERT_MUJOCO."`
-	Poll    time.Duration `placeholder:"DURATION" help:"Look for saves at this interval, on mounts that give no file events."`
+	Seed      uint64        `placeholder:"N" default:"1" help:"The random seed."`
+	Budget    time.Duration `placeholder:"DURATION" default:"${budget}" help:"How long one call into a script may run."`
+	Mod       []string      `placeholder:"DIR" sep:"none" help:"Another script folder, whose types are called DIR/Type. May be repeated."`
+	Physics   string        `placeholder:"NAME" default:"${physics}" enum:"${physicsEnum}" help:"The physics back end: ${physicsNames}."`
+	MuJoCo    string        `name:"mujoco" placeholder:"PATH" help:"The MuJoCo library, for scenes that use it. The default is $$FILBERT_MUJOCO."`
+	Poll      time.Duration `placeholder:"DURATION" help:"Look for saves at this interval, on mounts that give no file events."`
+	Interpret bool          `help:"Run all script code in the interpreter, with nothing compiled."`
 }
 
 // opening is what a command wants opened, apart from what its flags say.
@@ -62,6 +63,7 @@ func (f *playFlags) open(t *terminal, h *host, what opening) (_ *game, err error
 		return nil, err
 	}
 	options.Watch, options.Poll, options.Limits.Budget = what.watch, cmp.Or(f.Poll, options.Poll), f.Budget
+	options.Interpret = options.Interpret || f.Interpret
 	if err := useBundle(&options, &what.world); err != nil {
 		return nil, err
 	}

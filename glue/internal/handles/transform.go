@@ -79,6 +79,9 @@ func (t *Transform) Get(key string) goja.Value {
 	return nil
 }
 
+// IsIdentified implements objects.Identified.
+func (t *Transform) IsIdentified() {}
+
 // Set implements goja.DynamicObject.
 func (t *Transform) Set(key string, _ goja.Value) bool {
 	t.table.throwNoProperty("Transform", key)

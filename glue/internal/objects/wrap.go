@@ -1,6 +1,10 @@
 package objects
 
-import "github.com/dop251/goja"
+import (
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
+)
 
 // SelfKey is the property that asks a wrapped Go value to identify itself.
 // Its Get must answer like this:
@@ -9,6 +13,9 @@ import "github.com/dop251/goja"
 //		return realm.Identify(self)
 //	}
 const SelfKey = ""
+
+// Identified is a wrapped value that gives itself for SelfKey, so that Unwrap need not ask.
+type Identified interface{ IsIdentified() }
 
 // Wrap gives scripts an object whose own properties are those of a Go value.
 func (r *Realm) Wrap(value goja.DynamicObject, prototype *goja.Object) *goja.Object {
@@ -23,6 +30,9 @@ func (r *Realm) Unwrap(value goja.Value) any {
 	object, ok := value.(*goja.Object)
 	if !ok {
 		return nil
+	}
+	if own, isOwn := core.Wrapped(object).(Identified); isOwn {
+		return own
 	}
 	r.identified = nil
 	object.Get(SelfKey)

@@ -14,6 +14,7 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/printing"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 	"github.com/filbert/filbert/storage"
 )
 
@@ -39,7 +40,8 @@ func (m *Maker) New(kind Kind, value Parts) *goja.Object {
 
 // Construct makes a value whose class may be a script's subclass.
 func (m *Maker) Construct(kind Kind, value Parts, prototype *goja.Object) *goja.Object {
-	return m.realm.Wrap(&Vector{value: value, maker: m, kind: kind}, prototype)
+	v := &Vector{value: value, maker: m, kind: kind}
+	return v.wrapper.Wrap(m.realm.VM, v, prototype)
 }
 
 // NewVec3 is New for the commonest kind.
@@ -47,7 +49,8 @@ func (m *Maker) NewVec3(value mgl64.Vec3) *goja.Object { return m.New(Vec3, From
 
 // NewView makes a view.
 func (m *Maker) NewView(kind Kind, source Source) *goja.Object {
-	return m.realm.Wrap(&Vector{source: source, maker: m, kind: kind}, m.Prototypes[kind])
+	v := &Vector{source: source, maker: m, kind: kind}
+	return v.wrapper.Wrap(m.realm.VM, v, m.Prototypes[kind])
 }
 
 // Read takes a vector of the kind, or a plain object with its numbers, as libraries make.
@@ -113,10 +116,11 @@ type Source interface {
 
 // Vector is the Go value behind a vector object.
 type Vector struct {
-	value  Parts
-	source Source // nil unless it is a view
-	maker  *Maker
-	kind   Kind
+	wrapper core.Wrapper
+	value   Parts
+	source  Source // nil unless it is a view
+	maker   *Maker
+	kind    Kind
 }
 
 // Kind gives its class.
@@ -169,25 +173,43 @@ func (v *Vector) Get(key string) goja.Value {
 	if key == objects.SelfKey {
 		return v.maker.realm.Identify(v)
 	}
-	if i := v.index(key); i >= 0 {
-		return v.maker.realm.VM.ToValue(v.Load()[i])
+	if part, found := v.Number(key); found {
+		return v.maker.realm.VM.ToValue(part)
 	}
 	return nil
 }
 
+// IsIdentified implements objects.Identified.
+func (v *Vector) IsIdentified() {}
+
+// Number implements core.Numeric.
+func (v *Vector) Number(key string) (float64, bool) {
+	if i := v.index(key); i >= 0 {
+		return v.Load()[i], true
+	}
+	return 0, false
+}
+
+// SetNumber implements core.Numeric.
+func (v *Vector) SetNumber(key string, number float64) bool {
+	i := v.index(key)
+	if i >= 0 {
+		changed := v.Load()
+		changed[i] = number
+		v.Store(changed)
+	}
+	return i >= 0
+}
+
 // Set implements goja.DynamicObject.
 func (v *Vector) Set(key string, value goja.Value) bool {
-	i := v.index(key)
-	if i < 0 {
+	if !v.Has(key) {
 		v.maker.realm.ThrowType("a %s has no %q; it has %q", v.kind, key, v.kind.Keys())
 	}
 	if !goja.IsNumber(value) {
 		v.maker.realm.ThrowType("%s.%s must be a number, not %s", v.kind, key, v.maker.printer.Describe(value))
 	}
-	changed := v.Load()
-	changed[i] = value.ToFloat()
-	v.Store(changed)
-	return true
+	return v.SetNumber(key, value.ToFloat())
 }
 
 // Has implements goja.DynamicObject.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/filbert/filbert/scripting"
+	_ "github.com/filbert/filbert/scripting/internal/tier/tiertest" // for its flag
 	"github.com/filbert/filbert/storage/diag"
 )
 

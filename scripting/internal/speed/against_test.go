@@ -37,6 +37,7 @@ var filberts = []struct {
 	options scripting.Options
 }{
 	{"Filbert", scripting.Options{}},
+	{"interpreted", scripting.Options{Interpret: true}},
 }
 
 // contenders gives gopher-lua, and then each of filberts.

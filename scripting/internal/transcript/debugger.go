@@ -6,6 +6,7 @@ import (
 
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/debug"
+	_ "github.com/filbert/filbert/scripting/internal/tier/tiertest" // for its flag
 )
 
 // A debugger must change nothing that a transcript can see. So a few transcripts are played with one as well, and -debugger plays them all so.

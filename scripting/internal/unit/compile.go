@@ -14,6 +14,7 @@ import (
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/compiler/syntax"
+	"github.com/filbert/filbert/scripting/internal/tier"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -95,5 +96,6 @@ func Assemble(source *syntax.Source, program *ast.Program, strict bool) (*goja.P
 	if err != nil {
 		return nil, diag.Errorf(diag.Place{File: source.Path}, "%s", strings.TrimPrefix(err.Error(), "SyntaxError: "))
 	}
+	tier.Prepare(assembled)
 	return assembled, nil
 }

@@ -30,8 +30,10 @@ func (m *Machine) QueuedJobs() int { return m.jobs.Len() }
 // instrumentedSlowdown is more than instrumentation costs any script.
 const instrumentedSlowdown = 5
 
-// AllowForInstrumentation keeps a script from passing a limit only because a debugger is attached.
+// AllowForInstrumentation keeps a script from passing a limit only because a debugger is attached. It also stops
+// compiled code from running meanwhile, since the debugger reads variables from the stack.
 func (m *Machine) AllowForInstrumentation(on bool) {
+	m.tier.SetOn(!on && !m.limits.Interpret)
 	m.watchdog.slowed.Store(on)
 	depth := m.limits.CallDepth + 1 // as in New
 	if on {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/internal/gojaprivate"
+	"github.com/filbert/filbert/scripting/internal/tier"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -20,6 +21,8 @@ type Limits struct {
 	CallDepth int
 	// Watch is shared by the machines that have these limits. If it is nil, a machine has its own.
 	Watch *Watch
+	// Interpret keeps the machine from running compiled code.
+	Interpret bool
 }
 
 // Machine is one goja runtime and its watchdog.
@@ -39,6 +42,7 @@ type Machine struct {
 	limits   Limits
 	watchdog *watchdog
 	guards   *guards
+	tier     *tier.Runner
 	tally    tally
 	depth    int
 	running  Running
@@ -68,6 +72,8 @@ func New(limits Limits) *Machine {
 	m.VM.SetMaxCallStackSize(limits.CallDepth + 1) // for the call that TakeOverJobs adds
 	m.VM.SetAsyncContextTracker(m)
 	m.VM.SetPromiseRejectionTracker(m.noteRejection)
+	m.tier = tier.Attach(m.VM)
+	m.tier.SetOn(!limits.Interpret)
 	m.watchdog = startWatchdog(m.VM, limits)
 	standard := newBuiltIns(m.VM)
 	m.guards = installGuards(standard, m.watchdog)

@@ -1,0 +1,103 @@
+package tier
+
+import (
+	"sync/atomic"
+
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
+)
+
+// A call ends its block, and the callee runs in the same loop as its caller. So compiled
+// code never waits on Go's stack for a function in which goja might catch an error.
+func init() {
+	translations["call"] = (*translator).call
+	translations["ret"] = (*translator).ret
+	translations["enterFuncStashless"] = func(t *translator, op core.Op) {
+		at, declared := t.site(), op.Field("args")
+		t.step(func(r *Runner) {
+			if extra := r.vm.Args - declared; extra > 0 {
+				r.boxTop(extra) // a rest parameter or a hand-over may read them
+			}
+			r.vm.Exec(at.instruction)
+		})
+	}
+	for _, name := range []string{"enterFunc", "enterFunc1"} {
+		translations[name] = func(t *translator, _ core.Op) {
+			at := t.site()
+			t.step(func(r *Runner) {
+				r.boxTop(r.vm.Args) // they may move to a stash
+				r.vm.Exec(at.instruction)
+			})
+		}
+	}
+}
+
+// callSite is where the stack holds `this`, a callee and some arguments.
+type callSite struct {
+	site
+	count int
+	after *block
+	// last is the native function that it last called. Worlds on other goroutines use it too.
+	last atomic.Pointer[native]
+}
+
+func (t *translator) call(op core.Op) {
+	c := &callSite{site: *t.site(), count: op.N, after: t.next()}
+	c.last.Store(&native{})
+	t.end(c.run)
+}
+
+func (c *callSite) run(r *Runner) *block {
+	vm := r.vm
+	if callee, isObject := vm.Stack[vm.SP-c.count-1].(*goja.Object); isObject {
+		_, thisIsUnboxed := vm.Stack[vm.SP-c.count-2].(*cell)
+		if core.IsScriptFunction(callee) && !thisIsUnboxed {
+			first := r.exec(&c.site)
+			if first == nil {
+				r.boxTop(c.count)
+			}
+			return first
+		}
+		if c.calculate(r, callee) {
+			return c.after
+		}
+	}
+	r.boxTop(c.count + 2)
+	return r.exec(&c.site)
+}
+
+// calculate takes the place of a call to one of Math's functions, or reports false.
+func (c *callSite) calculate(r *Runner, callee *goja.Object) bool {
+	code, known := core.NativeCode(callee), c.last.Load()
+	if known.code != code {
+		known = nativeWith(code)
+		c.last.Store(known)
+	}
+	vm := r.vm
+	if known.calculate == nil || known.arity != c.count || !vm.CanCall() {
+		return false
+	}
+	first, last := read(vm.Stack[vm.SP-c.count]), read(vm.Stack[vm.SP-1])
+	if !first.isNumber() || !last.isNumber() {
+		return false
+	}
+	vm.SP -= c.count + 1
+	r.write(vm.SP-1, number(known.calculate(first.num, last.num)))
+	return true
+}
+
+func (t *translator) ret(core.Op) {
+	at, result := t.site(), t.takeOne()
+	t.end(func(r *Runner) *block {
+		v := result(r)
+		r.pushBoxed(goja.Undefined()) // for goja to return, and v to replace
+		caller := r.exec(at)
+		if caller == nil {
+			r.vm.Stack[r.vm.SP-1] = r.box(v)
+		} else {
+			r.write(r.vm.SP-1, v)
+		}
+		return caller
+	})
+}

@@ -1,0 +1,74 @@
+package tier
+
+import (
+	"strings"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
+)
+
+// These instructions have no fast path, and compiled code has goja run them.
+// They are grouped by which slots of the stack they read, since those must be boxed first.
+func init() {
+	each := func(names string, translation func(*translator, core.Op)) {
+		for name := range strings.FieldsSeq(names) {
+			translations[name] = translation
+		}
+	}
+	// These read no slot, and neither throw nor jump.
+	each("enterBlock leaveBlock enterFuncBody copyStash newObject newArray", func(t *translator, _ core.Op) {
+		at := t.site()
+		t.step(func(r *Runner) { r.vm.Exec(at.instruction) })
+	})
+	// These are operators, which give one value for their operands.
+	each("typeof toString toPropertyKey", func(t *translator, _ core.Op) {
+		at, operand := t.site(), t.takeOne()
+		t.giveValue(func(r *Runner) value { return r.slow(at, operand(r)) })
+	})
+	each("exp op_instanceof op_in", func(t *translator, _ core.Op) {
+		left, right := t.takeTwo()
+		at := t.site()
+		t.giveValue(func(r *Runner) value { return r.slow(at, left(r), right(r)) })
+	})
+	// These read no operand. The callee, `this` and the arguments beyond those declared are never unboxed.
+	each(`loadNil loadCallee loadGlobalObject loadNewTarget loadSuper loadDynamicRef loadDynamicCallee boxThis
+		resolveVar1 resolveVar1Strict resolveThisStack resolveThisStash getValue popRef deleteVar throwAssignToConst throwConst
+		newFunc newAsyncFunc newGeneratorFunc newArrowFunc newAsyncArrowFunc newRegexp startVariadic
+		createArgsMapped createArgsUnmapped createArgsRestStack createArgsRestStash
+		try leaveTry enterFinally leaveFinally enumNext enumPop enumPopClose iterGetNextOrUndef newArrayFromIter`, delegate(0))
+	// These read the top one.
+	each(`jdef jdefP jopt joptc joptdel joptdelc joptdelP joptdelcP jcoalesc jcoalescP throw cret enterCatchBlock
+		iterate iterateP enumerate checkObjectCoercible createDestructSrc putValue putValueP initValueP pushSpread endVariadic
+		setGlobal setGlobalStrict deleteProp deletePropStrict getPropRef getPropRefStrict getTaggedTmplObject`, delegate(1))
+	// These read the top two.
+	each(`putProp definePropKeyed defineMethodKeyed defineGetterKeyed defineSetterKeyed setProto pushArrayItem pushArraySpread copySpread copyRest
+		getKey getElemCallee getElemRef getElemRefStrict deleteElem deleteElemStrict`, delegate(2))
+	// These read up to the top four.
+	each(`defineProp definePropNamed defineMethod defineGetter defineSetter newMethod newAsyncMethod newGeneratorMethod
+		getPropRecv getPropRecvCallee getPropRefRecv getPropRefRecvStrict setPropRecv setPropRecvP setPropRecvStrict setPropRecvStrictP
+		getElemRecv getElemRecvCallee getElemRecvKeepKey getElemRefRecv getElemRefRecvStrict setElemRecv setElemRecvP setElemRecvStrict setElemRecvStrictP
+		getPrivatePropRes getPrivatePropId getPrivatePropResCallee getPrivatePropIdCallee getPrivateRefRes getPrivateRefId
+		setPrivatePropRes setPrivatePropResP setPrivatePropId setPrivatePropIdP privateInRes privateInId`, delegate(4))
+	// These read as many as their number says, and perhaps one more.
+	each("new superCall concatStrings dupLast", func(t *translator, op core.Op) { delegate(op.N+1)(t, op) })
+	// These may read them all. A yield or an await takes the whole call off the stack.
+	each("callVariadic newVariadic superCallVariadic yieldMarker", func(t *translator, _ core.Op) {
+		at := t.site()
+		t.next()
+		t.end(func(r *Runner) *block {
+			r.boxCall()
+			return r.exec(at)
+		})
+	})
+}
+
+// delegate ends the block, since the instruction may go anywhere.
+func delegate(operands int) func(*translator, core.Op) {
+	return func(t *translator, _ core.Op) {
+		at := t.site()
+		t.next()
+		t.end(func(r *Runner) *block {
+			r.boxTop(operands)
+			return r.exec(at)
+		})
+	}
+}

@@ -1,0 +1,35 @@
+package tier
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
+)
+
+// Constants, and the instructions that only move operands about.
+func init() {
+	translations["loadVal"] = func(t *translator, op core.Op) { t.giveConstant(op.Constant()) }
+	translations["loadUndef"] = func(t *translator, _ core.Op) { t.giveConstant(goja.Undefined()) }
+	translations["pop"] = func(t *translator, _ core.Op) { t.discard(t.takeOne()) }
+	translations["dup"] = (*translator).duplicate
+	translations["dupN"] = (*translator).duplicate
+	translations["rdupN"] = func(t *translator, op core.Op) {
+		t.step(func(r *Runner) { r.write(r.vm.SP-1-op.N, read(r.vm.Stack[r.vm.SP-1])) })
+	}
+}
+
+func (t *translator) giveConstant(ref goja.Value) {
+	constant := unbox(ref)
+	t.give(operand{value: func(*Runner) value { return constant }, repeatable: true, constant: &constant})
+}
+
+// duplicate repeats the operand that is op.N under the last.
+func (t *translator) duplicate(op core.Op) {
+	if last := len(t.pending) - 1; op.N == 0 && last >= 0 && t.pending[last].repeatable {
+		t.give(t.pending[last])
+		return
+	}
+	t.spill()
+	t.giveValue(peek(op.N + 1))
+	t.usesStack = true
+}

@@ -1,0 +1,151 @@
+package tier
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
+)
+
+// Runner runs compiled code in one runtime.
+type Runner struct {
+	vm    *core.VM
+	on    bool
+	boxes core.Boxes
+	// cells has one for each slot of goja's stack.
+	cells   []cell
+	refused map[*Refusal]bool
+}
+
+// owner makes a Runner into a goja.Value, for the machine to keep.
+type owner struct {
+	goja.Value
+	runner *Runner
+}
+
+// Attach gives a runtime its Runner, which is off.
+func Attach(runtime *goja.Runtime) *Runner {
+	r := &Runner{vm: core.VMOf(runtime), refused: map[*Refusal]bool{}}
+	r.vm.SetOwner(&owner{runner: r})
+	return r
+}
+
+func runnerOf(vm *core.VM) *Runner {
+	if kept, ok := vm.Owner().(*owner); ok {
+		return kept.runner
+	}
+	return nil
+}
+
+// SetOn starts or stops the use of compiled code. A coroutine that is waiting in it goes on in the interpreter.
+func (r *Runner) SetOn(on bool) { r.on = on && !nothing.Load() && Unavailable() == "" }
+
+// block is a stretch of compiled code that is only entered at its start.
+// Every place at which goja can hand a compiled call back, such as after a call or at a catch, starts one.
+type block struct {
+	steps []step
+	// end gives the block to run next, or nil if goja is to go on from its own program counter.
+	end func(*Runner) *block
+
+	interpreted *core.Program // the function as goja compiled it
+	pc, endPC   int
+}
+
+// step is one statement, or one operand that is put on the stack.
+type step struct {
+	run func(*Runner)
+	pc  int
+}
+
+// Handle is how goja hands a compiled call back.
+func (b *block) Handle(vm *core.VM, _ core.Instruction) {
+	if r := runnerOf(vm); r.on {
+		r.run(b)
+	} else {
+		r.boxCall()
+		vm.Prg = b.interpreted
+	}
+}
+
+// run goes from block to block, into calls and out of them, until it comes to code that is not compiled.
+func (r *Runner) run(b *block) {
+	if r.vm.IsSampled() {
+		r.runSampled(b)
+		return
+	}
+	for b != nil && !r.stopsAt(b) {
+		for i := range b.steps {
+			b.steps[i].run(r)
+		}
+		b = b.end(r)
+	}
+}
+
+// runSampled is run for goja's profiler, which would see only the place where compiled code was entered.
+func (r *Runner) runSampled(b *block) {
+	for b != nil && !r.stopsAt(b) {
+		for _, each := range b.steps {
+			each.run(r)
+			r.vm.OfferSample(each.pc)
+		}
+		program, depth := r.vm.Prg, len(r.vm.CallStack)
+		next := b.end(r)
+		if r.vm.Prg == program && len(r.vm.CallStack) == depth {
+			r.vm.OfferSample(b.endPC)
+		}
+		b = next
+	}
+}
+
+// stopsAt reports whether there is an interrupt, which goja will raise at the start of a block.
+func (r *Runner) stopsAt(b *block) bool {
+	if !r.vm.IsInterrupted() {
+		return false
+	}
+	r.vm.PC = b.pc
+	return true
+}
+
+// here gives the block at goja's program counter, or nil if the code there is not compiled.
+func (r *Runner) here() *block {
+	vm := r.vm
+	if vm.Prg == nil || uint(vm.PC) >= uint(len(vm.Prg.Code)) {
+		return nil
+	}
+	hook, isHook := vm.Prg.Code[vm.PC].(*core.Hook)
+	if !isHook {
+		return nil
+	}
+	if b, isBlock := hook.Handler.(*block); isBlock {
+		return b
+	}
+	return hook.Handler.(*function).enter(vm)
+}
+
+// site is one of goja's instructions, for a slow path.
+type site struct {
+	pc          int
+	instruction core.Instruction
+}
+
+// slow has goja run an instruction on some operands, and gives the last value that it leaves.
+func (r *Runner) slow(at *site, operands ...value) (result value) {
+	vm := r.vm
+	base := vm.SP
+	for _, operand := range operands {
+		r.pushBoxed(r.box(operand))
+	}
+	vm.PC = at.pc
+	vm.ExecOrPanic(at.instruction)
+	if vm.SP > base {
+		result = unbox(vm.Stack[vm.SP-1])
+	}
+	vm.SP = base
+	return result
+}
+
+// exec has goja run an instruction on the stack as it is, and gives the block that it leads to.
+func (r *Runner) exec(at *site) *block {
+	r.vm.PC = at.pc
+	r.vm.Exec(at.instruction)
+	return r.here()
+}

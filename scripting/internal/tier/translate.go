@@ -1,0 +1,177 @@
+package tier
+
+import (
+	"slices"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
+)
+
+// expression is compiled code that gives a value.
+type expression = func(*Runner) value
+
+// operand is an expression that goja would have put on its stack by now, and that compiled code has yet to evaluate.
+type operand struct {
+	value expression
+	// test, if set, is a faster way to get whether the value is truthy.
+	test func(*Runner) bool
+	// repeatable is true if evaluating it twice is the same as using its value twice.
+	repeatable bool
+	constant   *value // nil unless it is one
+	pc         int
+}
+
+// translator compiles one function, by going through its instructions with a stack of operands in place of values:
+//
+//	loadStack a, loadStack b, mul, storeStackP c   becomes one step,   c = a * b
+//
+// Operands must be evaluated in the order of their instructions. So before each step, and at
+// the end of each block, any that are left over are *spilled*: evaluated, and put on goja's stack.
+type translator struct {
+	program *core.Program
+	ops     []core.Op
+	blocks  map[int]*block
+
+	pc      int
+	current *block // nil after a block's end
+	pending []operand
+	// usesStack is true if the first of pending reads the top of goja's stack.
+	usesStack bool
+}
+
+// translations has a row for each instruction that compiled code knows. The file for each kind adds its own.
+var translations = map[string]func(*translator, core.Op){}
+
+// translate gives a copy of a program that runs compiled, or says why there is none.
+func translate(program *core.Program) (*core.Program, *Refusal) {
+	t := &translator{program: program, blocks: map[int]*block{}}
+	for pc, instruction := range program.Code {
+		op := core.Describe(instruction)
+		if translations[op.Name] == nil {
+			return nil, refuse(program, pc, op)
+		}
+		t.ops = append(t.ops, op)
+	}
+	t.findTargets()
+	for pc, op := range t.ops {
+		if next := t.blocks[pc]; next != nil {
+			if t.current != nil {
+				t.end(func(*Runner) *block { return next })
+			}
+			t.current = next
+		}
+		if t.pc = pc; t.current != nil { // nothing leads to what follows a return
+			translations[op.Name](t, op)
+		}
+	}
+	return t.finish(), nil
+}
+
+// findTargets starts a block wherever one will be needed that the instruction before does not itself ask for.
+func (t *translator) findTargets() {
+	t.blockAt(0)
+	for pc, op := range t.ops {
+		if distance, jumps := core.JumpOf(t.program.Code[pc]); jumps {
+			t.blockAt(pc + distance)
+			t.blockAt(pc + 1)
+		} else if op.Name == "try" {
+			t.blockAt(pc + op.Field("catchOffset"))
+			t.blockAt(pc + op.Field("finallyOffset"))
+		}
+	}
+}
+
+func (t *translator) blockAt(pc int) *block {
+	if t.blocks[pc] == nil {
+		t.blocks[pc] = &block{interpreted: t.program, pc: pc, end: func(r *Runner) *block {
+			r.vm.PC = pc // past the end of the function, where goja stops
+			return nil
+		}}
+	}
+	return t.blocks[pc]
+}
+
+// next gives the block that starts after the present instruction.
+func (t *translator) next() *block { return t.blockAt(t.pc + 1) }
+
+func (t *translator) finish() *core.Program {
+	compiled := *t.program
+	compiled.Code = slices.Clone(compiled.Code)
+	for pc, b := range t.blocks {
+		if pc < len(compiled.Code) {
+			compiled.Code[pc] = &core.Hook{Original: core.Unhooked(compiled.Code[pc]), Handler: b}
+		}
+	}
+	return &compiled
+}
+
+func (t *translator) site() *site { return &site{t.pc, core.Unhooked(t.program.Code[t.pc])} }
+
+// give adds an operand.
+func (t *translator) give(o operand) {
+	o.pc = t.pc
+	t.pending = append(t.pending, o)
+}
+
+func (t *translator) giveValue(e expression) { t.give(operand{value: e}) }
+
+// take removes the last operands. The caller must evaluate each of them once, in order.
+func (t *translator) take(count int) []operand {
+	if count > len(t.pending) {
+		if t.usesStack {
+			t.spill()
+		}
+		t.pending, t.usesStack = append(fromStack(count-len(t.pending), t.pc), t.pending...), true
+	}
+	rest := len(t.pending) - count
+	taken := slices.Clone(t.pending[rest:])
+	t.pending = t.pending[:rest]
+	return taken
+}
+
+func (t *translator) takeOne() expression { return t.take(1)[0].value }
+
+func (t *translator) takeTwo() (first, second expression) {
+	operands := t.take(2)
+	return operands[0].value, operands[1].value
+}
+
+// fromStack gives operands for the top slots of goja's stack. The last one to be evaluated pops them all.
+func fromStack(count, pc int) (operands []operand) {
+	for depth := count; depth > 1; depth-- {
+		operands = append(operands, operand{value: peek(depth), pc: pc})
+	}
+	return append(operands, operand{pc: pc, value: func(r *Runner) value {
+		vm := r.vm
+		top := vm.Stack[vm.SP-1]
+		vm.SP -= count
+		return read(top)
+	}})
+}
+
+// peek reads a slot of goja's stack, where the top has depth 1.
+func peek(depth int) expression {
+	return func(r *Runner) value { return read(r.vm.Stack[r.vm.SP-depth]) }
+}
+
+func (t *translator) spill() {
+	for _, o := range t.pending {
+		evaluate := o.value
+		t.current.steps = append(t.current.steps, step{func(r *Runner) { r.push(evaluate(r)) }, o.pc})
+	}
+	t.pending, t.usesStack = nil, false
+}
+
+// step adds a statement.
+func (t *translator) step(run func(*Runner)) {
+	t.spill()
+	t.current.steps = append(t.current.steps, step{run, t.pc})
+}
+
+// discard adds an expression as a statement.
+func (t *translator) discard(e expression) { t.step(func(r *Runner) { e(r) }) }
+
+// end finishes the block.
+func (t *translator) end(run func(*Runner) *block) {
+	t.spill()
+	t.current.end, t.current.endPC, t.current = run, t.pc, nil
+}

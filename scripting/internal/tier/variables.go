@@ -1,0 +1,154 @@
+package tier
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
+)
+
+// In goja's names, Stack is a local, and Stack1 one in a function whose arguments have moved to a
+// Stash. Lex checks that the declaration has run. A store that ends in P does not keep the value.
+func init() {
+	translations["loadThisStack"] = func(t *translator, _ core.Op) { t.loadLocal(local{}) }
+	translations["loadStack"] = func(t *translator, op core.Op) { t.loadLocal(localOf(max(op.N, 0))) }
+	translations["loadStack1"] = func(t *translator, op core.Op) { t.loadLocal(local{offset: max(op.N, 0)}) }
+	translations["loadStack1Lex"] = func(t *translator, op core.Op) { t.loadLocal(local{offset: op.N}) }
+	translations["loadStackLex"] = func(t *translator, op core.Op) {
+		if op.N < 0 {
+			t.loadArgument(-op.N)
+		} else {
+			t.loadLocal(localOf(op.N))
+		}
+	}
+	for _, name := range []string{"loadStash", "loadStashLex", "loadThisStash"} {
+		translations[name] = (*translator).loadCaptured
+	}
+	translations["loadDynamic"] = (*translator).loadGlobal
+
+	for name, checked := range map[string]bool{"storeStack": false, "initStack": false, "storeStackLex": true} {
+		addStore(name, func(t *translator, op core.Op) expression { return t.storeLocal(localOf(op.N), checked) })
+	}
+	for name, checked := range map[string]bool{"storeStack1": false, "initStack1": false, "storeStack1Lex": true} {
+		addStore(name, func(t *translator, op core.Op) expression { return t.storeLocal(local{offset: op.N}, checked) })
+	}
+	for name, checked := range map[string]bool{"storeStash": false, "initStash": false, "storeStashLex": true} {
+		addStore(name, func(t *translator, op core.Op) expression { return t.storeCaptured(op, checked) })
+	}
+}
+
+// addStore adds both forms of an assignment.
+func addStore(name string, compile func(*translator, core.Op) expression) {
+	translations[name] = func(t *translator, op core.Op) { t.giveValue(compile(t, op)) }
+	translations[name+"P"] = func(t *translator, op core.Op) { t.discard(compile(t, op)) }
+}
+
+// local is the place of a variable on goja's stack. The zero one is `this`.
+type local struct {
+	offset int
+	// perArgument is 1 if it comes after the arguments, of which each call has its own number.
+	perArgument int
+}
+
+// localOf reads goja's number for a variable: an argument's is negative.
+func localOf(n int) local {
+	if n > 0 {
+		return local{offset: n, perArgument: 1}
+	}
+	return local{offset: -n}
+}
+
+func (l local) index(vm *core.VM) int { return vm.SB + l.offset + l.perArgument*vm.Args }
+
+// An empty slot is left to goja, which gives undefined for a var and throws for a let.
+func (t *translator) loadLocal(variable local) {
+	at := t.site()
+	t.give(operand{repeatable: true, value: func(r *Runner) value {
+		switch slot := r.vm.Stack[variable.index(r.vm)].(type) {
+		case *cell:
+			return number(slot.num)
+		case *goja.Object:
+			return value{ref: slot}
+		case nil:
+			return r.slow(at)
+		default:
+			return unbox(slot)
+		}
+	}})
+}
+
+func (t *translator) loadArgument(position int) {
+	at := t.site()
+	t.give(operand{repeatable: true, value: func(r *Runner) value {
+		vm := r.vm
+		if position > vm.Args || vm.Stack[vm.SB+position] == nil {
+			return r.slow(at)
+		}
+		return read(vm.Stack[vm.SB+position])
+	}})
+}
+
+func (t *translator) storeLocal(variable local, checked bool) expression {
+	at, source := t.site(), t.takeOne()
+	return func(r *Runner) value {
+		v := source(r)
+		index := variable.index(r.vm)
+		slot := r.vm.Stack[index]
+		if c, isCell := slot.(*cell); isCell && v.isNumber() {
+			c.num = v.num
+		} else if checked && slot == nil {
+			r.slow(at, v)
+		} else {
+			r.write(index, v)
+		}
+		return v
+	}
+}
+
+// captured is the place of a variable that a closure uses.
+type captured struct{ level, index int }
+
+func capturedOf(op core.Op) captured {
+	const indexBits = 24
+	return captured{level: int(uint32(op.N) >> indexBits), index: op.N & (1<<indexBits - 1)}
+}
+
+func (c captured) slot(vm *core.VM) *goja.Value {
+	scope := vm.Stash
+	for range c.level {
+		scope = scope.Outer
+	}
+	return &scope.Values[c.index]
+}
+
+func (t *translator) loadCaptured(op core.Op) {
+	at, variable := t.site(), capturedOf(op)
+	t.give(operand{repeatable: true, value: func(r *Runner) value {
+		if held := *variable.slot(r.vm); held != nil {
+			return unbox(held)
+		}
+		return r.slow(at)
+	}})
+}
+
+func (t *translator) storeCaptured(op core.Op, checked bool) expression {
+	at, variable, source := t.site(), capturedOf(op), t.takeOne()
+	return func(r *Runner) value {
+		v := source(r)
+		if slot := variable.slot(r.vm); checked && *slot == nil {
+			r.slow(at, v)
+		} else {
+			*slot = r.box(v)
+		}
+		return v
+	}
+}
+
+func (t *translator) loadGlobal(op core.Op) {
+	at, name := t.site(), op.Key()
+	t.giveValue(func(r *Runner) value {
+		if held := r.vm.Global(name); held != nil {
+			return unbox(held)
+		}
+		return r.slow(at)
+	})
+}

@@ -30,6 +30,9 @@ type Options struct {
 	Watch bool
 	// Poll makes Watch look for changes at this interval, for mounts that give no events.
 	Poll time.Duration
+	// CacheDir is where a large project's built files are kept, so that it starts sooner next time. "off" keeps none.
+	// The default is $FILBERT_CACHE, or else filbert/build in [os.UserCacheDir], or none under `go test`.
+	CacheDir string
 
 	// Natives holds the host's behaviours, components and systems, and Calls its internal calls.
 	Natives *engine.Registry

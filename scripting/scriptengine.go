@@ -63,7 +63,7 @@ func New(options Options) (*ScriptEngine, error) {
 func openProject(options Options) (*project.Project, error) {
 	opening := project.Options{
 		Dir: options.Dir, Files: options.Files, TestFile: options.testFile, Watch: options.Watch, Poll: options.Poll,
-		API: options.Calls.Exports(), MaxSourceBytes: options.Limits.SourceBytes,
+		API: options.Calls.Exports(), MaxSourceBytes: options.Limits.SourceBytes, CacheDir: options.CacheDir,
 	}
 	if options.Bundle != nil {
 		opening.Bundle = options.Bundle.content

@@ -19,7 +19,12 @@ type buildCommand struct {
 }
 
 func (c *buildCommand) Run(t *terminal, h *host) error {
-	scripts, err := (&projectFlags{Dir: c.Dir}).build(h)
+	options, err := h.optionsFor(c.Dir, nil, "")
+	if err != nil {
+		return err
+	}
+	options.CacheDir = "off" // what is shipped is made from the sources alone
+	scripts, err := scripting.New(options)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/filbert/filbert/scripting/internal/buildcache"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
@@ -32,6 +33,8 @@ type Options struct {
 	Extra []string
 	// Modules gives TypeScript sources for specifiers that no file provides.
 	Modules map[string]string
+	// CacheDir, if set, is where the first build keeps esbuild's output for the next process. It needs Dir.
+	CacheDir string
 }
 
 // Builder holds what the last build learnt. One goroutine uses it at a time.
@@ -46,6 +49,7 @@ type Builder struct {
 	followed []string
 	code     *unit.Code
 	failure  error
+	cache    *buildcache.Cache // nil after the first build, so that a save never waits for it
 }
 
 // source is one project file, as last read.
@@ -72,7 +76,11 @@ const maxProblems = 20
 // changed; nil means any. If nothing has, it gives the same result as last time, and fresh is false.
 func (b *Builder) Build(hints []string) (code *unit.Code, fresh bool, err error) {
 	if !b.scanned {
-		hints = nil
+		hints, b.cache = nil, b.openCache()
+		defer func() {
+			b.cache.Close()
+			b.cache = nil
+		}()
 	}
 	b.scanned = true
 	suspects, layoutChanged, err := b.scan(hints)
@@ -176,7 +184,7 @@ func (b *Builder) read(name string, known *source) *source {
 		return b.prepared[name]
 	}
 	file := &source{content: content}
-	if file.data, file.problems = Transform(b.shown(name), content); len(file.problems) == 0 {
+	if file.data, file.problems = transform(b.shown(name), content, b.cache); len(file.problems) == 0 {
 		file.compiled, err = unit.Compile(&file.data, rewrite.Live)
 		file.problems, file.warnings = diag.From(err), unit.MissingRegExpFlags(&file.data)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/filbert/filbert/scripting/internal/buildcache"
 	"github.com/filbert/filbert/scripting/internal/compiler/rewrite"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
@@ -108,61 +109,106 @@ func (r *resolver) buildPackages(files graph, settled bool) error {
 // as the whole build, so one build of hundreds of files takes time by the square of their number.
 const batchSize = 96
 
-// convert has esbuild turn each of some files into CommonJS, with each specifier replaced by the path of the unit that it means.
+// convert turns each of some files into CommonJS, with each specifier replaced by the path of the unit that it means.
 func (r *resolver) convert(names []string, files graph) ([]unit.Data, error) {
+	results, err := r.resultsFor(names, files)
+	if err != nil {
+		return nil, err
+	}
 	targets := map[string]bool{}
 	for _, file := range files {
 		for _, name := range file.links {
 			targets[r.builder.shown(name)] = true
 		}
 	}
-	links := r.linkPlugin(files)
-	batches := slices.Collect(slices.Chunk(names, batchSize))
-	units, failures := make([][]unit.Data, len(batches)), make([]error, len(batches))
-	inParallel(len(batches), func(i int) { units[i], failures[i] = r.convertBatch(batches[i], files, links, targets) })
-	return slices.Concat(units...), cmp.Or(failures...)
+	units := make([]unit.Data, len(names))
+	for i, name := range names {
+		result := results[name]
+		units[i] = unit.Data{
+			Path: r.builder.shown(name), Dialect: unit.Dialect, Package: true, ESModule: files[name].isModule,
+			Code: result.Code, Map: result.Map, Imports: map[string]string{},
+		}
+		for _, specifier := range result.Imports {
+			if target := strings.TrimPrefix(specifier, unit.ImportPrefix); targets[target] {
+				units[i].Imports[specifier] = target
+			}
+		}
+	}
+	return units, nil
 }
 
-// convertBatch is one esbuild build. targets holds the path of every unit that a file may import.
-func (r *resolver) convertBatch(names []string, files graph, links api.Plugin, targets map[string]bool) ([]unit.Data, error) {
+// resultsFor gives esbuild's output for each file, from the cache where it can. A disabled file has none.
+func (r *resolver) resultsFor(names []string, files graph) (map[string]buildcache.Result, error) {
+	results, keys := map[string]buildcache.Result{}, r.packageKeys(names, files)
+	var missing []string
+	for _, name := range names {
+		if result, found := r.builder.cache.Get(keys[name]); found {
+			results[name] = result
+		} else if !strings.HasPrefix(name, disabledPrefix) {
+			missing = append(missing, name)
+		}
+	}
+	links := r.linkPlugin(files)
+	batches := slices.Collect(slices.Chunk(missing, batchSize))
+	outputs, failures := make([][]output, len(batches)), make([]error, len(batches))
+	inParallel(len(batches), func(i int) { outputs[i], failures[i] = r.convertBatch(batches[i], links) })
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	keysNow := r.packageKeys(missing, files) // an install may have been under way
+	for i, made := range slices.Concat(outputs...) {
+		name := missing[i]
+		results[name] = made.Result
+		if key, cacheable := keys[name]; cacheable && key == keysNow[name] && made.alone {
+			r.builder.cache.Put(key, made.Result)
+		}
+	}
+	return results, nil
+}
+
+// output is a converted package file.
+type output struct {
+	buildcache.Result
+	// alone is false if other files had a part in it. For require("./locale/" + name), esbuild builds in all that a folder holds.
+	alone bool
+}
+
+// convertBatch is one esbuild build.
+func (r *resolver) convertBatch(names []string, links api.Plugin) ([]output, error) {
 	options := r.buildOptions(forBrowser)
 	options.TsconfigRaw, options.KeepNames, options.Metafile = pinnedConfig, true, true
 	options.Outdir, options.Sourcemap, options.SourcesContent = r.realDir, api.SourceMapExternal, api.SourcesContentExclude
 	options.Plugins = []api.Plugin{links, dataPlugin}
-	units := make([]unit.Data, len(names))
 	for i, name := range names {
-		units[i] = unit.Data{Path: r.builder.shown(name), Dialect: unit.Dialect, Package: true, ESModule: files[name].isModule}
-		if !strings.HasPrefix(name, disabledPrefix) {
-			options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: r.sourceOf(name), OutputPath: outputName(i)})
-		}
-	}
-	if len(options.EntryPointsAdvanced) == 0 {
-		return units, nil
+		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: r.sourceOf(name), OutputPath: outputName(i)})
 	}
 	result := api.Build(options)
 	if len(result.Errors) > 0 {
 		return nil, r.packageError(result.Errors[0])
 	}
 	var meta struct {
-		Outputs map[string]struct{ Imports []metaImport }
+		Outputs map[string]struct {
+			EntryPoint string
+			Imports    []metaImport
+		}
 	}
 	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
 		return nil, err
 	}
-	outputs := map[string]string{}
-	for _, output := range result.OutputFiles {
-		outputs[filepath.Base(output.Path)] = string(output.Contents)
+	written := map[string]string{}
+	for _, file := range result.OutputFiles {
+		written[filepath.Base(file.Path)] = string(file.Contents)
 	}
-	for i := range units {
-		output := outputName(i) + ".js"
-		units[i].Code, units[i].Map, units[i].Imports = outputs[output], outputs[output+".map"], map[string]string{}
-		for _, imported := range meta.Outputs[output].Imports {
-			if target := strings.TrimPrefix(imported.Path, unit.ImportPrefix); targets[target] {
-				units[i].Imports[imported.Path] = target
-			}
+	outputs := make([]output, len(names))
+	for i, name := range names {
+		file, made := outputName(i)+".js", &outputs[i]
+		made.Code, made.Map = written[file], written[file+".map"]
+		made.alone = meta.Outputs[file].EntryPoint == name && !strings.Contains(made.Code, "var __glob")
+		for _, imported := range meta.Outputs[file].Imports {
+			made.Imports = append(made.Imports, imported.Path)
 		}
 	}
-	return units, nil
+	return outputs, nil
 }
 
 // outputName names a result that is never written.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/filbert/filbert/scripting/internal/buildcache"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
 	"github.com/filbert/filbert/storage/jsonc"
@@ -57,7 +58,9 @@ var (
 )
 
 // Transform builds one project file, with its imports left as they are written.
-func Transform(name, content string) (unit.Data, diag.List) {
+func Transform(name, content string) (unit.Data, diag.List) { return transform(name, content, nil) }
+
+func transform(name, content string, cache *buildcache.Cache) (unit.Data, diag.List) {
 	data := unit.Data{Path: name, Dialect: unit.Dialect, Source: content}
 	if strings.HasSuffix(name, ".json") {
 		var err error
@@ -68,6 +71,28 @@ func Transform(name, content string) (unit.Data, diag.List) {
 	if problem := checkNesting(name, content); problem != nil {
 		return data, diag.List{problem}
 	}
+	key := projectKey(name, content)
+	result, found := cache.Get(key)
+	if !found {
+		var problem *diag.Diagnostic
+		if result, problem = toCommonJS(name, content); problem != nil {
+			return data, diag.List{problem}
+		}
+		cache.Put(key, result)
+	}
+	data.Code, data.Map = result.Code, result.Map
+	if strings.Contains(content, "abstract") { // the search is slow
+		for _, match := range abstractClasses.FindAllStringSubmatch(content, -1) {
+			data.Own = append(data.Own, unit.AbstractPrefix+match[1])
+		}
+	}
+	slices.Sort(data.Own)
+	data.Own = slices.Compact(data.Own)
+	return data, nil
+}
+
+// toCommonJS reads nothing but its arguments, not even a tsconfig. The cache relies on that.
+func toCommonJS(name, content string) (buildcache.Result, *diag.Diagnostic) {
 	syntax := projectSyntax
 	if strings.Contains(content, "**") && bigInts.MatchString(content) {
 		syntax = bigIntSyntax
@@ -81,15 +106,9 @@ func Transform(name, content string) (unit.Data, diag.List) {
 	if len(result.Errors) > 0 {
 		problem := fromMessage(result.Errors[0]) // the later ones mostly follow from it
 		problem.File = name
-		return data, diag.List{problem}
+		return buildcache.Result{}, problem
 	}
-	data.Code, data.Map = strings.Replace(string(result.Code), plainPower, checkedPower, 1), string(result.Map)
-	for _, match := range abstractClasses.FindAllStringSubmatch(content, -1) {
-		data.Own = append(data.Own, unit.AbstractPrefix+match[1])
-	}
-	slices.Sort(data.Own)
-	data.Own = slices.Compact(data.Own)
-	return data, nil
+	return buildcache.Result{Code: strings.Replace(string(result.Code), plainPower, checkedPower, 1), Map: string(result.Map)}, nil
 }
 
 // maxNesting is far beyond real code. The parsers recurse, and millions of open brackets would end the process.

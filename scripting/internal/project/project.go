@@ -37,6 +37,8 @@ type Options struct {
 	// API lists what the "filbert" module exports.
 	API            map[string][]string
 	MaxSourceBytes int64
+	// CacheDir is the host's choice of a folder for the build cache, if it has made one.
+	CacheDir string
 }
 
 // sourceBuilder and folderWatcher are interfaces so that a release build can leave out packages builder and watcher.

@@ -3,10 +3,12 @@
 package project
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/filbert/filbert/scripting/internal/buildcache"
 	"github.com/filbert/filbert/scripting/internal/builder"
 	"github.com/filbert/filbert/scripting/internal/testrun"
 	"github.com/filbert/filbert/scripting/internal/watcher"
@@ -14,7 +16,7 @@ import (
 )
 
 func gameBuilder(options Options) sourceBuilder {
-	building := builder.Options{Files: options.Files, Dir: options.Dir, API: options.API, MaxSourceBytes: options.MaxSourceBytes}
+	building := builderOptions(options, options.Files, options.Dir)
 	for _, mod := range options.Mods {
 		if relative, err := filepath.Rel(options.Dir, mod); err == nil && filepath.IsLocal(relative) {
 			building.Skip = append(building.Skip, filepath.ToSlash(relative))
@@ -27,7 +29,13 @@ func gameBuilder(options Options) sourceBuilder {
 }
 
 func modBuilder(options Options, name, dir string) sourceBuilder {
-	return builder.New(builder.Options{Files: os.DirFS(dir), Dir: dir, Prefix: name + "/", API: options.API, MaxSourceBytes: options.MaxSourceBytes})
+	building := builderOptions(options, os.DirFS(dir), dir)
+	building.Prefix = name + "/"
+	return builder.New(building)
+}
+
+func builderOptions(options Options, files fs.FS, dir string) builder.Options {
+	return builder.Options{Files: files, Dir: dir, API: options.API, MaxSourceBytes: options.MaxSourceBytes, CacheDir: buildcache.Folder(options.CacheDir)}
 }
 
 func (p *Project) watch(r *Root, poll time.Duration) error {

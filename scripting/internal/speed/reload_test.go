@@ -39,13 +39,18 @@ type editedProject struct {
 	version int
 }
 
-func watchProject(tb testing.TB, files, instances int) *editedProject {
-	p := &editedProject{dir: tb.TempDir()}
-	check(os.WriteFile(filepath.Join(p.dir, "tuning.ts"), []byte("export const SCALE = 2;"), 0o644))
-	check(os.WriteFile(filepath.Join(p.dir, scripting.DefaultScene), sceneOf(group{script: "Actor0", count: instances}), 0o644))
+func writeProject(tb testing.TB, files, instances int) (dir string) {
+	dir = tb.TempDir()
+	check(os.WriteFile(filepath.Join(dir, "tuning.ts"), []byte("export const SCALE = 2;"), 0o644))
+	check(os.WriteFile(filepath.Join(dir, scripting.DefaultScene), sceneOf(group{script: "Actor0", count: instances}), 0o644))
 	for i := range files - 1 {
-		check(os.WriteFile(filepath.Join(p.dir, fmt.Sprintf("actor%d.ts", i)), hundredLines(i, 0, ""), 0o644))
+		check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("actor%d.ts", i)), hundredLines(i, 0, ""), 0o644))
 	}
+	return dir
+}
+
+func watchProject(tb testing.TB, files, instances int) *editedProject {
+	p := &editedProject{dir: writeProject(tb, files, instances)}
 	p.whole = timed(func() {
 		p.scripts = must(scripting.New(scripting.Options{Dir: p.dir, Watch: true}))
 		p.world = newWorld(p.scripts, scripting.WorldOptions{Reloaded: func(report *scripting.ReloadReport) { p.last = report }})

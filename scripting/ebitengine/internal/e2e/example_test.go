@@ -16,6 +16,7 @@ func TestTheExamplePlaysThroughALiveEdit(t *testing.T) {
 	const floor, hedge, orange, gold = 0x1b2a22, 0x3f864a, 0xe88430, 0xffd166
 	d := newDesktop(t, "../../example/game")
 	example := filepath.Join(d.dir, "example")
+	t.Setenv("FILBERT_CACHE", "off") // the binary cannot tell that a test has started it
 	run := func(args ...string) string {
 		t.Helper()
 		output, err := exec.Command(args[0], args[1:]...).CombinedOutput()

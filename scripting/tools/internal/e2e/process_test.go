@@ -27,6 +27,9 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
+	if err := os.Setenv("FILBERT_CACHE", scratch); err != nil { // the binary cannot tell that a test has started it
+		panic(err)
+	}
 	defer closeBrowser()
 	m.Run()
 }

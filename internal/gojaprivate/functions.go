@@ -24,13 +24,16 @@ type Closure struct {
 
 // ClosureOf gives false for a native function, and for any other object.
 func ClosureOf(function *goja.Object) (closure Closure, ok bool) {
-	implementation := field(function, "self")
-	scope, isScript := find(implementation, "stash")
-	if !isScript {
+	self := selfOf(function)
+	layout := functionLayoutOf(self.Type())
+	if layout == nil {
 		return closure, false
 	}
-	closure.Source = IDOf(field(implementation, "src").String())
-	closure.Scopes = valuesOf(scope)
+	const usualDepth = 4
+	closure = Closure{IDOf(layout.source.in(self.UnsafePointer())), make([][]goja.Value, 0, usualDepth)}
+	for scope := layout.scope.in(self.UnsafePointer()); scope != nil; scope = layout.outer.in(scope) {
+		closure.Scopes = append(closure.Scopes, layout.values.in(scope))
+	}
 	return closure, true
 }
 

@@ -125,6 +125,10 @@ func (r *Runtime) appendProperties(entries []entry, object *goja.Object) []entry
 	entries = slices.Grow(entries, len(names))
 	about := goja.FunctionCall{This: object, Arguments: make([]goja.Value, 1)}
 	for _, name := range names {
+		if data, found := gojaprivate.OwnData(object, name); found && !goja.IsUndefined(data.Value) {
+			entries = append(entries, entry{Property: seam.Property{Name: name, Value: data.Value, Enumerable: data.Enumerable, Writable: true}})
+			continue
+		}
 		about.Arguments[0] = r.VM.ToValue(name)
 		var value goja.Value
 		if goja.IsUndefined(r.collections.lookUpGetter(about)) {

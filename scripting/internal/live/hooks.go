@@ -24,6 +24,8 @@ func (r *Runtime) hookTable() map[string]func(hookCall) goja.Value {
 		// module.go and exports.go
 		"watch": r.addSwitch, "declare": r.declareFunction, "names": r.namesForEval, "symbol": r.lastingSymbol,
 		"exportAs": r.exportAs, "exportAll": r.exportAll, "interop": r.interop,
+		// version.go
+		"helpers": r.makeHelpers,
 		// statements.go
 		"begin": r.beginStatement,
 		// class.go

@@ -22,6 +22,9 @@ var otherEngines = map[string]engine.Hook{
 func intendedHook(name string) engine.Hook {
 	stem, prefixed := strings.CutPrefix(strings.ToLower(name), "on")
 	stem = strings.Trim(stem, "_")
+	if !prefixed && !strings.Contains(stem, "update") && stem != "awake" && stem != "start" {
+		return engine.NoHook // as for nearly every method, which the search below would be slow to say
+	}
 	var intended engine.Hook
 	if prefixed || stem == "fixedupdate" {
 		intended = otherEngines[stem]
@@ -31,7 +34,7 @@ func intendedHook(name string) engine.Hook {
 		switch distance := levenshtein.ComputeDistance(stem, right); {
 		case name == hook.String():
 			return engine.NoHook
-		case !prefixed && distance == 0 && (strings.Contains(right, "update") || hook == engine.OnAwake || hook == engine.OnStart):
+		case !prefixed && distance == 0:
 			intended = hook
 		case prefixed && (distance <= 1 || distance == 2 && swapped(stem, right)):
 			intended = hook

@@ -4,6 +4,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 // slot is one own property, whose key may be a symbol.
@@ -21,6 +22,9 @@ type slotKey struct {
 func (r *Runtime) slotOf(object *goja.Object, key slotKey) slot {
 	var value goja.Value = key.symbol
 	if key.symbol == nil {
+		if data, found := gojaprivate.OwnData(object, key.name); found {
+			return slot{seam.Property{Name: key.name, Value: data.Value, Enumerable: data.Enumerable, Writable: data.Writable}, key, data.Configurable}
+		}
 		value = r.VM.ToValue(key.name)
 	}
 	descriptor := mustValue(r.collections.describe(goja.Undefined(), object, value)).(*goja.Object)
@@ -48,7 +52,9 @@ func (r *Runtime) symbolSlots(object *goja.Object) (slots []slot) {
 
 // slotsOf reads all of an object's own properties.
 func (r *Runtime) slotsOf(object *goja.Object) (slots []slot) {
-	for _, name := range object.GetOwnPropertyNames() {
+	names := object.GetOwnPropertyNames()
+	slots = make([]slot, 0, len(names))
+	for _, name := range names {
 		slots = append(slots, r.slotOf(object, slotKey{name: name}))
 	}
 	return append(slots, r.symbolSlots(object)...)

@@ -109,6 +109,11 @@ func (v *version) instantiate(program *goja.Program) goja.Value {
 	return invoke(mustValue(v.runtime.VM.RunProgram(program)), goja.Undefined(), v.module.scope, v.newestHooks(), v.require)
 }
 
+// makeHelpers gives one of a version's programs its own closures of esbuild's helpers.
+func (r *Runtime) makeHelpers(c hookCall) goja.Value {
+	return invoke(mustValue(r.VM.RunProgram(c.version().unit.Helpers)), goja.Undefined(), c.This)
+}
+
 // addSwitch finds the variable that a program's setter assigns. Each reload turns every file's twice, and calling a thousand setters would take longer than the rest of it.
 func (v *version) addSwitch(setter *goja.Object) {
 	marker := goja.Value(goja.NewSymbol("watch"))

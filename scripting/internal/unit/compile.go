@@ -47,6 +47,9 @@ func Compile(data *Data, mode rewrite.Mode) (compiled *Compiled, err error) {
 			program.Body = outOfAsyncCall(program.Body)
 		}
 		compiled = describe(resolve.Resolve(recognise.Recognise(source, program)), mode)
+		if compiled.Helpers, err = assembleHelpers(compiled.File); err != nil {
+			return nil, err
+		}
 		program = rewrite.File(compiled.File, mode, nil)
 	}
 	compiled.Program, err = Assemble(source, program, data.ESModule)

@@ -3,11 +3,14 @@
 package unit
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
@@ -48,7 +51,12 @@ const AbstractPrefix = "abstract "
 // Digest identifies the content.
 func (d *Data) Digest() string {
 	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%q %t %q %q", d.Path, d.Entry, d.Code, d.Map) // a hash cannot fail
+	text := bufio.NewWriterSize(sum, 512)
+	_, _ = fmt.Fprintf(text, "%q %t ", d.Path, d.Entry) // a hash cannot fail
+	writeQuoted(text, d.Code)
+	_ = text.WriteByte(' ')
+	writeQuoted(text, d.Map)
+	_ = text.Flush()
 	if d.Dialect != 0 {
 		_, _ = fmt.Fprintf(sum, " %d %t %t", d.Dialect, d.Package, d.ESModule)
 	}
@@ -56,6 +64,27 @@ func (d *Data) Digest() string {
 		_, _ = fmt.Fprintf(sum, " %q %q", specifier, d.Imports[specifier])
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:12])
+}
+
+// writeQuoted writes what %q would, which stored digests rest on. That is slow, so it is kept for the rare characters.
+func writeQuoted(to *bufio.Writer, text string) {
+	_ = to.WriteByte('"')
+	plain := 0 // where the characters start that stand for themselves
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; c >= ' ' && c <= '~' && c != '"' && c != '\\' {
+			continue
+		}
+		_, _ = to.WriteString(text[plain:i])
+		_, size := utf8.DecodeRuneInString(text[i:])
+		var space [16]byte
+		quoted := strconv.AppendQuote(space[:0], text[i:i+size])
+		for _, c := range quoted[1 : len(quoted)-1] {
+			_ = to.WriteByte(c)
+		}
+		i, plain = i+size-1, i+size
+	}
+	_, _ = to.WriteString(text[plain:])
+	_ = to.WriteByte('"')
 }
 
 // Unit is a built file, compiled. It never changes, so runtimes may share it.
@@ -77,6 +106,8 @@ type Compiled struct {
 	// File holds a project file's tables, and Mode says how it was rewritten.
 	File *resolve.File
 	Mode rewrite.Mode
+	// Helpers is the program of [rewrite.Helpers], which other files share. It is nil if the file calls none.
+	Helpers *goja.Program
 	// Sites and Instrumented are for a debugger, and are made when one first asks. Instrumented stands for Program.
 	Sites        func() *rewrite.Sites
 	Instrumented func() (*goja.Program, error)

@@ -55,17 +55,16 @@ func (r *recogniser) helperCall(node ast.Node, name string) []ast.Expression {
 	return call.ArgumentList
 }
 
-// declareHelpers keeps the helpers that are still called, and those that they call.
+// declareHelpers fills in all that a File says of its helpers.
 func (r *recogniser) declareHelpers() {
-	var use func(node ast.Node) bool
-	use = func(node ast.Node) bool {
+	used := map[string]bool{}
+	use := func(node ast.Node) bool {
 		spelling := syntax.NameOf(node)
 		if helper, ok := node.(*syntax.Helper); ok {
 			spelling = helper.Spelling
 		}
-		if r.helpers[spelling] != nil && !r.used[spelling] {
-			r.used[spelling] = true
-			syntax.Walk(r.helperValue(spelling), use)
+		if strings.HasPrefix(spelling, "__") {
+			used[spelling] = true
 		}
 		return true
 	}
@@ -78,10 +77,24 @@ func (r *recogniser) declareHelpers() {
 		syntax.Walk(statement, use)
 	}
 	for _, spelling := range r.order {
-		if r.used[spelling] {
-			r.Helpers = append(r.Helpers, syntax.Let(r.helpers[spelling].Target, r.helperValue(spelling)))
+		r.Helpers = append(r.Helpers, syntax.Let(r.helpers[spelling].Target, r.helperValue(spelling)))
+		if used[spelling] {
+			r.HelpersUsed = append(r.HelpersUsed, spelling)
 		}
 	}
+	if len(r.order) > 0 {
+		r.HelperCode = r.codeThrough(r.helpers[r.order[len(r.order)-1]])
+	}
+}
+
+// codeThrough gives the code before the statement that follows a declaration.
+func (r *recogniser) codeThrough(last *ast.Binding) string {
+	for _, statement := range r.program.Body {
+		if statement.Idx0() > last.Idx0() {
+			return r.Code[:statement.Idx0()-1]
+		}
+	}
+	return r.Code
 }
 
 func (r *recogniser) helperValue(spelling string) ast.Expression {

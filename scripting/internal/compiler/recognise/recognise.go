@@ -28,8 +28,11 @@ type File struct {
 	*syntax.Source
 	Imports []*Import
 	Exports []Export
-	// Helpers declares the functions of esbuild's that Body still calls.
-	Helpers []ast.Statement
+	// Helpers declares the functions that esbuild wrote for the file, and HelpersUsed names those that Body and Imports still call.
+	// HelperCode is the code up to their end, which many files have in common.
+	Helpers     []ast.Statement
+	HelpersUsed []string
+	HelperCode  string
 	// Temporaries are variables that esbuild made up, which hold nothing from one statement to the next.
 	Temporaries []*ast.Identifier
 	// Body is regular: each declaration has one declarator, each branch, loop and arrow has a block, and no property is shorthand.
@@ -60,7 +63,6 @@ type recogniser struct {
 	*File
 	helpers map[string]*ast.Binding // by spelling
 	order   []string                // of the helpers
-	used    map[string]bool
 	program *ast.Program
 	// slotKinds says of each variable that holds a private slot whether it is a WeakMap or a WeakSet.
 	slotKinds map[string]string
@@ -72,7 +74,7 @@ type recogniser struct {
 func Recognise(source *syntax.Source, program *ast.Program) *File {
 	r := &recogniser{
 		File:    &File{Source: source, Names: map[string]string{}},
-		helpers: map[string]*ast.Binding{}, used: map[string]bool{}, program: program,
+		helpers: map[string]*ast.Binding{}, program: program,
 		slotKinds: map[string]string{}, temporaries: map[string]*ast.Identifier{},
 	}
 	body := slices.DeleteFunc(slices.Clone(program.Body), r.takeHelper)

@@ -181,16 +181,12 @@ func TestHelperCallsBecomeNodes(t *testing.T) {
 	})
 }
 
-func TestOnlyHelpersInUseAreKept(t *testing.T) {
+func TestOnlyHelpersThatTheCodeCallsAreUsed(t *testing.T) {
 	cases{
 		{`export class A { x = 1; #y = () => this.#y; }`, ""},
-		{`function f() { using a = open(); }`, "__callDispose; __knownSymbol; __typeError; __using"},
+		{`function f() { using a = open(); }`, "__callDispose; __using"},
 	}.check(t, func(file *recognise.File) (list []string) {
-		for _, helper := range file.Helpers {
-			list = append(list, syntax.NameOf(syntax.Bindings(helper)[0].Target))
-		}
-		slices.Sort(list)
-		return list
+		return slices.Sorted(slices.Values(file.HelpersUsed))
 	})
 }
 

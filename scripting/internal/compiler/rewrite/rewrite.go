@@ -150,9 +150,7 @@ func (r *rewriter) preamble() []ast.Statement {
 	setter := syntax.Arrow(1, []string{"on"}, syntax.Do(syntax.Assign(name(watchName), name("on"))), syntax.Return(name(syntax.Hooks), 1))
 	list = append(list, syntax.Let(name(watchName), nil), syntax.Do(syntax.Hook("watch", 1, setter)))
 	list = append(list, r.tracingPreamble()...)
-	for _, helper := range r.file.Helpers {
-		list = append(list, withoutHelpers(helper).(ast.Statement))
-	}
+	list = append(list, r.takeHelpers()...)
 	for _, temporary := range r.file.Temporaries {
 		list = append(list, syntax.Let(temporary, nil))
 	}

@@ -32,7 +32,7 @@ type Source struct {
 
 // Parse reads built code, with its source map.
 func Parse(path, code, sourceMap string) (*Source, *ast.Program, error) {
-	source := &Source{Path: path, Code: code, lineStarts: []int{0}}
+	source := &Source{Path: path, Code: code, lineStarts: make([]int, 1, strings.Count(code, "\n")+1)}
 	for offset := range len(code) {
 		if code[offset] == '\n' {
 			source.lineStarts = append(source.lineStarts, offset+1)
@@ -41,7 +41,7 @@ func Parse(path, code, sourceMap string) (*Source, *ast.Program, error) {
 	if sourceMap != "" {
 		source.mappings, _ = sourcemap.Parse("", []byte(countFromOne(sourceMap))) // a file with no code has an empty map, which is refused
 	}
-	program, err := parser.ParseFile(nil, path, code, 0, parser.WithDisableSourceMaps)
+	program, err := parse(path, code, sourceMap)
 	if list, ok := err.(parser.ErrorList); ok && len(list) > 0 { //nolint:errorlint // the parser returns it bare
 		return nil, nil, diag.Errorf(source.Place(file.Idx(list[0].Offset+1)), "the script engine cannot run this: %s", list[0].Message)
 	}

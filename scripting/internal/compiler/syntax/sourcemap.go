@@ -4,11 +4,18 @@ import "strings"
 
 const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
+const mappingsKey = `"mappings": "`
+
+// unmappedLines counts the lines before the first that has a place.
+func unmappedLines(sourceMap string) int {
+	_, mappings, _ := strings.Cut(sourceMap, mappingsKey)
+	return len(mappings) - len(strings.TrimLeft(mappings, ";"))
+}
+
 // countFromOne moves a source map's generated columns one to the right. goja looks
 // up columns that count from 1, and would otherwise land on the token after a short one.
 func countFromOne(sourceMap string) string {
-	const key = `"mappings": "`
-	before, rest, found := strings.Cut(sourceMap, key)
+	before, rest, found := strings.Cut(sourceMap, mappingsKey)
 	mappings, after, closed := strings.Cut(rest, `"`)
 	if !found || !closed {
 		return sourceMap
@@ -20,7 +27,7 @@ func countFromOne(sourceMap string) string {
 			lines[i] = addOne(line)
 		}
 	}
-	return before + key + strings.Join(lines, ";") + `"` + after
+	return before + mappingsKey + strings.Join(lines, ";") + `"` + after
 }
 
 // addOne adds 1 to the first number of a line. A digit holds five bits, lowest

@@ -31,7 +31,11 @@ func (j *Jobs) Due() bool { return len(*j.queue) > 0 && j.calls.Len() == 1 }
 func (j *Jobs) Next() (job func()) {
 	queue := *j.queue
 	job, queue[0] = queue[0], nil
-	*j.queue = queue[1:]
+	if len(queue) == 1 {
+		*j.queue = queue[:0] // which keeps the room for the next
+	} else {
+		*j.queue = queue[1:]
+	}
 	return job
 }
 

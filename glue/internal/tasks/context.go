@@ -8,10 +8,10 @@ import (
 // Context says whose code is running. It follows that code across awaits.
 type Context struct {
 	Script *handles.Script // nil for the console and a file's top level
-	// Origin is the hook that this code, or the timer that runs it, started from.
-	Origin engine.Hook
 	task   *task
 	run    *run // nil outside a script's timers, listeners and tasks
+	// Origin is the hook that this code, or the timer that runs it, started from.
+	Origin engine.Hook
 	// deferred is true inside a timer, a listener or a task, whose failure is not its Origin's.
 	deferred bool
 }

@@ -29,8 +29,8 @@ func heldBy(jobs []*engine.Job, tasks []*task) (all []*held) {
 				all = append(all, &held{function: work.interval})
 			}
 		case *wait:
-			if work.test.function != nil {
-				all = append(all, &work.test)
+			if work.test != nil {
+				all = append(all, work.test)
 			}
 		}
 	}

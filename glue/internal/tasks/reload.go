@@ -75,7 +75,10 @@ func (s *Scheduler) Pending(scripts []*handles.Script) (all []Started) {
 		case *callback:
 			started.Site, started.Owner, started.Functions = work.site, work.context.Script, []*goja.Object{work.function, work.interval}
 		case *wait:
-			started.Site, started.Owner, started.Functions = work.site, work.context.Script, []*goja.Object{work.test.function}
+			started.Site, started.Owner = work.site, work.context.Script
+			if work.test != nil {
+				started.Functions = []*goja.Object{work.test.function}
+			}
 		case *tween:
 			started.Site, started.Owner, started.Functions = work.site, work.context.Script, []*goja.Object{work.Curve}
 		default:

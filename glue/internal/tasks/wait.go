@@ -6,25 +6,25 @@ import (
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/glue/internal/handles"
 	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/internal/gojaprivate"
 )
 
 // wait is the work of a promise that a coroutine awaits.
 type wait struct {
-	s               *Scheduler
-	context         Context
-	resolve, reject func(any) error
-	promise         *goja.Promise
-	owner           *handles.Script
-	seconds         float64
-	site            any      // see NoteSite
-	test            held     // of until
-	sites           []string // the async functions that are suspended on it
+	s       *Scheduler
+	context Context
+	promise *goja.Promise
+	owner   *handles.Script
+	seconds float64
+	site    any      // see NoteSite
+	test    *held    // of until, or nil
+	sites   []string // the async functions that are suspended on it
 }
 
 // Wait gives a promise that resolves after a delay, and then only once test, which may be
 // nil, is true. It never settles if owner is nil or the running task has been cancelled.
 func (s *Scheduler) Wait(owner *handles.Script, clock engine.Clock, delay float64, test *goja.Object) *goja.Promise {
-	promise, resolve, reject := s.realm.VM.NewPromise()
+	promise := gojaprivate.BarePromise(s.realm.VM)
 	context := s.host.Context()
 	if owner == nil || context.task != nil && context.task.cancelled {
 		return promise
@@ -32,14 +32,17 @@ func (s *Scheduler) Wait(owner *handles.Script, clock engine.Clock, delay float6
 	if context.Script == nil {
 		context.Script = owner
 	}
-	s.lastWait = &wait{s: s, context: context, owner: owner, promise: promise, seconds: delay, resolve: resolve, reject: reject, test: held{function: test}}
+	s.lastWait = &wait{s: s, context: context, owner: owner, promise: promise, seconds: delay}
+	if test != nil {
+		s.lastWait.test = &held{function: test}
+	}
 	s.track(s.world.Schedule(owner.Instance, clock, delay, s.lastWait))
 	return promise
 }
 
 // Run resumes one coroutine in a call of its own, so that each has a whole time budget.
 func (w *wait) Run(job *engine.Job, _ any, _ *engine.Entity) error {
-	if w.test.function != nil {
+	if w.test != nil {
 		context := w.context
 		context.deferred = true
 		if result, ok := w.s.call(context, w.test.function); !ok || !result.ToBoolean() || !job.Pending() {
@@ -50,12 +53,23 @@ func (w *wait) Run(job *engine.Job, _ any, _ *engine.Entity) error {
 	if w.owner == w.context.Script {
 		w.s.wake(w.context)
 	}
-	w.s.host.Run(w.context, func(goja.Value, ...goja.Value) (goja.Value, error) { return nil, w.resolve(goja.Undefined()) }, nil)
+	w.s.host.Run(w.context, endWait, w.s.realm.VM.ToValue(w.promise))
 	return nil
 }
 
+// endWait takes the promise as its this, where a closure would be allocated for each wait.
+func endWait(promise goja.Value, _ ...goja.Value) (goja.Value, error) {
+	gojaprivate.Fulfill(objects.AsPromise(promise))
+	return nil, nil
+}
+
 // Cancelled rejects the promise, so that the coroutine's finally blocks run.
-func (w *wait) Cancelled(*engine.Job) { w.s.rejectAsCancelled(w.context, w.reject) }
+func (w *wait) Cancelled(*engine.Job) {
+	w.s.rejectAsCancelled(w.context, func(reason any) error {
+		gojaprivate.Reject(w.promise, reason.(goja.Value))
+		return nil
+	})
+}
 
 func (s *Scheduler) rejectAsCancelled(context Context, reject func(any) error) {
 	if context.task != nil {

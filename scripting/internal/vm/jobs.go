@@ -12,11 +12,17 @@ import (
 // This file runs promise jobs, so that one that overflows the stack or outruns the budget ends only itself.
 
 // Grab carries the context across an await, with Resumed and Exited.
-func (m *Machine) Grab() any { return m.context }
+func (m *Machine) Grab() any {
+	// A coroutine nearly always awaits in the context that it was resumed in, and boxing that again would allocate.
+	if last, ok := m.boxed.(seam.Context); !ok || last != m.context {
+		m.boxed = m.context
+	}
+	return m.boxed
+}
 
 // Resumed is called before a promise job.
 func (m *Machine) Resumed(context any) {
-	m.resumed, m.context = m.context, context.(seam.Context)
+	m.resumed, m.context, m.boxed = m.context, context.(seam.Context), context
 	if slices.Contains(m.stopped, m.context.Script) {
 		panic(errSkipped)
 	}

@@ -49,6 +49,7 @@ type Machine struct {
 	instead  goja.Value   // see ReturnInstead
 	context  seam.Context // whose code is running
 	resumed  seam.Context // what was running before a promise job
+	boxed    any          // the context that goja last gave or was given; see Grab
 	jobs     *gojaprivate.Jobs
 	stopped  []*seam.Script // whose jobs are being skipped
 	rejected []rejection

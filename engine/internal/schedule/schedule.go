@@ -79,13 +79,7 @@ func (s *Scheduler[T]) RunDue(frozen bool, run func(T)) {
 			continue
 		}
 		now[clock] = s.clocks.Now(clock)
-		queue := &s.queues[clock]
-		for len(*queue) > 0 && (*queue)[0].due <= now[clock]+Tolerance {
-			job := (*queue)[0]
-			queue.remove(job)
-			job.state = due
-			batch = append(batch, job)
-		}
+		batch = s.queues[clock].takeDue(now[clock]+Tolerance, batch)
 	}
 	slices.SortFunc(batch, func(a, b *Job[T]) int {
 		if gap := (a.due - now[a.clock]) - (b.due - now[b.clock]); gap < -Tolerance || gap > Tolerance {

@@ -230,3 +230,16 @@ func TestEachTimerRunsInItsStepWhateverIsDropped(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOrderIsTheSameWhetherOrNotAllTimersAreDue(t *testing.T) {
+	for _, later := range []bool{false, true} {
+		b := newBench(t)
+		if later {
+			b.timer("later", schedule.Steps, 9)
+		}
+		for i, steps := range []float64{1, 0.5, 1, 0.25, 1, 0.5} {
+			b.timer(fmt.Sprint(i), schedule.Steps, steps)
+		}
+		b.expect(2, "3@1 1@1 5@1 0@1 2@1 4@1")
+	}
+}

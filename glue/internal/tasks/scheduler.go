@@ -41,6 +41,7 @@ type Scheduler struct {
 	tasks    map[*handles.Script][]*task
 	timeouts timeouts
 	lastWait *wait // the newest in this outermost call; see NoteAwait
+	endWait  goja.Callable
 	awaits   awaits
 
 	loans   loans
@@ -52,8 +53,8 @@ type Scheduler struct {
 // NewScheduler makes a scheduler for the realm and the world of a converter.
 func NewScheduler(converter *values.Converter, host Host) *Scheduler {
 	return &Scheduler{
-		awaits: newAwaits(converter.Realm.VM),
-		realm:  converter.Realm, values: converter, world: converter.World, host: host,
+		awaits: newAwaits(converter.Realm.VM), endWait: newEndWait(converter.Realm.VM),
+		realm: converter.Realm, values: converter, world: converter.World, host: host,
 		tasks: map[*handles.Script][]*task{}, timeouts: timeouts{jobs: map[int64]*engine.Job{}},
 	}
 }

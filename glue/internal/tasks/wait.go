@@ -53,22 +53,31 @@ func (w *wait) Run(job *engine.Job, _ any, _ *engine.Entity) error {
 	if w.owner == w.context.Script {
 		w.s.wake(w.context)
 	}
-	w.s.host.Run(w.context, endWait, w.s.realm.VM.ToValue(w.promise))
+	w.s.host.Run(w.context, w.s.endWait, w.s.realm.VM.ToValue(w.promise))
 	return nil
-}
-
-// endWait takes the promise as its this, where a closure would be allocated for each wait.
-func endWait(promise goja.Value, _ ...goja.Value) (goja.Value, error) {
-	gojaprivate.Fulfill(objects.AsPromise(promise))
-	return nil, nil
 }
 
 // Cancelled rejects the promise, so that the coroutine's finally blocks run.
 func (w *wait) Cancelled(*engine.Job) {
+	vm := w.s.realm.VM
 	w.s.rejectAsCancelled(w.context, func(reason any) error {
-		gojaprivate.Reject(w.promise, reason.(goja.Value))
-		return nil
+		_, err := w.s.endWait(vm.ToValue(w.promise), vm.ToValue(reason))
+		return err
 	})
+}
+
+// newEndWait gives a function that fulfils the promise that is its `this`, or rejects it with its argument. All waits share it.
+// It is a call into goja, since the runtime of a host's own glue.Bindings runs its promise jobs only as such a call returns.
+func newEndWait(vm *goja.Runtime) goja.Callable {
+	end, _ := goja.AssertFunction(vm.ToValue(func(call goja.FunctionCall) goja.Value {
+		if promise := objects.AsPromise(call.This); len(call.Arguments) == 0 {
+			gojaprivate.Fulfill(promise)
+		} else {
+			gojaprivate.Reject(promise, call.Arguments[0])
+		}
+		return goja.Undefined()
+	}))
+	return end
 }
 
 func (s *Scheduler) rejectAsCancelled(context Context, reject func(any) error) {

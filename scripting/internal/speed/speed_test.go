@@ -152,3 +152,14 @@ func TestDispatchDoesNotAllocatePerScript(t *testing.T) {
 		t.Errorf("allocations in a step with no hook, 2 and 200 empty ones: %v", allocations)
 	}
 }
+
+// Most of the allocations are goja's own. Making a wait's promise with NewPromise would double the count.
+func TestResumingACoroutineAllocatesLittle(t *testing.T) {
+	const count, most = 100, 20
+	c := filbert(t, group{script: "Resumer", count: count})
+	defer c.close()
+	c.step()
+	if each := testing.AllocsPerRun(20, c.step) / count; each > most {
+		t.Errorf("a resumption makes %.1f allocations, and should make at most %d", each, most)
+	}
+}

@@ -76,7 +76,7 @@ func (p Program) Modules() map[string]string {
 		if files[name] == "" {
 			files[name] = "import { say, attempt } from \"./trace.ts\";\n"
 		}
-		files[name] += "\n" + indent(piece.Code)
+		files[name] += "\n" + seeded.Indent(piece.Code)
 		maps.Copy(files, piece.Libraries)
 		fmt.Fprintf(&imports, "import { %s } from \"./%s\";\n", piece.Probe, name)
 		fmt.Fprintf(&probes, "  await trace.section(\"%s %s\", %[2]s);\n", piece.Kind, piece.Probe)
@@ -101,24 +101,4 @@ export class Main extends Script {
 }
 `
 	return files
-}
-
-// indent lays code out by its braces, for whoever reads a failure.
-func indent(code string) string {
-	var text strings.Builder
-	depth := 0
-	for line := range strings.Lines(strings.TrimSpace(code)) {
-		line = strings.TrimSpace(line)
-		if line == "" {
-			continue
-		}
-		if strings.HasPrefix(line, "}") {
-			depth = max(depth-1, 0)
-		}
-		text.WriteString(strings.Repeat("  ", depth) + line + "\n")
-		if strings.HasSuffix(line, "{") {
-			depth++
-		}
-	}
-	return text.String()
 }

@@ -61,14 +61,21 @@ type Game struct {
 var patient = scripting.Limits{Budget: 20 * time.Second}
 
 // Play builds a project and plays its main scene.
-func Play(files Files) (*Game, error) {
+func Play(files Files) (*Game, error) { return PlayWith(files, scripting.Options{}) }
+
+// PlayWith is Play with options, of which it sets the files and the time budget.
+func PlayWith(files Files, options scripting.Options) (*Game, error) {
 	folder := fstest.MapFS{}
 	files.writeTo(folder)
-	return play(scripting.Options{Files: folder}, folder)
+	options.Files = folder
+	return play(options, folder)
 }
 
 // PlayBundle packs a project, and plays the bundle.
-func PlayBundle(files Files) (*Game, error) {
+func PlayBundle(files Files) (*Game, error) { return PlayBundleWith(files, scripting.Options{}) }
+
+// PlayBundleWith is PlayBundle with options, of which it sets the bundle and the time budget.
+func PlayBundleWith(files Files, options scripting.Options) (*Game, error) {
 	folder := fstest.MapFS{}
 	files.writeTo(folder)
 	scripts, err := scripting.New(scripting.Options{Files: folder, Limits: patient})
@@ -81,15 +88,15 @@ func PlayBundle(files Files) (*Game, error) {
 		return nil, err
 	}
 	const name = "game.filbert"
-	bundle, err := scripting.OpenBundle(fstest.MapFS{name: {Data: packed}}, name)
+	options.Bundle, err = scripting.OpenBundle(fstest.MapFS{name: {Data: packed}}, name)
 	if err != nil {
 		return nil, err
 	}
-	return play(scripting.Options{Bundle: bundle}, nil)
+	return play(options, nil)
 }
 
 func play(options scripting.Options, folder fstest.MapFS) (*Game, error) {
-	options.Limits = patient
+	options.Limits.Budget = patient.Budget
 	scripts, err := scripting.New(options)
 	if err != nil {
 		return nil, err

@@ -18,6 +18,9 @@ var (
 // Shrinking reports whether a failing case should be cut down before it is shown.
 func Shrinking() bool { return *shrink }
 
+// First gives the seed to start from.
+func First() uint64 { return *first }
+
 // Failure is a case that went wrong.
 type Failure struct {
 	// Summary says what went wrong, in one line.

@@ -1,0 +1,97 @@
+package hostile_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/hostile"
+	"github.com/filbert/filbert/scripting/internal/memgame"
+	"github.com/filbert/filbert/storage/diag"
+)
+
+// mode is a way to run scripts.
+type mode string
+
+const (
+	interpreted     mode = "interpreted"
+	allCompiled     mode = "with everything compiled"
+	compiledWhenHot mode = "compiled when hot"
+)
+
+// player plays one program, and notes all that a host can see of it.
+type player struct {
+	game     *memgame.Game
+	seen     []string
+	problems int // how many have been noted
+}
+
+// play gives what a program does. The error is that of a game that did not start.
+func play(program hostile.Program, how mode) ([]string, error) {
+	start := memgame.PlayWith
+	if program.Bundle {
+		start = memgame.PlayBundleWith
+	}
+	game, err := start(program.Files(0), scripting.Options{
+		NoPhysics: true,
+		Limits:    scripting.Limits{CallDepth: program.CallDepth},
+		Faults:    engine.FaultPolicy{GoOn: true, Limit: 1 << 20},
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer game.Close()
+	p := &player{game: game}
+	for step := range program.Steps {
+		if save := slices.Index(program.Saves, step); save >= 0 {
+			p.note("save", diag.From(game.Save(program.Files(save+1))))
+			p.note("report", game.Report.Changes)
+		}
+		game.World.Step()
+		p.observe(fmt.Sprint("step ", step))
+	}
+	p.dive(program.CallDepth)
+	return p.seen, nil
+}
+
+// dive finds the greatest depth that works, by halving, and so tries both sides of the limit.
+func (p *player) dive(limit int) {
+	main, err := p.game.World.Script(p.game.World.Find("Main").ID(), "Main")
+	if err != nil {
+		p.note("dive", err.Error())
+		return
+	}
+	for works, fails := 0, limit+4; works+1 < fails; {
+		depth := (works + fails) / 2
+		result, err := main.Call("dive", depth)
+		p.note(fmt.Sprintf("dive %d gives %v", depth, result), diag.From(err))
+		if err == nil || !strings.Contains(err.Error(), "stack overflow") {
+			works = depth
+		} else {
+			fails = depth
+		}
+	}
+	p.observe("the dives")
+}
+
+func (p *player) observe(what string) {
+	said, err := p.game.Call("Main", "take")
+	p.seen = append(p.seen, strings.Split(said, "\n")...)
+	problems := p.game.Problems()
+	for _, problem := range slices.Concat(problems[p.problems:], diag.From(err)) {
+		p.note("problem", problem)
+	}
+	p.problems = len(problems)
+	p.note("after "+what, p.game.World.Hash())
+}
+
+func (p *player) note(what string, value any) {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	p.seen = append(p.seen, fmt.Sprintf("# %s: %s", what, text))
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/hostile"
 	"github.com/filbert/filbert/scripting/internal/memgame"
+	"github.com/filbert/filbert/scripting/internal/tier"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -30,12 +31,15 @@ type player struct {
 }
 
 // play gives what a program does. The error is that of a game that did not start.
+// Only one program may be played at a time, since the mode is the whole process's.
 func play(program hostile.Program, how mode) ([]string, error) {
+	tier.CompileEverything(how == allCompiled)
 	start := memgame.PlayWith
 	if program.Bundle {
 		start = memgame.PlayBundleWith
 	}
 	game, err := start(program.Files(0), scripting.Options{
+		Interpret: how == interpreted,
 		NoPhysics: true,
 		Limits:    scripting.Limits{CallDepth: program.CallDepth},
 		Faults:    engine.FaultPolicy{GoOn: true, Limit: 1 << 20},

@@ -71,7 +71,7 @@ func (h *History) fork() {
 	t := h.travel.trip
 	p := t.pass
 	all := h.events
-	h.events = p.soFar()
+	h.events, h.shortcuts = p.soFar(), newShortcuts() // it may end between a skipped save and the one that replaced it
 	p.end()
 	h.reloads, h.results, h.loop = reloadsOf(h.events), resultsOf(h.events), loop{seconds: h.loop.seconds}
 	for key, known := range h.results {

@@ -27,6 +27,9 @@ type Scripts interface {
 	// Load reloads one root live, and LoadFull moves every root to a fresh runtime.
 	Load(root int, build *project.Build, everything bool) error
 	LoadFull(builds []*project.Build) error
+	// LastLoadWasPlain and SkipLoad are for shortcuts; see shortcut.go.
+	LastLoadWasPlain(root int) bool
+	SkipLoad()
 	// Eval, Call and CallExport do what the console and the host did.
 	Eval(line string) (text string, shown bool, err error)
 	Call(instance *engine.Instance, method string, args []any) (result any, err error)
@@ -97,17 +100,18 @@ type History struct {
 	travel   travel
 
 	// These describe the present run.
-	events   []*recording.Event // the first is the Play
-	library  recording.Library
-	results  results
-	ledger   crossing.Ledger
-	steps    int
-	calls    int                // into script, since the step began or code was loaded
-	sample   engine.InputSample // the last one noted
-	reloads  []int
-	rendered bool // a script's onRender has run
-	unkept   *unkept
-	inexact  *diag.Diagnostic // nil unless the latest rewind was
+	events    []*recording.Event // the first is the Play
+	library   recording.Library
+	results   results
+	shortcuts shortcuts
+	ledger    crossing.Ledger
+	steps     int
+	calls     int                // into script, since the step began or code was loaded
+	sample    engine.InputSample // the last one noted
+	reloads   []int
+	rendered  bool // a script's onRender has run
+	unkept    *unkept
+	inexact   *diag.Diagnostic // nil unless the latest rewind was
 	// starting holds each root's build from when Play is noted until the runtime has loaded it.
 	starting []*project.Build
 
@@ -118,7 +122,7 @@ type History struct {
 
 // New makes a history, to be given to a new world as its Tape and then attached to it.
 func New(scripts Scripts, options Options) *History {
-	return &History{scripts: scripts, options: options, warned: map[string]bool{}}
+	return &History{scripts: scripts, options: options, shortcuts: newShortcuts(), warned: map[string]bool{}}
 }
 
 // Attach gives the history its world, which header describes. If record is not nil, a recording is written to it.
@@ -239,7 +243,7 @@ func (h *History) Start(start engine.Start) {
 
 func (h *History) notePlay(start engine.Start) {
 	h.library, h.loop = recording.Library{}, loop{seconds: h.loop.seconds}
-	h.unkept, h.inexact, h.recorder.uses = nil, nil, map[string]int{}
+	h.unkept, h.inexact, h.recorder.uses, h.shortcuts = nil, nil, map[string]int{}, newShortcuts()
 	event := &recording.Event{
 		At: h.steps, Kind: recording.Play, Scene: start.Scene, Seed: start.Seed,
 		Files: map[string]*recording.Content{}, Code: h.stored(h.starting...), Data: h.library.Content(start.Game),

@@ -144,14 +144,18 @@ func (k *keeper) close() {
 
 // stateDigest covers what the world's own hash does not.
 func (h *History) stateDigest() *recording.StateDigest {
-	sum := sha256.New()
-	for _, fact := range facts(h.world) {
-		sum.Write([]byte(fact.Entity + "\x00" + fact.What + "\x00" + fact.Value + "\x00"))
-	}
-	digest := &recording.StateDigest{World: hex.EncodeToString(sum.Sum(nil)[:12])}
+	digest := &recording.StateDigest{World: h.factsDigest()}
 	// Frames are not recorded, and onRender may store anything anywhere.
 	if !h.rendered {
 		digest.Private = h.state().Digest()
 	}
 	return digest
+}
+
+func (h *History) factsDigest() string {
+	sum := sha256.New()
+	for _, fact := range facts(h.world) {
+		sum.Write([]byte(fact.Entity + "\x00" + fact.What + "\x00" + fact.Value + "\x00"))
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:12])
 }

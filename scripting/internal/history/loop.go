@@ -7,6 +7,7 @@ import (
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting/internal/recording"
+	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/jsonc"
 )
 
@@ -19,6 +20,8 @@ type loop struct {
 	inputs   []*recording.Event
 	// kept is true while the stretch has actions in it, and the player has made none since.
 	kept bool
+	// compiled holds the versions that the next pass is likely to need.
+	compiled []*unit.Code
 }
 
 // Loop makes each good save rewind by some seconds and feed in the same input again. 0 turns that off.
@@ -57,9 +60,23 @@ func (h *History) Save(takeUp func()) {
 		l.choose(h.events, h.steps, h.header.StepRate)
 	}
 	if l.from < l.to {
+		for _, loaded := range before {
+			l.compiled = append(l.compiled, loaded.Good)
+		}
 		h.rewindTo(l.from)
+		h.planShortcut()
 		h.mode = looping
 		h.inform("looping steps %d to %d", l.from, l.to)
+	}
+}
+
+// keepCompiled takes the versions that a rewind has used. With no loop, they are not worth their memory.
+func (l *loop) keepCompiled(p *playback) {
+	l.compiled = nil
+	if l.seconds > 0 {
+		for _, build := range p.builds {
+			l.compiled = append(l.compiled, build.Code)
+		}
 	}
 }
 

@@ -28,6 +28,9 @@ type playback struct {
 	// failure says why the host did not take its state back, or why a console line could not run.
 	failure error
 
+	// hasty is true if it takes shortcuts, and misled once one has turned out to be wrong.
+	hasty, misled bool
+
 	// edited is true if the project's code stands in for the last recorded version.
 	edited bool
 	// Edited code may ask in another order, or for something else.
@@ -50,6 +53,11 @@ func (h *History) newPlayback(events []*recording.Event) *playback {
 	}
 	if h.playback == nil {
 		h.ledger.WantNone()
+	} else {
+		p.units = h.playback.units // a recording's own rewinds meet the same versions
+	}
+	for _, code := range h.loop.compiled {
+		p.learn(code)
 	}
 	h.wantCallbacks(events)
 	p.expectChanges()
@@ -105,7 +113,11 @@ func (p *playback) catchUp() (played bool) {
 	p.acting = true
 	for !p.done() && (p.events[p.next].At <= p.history.steps || p.skipAbandonedStep()) {
 		p.next++
-		p.play(p.events[p.next-1])
+		if event := p.events[p.next-1]; p.hasty {
+			p.playOrSkip(event)
+		} else {
+			p.play(event)
+		}
 		played = true
 	}
 	p.acting = false

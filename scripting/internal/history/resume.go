@@ -186,7 +186,7 @@ func (c *checker) digest(event *recording.Event) {
 func (r *resumption) carryOn(run []*recording.Event) {
 	h := r.history
 	h.events = slices.DeleteFunc(slices.Clone(run), func(e *recording.Event) bool { return e.Kind == recording.Mark || e.State != nil })
-	h.unkept, h.inexact = nil, nil
+	h.unkept, h.inexact, h.shortcuts = nil, nil, newShortcuts()
 	h.library, h.loop, h.reloads = recording.Library{}, loop{seconds: h.loop.seconds}, reloadsOf(h.events)
 	h.results = resultsOf(h.events)
 	for _, event := range run {

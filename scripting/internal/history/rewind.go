@@ -62,6 +62,7 @@ func (h *History) goBack(step int) {
 	h.reloads = slices.DeleteFunc(slices.Clone(h.reloads), func(at int) bool { return at > step })
 
 	p, firstDifference := h.newPlayback(h.events), ""
+	p.hasty = true
 	p.digest = func(event *recording.Event) {
 		now := h.digestLike(event)
 		if part := differing(event, &now); part != "" {
@@ -70,6 +71,13 @@ func (h *History) goBack(step int) {
 		}
 	}
 	h.silently(p, func() { h.simulateUntil(step, h.options.Progress, nil) })
+	if p.misled {
+		digest := p.digest
+		p = h.newPlayback(h.events)
+		p.hasty, p.digest = true, digest
+		h.silently(p, func() { h.simulateUntil(step, h.options.Progress, nil) })
+	}
+	h.loop.keepCompiled(p)
 	h.judgeRewind(step, p.failure, firstDifference)
 	if h.options.Rewound != nil {
 		h.options.Rewound(h.steps)
@@ -110,7 +118,7 @@ func (h *History) silently(p *playback, simulate func()) {
 func (h *History) simulateUntil(step int, progress func(done, total int), giveUp func() bool) {
 	h.playback.catchUp()
 	told, last := false, time.Now()
-	for h.world.Playing() && h.steps < step && (giveUp == nil || !giveUp()) {
+	for h.world.Playing() && h.steps < step && !h.playback.misled && (giveUp == nil || !giveUp()) {
 		h.world.Step()
 		h.render()
 		h.playback.catchUp()
@@ -136,6 +144,9 @@ func (h *History) returnTo(present []project.Loaded) {
 		default:
 			if err := h.scripts.Load(root, &project.Build{Code: want.Good}, false); err != nil {
 				want.Good, want.Err = running, err
+			}
+			if last := h.events[len(h.events)-1]; last.Kind == recording.Reload {
+				h.shortcuts.plain[last] = h.scripts.LastLoadWasPlain(root)
 			}
 		}
 		loaded[root] = want

@@ -31,6 +31,7 @@ type reload struct {
 	groups         [][]*module
 	stale, removed []*module
 	packagesRun    []*module // by the import that is being loaded
+	unloaded       bool      // an onUnload function has run
 
 	// What the edit did; see succession.go.
 	next     map[*module]*version
@@ -95,6 +96,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 	}
 	t.guard = t.newGuard()
 	r.reloads++
+	r.plain = false
 	r.b.Console.ResetLimit()
 	t.setReloading(t)
 	err := r.Unhurried(func() { t.swap(everything) })
@@ -112,6 +114,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		r.tracer.Loaded(code)
 	}
 	t.announce()
+	r.plain = t.wasPlain()
 	return t.report, nil
 }
 
@@ -290,7 +293,7 @@ func (t *reload) unload(modules []*module) {
 		for _, undo := range slices.Backward(m.unloaders) {
 			call, _ := goja.AssertFunction(undo)
 			outer := t.loading
-			t.loading = &module{}
+			t.loading, t.unloaded = &module{}, true
 			t.sealed(seam.Seal{Where: "onUnload", Mode: seam.Loading, Random: t.reloadRandom()}, func() {
 				t.acting(func() {
 					if _, err := t.Call(seam.Context{}, call, goja.Undefined()); err != nil {

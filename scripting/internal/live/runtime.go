@@ -68,6 +68,7 @@ type Runtime struct {
 	reloading   *reload
 	loading     *module
 	reloads     uint64
+	plain       bool          // see plain.go
 	probing     *draws        // the random stream of the probe that is being made
 	sampling    *sampleStream // likewise; see describeInFull
 	console     *consoleScope

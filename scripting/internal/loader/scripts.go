@@ -19,6 +19,12 @@ func (s scripts) Load(root int, build *project.Build, everything bool) error {
 
 func (s scripts) LoadFull(builds []*project.Build) error { return s.reloadFull(builds, 0) }
 
+func (s scripts) LastLoadWasPlain(root int) bool {
+	return s.loaded[root].Err == nil && s.Runtime().LastLoadWasPlain() // a build that failed never got as far as the runtime
+}
+
+func (s scripts) SkipLoad() { s.Runtime().SkipLoad() }
+
 func (s scripts) FindFallbacks(builds []*project.Build) {
 	for root, build := range builds {
 		if s.loaded[root].Good == nil && len(s.project.Roots[root].Fallbacks(build)) > 0 {

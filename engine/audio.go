@@ -97,8 +97,9 @@ func (w *World) StopSound(id SoundID) { w.playAudio(AudioEvent{Op: AudioStop, ID
 func (w *World) StopSounds() { w.playAudio(AudioEvent{Op: AudioStopAll}) }
 
 // playAudio lets a muted world stop sounds, since those from before it was muted may still be playing.
+// Those of a run that has been set aside are not this one's to stop.
 func (w *World) playAudio(event AudioEvent) {
-	if !w.muted || event.Op == AudioStopAll {
+	if event.Op == AudioStopAll && !w.hasAside || event.Op != AudioStopAll && !w.muted {
 		w.options.Audio.Handle(event)
 	}
 }

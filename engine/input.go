@@ -217,6 +217,14 @@ func (in *Input) restart() {
 	in.state.ContinueFrom(nil)
 }
 
+// clone shares nothing that a step changes.
+func (in *Input) clone() Input {
+	copied := *in
+	copied.state, copied.sample.Actions = in.state.Clone(), slices.Clone(in.sample.Actions)
+	copied.warned, copied.whilePaused = maps.Clone(in.warned), maps.Clone(in.whilePaused)
+	return copied
+}
+
 // takeSample begins a step. tape may be nil.
 func (in *Input) takeSample(tape Tape) {
 	in.catchUp()

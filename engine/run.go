@@ -52,7 +52,11 @@ type run struct {
 // replaceRun ends the present run with no hooks, and puts an empty one, not yet playing, in its place.
 func (w *World) replaceRun(scene *scenefile.Scene, seed uint64) {
 	w.endRun()
-	w.run = run{
+	w.run = w.newRun(scene, seed)
+}
+
+func (w *World) newRun(scene *scenefile.Scene, seed uint64) run {
+	return run{
 		scene:        scene,
 		clock:        newClock(w.options.StepRate),
 		seed:         seed,
@@ -83,6 +87,10 @@ func (w *World) endRun() {
 		}
 		r.playing = false
 	}
+	r.release()
+}
+
+func (r *run) release() {
 	for _, entity := range r.entities.byID {
 		entity.release()
 	}

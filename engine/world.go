@@ -33,12 +33,13 @@ type World struct {
 	start          Start             // of the last Play; loading a saved game leaves it as it is
 	written        authoring.History // for Undo
 
-	input   Input
-	posts   postQueue
-	random  *rand.Rand // draws from run.stream
-	lastID  EntityID
-	muted   bool
-	profile *profiler // nil unless hooks are being timed
+	input    Input
+	posts    postQueue
+	random   *rand.Rand // draws from run.stream
+	lastID   EntityID
+	muted    bool
+	hasAside bool      // see SetAside
+	profile  *profiler // nil unless hooks are being timed
 
 	changes     changeTape // the Tape, if it is one
 	stepEnds    stepTape   // may be nil

@@ -1,6 +1,7 @@
 package glue
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -32,6 +33,10 @@ var Epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func init() {
 	calls.CategoriesOf = func(registry any) []*category { return registry.(*Registry).categories() }
+	calls.Simulates = func(registry any) bool {
+		r := registry.(*Registry)
+		return r != nil && slices.ContainsFunc(r.calls, func(call *hostCall) bool { return call.Simulated })
+	}
 	calls.InstallRegistry = func(vm *goja.Runtime, world *engine.World, host calls.Host, registry any) *calls.Runtime {
 		return calls.Install(vm, world, host, registry.(*Registry).categories(), Epoch)
 	}

@@ -4,12 +4,16 @@ import (
 	"errors"
 	"io"
 
+	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/scripting/internal/history"
 	"github.com/filbert/filbert/scripting/internal/recording"
 )
 
 // ErrNoHistory is returned by a world that was made without [WorldOptions.History].
 var ErrNoHistory = errors.New("this world keeps no history; see WorldOptions.History")
+
+// ErrRewindCancelled is returned by [World.Rewind] after [World.CancelRewind].
+var ErrRewindCancelled = history.ErrCancelled
 
 // HostState is what a host keeps outside the world, and scripts change through its calls.
 // History saves it at Play, and loads that before it plays the run again. The calls that
@@ -55,6 +59,22 @@ func (w *World) Rewind(steps int) (went int, err error) {
 		return 0, ErrNoHistory
 	}
 	return w.loader.History.Rewind(steps)
+}
+
+// CancelRewind gives up the rewind that is under way, be it that of Rewind, of a loop or of a replay. The game is then
+// as it was, and the entities, handles and callbacks from before are good. A replay ends, since it cannot go on without.
+//
+// Any goroutine may call it, and so may [WorldOptions.Progress]. It does not wait.
+// It reports false, and does nothing, if there is no such rewind or that cannot be cancelled.
+func (w *World) CancelRewind() bool { return w.loader.History.Cancel() }
+
+// CanCancelRewinds is false with no history, and for a host that needs [Options.CancellableRewinds]. Any goroutine may call it.
+func (w *World) CanCancelRewinds() bool { return w.loader.History.CanCancel() }
+
+// canCancelRewinds reports whether a world's run may be set aside while the host's code plays another.
+func (o *Options) canCancelRewinds(state HostState) bool {
+	hasNatives := o.Natives != nil && len(o.Natives.BehaviorNames())+len(o.Natives.SystemNames()) > 0
+	return o.CancellableRewinds || !hasNatives && state == nil && !seam.Simulates(o.Calls)
 }
 
 // Loop makes each good save rewind by some seconds and feed in the same input

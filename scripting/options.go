@@ -40,6 +40,10 @@ type Options struct {
 	// NewData, if set, makes the [WorldOptions.Data] of each world that is given none, such as those of gameplay tests and of Check.
 	// If what it makes is a [HostState], a rewind puts that back too.
 	NewData func() any
+	// CancellableRewinds is needed for [World.CancelRewind] only with native behaviours, systems, Simulated calls or a [HostState].
+	// A rewind runs those in a second run while the first waits. So it promises that they keep no entity, callback or
+	// other part of a run anywhere but in that run, and that LoadState does not replace an object that scripts hold.
+	CancellableRewinds bool
 	// Physics makes each world's back end. The default is package arcade's, unless NoPhysics is set.
 	Physics   func() (physics.Backend, error)
 	NoPhysics bool
@@ -92,7 +96,7 @@ type WorldOptions struct {
 	History bool
 	// Record is given a recording as play goes on, for [ReadRecording]. Closing the world finishes it.
 	Record io.Writer
-	// Progress is told a few times a second how far a long rewind has got, and when it is done. It must not use the world.
+	// Progress is told a few times a second how far a long rewind has got, and when it is over. Of the world, it may use only CancelRewind.
 	Progress func(done, total int)
 	// HostState lets history put the host's own state back, and check it.
 	HostState HostState

@@ -41,6 +41,7 @@ func (e *ScriptEngine) NewWorld(options WorldOptions) *World {
 		Record:  options.Record, PhysicsName: e.options.PhysicsName, Progress: heard.progress, Log: heard.log,
 		Heard: heard.takeReports, AssetChanged: heard.assetChanged, Reloaded: heard.reloaded,
 		HostState: options.HostState, Rewound: options.Rewound, StandIn: debug.StandIn,
+		Cancellable: e.options.canCancelRewinds(options.HostState),
 	})
 	world := &World{World: l.World, scripts: e, loader: l, listeners: heard}
 	world.Observe(Listener{Log: options.Log, Report: options.Report, Reloaded: options.Reloaded, AssetChanged: options.AssetChanged, Progress: options.Progress})

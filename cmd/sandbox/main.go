@@ -20,7 +20,7 @@ func main() {
 	}
 	os.Exit(tools.Run(os.Args[1:], tools.Options{
 		Name:      "sandbox",
-		Scripting: scripting.Options{Natives: &natives},
+		Scripting: scripting.Options{Natives: &natives, CancellableRewinds: true},
 		Physics:   map[string]tools.PhysicsLoader{"rapier": loadRapier},
 		MuJoCo:    mujoco.Register,
 	}))

@@ -45,6 +45,9 @@ func Writes(registry *glue.Registry, name string) bool {
 	return false
 }
 
+// Simulates reports whether any of a host's calls is Simulated. The registry may be nil.
+func Simulates(registry *glue.Registry) bool { return calls.Simulates(registry) }
+
 type (
 	// ProjectTypes is what one project adds to the declarations.
 	ProjectTypes = typings.Project

@@ -110,9 +110,18 @@ func (f *playFlags) open(t *terminal, h *host, what opening) (_ *game, err error
 		g.onClose(func() { _ = file.Close() }) // each write has been checked
 	}
 	what.world.Seed = f.Seed
+	userRewinds := what.world.History
 	what.world.History = what.world.History || g.replay != nil || g.resumes
 	g.world = scripts.NewWorld(what.world)
 	g.onClose(g.world.Close)
+	g.world.Observe(scripting.Listener{Progress: func(int, int) {
+		if t.interrupted() { // the command is ending, and need not wait
+			g.world.CancelRewind()
+		}
+	}})
+	if userRewinds {
+		t.rewinder.Store(g.world)
+	}
 	return g, nil
 }
 

@@ -19,6 +19,8 @@ type terminal struct {
 	out, err io.Writer
 	// diverted, if set, takes the next Ctrl-C in place of ctx.
 	diverted atomic.Pointer[func()]
+	// rewinder, if set, is a world whose rewind a Ctrl-C cancels, in place of ctx.
+	rewinder atomic.Pointer[scripting.World]
 }
 
 // print, note and report ignore errors, since a closed terminal leaves nowhere to tell of one.
@@ -37,13 +39,15 @@ func (t *terminal) divertInterrupt() (pressed <-chan struct{}, restore func()) {
 	return signal, func() { t.diverted.Store(nil) }
 }
 
-// takeInterrupt reports whether a Ctrl-C was diverted. Any goroutine may call it.
+// takeInterrupt reports whether a Ctrl-C was diverted, or has cancelled a rewind. Any goroutine may call it.
 func (t *terminal) takeInterrupt() bool {
 	take := t.diverted.Swap(nil)
 	if take != nil {
 		(*take)()
+		return true
 	}
-	return take != nil
+	world := t.rewinder.Load()
+	return world != nil && world.CancelRewind()
 }
 
 // lines reads on its own goroutine, so that a save is taken up while the console waits.
@@ -78,9 +82,21 @@ func (t *terminal) worldOptions() scripting.WorldOptions {
 			}
 		},
 		History:  true,
-		Progress: t.progress("rewinding: %d of %d steps simulated again"),
+		Progress: t.rewindProgress(),
 		Report:   t.report,
 		Reloaded: func(report *scripting.ReloadReport) { t.note(report.String()) },
+	}
+}
+
+func (t *terminal) rewindProgress() func(done, total int) {
+	const format = "rewinding: %d of %d steps simulated again"
+	plain, hinting := t.progress(format), t.progress(format+"; Ctrl-C cancels")
+	return func(done, total int) {
+		if world := t.rewinder.Load(); world != nil && world.CanCancelRewinds() {
+			hinting(done, total)
+		} else {
+			plain(done, total)
+		}
 	}
 }
 

@@ -61,7 +61,7 @@ type PhysicsLibrary interface {
 // It returns the exit code: 0 if all is well, 1 if the command found a problem, and 2 for wrong usage.
 //
 // While it runs, Ctrl-C or SIGTERM ends the command cleanly, and a second one ends the process.
-// While --resume plays a session again, the first Ctrl-C only cuts that short.
+// While --resume plays a session again, the first Ctrl-C only cuts that short, and during a rewind it only cancels that.
 func Run(args []string, options Options) int {
 	ctx, end := context.WithCancel(context.Background())
 	defer end()

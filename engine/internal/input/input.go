@@ -29,6 +29,14 @@ type State struct {
 	actions []Action
 }
 
+// Clone shares only the map, which never changes.
+func (s *State) Clone() State {
+	return State{
+		mapping: s.mapping, controls: maps.Clone(s.controls), holds: maps.Clone(s.holds),
+		everHeld: maps.Clone(s.everHeld), everRead: maps.Clone(s.everRead), actions: slices.Clone(s.actions),
+	}
+}
+
 // levels holds the values that are not at rest, by name.
 type levels map[string]float64
 

@@ -28,6 +28,9 @@ var InstallRegistry func(vm *goja.Runtime, world *engine.World, host Host, regis
 // CategoriesOf gives the calls of a *glue.Registry, which may be nil. It is set and called as InstallRegistry is.
 var CategoriesOf func(registry any) []*Category
 
+// Simulates reports whether such a registry has a Simulated call. It is set in the same way.
+var Simulates func(registry any) bool
+
 // Install sets a fresh runtime up, with the module, the globals, and a clock and
 // a random stream that follow the world. Date shows epoch when play begins.
 func Install(vm *goja.Runtime, world *engine.World, host Host, categories []*Category, epoch time.Time) *Runtime {

@@ -3,8 +3,11 @@ package console
 // These commands move along the run so far.
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/filbert/filbert/scripting"
 )
 
 func (c *Console) rewind(args string) error {
@@ -13,6 +16,9 @@ func (c *Console) rewind(args string) error {
 		return ErrUsage
 	}
 	went, err := c.World.Rewind(steps)
+	if errors.Is(err, scripting.ErrRewindCancelled) {
+		return nil // the world has said so
+	}
 	if err == nil && went < steps {
 		c.Note(fmt.Sprintf("went back %d step(s), to the start of Play", went))
 	}
@@ -27,8 +33,7 @@ func (c *Console) seek(args string) error {
 	}
 	from := c.World.Timeline().Steps
 	if step < from {
-		_, err := c.World.Rewind(from - max(step, 0))
-		return err
+		return c.rewind(strconv.Itoa(from - max(step, 0)))
 	}
 	// The recording may have rewound meanwhile, and so no longer get that far.
 	step = min(step, c.World.Timeline().ReplayReach)

@@ -44,10 +44,7 @@ func (h *History) PrepareChange() error {
 		h.fork()
 	}
 	if h.mode == replaying {
-		h.playback.end()
-		h.leaveReplay()
-		h.inform("left the replay after %s", countedSteps(h.replay.played))
-		h.travel.leftReplay = true
+		h.abandonReplay()
 	}
 	return nil
 }

@@ -44,6 +44,8 @@ type Scripts interface {
 	Depth() int
 	// Instrument readies the code for a debugger's recorded changes, until no playback is left.
 	Instrument() error
+	// SetAside keeps the runtime as it is while another is made, until one of its results is called.
+	SetAside() (putBack, discard func())
 	// Twin makes another world of the same project, with no outputs, and gives its history.
 	Twin() (twin *History, closeTwin func())
 }
@@ -58,6 +60,8 @@ type Options struct {
 	// HostState and Rewound, which may be nil, are the host's.
 	HostState HostState
 	Rewound   func(step int)
+	// Cancellable is true if the host can bear a run being set aside; see cancel.go.
+	Cancellable bool
 	// Writes reports whether a host's call may change anything.
 	Writes func(call string) bool
 }
@@ -98,6 +102,8 @@ type History struct {
 	recorder recorder
 	keeper   *keeper // nil unless the session is kept
 	travel   travel
+
+	cancellation cancellation
 
 	// These describe the present run.
 	events    []*recording.Event // the first is the Play

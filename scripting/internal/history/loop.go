@@ -29,11 +29,17 @@ func (h *History) Loop(seconds float64) error {
 	if seconds < 0 || math.IsNaN(seconds) || math.IsInf(seconds, 0) {
 		return errors.New("a loop's length must be 0 or more seconds")
 	}
+	h.loop.seconds = seconds
+	h.endLoop()
+	return nil
+}
+
+// endLoop gives the stretch up. The next save chooses another.
+func (h *History) endLoop() {
 	if h.mode == looping {
 		h.stopLooping()
 	}
-	h.loop = loop{seconds: seconds}
-	return nil
+	h.loop = loop{seconds: h.loop.seconds}
 }
 
 func (h *History) stopLooping() {
@@ -63,10 +69,11 @@ func (h *History) Save(takeUp func()) {
 		for _, loaded := range before {
 			l.compiled = append(l.compiled, loaded.Good)
 		}
-		h.rewindTo(l.from)
-		h.planShortcut()
-		h.mode = looping
-		h.inform("looping steps %d to %d", l.from, l.to)
+		if h.rewindTo(l.from, func() {}) {
+			h.planShortcut()
+			h.mode = looping
+			h.inform("looping steps %d to %d", l.from, l.to)
+		}
 	}
 }
 

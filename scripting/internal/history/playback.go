@@ -179,7 +179,10 @@ func (p *playback) play(event *recording.Event) {
 	case recording.Full:
 		_ = h.scripts.LoadFull(p.compiled(event.Code))
 	case recording.Rewind:
-		h.goBack(event.To)
+		if !h.goBack(event.To, func() {}) {
+			h.abandonReplay() // the rest of it begins in that past
+			return
+		}
 		p.sample, p.results = h.sample, resultsOf(recording.LastRun(p.events[:p.next]))
 	case recording.Digest:
 		if p.digest != nil {

@@ -63,10 +63,17 @@ func (r *recorder) flush() {
 	}
 }
 
-// writeDigest is for the end of a stretch of steps. No rewind comes back through it, so only the outputs need it.
+// closingDigest is for the end of a stretch of steps. No rewind comes back through it, so it is nil if no output needs it.
+func (r *recorder) closingDigest() *recording.Event {
+	if len(r.outputs) == 0 || !r.history.world.Playing() {
+		return nil
+	}
+	return new(r.history.digest(true))
+}
+
 func (r *recorder) writeDigest() {
-	if len(r.outputs) > 0 && r.history.world.Playing() {
-		r.write(new(r.history.digest(true)))
+	if digest := r.closingDigest(); digest != nil {
+		r.write(digest)
 	}
 }
 

@@ -230,6 +230,14 @@ func (h *History) interruptReplay() bool {
 	return true
 }
 
+// abandonReplay ends a replay in the middle of a step or an event. The project's code comes in once the world is at rest.
+func (h *History) abandonReplay() {
+	h.playback.end()
+	h.leaveReplay()
+	h.inform("left the replay after %s", countedSteps(h.replay.played))
+	h.travel.leftReplay = true
+}
+
 // EndReplay ends any replay early, and lets the world play on with the project's code.
 func (h *History) EndReplay() {
 	if h.interruptReplay() {

@@ -27,61 +27,104 @@ func (h *History) Rewind(steps int) (went int, err error) {
 	case steps < 0:
 		return 0, errors.New("a rewind cannot go forward")
 	}
-	h.EndReplay()
-	if h.mode == looping {
-		h.stopLooping()
-	}
-	h.loop = loop{seconds: h.loop.seconds}
 	went = min(steps, h.steps)
-	if went > 0 {
-		h.rewindTo(h.steps - went)
+	if went == 0 {
+		h.EndReplay()
+		h.endLoop()
+		return 0, nil
+	}
+	if !h.rewindTo(h.steps-went, h.endLoop) {
+		return 0, ErrCancelled
 	}
 	return went, nil
 }
 
 func (h *History) busy() bool { return h.world.Behaviors().Busy() || h.mode == rewinding }
 
-// rewindTo goes back, and keeps the code and the files of the present.
-func (h *History) rewindTo(step int) {
+// rewindTo goes back, ends any replay, and keeps the code and the files of the present. arrived is as for goBack.
+func (h *History) rewindTo(step int, arrived func()) (went bool) {
 	present, lostChanges := slices.Clone(h.scripts.Loaded()), h.world.WatchUnkept()
-	h.goBack(step)
+	went = h.goBack(step, func() {
+		if h.interruptReplay() {
+			h.replay.sayWhatHostLacks()
+			for root, newest := range h.options.Project.Newest() {
+				present[root] = project.Loaded{Seen: newest, Good: cmp.Or(newest.Code, present[root].Good), Err: newest.Err}
+			}
+		}
+		arrived()
+	})
+	if !went {
+		return false
+	}
 	h.returnTo(present)
 	if lost := lostChanges(); len(lost) > 0 {
 		warning := diag.Warnf(diag.Place{}, "the rewind to step %d took back %s", step, plural.Count(len(lost), "unkept change"))
 		warning.Notes = lost
 		h.world.Report(warning)
 	}
+	return true
 }
 
-// goBack leaves the world as it was just before the step after this one.
-func (h *History) goBack(step int) {
-	h.recorder.writeDigest()
-	h.recorder.write(&recording.Event{At: h.steps, Kind: recording.Rewind, To: step})
+// goBack leaves the world as it was just before the step after this one, and calls arrived before the host hears of that.
+// If it is cancelled, all is as it was.
+func (h *History) goBack(step int, arrived func()) (went bool) {
+	leaving, from := h.recorder.closingDigest(), h.steps
+	settle := h.setAside()
+	past := h.playPast(step)
+	cancelled := h.cancellation.finish()
+	settle(past.playback, cancelled)
+	if cancelled {
+		if h.options.Progress != nil {
+			h.options.Progress(step, step) // so that whatever shows it goes away
+		}
+		h.inform("the rewind to step %d was cancelled; the game is still at step %d", step, from)
+		return false
+	}
+	if leaving != nil {
+		h.recorder.write(leaving)
+	}
+	h.recorder.write(&recording.Event{At: from, Kind: recording.Rewind, To: step})
 	h.events = recording.Until(h.events, step)
 	h.results = resultsOf(h.events)
 	h.reloads = slices.DeleteFunc(slices.Clone(h.reloads), func(at int) bool { return at > step })
-
-	p, firstDifference := h.newPlayback(h.events), ""
-	p.hasty = true
-	p.digest = func(event *recording.Event) {
-		now := h.digestLike(event)
-		if part := differing(event, &now); part != "" {
-			firstDifference = cmp.Or(firstDifference, fmt.Sprintf("%s differs by step %d from what it was", part, event.At))
-			*event = now // play goes on from this, so the next rewind must agree with it
-		}
+	for event, now := range past.digests {
+		*event = now // play goes on from this, so the next rewind must agree with it
 	}
-	h.silently(p, func() { h.simulateUntil(step, h.options.Progress, nil) })
-	if p.misled {
-		digest := p.digest
-		p = h.newPlayback(h.events)
-		p.hasty, p.digest = true, digest
-		h.silently(p, func() { h.simulateUntil(step, h.options.Progress, nil) })
-	}
-	h.loop.keepCompiled(p)
-	h.judgeRewind(step, p.failure, firstDifference)
+	arrived()
+	h.loop.keepCompiled(past.playback)
+	h.judgeRewind(step, past.playback.failure, past.firstDifference)
 	if h.options.Rewound != nil {
 		h.options.Rewound(h.steps)
 	}
+	return true
+}
+
+// past is what came of playing a run again.
+type past struct {
+	playback *playback
+	// digests gives those that have come out differently.
+	digests         map[*recording.Event]recording.Event
+	firstDifference string
+}
+
+// playPast plays the run again as far as a step, or until it is cancelled. It leaves the events as they are.
+func (h *History) playPast(step int) past {
+	p := past{playback: h.newPlayback(recording.Until(h.events, step)), digests: map[*recording.Event]recording.Event{}}
+	p.playback.hasty = true
+	p.playback.digest = func(event *recording.Event) {
+		now := h.digestLike(event)
+		if part := differing(event, &now); part != "" {
+			p.firstDifference = cmp.Or(p.firstDifference, fmt.Sprintf("%s differs by step %d from what it was", part, event.At))
+			p.digests[event] = now
+		}
+	}
+	h.silently(p.playback, func() {
+		h.simulateUntil(step, h.options.Progress, func() bool { return p.playback.misled || h.cancellation.asked() })
+	})
+	if p.playback.misled && !h.cancellation.asked() {
+		return h.playPast(step) // without that shortcut
+	}
+	return p
 }
 
 // judgeRewind warns if the world has not come out as it was, with the cause if that is known.
@@ -103,22 +146,27 @@ func (h *History) judgeRewind(step int, failure error, difference string) {
 
 // silently runs simulate with a playback standing in for the outside, and with no output.
 func (h *History) silently(p *playback, simulate func()) {
+	releasePosts := h.world.HoldPosts()
+	h.unnoted(p, simulate)
+	h.world.DropHookPosts() // what they did is among the events, or belongs to a step that is undone
+	releasePosts()
+}
+
+// unnoted is silently, for work that takes no step.
+func (h *History) unnoted(p *playback, do func()) {
 	outerMode, outerPlayback, muted := h.mode, h.playback, h.world.Muted()
 	h.mode, h.playback = rewinding, p
 	h.world.SetMuted(true)
-	releasePosts := h.world.HoldPosts()
-	simulate()
-	h.world.DropHookPosts() // what they did is among the events, or belongs to a step that is undone
-	releasePosts()
+	do()
 	h.world.SetMuted(muted)
 	h.mode, h.playback = outerMode, outerPlayback
 }
 
-// simulateUntil asks giveUp before each step. Either function may be nil.
+// simulateUntil asks giveUp before each step. progress may be nil.
 func (h *History) simulateUntil(step int, progress func(done, total int), giveUp func() bool) {
 	h.playback.catchUp()
 	told, last := false, time.Now()
-	for h.world.Playing() && h.steps < step && !h.playback.misled && (giveUp == nil || !giveUp()) {
+	for h.world.Playing() && h.steps < step && !giveUp() {
 		h.world.Step()
 		h.render()
 		h.playback.catchUp()

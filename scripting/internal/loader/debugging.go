@@ -14,6 +14,8 @@ type Debugger interface {
 	live.Tracer
 	// Began is told of the start of a run, before any of its code runs.
 	Began()
+	// SetAside keeps what it knows of the present run, in case a rewind is cancelled.
+	SetAside() (putBack func())
 }
 
 // SetDebugger attaches one, or with nil detaches it.

@@ -36,6 +36,7 @@ type Options struct {
 	Progress    func(done, total int)
 	HostState   history.HostState
 	Rewound     func(step int)
+	Cancellable bool
 	// StandIn calls SetStandIn. It must be set.
 	StandIn func(*Loader) error
 
@@ -83,7 +84,8 @@ func New(p *project.Project, options Options) *Loader {
 	if options.History {
 		l.History = history.New(scripts{l}, history.Options{
 			Project: p, Budget: options.Limits.Budget, Progress: options.Progress, HostState: options.HostState, Rewound: options.Rewound,
-			Writes: func(call string) bool { return seam.Writes(options.Calls, call) },
+			Cancellable: options.Cancellable,
+			Writes:      func(call string) bool { return seam.Writes(options.Calls, call) },
 		})
 		forWorld.Tape = l.History
 	}

@@ -23,7 +23,7 @@ func (s *Session) Listen(world *scripting.World) (stop func()) {
 	s.assets.Versions = map[string]int{}
 	return world.Observe(scripting.Listener{
 		Log:    func(level, text string) { s.feed.Log(cmp.Or(logLevels[level], web.Plain), text) },
-		Report: s.showProblem, Reloaded: s.showReload, AssetChanged: s.showAsset, Progress: s.showProgress,
+		Report: s.showProblem, Reloaded: s.showReload, AssetChanged: s.showAsset, Progress: s.whileRewinding,
 	})
 }
 

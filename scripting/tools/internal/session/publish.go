@@ -82,10 +82,3 @@ func (s *Session) status() *web.Status {
 	}
 	return status
 }
-
-// showProgress runs in the middle of a rewind, and so must not read the world.
-func (s *Session) showProgress(done, total int) {
-	for page := range s.viewers {
-		_ = page.Send(web.State{Progress: &web.Progress{Done: done, Total: total}}, nil, &s.feed) // two numbers always encode
-	}
-}

@@ -33,6 +33,7 @@ func (s *Session) handle(event web.Event) {
 		if err := s.serve(v, event.Request, &reply); err != nil {
 			reply.Error = err.Error()
 		}
+		s.seek = seek{}
 		if reply.ID != 0 {
 			event.Page.Answer(reply)
 		}
@@ -63,6 +64,7 @@ func (s *Session) serve(v *viewer, r web.Request, reply *web.Reply) (err error) 
 	v.panelsAt = time.Time{}
 	s.version++
 	switch r.Do {
+	case cancelRequest: // it has come too late
 	case "aspect":
 		pointer := s.world.Input().Pointer()
 		pointer.Aspect, err = valueOf[float64](r)

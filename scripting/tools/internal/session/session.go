@@ -49,6 +49,8 @@ type Session struct {
 	problems   problems
 	profiler   profiler
 	stops      stops
+	seek       seek
+	events     <-chan web.Event // those of the latest frame
 
 	// version goes up whenever the world may have changed, so that a still world costs nothing.
 	version, captured int
@@ -96,8 +98,8 @@ func (s *Session) begin(ctx context.Context, world *scripting.World, now func() 
 		Print:       func(text string) { s.feed.Log(web.Plain, text) },
 		Note:        func(text string) { s.feed.Log(web.Note, text) },
 		Confined:    true,
-		Interrupted: func() bool { return ctx.Err() != nil },
-		Progress:    s.showProgress,
+		Interrupted: func() bool { return ctx.Err() != nil || s.seek.cancelled },
+		Progress:    s.whileSeeking,
 		Speed:       1,
 	}
 }
@@ -111,6 +113,7 @@ func (s *Session) frame(events <-chan web.Event) {
 
 // serveWaiting begins a turn: it takes up saves, and does what the pages have asked.
 func (s *Session) serveWaiting(events <-chan web.Event) {
+	s.events = events
 	s.world.Sync()
 	if s.BetweenFrames != nil {
 		s.BetweenFrames()

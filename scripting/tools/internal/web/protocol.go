@@ -74,10 +74,12 @@ type Status struct {
 	Disabled   []string `json:"disabled,omitempty"` // the commands whose controls are greyed out
 }
 
-// Progress is how far a rewind has come.
+// Progress is how far a rewind, or a seek ahead in a replay, has come.
 type Progress struct {
-	Done  int `json:"done"`
-	Total int `json:"total"`
+	Done        int  `json:"done"`
+	Total       int  `json:"total"`
+	Ahead       bool `json:"ahead,omitempty"` // it is a seek
+	Cancellable bool `json:"cancellable,omitempty"`
 }
 
 // Stage is the camera and the lights. Their poses are those of their entities.

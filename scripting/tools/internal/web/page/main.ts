@@ -63,6 +63,7 @@ function link(state: LinkState): void {
     viewport.sendAspect();
     return;
   }
+  timeline.showProgress({ done: 0, total: 0 });
   input.release();
   speaker.silence();
   toolbar.showDisconnected();
@@ -126,6 +127,7 @@ function animate(): void {
 }
 
 function shortcutFor(event: KeyboardEvent): (() => void) | undefined {
+  if (event.key === "Escape" && timeline.cancellable) return () => timeline.cancel();
   if (event.ctrlKey || event.metaKey) {
     if (event.key === "Enter") return () => byId(event.shiftKey ? "stop" : "play").click();
     if (event.key === ".") return () => byId("step").click();

@@ -103,10 +103,13 @@ export interface Status {
   disabled?: string[];
 }
 
-/** Progress is how far a rewind has come. */
+/** Progress is how far a rewind, or a seek ahead in a replay, has come. */
 export interface Progress {
   done: number;
   total: number;
+  /** it is a seek */
+  ahead?: boolean;
+  cancellable?: boolean;
 }
 
 /** Stage is the camera and the lights. Their poses are those of their entities. */

@@ -23,6 +23,7 @@ export class Timeline {
     };
     setChoice(this.seconds, Number(recall("loopSeconds") || this.seconds.value), " s");
     byId("back").onclick = () => this.status && this.seek(Math.max(0, this.status.step - Math.round(backSeconds * this.status.rate)));
+    byId("progress-cancel").onclick = () => this.cancel();
     this.scrub.onpointerdown = (event) => {
       this.held = event.button === 0;
     };
@@ -57,8 +58,20 @@ export class Timeline {
     for (const [i, step] of reloads.entries()) (marks.children[i] as HTMLElement).style.left = `${(100 * step) / end}%`;
   }
 
-  showProgress({ done, total }: Progress): void {
+  /** Whether a rewind or a seek is under way that can be cancelled. */
+  get cancellable(): boolean {
+    return !byId("progress").hidden && !byId("progress-cancel").hidden;
+  }
+
+  cancel(): void {
+    this.editor.connection.tell({ do: "cancel" });
+  }
+
+  showProgress({ done, total, ahead, cancellable }: Progress): void {
     byId("progress").hidden = done >= total;
+    byId("progress-cancel").hidden = !cancellable;
+    setText(byId("progress-title"), ahead ? "Playing ahead…" : "Rewinding…");
+    setText(byId("progress-cancel"), ahead ? "Stop here" : "Cancel");
     Object.assign(byId<HTMLProgressElement>("progress-bar"), { max: Math.max(total, 1), value: done });
   }
 

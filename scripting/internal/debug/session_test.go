@@ -54,7 +54,7 @@ func open(t *testing.T, source string, with setup) *session {
 	if with.budget == 0 {
 		with.budget = time.Minute
 	}
-	scripts, err := scripting.New(scripting.Options{Dir: s.dir, Calls: with.calls, Mods: with.mods, Limits: scripting.Limits{Budget: with.budget}})
+	scripts, err := scripting.New(scripting.Options{Dir: s.dir, Calls: with.calls, Mods: with.mods, CancellableRewinds: true, Limits: scripting.Limits{Budget: with.budget}})
 	s.check(err)
 	options := scripting.WorldOptions{
 		Seed: 1, History: true,

@@ -1,20 +1,15 @@
 package history_test
 
 import (
-	"flag"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/internal/loader"
+	"github.com/filbert/filbert/scripting/internal/seeded"
 )
-
-var seeds = flag.Int("seeds", 3, "how many random sessions of looped saves to try")
 
 // tuned is a game that is looped while its files are edited. Each «name» in them is a blank to fill.
 type tuned struct {
@@ -103,22 +98,24 @@ func TestLoopedSavesTakeLevelWork(t *testing.T) {
 			if early, late := slices.Max(loads[:9]), slices.Max(loads[9:]); late > early || late > 6 || g.world.Timeline().Inexact {
 				t.Errorf("the saves loaded code %v times; %v", loads, g.problems)
 			}
-			g.agreesWithItsReplay()
+			if difference := g.differenceFromReplay(); difference != "" {
+				t.Error(difference)
+			}
 		})
 	}
 }
 
-// A replay takes no shortcuts, so it shows what the long way gives.
-func (g *tuned) agreesWithItsReplay() {
-	g.tb.Helper()
+// differenceFromReplay may give "". A replay takes no shortcuts, so it shows what the long way gives.
+func (g *tuned) differenceFromReplay() string {
 	g.advance(20)
 	tape, hash := g.finish()
 	var replayed []string
 	g.newWorld(scripting.WorldOptions{History: true, Log: func(_, text string) { replayed = append(replayed, text) }})
 	g.replay(tape, scripting.ReplayOptions{KeepCode: true})
-	if difference := cmp.Diff(replayed, g.logs); difference != "" || g.world.Hash() != hash || g.world.Difference() != nil {
-		g.tb.Errorf("%v\n-replayed +looped:\n%s", g.world.Difference(), difference)
+	if g.world.Hash() != hash || g.world.Difference() != nil {
+		return fmt.Sprint("the digests differ: ", g.world.Difference())
 	}
+	return seeded.FirstDifference(g.logs, replayed)
 }
 
 func TestSavesThatLeaveATraceAreNotSkipped(t *testing.T) {
@@ -138,7 +135,9 @@ func TestSavesThatLeaveATraceAreNotSkipped(t *testing.T) {
 				g.save(save[0], save[1])
 				g.advance(8)
 			}
-			g.agreesWithItsReplay()
+			if difference := g.differenceFromReplay(); difference != "" {
+				t.Error(difference)
+			}
 		})
 	}
 }
@@ -154,15 +153,18 @@ func TestRandomLoopedSavesAgreeWithTheirReplay(t *testing.T) {
 		{"local", []string{"", "const lift = 2; this.transform.position.z += lift;"}},
 		{"member", []string{"", "extra = this.jump;", "extra = Math.random();", "extra = 0; onReload() { this.extra++; }"}},
 	}
-	for seed := range uint64(*seeds) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			g, random := playTuned(t, 40), rand.New(rand.NewPCG(seed, 0))
-			for range 16 {
-				edit := edits[random.IntN(len(edits))]
-				g.save(edit.blank, edit.values[random.IntN(len(edit.values))])
-				g.advance(random.IntN(12))
-			}
-			g.agreesWithItsReplay()
-		})
-	}
+	seeded.Each(t, 3, func(seed uint64) *seeded.Failure {
+		g, dice := playTuned(t, 40), seeded.NewDice(seed)
+		var saves []string
+		for range 16 {
+			edit := seeded.Pick(dice, edits)
+			g.save(edit.blank, dice.OneOf(edit.values...))
+			g.advance(dice.IntN(12))
+			saves = append(saves, edit.blank+": "+g.blanks[edit.blank])
+		}
+		if difference := g.differenceFromReplay(); difference != "" {
+			return &seeded.Failure{Summary: difference, Explain: func() string { return strings.Join(saves, "\n") }}
+		}
+		return nil
+	})
 }

@@ -97,6 +97,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 	t.guard = t.newGuard()
 	r.reloads++
 	r.plain = false
+	endsMoves := len(r.loose.deleted)+len(r.loose.added) > 0 // those that the last save may have begun
 	r.b.Console.ResetLimit()
 	t.setReloading(t)
 	err := r.Unhurried(func() { t.swap(everything) })
@@ -114,7 +115,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		r.tracer.Loaded(code)
 	}
 	t.announce()
-	r.plain = t.wasPlain()
+	r.plain = !endsMoves && t.wasPlain()
 	return t.report, nil
 }
 

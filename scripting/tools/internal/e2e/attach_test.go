@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,6 +24,9 @@ type host struct {
 	url    string
 	sounds engine.AudioRecorder
 	logged []string
+	tape   bytes.Buffer
+	// slow makes Weather.pass take a while.
+	slow atomic.Bool
 }
 
 func (p project) attach(history bool) *host {
@@ -31,12 +36,21 @@ func (p project) attach(history bool) *host {
 			p.t.Fatal(err)
 		}
 	}
-	var calls glue.Registry
-	must(calls.Add(glue.Call{Name: "Weather_Wind", Func: func() float64 { return 7 }}))
-	scripts, err := scripting.New(scripting.Options{Dir: p.dir, Watch: true, Calls: &calls, Limits: scripting.Limits{Budget: time.Minute}})
-	must(err)
 	h := &host{}
-	h.world = scripts.NewWorld(scripting.WorldOptions{History: history, Audio: &h.sounds, Log: func(_, text string) { h.logged = append(h.logged, text) }})
+	var calls glue.Registry
+	must(calls.Add(glue.Call{Name: "Weather_Pass", Simulated: true, Func: func() {
+		if h.slow.Load() && p.t.Context().Err() == nil {
+			time.Sleep(50 * time.Millisecond)
+		}
+	}}))
+	must(calls.Add(glue.Call{Name: "Weather_Wind", Func: func() float64 { return 7 }}))
+	scripts, err := scripting.New(scripting.Options{Dir: p.dir, Watch: true, Calls: &calls, CancellableRewinds: true, Limits: scripting.Limits{Budget: time.Minute}})
+	must(err)
+	options := scripting.WorldOptions{Audio: &h.sounds, Log: func(_, text string) { h.logged = append(h.logged, text) }}
+	if history {
+		options.Record = &h.tape
+	}
+	h.world = scripts.NewWorld(options)
 	greet := func(_ *scripting.World, args string) (string, error) { return "hello, " + args, nil }
 	session, err := tools.Attach(h.world, tools.AttachOptions{Address: "127.0.0.1:0", Name: "Kites", Commands: []tools.Command{{Name: "greet", Args: "NAME", Run: greet}}})
 	must(err)

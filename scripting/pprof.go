@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/storage/diag"
 )
 
 // StartSampling samples every script in the process, a hundred times a second.
@@ -21,3 +23,7 @@ func StartSampling() (stop func(to io.Writer) error, err error) {
 		return err
 	}, nil
 }
+
+// Interpreted gives a note for each hot function that has run in the interpreter since the last reload, at the line
+// that keeps it from being compiled. If nothing is being compiled, it gives one note that says why.
+func (w *World) Interpreted() diag.List { return w.loader.Interpreted() }

@@ -13,7 +13,7 @@ import (
 )
 
 type profileFlags struct {
-	Profile bool   `help:"Print the time and calls of each script and hook, to standard error."`
+	Profile bool   `help:"Print the time and calls of each script and hook, and the hot functions that stayed interpreted, to standard error."`
 	Pprof   string `placeholder:"FILE" help:"Write a sampled profile with TypeScript positions, for go tool pprof."`
 }
 
@@ -23,6 +23,9 @@ func (f *profileFlags) startProfile(t *terminal, world *scripting.World) (finish
 	table := func() error {
 		if f.Profile {
 			t.note(profileTable(world.Behaviors().Profile(), max(world.Time().Step, 1)))
+			for _, note := range world.Interpreted() {
+				t.note(strings.TrimSuffix(note.Render(), "\n"))
+			}
 		}
 		return nil
 	}

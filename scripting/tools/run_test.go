@@ -81,3 +81,20 @@ func TestRunProfiles(t *testing.T) {
 		t.Errorf("the profile has no sample at the loop:\n%s", text)
 	}
 }
+
+func TestTheProfileSaysWhatStayedInterpreted(t *testing.T) {
+	dir := oneScript(t, `onUpdate() { for (let i = 0; i < 2000; i++) this.make(); }
+onStart() { eval("0"); }
+make() {
+  const size = 1;
+  return eval("size");
+}`)
+	for flag, want := range map[string]string{
+		"--seed=1":    `%\nprobe.ts:7:\d+: make is hot, and stays interpreted: it calls eval\n.*return eval.*\n.*\^\n$`,
+		"--interpret": "%\nall code is interpreted: compiling is turned off\n$",
+	} {
+		if _, _, errs := headless(t, "", "run", dir, "--steps", "2", "--profile", flag); !regexp.MustCompile(want).MatchString(errs) {
+			t.Errorf("with %s, the profile is:\n%s", flag, errs)
+		}
+	}
+}

@@ -52,6 +52,14 @@ func dataOf(stored goja.Value) goja.Value {
 	return property.Value
 }
 
+// Own is a faster [Lookup], for only a plain object's own properties.
+func Own(o *goja.Object, name Name) goja.Value {
+	if self := implementationOf(o); self.kind == kinds.plain {
+		return dataOf((*baseObject)(self.data).Values[name])
+	}
+	return nil
+}
+
 // Lookup gives a data property of an object or of its prototypes. The name must be ASCII, and not an index.
 // It gives nil, having changed nothing, if the property is missing or if only goja can read it.
 //

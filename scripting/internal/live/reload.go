@@ -105,6 +105,7 @@ func (r *Runtime) Load(rootName string, code *unit.Code, everything bool) (*Repo
 		err = t.fail(err)
 	}
 	t.setReloading(nil)
+	r.ForgetInterpreted()
 	if err != nil {
 		return nil, err
 	}

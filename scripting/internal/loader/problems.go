@@ -40,5 +40,13 @@ func (l *Loader) Blame(warning *diag.Diagnostic) (unedited func() bool) {
 	return func() bool { return l.runtime != nil && l.runtime.UnitID(here.File) == blamed }
 }
 
+// Interpreted says which hot functions have not been compiled.
+func (l *Loader) Interpreted() diag.List {
+	if l.runtime == nil {
+		return nil
+	}
+	return l.runtime.Interpreted()
+}
+
 // Loads goes up whenever the world tries to load a build.
 func (l *Loader) Loads() uint64 { return l.loads }

@@ -6,156 +6,172 @@ import (
 	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
-// Each operation has a closure of its own, so Go cannot fuse a multiplication with an addition, which would round differently.
+// operator is an operation on numbers. Each is worked out apart from the next, so
+// Go cannot fuse a multiplication with an addition, which would round differently.
+type operator uint8
+
+const (
+	adding operator = iota
+	subtracting
+	multiplying
+	dividing
+	remainder
+	negating
+	counting // by its second operand
+	and
+	or
+	xor
+	shiftingLeft
+	shiftingRight
+	shiftingUnsigned
+)
+
 func init() {
-	for name, compile := range map[string]func(at *site, left, right expression) expression{
-		"add": add, "sub": subtract, "mul": multiply, "div": divide, "mod": remainder,
+	for name, op := range map[string]operator{
+		"add": adding, "sub": subtracting, "mul": multiplying, "div": dividing, "mod": remainder,
+		"and": and, "or": or, "xor": xor, "sal": shiftingLeft, "sar": shiftingRight, "shr": shiftingUnsigned,
 	} {
-		translations[name] = func(t *translator, _ core.Op) {
-			left, right := t.takeTwo()
-			t.giveValue(compile(t.site(), left, right))
-		}
+		translations[name] = func(t *translator, _ core.Op) { t.binary(op) }
 	}
-	for name, operation := range map[string]func(a, b int32) float64{
-		"and": func(a, b int32) float64 { return float64(a & b) },
-		"or":  func(a, b int32) float64 { return float64(a | b) },
-		"xor": func(a, b int32) float64 { return float64(a ^ b) },
-		"sal": func(a, b int32) float64 { return float64(a << (b & 31)) },
-		"sar": func(a, b int32) float64 { return float64(a >> (b & 31)) },
-		"shr": func(a, b int32) float64 { return float64(uint32(a) >> (b & 31)) },
-	} {
-		translations[name] = func(t *translator, _ core.Op) {
-			left, right := t.takeTwo()
-			t.giveValue(bitwise(t.site(), left, right, operation))
-		}
-	}
-	for name, compile := range map[string]func(at *site, operand expression) expression{
-		"toNumber": toNumber, "plus": toNumber, "neg": negate, "bnot": complement,
-		"inc": func(at *site, operand expression) expression { return count(at, operand, 1) },
-		"dec": func(at *site, operand expression) expression { return count(at, operand, -1) },
-	} {
-		translations[name] = func(t *translator, _ core.Op) { t.giveValue(compile(t.site(), t.takeOne())) }
-	}
+	translations["neg"] = func(t *translator, _ core.Op) { t.unary(negating, 0) }
+	translations["bnot"] = func(t *translator, _ core.Op) { t.unary(xor, -1) }
+	translations["inc"] = func(t *translator, _ core.Op) { t.unary(counting, 1) }
+	translations["dec"] = func(t *translator, _ core.Op) { t.unary(counting, -1) }
+	translations["toNumber"] = (*translator).toNumber
+	translations["plus"] = (*translator).toNumber
 }
 
-// isUsual reports whether goja would have a sum or a product in its usual form.
-// It works out 2⁵³ + 1 as an int, and then rounds that to 2⁵³ but leaves it a float.
-func isUsual(result float64) bool { return math.Abs(result) != core.MaxInteger }
-
-func add(at *site, left, right expression) expression {
-	return func(r *Runner) value {
-		a, b := left(r), right(r)
-		if sum := a.num + b.num; a.isNumber() && b.isNumber() && isUsual(sum) {
-			return number(sum)
+// apply gives NaN if either operand is NaN, and for any that it leaves to goja.
+func (op operator) apply(x, y float64) float64 {
+	switch op {
+	case adding:
+		return x + y
+	case subtracting:
+		return x - y
+	case multiplying:
+		return x * y
+	case dividing:
+		return x / y
+	case remainder:
+		if a, b := int64(x), int64(y); isCount(a, x) && isCount(b, y) {
+			return float64(a % b) // math.Mod takes many times as long
 		}
-		return r.slow(at, a, b)
+		return math.Mod(x, y)
+	case negating: // from -0, goja gives 0 as a float
+		if !isNegativeZero(x) {
+			return -x
+		}
+	case counting: // from -0 or a fraction, goja gives a float even if the result is whole
+		if float64(int32(x)) == x && !isNegativeZero(x) {
+			return x + y
+		}
+	default:
+		if math.Abs(x) < convertible && math.Abs(y) < convertible {
+			return op.applyToBits(int32(int64(x)), int32(int64(y)))
+		}
 	}
+	return math.NaN()
 }
 
-func subtract(at *site, left, right expression) expression {
-	return func(r *Runner) value {
-		a, b := left(r), right(r)
-		if difference := a.num - b.num; a.isNumber() && b.isNumber() && isUsual(difference) {
-			return number(difference)
-		}
-		return r.slow(at, a, b)
-	}
-}
-
-func multiply(at *site, left, right expression) expression {
-	return func(r *Runner) value {
-		a, b := left(r), right(r)
-		if product := a.num * b.num; a.isNumber() && b.isNumber() && isUsual(product) {
-			return number(product)
-		}
-		return r.slow(at, a, b)
-	}
-}
-
-func divide(at *site, left, right expression) expression {
-	return func(r *Runner) value {
-		a, b := left(r), right(r)
-		if a.isNumber() && b.isNumber() {
-			return number(a.num / b.num)
-		}
-		return r.slow(at, a, b)
-	}
-}
-
-func remainder(at *site, left, right expression) expression {
-	return func(r *Runner) value {
-		a, b := left(r), right(r)
-		if !a.isNumber() || !b.isNumber() {
-			return r.slow(at, a, b)
-		}
-		if x, y := int64(a.num), int64(b.num); isCount(x, a.num) && isCount(y, b.num) {
-			return number(float64(x % y)) // math.Mod takes many times as long
-		}
-		return number(math.Mod(a.num, b.num))
-	}
-}
+// convertible is a size under which Go's conversion of a float to an int64 is the same on every machine.
+const convertible = 1 << 62
 
 // isCount reports whether a number is whole and positive, given what it converts to.
 func isCount(whole int64, num float64) bool {
-	return whole > 0 && whole < 1<<62 && float64(whole) == num
+	return whole > 0 && whole < convertible && float64(whole) == num
 }
 
-// bits gives a number as the bit operators see it. It leaves to goja those too large for Go to convert, and NaN.
-func (v value) bits() (int32, bool) {
-	return int32(int64(v.num)), v.isNumber() && math.Abs(v.num) < 1<<62
+func isNegativeZero(num float64) bool { return math.Float64bits(num) == 1<<63 }
+
+func (op operator) applyToBits(a, b int32) float64 {
+	switch op {
+	case and:
+		return float64(a & b)
+	case or:
+		return float64(a | b)
+	case xor:
+		return float64(a ^ b)
+	case shiftingLeft:
+		return float64(a << (b & 31))
+	case shiftingRight:
+		return float64(a >> (b & 31))
+	}
+	return float64(uint32(a) >> (b & 31))
 }
 
-func bitwise(at *site, left, right expression, operation func(a, b int32) float64) expression {
+// isUsual reports whether a result is certain to be goja's, and in its usual form. NaN is
+// not, and nor is 2⁵³: goja works out 2⁵³ + 1 as an int, and then rounds it but leaves it a float.
+func isUsual(result float64) bool {
+	size := math.Abs(result)
+	return size < core.MaxInteger || size > core.MaxInteger
+}
+
+func (t *translator) binary(op operator) {
+	at, operands := t.site(), t.take(2)
+	left, right := operands[0], operands[1]
+	if left.term.kind == notTerm || right.term.kind == notTerm {
+		t.giveValue(op.binary(at, left.fastest(), right.fastest()))
+		return
+	}
+	t.giveFormula(&formula{op, left.term, right.term}, op.binary(at, left.value, right.value))
+}
+
+func (t *translator) giveFormula(f *formula, general expression) {
+	t.give(operand{value: general, term: term{kind: formulaTerm, formula: f}})
+}
+
+//go:noinline
+func (op operator) binary(at *site, left, right expression) expression {
 	return func(r *Runner) value {
 		a, b := left(r), right(r)
-		x, leftFits := a.bits()
-		y, rightFits := b.bits()
-		if leftFits && rightFits {
-			return number(operation(x, y))
+		if a.isNumber() && b.isNumber() {
+			var result float64
+			switch op { // the commonest, without a call
+			case adding:
+				result = a.num + b.num
+			case subtracting:
+				result = a.num - b.num
+			case multiplying:
+				result = a.num * b.num
+			default:
+				result = op.apply(a.num, b.num)
+			}
+			if isUsual(result) {
+				return number(result)
+			}
 		}
 		return r.slow(at, a, b)
 	}
 }
 
-func complement(at *site, operand expression) expression {
-	return func(r *Runner) value {
-		v := operand(r)
-		if x, fits := v.bits(); fits {
-			return number(float64(^x))
+func (t *translator) unary(op operator, other float64) {
+	at, source := t.site(), t.take(1)[0]
+	evaluate := source.value
+	general := func(r *Runner) value {
+		v := evaluate(r)
+		if v.isNumber() {
+			if result := op.apply(v.num, other); isUsual(result) {
+				return number(result)
+			}
 		}
 		return r.slow(at, v)
 	}
+	if source.term.kind == notTerm {
+		t.giveValue(general)
+	} else {
+		t.giveFormula(&formula{op, source.term, term{kind: constantTerm, constant: other}}, general)
+	}
 }
 
-func toNumber(at *site, operand expression) expression {
-	return func(r *Runner) value {
-		v := operand(r)
+// toNumber changes nothing about a term.
+func (t *translator) toNumber(core.Op) {
+	at, source := t.site(), t.take(1)[0]
+	evaluate := source.value
+	t.give(operand{term: source.term, value: func(r *Runner) value {
+		v := evaluate(r)
 		if v.isNumber() {
 			return v
 		}
 		return r.slow(at, v)
-	}
-}
-
-// From -0, goja's negation and counting give a whole number as a float.
-func (v value) isNegativeZero() bool { return math.Float64bits(v.num) == 1<<63 }
-
-func negate(at *site, operand expression) expression {
-	return func(r *Runner) value {
-		v := operand(r)
-		if v.isNumber() && !v.isNegativeZero() {
-			return number(-v.num)
-		}
-		return r.slow(at, v)
-	}
-}
-
-func count(at *site, operand expression, by float64) expression {
-	return func(r *Runner) value {
-		v := operand(r)
-		if _, whole := v.integer(); whole && !v.isNegativeZero() {
-			return number(v.num + by)
-		}
-		return r.slow(at, v)
-	}
+	}})
 }

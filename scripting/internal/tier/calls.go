@@ -15,19 +15,21 @@ func init() {
 	translations["ret"] = (*translator).ret
 	translations["enterFuncStashless"] = func(t *translator, op core.Op) {
 		at, declared := t.site(), op.Field("args")
-		t.step(func(r *Runner) {
+		t.step(func(r *Runner) value {
 			if extra := r.vm.Args - declared; extra > 0 {
 				r.boxTop(extra) // a rest parameter or a hand-over may read them
 			}
 			r.vm.Exec(at.instruction)
+			return value{}
 		})
 	}
 	for _, name := range []string{"enterFunc", "enterFunc1"} {
 		translations[name] = func(t *translator, _ core.Op) {
 			at := t.site()
-			t.step(func(r *Runner) {
+			t.step(func(r *Runner) value {
 				r.boxTop(r.vm.Args) // they may move to a stash
 				r.vm.Exec(at.instruction)
+				return value{}
 			})
 		}
 	}

@@ -10,17 +10,12 @@ import (
 type test = func(*Runner) bool
 
 func init() {
-	for name, compile := range map[string]func(at *site, left, right expression) test{
-		"op_lt": less, "op_lte": atMost, "op_gt": greater, "op_gte": atLeast,
-		"op_strict_eq":  func(_ *site, left, right expression) test { return identical(left, right, true) },
-		"op_strict_neq": func(_ *site, left, right expression) test { return identical(left, right, false) },
-		"op_eq":         func(at *site, left, right expression) test { return equal(at, left, right, true) },
-		"op_neq":        func(at *site, left, right expression) test { return equal(at, left, right, false) },
+	for name, order := range map[string]comparison{
+		"op_lt": {less: true}, "op_lte": {less: true, equal: true}, "op_gt": {greater: true}, "op_gte": {greater: true, equal: true},
+		"op_strict_eq": {equal: true, strict: true}, "op_strict_neq": {less: true, greater: true, strict: true},
+		"op_eq": {equal: true, loose: true}, "op_neq": {less: true, greater: true, loose: true},
 	} {
-		translations[name] = func(t *translator, _ core.Op) {
-			left, right := t.takeTwo()
-			t.giveTest(compile(t.site(), left, right))
-		}
+		translations[name] = func(t *translator, _ core.Op) { t.compare(order) }
 	}
 	translations["not"] = func(t *translator, _ core.Op) {
 		holds := t.takeTest()
@@ -37,70 +32,59 @@ func (t *translator) takeTest() test {
 	if condition.test != nil {
 		return condition.test
 	}
-	evaluate := condition.value
+	evaluate := condition.fastest()
 	return func(r *Runner) bool { return evaluate(r).truthy() }
 }
 
-func less(at *site, left, right expression) test {
+// comparison says for which orders of two numbers it holds.
+type comparison struct {
+	less, equal, greater bool
+	// strict is true of === and !==, and loose of == and !=.
+	strict, loose bool
+}
+
+// of reports false for ordered if either is NaN.
+func (c *comparison) of(x, y float64) (holds, ordered bool) {
+	switch {
+	case x < y:
+		return c.less, true
+	case x > y:
+		return c.greater, true
+	}
+	return c.equal, x == y
+}
+
+func (t *translator) compare(c comparison) {
+	at, operands := t.site(), t.take(2)
+	left, right := operands[0].term, operands[1].term
+	general := c.general(at, operands[0].fastest(), operands[1].fastest())
+	if left.kind == notTerm || right.kind == notTerm {
+		t.giveTest(general)
+		return
+	}
+	t.giveTest(func(r *Runner) bool {
+		if holds, ordered := c.of(r.term(&left), r.term(&right)); ordered {
+			return holds
+		}
+		return general(r)
+	})
+}
+
+//go:noinline
+func (c *comparison) general(at *site, left, right expression) test {
 	return func(r *Runner) bool {
 		a, b := left(r), right(r)
 		if a.isNumber() && b.isNumber() {
-			return a.num < b.num
+			if holds, ordered := c.of(a.num, b.num); ordered {
+				return holds
+			}
 		}
-		return r.slow(at, a, b).truthy()
-	}
-}
-
-func atMost(at *site, left, right expression) test {
-	return func(r *Runner) bool {
-		a, b := left(r), right(r)
-		if a.isNumber() && b.isNumber() {
-			return a.num <= b.num
+		// These two convert nothing, so they run no script code and cannot throw.
+		if c.strict {
+			return r.box(a).StrictEquals(r.box(b)) == c.equal
 		}
-		return r.slow(at, a, b).truthy()
-	}
-}
-
-func greater(at *site, left, right expression) test {
-	return func(r *Runner) bool {
-		a, b := left(r), right(r)
-		if a.isNumber() && b.isNumber() {
-			return a.num > b.num
-		}
-		return r.slow(at, a, b).truthy()
-	}
-}
-
-func atLeast(at *site, left, right expression) test {
-	return func(r *Runner) bool {
-		a, b := left(r), right(r)
-		if a.isNumber() && b.isNumber() {
-			return a.num >= b.num
-		}
-		return r.slow(at, a, b).truthy()
-	}
-}
-
-// identical is === if want is true, and otherwise !==. It runs no script code, and cannot throw.
-func identical(left, right expression, want bool) test {
-	return func(r *Runner) bool {
-		a, b := left(r), right(r)
-		if a.isNumber() && b.isNumber() {
-			return (a.num == b.num) == want
-		}
-		return r.box(a).StrictEquals(r.box(b)) == want
-	}
-}
-
-// equal is == if want is true, and otherwise !=.
-func equal(at *site, left, right expression, want bool) test {
-	return func(r *Runner) bool {
-		a, b := left(r), right(r)
-		switch {
-		case a.isNumber() && b.isNumber():
-			return (a.num == b.num) == want
-		case goja.IsNull(b.ref) || goja.IsUndefined(b.ref): // nothing is converted
-			return r.box(a).Equals(b.ref) == want
+		if c.loose && (goja.IsNull(b.ref) || goja.IsUndefined(b.ref)) {
+			return r.box(a).Equals(b.ref) == c.equal
 		}
 		return r.slow(at, a, b).truthy()
 	}

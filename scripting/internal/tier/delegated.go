@@ -17,7 +17,10 @@ func init() {
 	// These read no slot, and neither throw nor jump.
 	each("enterBlock leaveBlock enterFuncBody copyStash newObject newArray", func(t *translator, _ core.Op) {
 		at := t.site()
-		t.step(func(r *Runner) { r.vm.Exec(at.instruction) })
+		t.step(func(r *Runner) value {
+			r.vm.Exec(at.instruction)
+			return value{}
+		})
 	})
 	// These are operators, which give one value for their operands.
 	each("typeof toString toPropertyKey", func(t *translator, _ core.Op) {
@@ -30,13 +33,13 @@ func init() {
 		t.giveValue(func(r *Runner) value { return r.slow(at, left(r), right(r)) })
 	})
 	// These read no operand. The callee, `this` and the arguments beyond those declared are never unboxed.
-	each(`loadNil loadCallee loadGlobalObject loadNewTarget loadSuper loadDynamicRef loadDynamicCallee boxThis
+	each(`loadNil loadCallee loadGlobalObject loadNewTarget loadSuper loadDynamicRef loadDynamicCallee loadResult clearResult boxThis
 		resolveVar1 resolveVar1Strict resolveThisStack resolveThisStash getValue popRef deleteVar throwAssignToConst throwConst
 		newFunc newAsyncFunc newGeneratorFunc newArrowFunc newAsyncArrowFunc newRegexp startVariadic
 		createArgsMapped createArgsUnmapped createArgsRestStack createArgsRestStash
 		try leaveTry enterFinally leaveFinally enumNext enumPop enumPopClose iterGetNextOrUndef newArrayFromIter`, delegate(0))
 	// These read the top one.
-	each(`jdef jdefP jopt joptc joptdel joptdelc joptdelP joptdelcP jcoalesc jcoalescP throw cret enterCatchBlock
+	each(`jdef jdefP jopt joptc joptdel joptdelc joptdelP joptdelcP jcoalesc jcoalescP throw cret saveResult enterCatchBlock
 		iterate iterateP enumerate checkObjectCoercible createDestructSrc putValue putValueP initValueP pushSpread endVariadic
 		setGlobal setGlobalStrict deleteProp deletePropStrict getPropRef getPropRefStrict getTaggedTmplObject`, delegate(1))
 	// These read the top two.
@@ -62,6 +65,8 @@ func init() {
 }
 
 // delegate ends the block, since the instruction may go anywhere.
+//
+//go:noinline
 func delegate(operands int) func(*translator, core.Op) {
 	return func(t *translator, _ core.Op) {
 		at := t.site()

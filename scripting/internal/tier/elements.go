@@ -35,7 +35,7 @@ func (r *Runner) element(at *site, owner, key value) (element value, found bool)
 			return unbox(*slot), true
 		}
 		num, found := core.TypedNumber(object, index)
-		return number(num), found && !key.isNegativeZero()
+		return number(num), found && !isNegativeZero(key.num)
 	}
 	if name, isText := core.ASCII(key.ref); isText && isPlainName(name) {
 		r.vm.PC = at.pc
@@ -48,20 +48,21 @@ func (r *Runner) element(at *site, owner, key value) (element value, found bool)
 // getElementToUpdate is the first half of `list[i] += 1`, which leaves the list and the key on the stack.
 func (t *translator) getElementToUpdate(core.Op) {
 	at, owner, key := t.site(), peek(2), peek(1)
-	t.step(func(r *Runner) {
+	t.step(func(r *Runner) value {
 		if element, found := r.element(at, owner(r), key(r)); found {
 			r.push(element)
-			return
+		} else {
+			r.boxTop(2)
+			r.vm.PC = at.pc
+			r.vm.ExecOrPanic(at.instruction)
 		}
-		r.boxTop(2)
-		r.vm.PC = at.pc
-		r.vm.ExecOrPanic(at.instruction)
+		return value{}
 	})
 }
 
 func (t *translator) setElement(core.Op) expression {
 	at, operands := t.site(), t.take(3)
-	owner, key, source := operands[0].value, operands[1].value, operands[2].value
+	owner, key, source := operands[0].fastest(), operands[1].fastest(), operands[2].fastest()
 	return func(r *Runner) value {
 		a, b, v := owner(r), key(r), source(r)
 		if object, isObject := a.ref.(*goja.Object); !isObject || !r.assignElement(at, object, b, v) {
@@ -78,7 +79,7 @@ func (r *Runner) assignElement(at *site, object *goja.Object, key, v value) bool
 			*slot = r.box(v)
 			return true
 		}
-		return v.isNumber() && !key.isNegativeZero() && core.SetTypedNumber(object, index, v.num)
+		return v.isNumber() && !isNegativeZero(key.num) && core.SetTypedNumber(object, index, v.num)
 	}
 	name, isText := core.ASCII(key.ref)
 	return isText && r.assign(at, object, name, v)

@@ -10,17 +10,25 @@ import (
 func init() {
 	translations["loadVal"] = func(t *translator, op core.Op) { t.giveConstant(op.Constant()) }
 	translations["loadUndef"] = func(t *translator, _ core.Op) { t.giveConstant(goja.Undefined()) }
-	translations["pop"] = func(t *translator, _ core.Op) { t.discard(t.takeOne()) }
+	translations["pop"] = func(t *translator, _ core.Op) { t.step(t.takeOne()) }
 	translations["dup"] = (*translator).duplicate
 	translations["dupN"] = (*translator).duplicate
 	translations["rdupN"] = func(t *translator, op core.Op) {
-		t.step(func(r *Runner) { r.write(r.vm.SP-1-op.N, read(r.vm.Stack[r.vm.SP-1])) })
+		depth := op.N
+		t.step(func(r *Runner) value {
+			r.write(r.vm.SP-1-depth, read(r.vm.Stack[r.vm.SP-1]))
+			return value{}
+		})
 	}
 }
 
 func (t *translator) giveConstant(ref goja.Value) {
 	constant := unbox(ref)
-	t.give(operand{value: func(*Runner) value { return constant }, repeatable: true, constant: &constant})
+	o := operand{value: func(*Runner) value { return constant }, repeatable: true}
+	if constant.isNumber() {
+		o.term = term{kind: constantTerm, constant: constant.num}
+	}
+	t.give(o)
 }
 
 // duplicate repeats the operand that is op.N under the last.

@@ -23,8 +23,8 @@ func isPlainName(name core.Name) bool {
 func isDigit(character byte) bool { return '0' <= character && character <= '9' }
 
 func (t *translator) getProperty(op core.Op) {
-	at, name, owner := t.site(), op.Key(), t.takeOne()
-	switch {
+	at, name, source := t.site(), op.Key(), t.take(1)[0]
+	switch owner := source.fastest(); {
 	case !isPlainName(name):
 		t.giveValue(func(r *Runner) value { return r.slow(at, owner(r)) })
 	case name == "length":
@@ -36,6 +36,16 @@ func (t *translator) getProperty(op core.Op) {
 				}
 			}
 			return r.property(at, v, name)
+		})
+	case source.variable != nil: // the commonest of all, as in `this.speed`
+		variable := *source.variable
+		t.giveValue(func(r *Runner) value {
+			if object, isObject := r.vm.Stack[variable.index(r.vm)].(*goja.Object); isObject {
+				if found := core.Own(object, name); found != nil {
+					return unbox(found)
+				}
+			}
+			return r.property(at, owner(r), name)
 		})
 	default:
 		t.giveValue(func(r *Runner) value { return r.property(at, owner(r), name) })
@@ -72,7 +82,7 @@ func (r *Runner) property(at *site, owner value, name core.Name) value {
 func (t *translator) getMethod(op core.Op) {
 	at, name, owner := t.site(), op.Key(), t.takeOne()
 	plain := isPlainName(name)
-	t.step(func(r *Runner) {
+	t.step(func(r *Runner) value {
 		v := owner(r)
 		var method goja.Value
 		if object, isObject := v.ref.(*goja.Object); isObject && plain {
@@ -84,6 +94,7 @@ func (t *translator) getMethod(op core.Op) {
 		}
 		r.pushBoxed(r.box(v))
 		r.pushBoxed(method)
+		return value{}
 	})
 }
 

@@ -52,8 +52,9 @@ type block struct {
 
 // step is one statement, or one operand that is put on the stack.
 type step struct {
-	run func(*Runner)
-	pc  int
+	run    expression
+	pushes bool
+	pc     int
 }
 
 // Handle is how goja hands a compiled call back.
@@ -74,7 +75,9 @@ func (r *Runner) run(b *block) {
 	}
 	for b != nil && !r.stopsAt(b) {
 		for i := range b.steps {
-			b.steps[i].run(r)
+			if v := b.steps[i].run(r); b.steps[i].pushes {
+				r.push(v)
+			}
 		}
 		b = b.end(r)
 	}
@@ -84,7 +87,9 @@ func (r *Runner) run(b *block) {
 func (r *Runner) runSampled(b *block) {
 	for b != nil && !r.stopsAt(b) {
 		for _, each := range b.steps {
-			each.run(r)
+			if v := each.run(r); each.pushes {
+				r.push(v)
+			}
 			r.vm.OfferSample(each.pc)
 		}
 		program, depth := r.vm.Prg, len(r.vm.CallStack)

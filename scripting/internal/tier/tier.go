@@ -18,8 +18,8 @@ import (
 	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
-// hotAfter is how many calls and turns of its loops make a function worth compiling.
-const hotAfter = 200
+// hotAfter gives how many calls and turns of its loops make a function worth compiling, which takes longer for a long one.
+func hotAfter(program *core.Program) int { return 100 + 2*len(program.Code) }
 
 // function is what is known of one function's code. Runtimes share it, as they do the code.
 type function struct {
@@ -73,7 +73,7 @@ func (f *function) Handle(vm *core.VM, original core.Instruction) {
 func (f *function) warm(r *Runner) {
 	if refusal := f.refusal.Load(); refusal != nil {
 		r.refused[refusal] = true
-	} else if f.heat.Add(1) >= hotAfter || everything.Load() {
+	} else if int(f.heat.Add(1)) >= hotAfter(f.program) || everything.Load() {
 		f.once.Do(f.compile)
 	}
 }

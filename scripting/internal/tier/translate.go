@@ -7,6 +7,9 @@ import (
 )
 
 // expression is compiled code that gives a value.
+//
+// The small functions that make one are marked noinline: Go would otherwise copy
+// the closure into their callers, and then inline nothing inside that copy.
 type expression = func(*Runner) value
 
 // operand is an expression that goja would have put on its stack by now, and that compiled code has yet to evaluate.
@@ -16,8 +19,10 @@ type operand struct {
 	test func(*Runner) bool
 	// repeatable is true if evaluating it twice is the same as using its value twice.
 	repeatable bool
-	constant   *value // nil unless it is one
-	pc         int
+	// variable is set if it only reads a local, or `this`.
+	variable *local
+	term     term
+	pc       int
 }
 
 // translator compiles one function, by going through its instructions with a stack of operands in place of values:
@@ -128,11 +133,11 @@ func (t *translator) take(count int) []operand {
 	return taken
 }
 
-func (t *translator) takeOne() expression { return t.take(1)[0].value }
+func (t *translator) takeOne() expression { return t.take(1)[0].fastest() }
 
 func (t *translator) takeTwo() (first, second expression) {
 	operands := t.take(2)
-	return operands[0].value, operands[1].value
+	return operands[0].fastest(), operands[1].fastest()
 }
 
 // fromStack gives operands for the top slots of goja's stack. The last one to be evaluated pops them all.
@@ -149,26 +154,24 @@ func fromStack(count, pc int) (operands []operand) {
 }
 
 // peek reads a slot of goja's stack, where the top has depth 1.
+//
+//go:noinline
 func peek(depth int) expression {
 	return func(r *Runner) value { return read(r.vm.Stack[r.vm.SP-depth]) }
 }
 
 func (t *translator) spill() {
 	for _, o := range t.pending {
-		evaluate := o.value
-		t.current.steps = append(t.current.steps, step{func(r *Runner) { r.push(evaluate(r)) }, o.pc})
+		t.current.steps = append(t.current.steps, step{o.fastest(), true, o.pc})
 	}
 	t.pending, t.usesStack = nil, false
 }
 
-// step adds a statement.
-func (t *translator) step(run func(*Runner)) {
+// step adds a statement, whose value is dropped.
+func (t *translator) step(run expression) {
 	t.spill()
-	t.current.steps = append(t.current.steps, step{run, t.pc})
+	t.current.steps = append(t.current.steps, step{run, false, t.pc})
 }
-
-// discard adds an expression as a statement.
-func (t *translator) discard(e expression) { t.step(func(r *Runner) { e(r) }) }
 
 // end finishes the block.
 func (t *translator) end(run func(*Runner) *block) {

@@ -14,8 +14,9 @@ func init() {
 	translations["loadStack1"] = func(t *translator, op core.Op) { t.loadLocal(local{offset: max(op.N, 0)}) }
 	translations["loadStack1Lex"] = func(t *translator, op core.Op) { t.loadLocal(local{offset: op.N}) }
 	translations["loadStackLex"] = func(t *translator, op core.Op) {
-		if op.N < 0 {
-			t.loadArgument(-op.N)
+		if op.N < 0 && t.ops[0].Name == "enterFunc1" { // this way of entering leaves no slot for an argument that was not given
+			at := t.site()
+			t.giveValue(func(r *Runner) value { return r.slow(at) })
 		} else {
 			t.loadLocal(localOf(op.N))
 		}
@@ -39,7 +40,7 @@ func init() {
 // addStore adds both forms of an assignment.
 func addStore(name string, compile func(*translator, core.Op) expression) {
 	translations[name] = func(t *translator, op core.Op) { t.giveValue(compile(t, op)) }
-	translations[name+"P"] = func(t *translator, op core.Op) { t.discard(compile(t, op)) }
+	translations[name+"P"] = func(t *translator, op core.Op) { t.step(compile(t, op)) }
 }
 
 // local is the place of a variable on goja's stack. The zero one is `this`.
@@ -59,10 +60,10 @@ func localOf(n int) local {
 
 func (l local) index(vm *core.VM) int { return vm.SB + l.offset + l.perArgument*vm.Args }
 
-// An empty slot is left to goja, which gives undefined for a var and throws for a let.
+// loadLocal leaves an empty slot to goja, which gives undefined for a var and throws for a let.
 func (t *translator) loadLocal(variable local) {
 	at := t.site()
-	t.give(operand{repeatable: true, value: func(r *Runner) value {
+	o := operand{repeatable: true, variable: &variable, value: func(r *Runner) value {
 		switch slot := r.vm.Stack[variable.index(r.vm)].(type) {
 		case *cell:
 			return number(slot.num)
@@ -73,34 +74,42 @@ func (t *translator) loadLocal(variable local) {
 		default:
 			return unbox(slot)
 		}
-	}})
-}
-
-func (t *translator) loadArgument(position int) {
-	at := t.site()
-	t.give(operand{repeatable: true, value: func(r *Runner) value {
-		vm := r.vm
-		if position > vm.Args || vm.Stack[vm.SB+position] == nil {
-			return r.slow(at)
-		}
-		return read(vm.Stack[vm.SB+position])
-	}})
+	}}
+	if variable != (local{}) { // `this` stays boxed
+		o.term = term{kind: localTerm, variable: variable}
+	}
+	t.give(o)
 }
 
 func (t *translator) storeLocal(variable local, checked bool) expression {
-	at, source := t.site(), t.takeOne()
-	return func(r *Runner) value {
-		v := source(r)
-		index := variable.index(r.vm)
-		slot := r.vm.Stack[index]
-		if c, isCell := slot.(*cell); isCell && v.isNumber() {
-			c.num = v.num
-		} else if checked && slot == nil {
+	at, source := t.site(), t.take(1)[0]
+	evaluate := source.value
+	general := func(r *Runner) value {
+		v := evaluate(r)
+		if index := variable.index(r.vm); checked && r.vm.Stack[index] == nil {
 			r.slow(at, v)
 		} else {
 			r.write(index, v)
 		}
 		return v
+	}
+	if source.term.kind != formulaTerm {
+		return general
+	}
+	f := source.term.formula
+	return func(r *Runner) value {
+		result := r.formula(f)
+		if !isUsual(result) {
+			return general(r)
+		}
+		if c := r.cellOf(variable); c != nil {
+			c.num = result
+		} else if index := variable.index(r.vm); !checked || r.vm.Stack[index] != nil {
+			r.write(index, number(result))
+		} else {
+			return general(r)
+		}
+		return number(result)
 	}
 }
 

@@ -2,6 +2,7 @@ package session
 
 import (
 	"github.com/filbert/filbert/engine"
+	"github.com/filbert/filbert/scripting"
 	"github.com/filbert/filbert/scripting/tools/internal/web"
 )
 
@@ -22,12 +23,13 @@ func (p *profiler) setOn(store *engine.BehaviorStore, on bool) {
 	}
 }
 
-func (p *profiler) count(store *engine.BehaviorStore, steps int) {
+func (p *profiler) count(world *scripting.World, steps int) {
 	p.steps += steps
 	if !p.on || p.steps < profileSteps {
 		return
 	}
-	p.latest = web.Profile{Steps: p.steps}
+	store := world.Behaviors()
+	p.latest = web.Profile{Steps: p.steps, Interpreted: world.Interpreted()}
 	for _, row := range store.Profile() {
 		p.latest.Rows = append(p.latest.Rows, web.ProfileRow{Script: row.Script, Hook: row.Hook, Calls: int(row.Calls), Millis: millis(row.Time)})
 	}

@@ -165,7 +165,7 @@ func (s *Session) play(seconds float64) (steps int) {
 	if steps > 0 {
 		took := s.now().Sub(began) - (s.stops.total - stopped)
 		s.stepMillis += (millis(took)/float64(steps) - s.stepMillis) / 20
-		s.profiler.count(s.world.Behaviors(), steps)
+		s.profiler.count(s.world, steps)
 	}
 	return steps
 }

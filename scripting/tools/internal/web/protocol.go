@@ -194,6 +194,8 @@ type ScriptType struct {
 type Profile struct {
 	Steps int          `json:"steps"`
 	Rows  []ProfileRow `json:"rows,omitempty"`
+	// Interpreted has a note for each hot function that is not compiled.
+	Interpreted diag.List `json:"interpreted,omitempty"`
 }
 
 // ProfileRow is one hook of one script.

@@ -168,6 +168,8 @@ export interface Diagnostic extends Place {
 export interface Profile {
   steps: number;
   rows?: ProfileRow[];
+  /** Interpreted has a note for each hot function that is not compiled. */
+  interpreted?: Diagnostic[];
 }
 
 /** Level says how a console line looks. */

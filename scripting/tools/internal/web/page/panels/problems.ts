@@ -37,7 +37,8 @@ export class Problems {
   }
 }
 
-function where({ file, line, column }: Place): string {
+/** Gives a place as `file:line:column`. */
+export function where({ file, line, column }: Place): string {
   return [file, line, line && column].filter(Boolean).join(":");
 }
 

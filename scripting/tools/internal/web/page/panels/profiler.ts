@@ -1,10 +1,11 @@
 import { byId, element } from "../element";
 import type { Profile, ProfileRow } from "../protocol";
+import { where } from "./problems";
 
 const columns = ["Script", "Hook", "Calls a step", "µs a call", "ms a step", "Share"];
 
 /** Shows the time that scripts took over the last second or so. */
-export function showProfile({ steps, rows = [] }: Profile): void {
+export function showProfile({ steps, rows = [], interpreted = [] }: Profile): void {
   if (steps === 0 || rows.length === 0) {
     byId("profiler").replaceChildren(element("p", "placeholder dim", "Time per script and hook shows here while the game plays."));
     return;
@@ -18,5 +19,7 @@ export function showProfile({ steps, rows = [] }: Profile): void {
     return element("tr", "", ...cells.map((cell) => element("td", "", cell)), element("td", "", share));
   };
   const head = element("thead", "", element("tr", "", ...columns.map((column) => element("th", "", column))));
-  byId("profiler").replaceChildren(element("table", "", head, element("tbody", "", ...rows.toSorted((a, b) => b.millis - a.millis).map(render))));
+  const table = element("table", "", head, element("tbody", "", ...rows.toSorted((a, b) => b.millis - a.millis).map(render)));
+  const notes = interpreted.map((note) => element("p", "interpreted dim", note.file ? `${where(note)}: ${note.message}` : note.message));
+  byId("profiler").replaceChildren(table, ...notes);
 }

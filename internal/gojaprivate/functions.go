@@ -24,16 +24,13 @@ type Closure struct {
 
 // ClosureOf gives false for a native function, and for any other object.
 func ClosureOf(function *goja.Object) (closure Closure, ok bool) {
-	self := selfOf(function)
-	layout := functionLayoutOf(self.Type())
-	if layout == nil {
+	implementation := field(function, "self")
+	scope, isScript := find(implementation, "stash")
+	if !isScript {
 		return closure, false
 	}
-	const usualDepth = 4
-	closure = Closure{IDOf(layout.source.in(self.UnsafePointer())), make([][]goja.Value, 0, usualDepth)}
-	for scope := layout.scope.in(self.UnsafePointer()); scope != nil; scope = layout.outer.in(scope) {
-		closure.Scopes = append(closure.Scopes, layout.values.in(scope))
-	}
+	closure.Source = IDOf(field(implementation, "src").String())
+	closure.Scopes = valuesOf(scope)
 	return closure, true
 }
 

@@ -48,25 +48,3 @@ func dataOf(property goja.Value) goja.Value {
 	}
 	return property
 }
-
-// Data is a property that holds a value.
-type Data struct {
-	Value                              goja.Value
-	Writable, Enumerable, Configurable bool
-}
-
-// OwnData reads a property of an ordinary object without making a descriptor. It gives false for
-// an accessor, for one that is missing, and for any other kind of object, which leaves those to goja's API.
-func OwnData(object *goja.Object, name string) (Data, bool) {
-	layout, self := objects(), selfOf(object)
-	if self.Type() != layout.ordinary {
-		return Data{}, false
-	}
-	stored := layout.properties.in(self.UnsafePointer())[unistring.NewFromString(name)]
-	if reflect.TypeOf(stored) != layout.wrapper {
-		return Data{stored, true, true, true}, stored != nil
-	}
-	at := reflect.ValueOf(stored).UnsafePointer()
-	data := Data{layout.value.in(at), layout.writable.in(at), layout.enumerable.in(at), layout.configurable.in(at)}
-	return data, data.Value != nil && !layout.accessor.in(at)
-}

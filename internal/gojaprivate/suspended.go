@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 // Scope is one of goja's scopes. It holds only the variables that some closure mentions.
@@ -24,8 +26,10 @@ func ScopeFinder(vm *goja.Runtime) func() Scope {
 func (s Scope) Values() [][]goja.Value { return valuesOf(reflect.NewAt(s.kind, s.address)) }
 
 func valuesOf(scope reflect.Value) (scopes [][]goja.Value) {
-	for ; !scope.IsNil(); scope = field(scope, "outer") {
-		scopes = append(scopes, *field(scope, "values").Addr().Interface().(*[]goja.Value))
+	const usualDepth = 4
+	scopes = make([][]goja.Value, 0, usualDepth)
+	for each := (*core.Stash)(scope.UnsafePointer()); each != nil; each = each.Outer {
+		scopes = append(scopes, each.Values)
 	}
 	return scopes
 }

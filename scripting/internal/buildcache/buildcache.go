@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -50,35 +51,40 @@ type Cache struct {
 	added   int // bytes
 }
 
-// content is what a file holds, after a checksum of it.
-type content struct {
-	Maker   Key
-	Results map[Key]Result
+// entry is a result as it is stored. A file holds a checksum of the rest, the maker, and then each entry.
+type entry struct {
+	Key    Key
+	Result Result
 }
 
 // Open reads a project's results from a folder. It leaves out those of another maker, which stands for the code that builds.
 func Open(folder, project string, maker Key) *Cache {
 	name := KeyOf(project, string(maker[:])) // so that two programs which build one project do not undo each other's work
 	c := &Cache{path: filepath.Join(folder, fmt.Sprintf("%s%x", prefix, name[:16])), maker: maker, results: map[Key]Result{}, used: map[Key]bool{}}
-	if stored := read(c.path); stored.Maker == maker && stored.Results != nil {
-		c.results = stored.Results
+	if !c.read() {
+		clear(c.results)
 	}
 	return c
 }
 
-// read gives nothing for a file that is missing or damaged.
-func read(path string) (stored content) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return content{}
+// read gives false for a file that is missing or damaged.
+func (c *Cache) read() bool {
+	if info, err := os.Stat(c.path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+		return false
 	}
-	data, err := os.ReadFile(path)
+	data, err := os.ReadFile(c.path)
 	if err != nil || len(data) < sha256.Size || sha256.Sum256(data[sha256.Size:]) != [sha256.Size]byte(data) {
-		return content{}
+		return false
 	}
-	if gob.NewDecoder(bytes.NewReader(data[sha256.Size:])).Decode(&stored) != nil {
-		return content{}
+	data, sameMaker := bytes.CutPrefix(data[sha256.Size:], c.maker[:])
+	for decoder := gob.NewDecoder(bytes.NewReader(data)); sameMaker; {
+		var stored entry
+		if err := decoder.Decode(&stored); err != nil {
+			return errors.Is(err, io.EOF)
+		}
+		c.results[stored.Key] = stored.Result
 	}
-	return stored
+	return false
 }
 
 // Get gives the result for a key, if there is one.
@@ -119,9 +125,12 @@ func (c *Cache) Close() {
 		return
 	}
 	c.dropUnused()
-	file := bytes.NewBuffer(make([]byte, sha256.Size))
-	if gob.NewEncoder(file).Encode(content{c.maker, c.results}) != nil || file.Len() > maxBytes {
-		return
+	file := bytes.NewBuffer(append(make([]byte, sha256.Size), c.maker[:]...))
+	encoder := gob.NewEncoder(file)
+	for key, result := range c.results {
+		if encoder.Encode(entry{key, result}) != nil || file.Len() > maxBytes {
+			return
+		}
 	}
 	data := file.Bytes()
 	checksum := sha256.Sum256(data[sha256.Size:])

@@ -179,8 +179,9 @@ func (t *reload) succeed(known *class, fresh *goja.Object, whole bool) *goja.Obj
 // keepMethods reads what a class literal has put on an object. Each method that there was before takes its
 // new body and stays in its place, so timers, listeners, bound copies and wrappers all follow the edit.
 func (t *reload) keepMethods(known *class, before map[*identity]*goja.Object, holder *goja.Object) map[slotKey]slot {
-	slots := map[slotKey]slot{}
-	for _, each := range t.slotsOf(holder) {
+	all := t.slotsOf(holder)
+	slots := make(map[slotKey]slot, len(all))
+	for _, each := range all {
 		isMethod := false
 		for _, part := range []*goja.Value{&each.Value, &each.Get, &each.Set} {
 			method, ok := (*part).(*goja.Object)

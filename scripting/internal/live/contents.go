@@ -12,6 +12,7 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 // This file reads and writes any container in one way, one level deep, without running script.
@@ -71,6 +72,9 @@ func (c *collections) capture(vm *goja.Runtime) {
 // maxItems is the longest array that is looked into. A longer one is sparse, or is data and not state.
 const maxItems = 1 << 22
 
+// usualNames is room on the stack for the keys of most objects.
+const usualNames = 32
+
 var functionOwn = []string{"length", "name", "prototype", "arguments", "caller"}
 
 func (r *Runtime) kindOf(object *goja.Object) seam.Kind {
@@ -93,10 +97,8 @@ func (r *Runtime) readOver(spare contents, object *goja.Object) contents {
 		for i := range length {
 			c.items = append(c.items, object.GetIdx(i))
 		}
-	case seam.SetObject:
-		r.b.Objects.Each(object, func(_, item goja.Value) { c.items = append(c.items, item) })
-	case seam.MapObject:
-		r.b.Objects.Each(object, func(key, value goja.Value) { c.entries = append(c.entries, entry{seam.Property{Value: value}, key}) })
+	case seam.SetObject, seam.MapObject:
+		return r.withMembers(c, object)
 	case seam.OtherObject:
 		c.bytes = slices.Clone(r.rawBytes(object))
 	case seam.VectorObject:
@@ -106,7 +108,7 @@ func (r *Runtime) readOver(spare contents, object *goja.Object) contents {
 	case seam.PlainObject, seam.ClassInstance:
 		c.entries = r.appendProperties(c.entries, object)
 	case seam.FunctionObject:
-		for _, name := range object.GetOwnPropertyNames() {
+		for _, name := range core.AppendNames(make([]string, 0, usualNames), object) {
 			if slices.Contains(functionOwn, name) {
 				continue
 			}
@@ -118,18 +120,29 @@ func (r *Runtime) readOver(spare contents, object *goja.Object) contents {
 	return c
 }
 
+// withMembers reads a Set or a Map. It is apart because its closure moves c to the heap.
+func (r *Runtime) withMembers(c contents, collection *goja.Object) contents {
+	r.b.Objects.Each(collection, func(key, value goja.Value) {
+		if c.kind == seam.SetObject {
+			c.items = append(c.items, value)
+		} else {
+			c.entries = append(c.entries, entry{seam.Property{Value: value}, key})
+		}
+	})
+	return c
+}
+
 // appendProperties reads an ordinary object. A descriptor is an object of its own, and dear, so only a
 // property that may be an accessor gets one. The rest are given as writable: writeProperties asks when it matters.
 func (r *Runtime) appendProperties(entries []entry, object *goja.Object) []entry {
-	names := object.GetOwnPropertyNames()
+	names := core.AppendNames(make([]string, 0, usualNames), object)
 	entries = slices.Grow(entries, len(names))
-	about := goja.FunctionCall{This: object, Arguments: make([]goja.Value, 1)}
 	for _, name := range names {
-		if data, found := gojaprivate.OwnData(object, name); found && !goja.IsUndefined(data.Value) {
+		if data, found := core.OwnData(object, name); found && !goja.IsUndefined(data.Value) {
 			entries = append(entries, entry{Property: seam.Property{Name: name, Value: data.Value, Enumerable: data.Enumerable, Writable: true}})
 			continue
 		}
-		about.Arguments[0] = r.VM.ToValue(name)
+		about := goja.FunctionCall{This: object, Arguments: []goja.Value{r.VM.ToValue(name)}}
 		var value goja.Value
 		if goja.IsUndefined(r.collections.lookUpGetter(about)) {
 			value = object.Get(name)

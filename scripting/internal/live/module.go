@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 	"github.com/filbert/filbert/scripting/internal/compiler/resolve"
 	"github.com/filbert/filbert/scripting/internal/unit"
 	"github.com/filbert/filbert/storage/diag"
@@ -72,7 +73,11 @@ func (r *Runtime) newModule(in *root, path string) *module {
 
 // valueOf gives a variable's value, or nil if it has none yet.
 func (r *Runtime) valueOf(variable *identity) goja.Value {
-	property, _ := r.b.Objects.Property(variable.version.module.scope, variable.entry.(*resolve.Variable).Key)
+	scope, key := variable.version.module.scope, variable.entry.(*resolve.Variable).Key
+	if data, found := core.OwnData(scope, key); found {
+		return data.Value
+	}
+	property, _ := r.b.Objects.Property(scope, key)
 	return property.Value
 }
 

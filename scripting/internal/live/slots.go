@@ -4,7 +4,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/glue/seam"
-	"github.com/filbert/filbert/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 // slot is one own property, whose key may be a symbol.
@@ -22,7 +22,7 @@ type slotKey struct {
 func (r *Runtime) slotOf(object *goja.Object, key slotKey) slot {
 	var value goja.Value = key.symbol
 	if key.symbol == nil {
-		if data, found := gojaprivate.OwnData(object, key.name); found {
+		if data, found := core.OwnData(object, key.name); found {
 			return slot{seam.Property{Name: key.name, Value: data.Value, Enumerable: data.Enumerable, Writable: data.Writable}, key, data.Configurable}
 		}
 		value = r.VM.ToValue(key.name)

@@ -41,6 +41,7 @@ func (r *Runtime) scan(roots []goja.Value, skip func(*snapshot, *goja.Object) bo
 	contents{items: roots}.each(add)
 	for i := 0; i < len(s.objects); i++ {
 		held := r.read(s.objects[i])
+		s.held = slices.Grow(s.held, len(s.objects)-i)
 		s.held, s.size = append(s.held, held), s.size+1+len(held.entries)+len(held.items)
 		held.each(add)
 		if held.kind != seam.FunctionObject {

@@ -23,7 +23,7 @@ func assembleHelpers(file *resolve.File) (*goja.Program, error) {
 	for _, helper := range file.Helpers {
 		key.WriteString(syntax.NameOf(syntax.Bindings(helper)[0].Target) + " ")
 	}
-	return helperPrograms.Get(key.String()+"\n"+file.HelperCode, func() (*goja.Program, error) {
+	return helperPrograms.Get(key.String()+"\n"+strings.Join(file.HelpersUsed, " ")+"\n"+file.HelperCode, func() (*goja.Program, error) {
 		return Assemble(file.Source, rewrite.Helpers(file), false)
 	})
 }

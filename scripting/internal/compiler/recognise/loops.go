@@ -34,6 +34,10 @@ func simplifyLoop(statement ast.Statement) []ast.Statement {
 	if !updateSuspends && (loop.Test == nil || !syntax.Suspends(loop.Test)) {
 		return []ast.Statement{statement}
 	}
+	return moveIntoBody(loop, updateSuspends, testsLast)
+}
+
+func moveIntoBody(loop ast.ForStatement, updateSuspends, testsLast bool) []ast.Statement {
 	var before, first, again []ast.Statement
 	if updateSuspends {
 		again, loop.Update = append(again, syntax.Do(loop.Update)), nil

@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/token"
@@ -33,9 +34,11 @@ type place struct {
 
 // Resolve makes the tables of a recognised file.
 func Resolve(recognised *recognise.File) *File {
+	// Growing the tables from nothing takes as long as filling them. Code has about one row to a line.
+	rows := strings.Count(recognised.Code[len(recognised.HelperCode):], "\n")
 	r := &resolver{used: map[codeUse]bool{}, File: &File{
 		File: recognised, Members: map[string]int{}, SuperMembers: map[string]int{}, Values: map[string]bool{},
-		references: map[ast.Node]*Variable{}, rows: map[ast.Node][]Entry{},
+		Entries: make([]Entry, 0, rows), references: make(map[ast.Node]*Variable, rows), rows: make(map[ast.Node][]Entry, rows),
 	}}
 	r.Top = r.open(TopScope, syntax.Block(1, r.Body...))
 	r.declareImports()

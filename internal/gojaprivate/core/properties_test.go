@@ -1,6 +1,7 @@
-package gojaprivate
+package core
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/dop251/goja"
@@ -35,5 +36,23 @@ func TestOwnDataAgreesWithTheDescriptor(t *testing.T) {
 	_, ofArray := OwnData(vm.NewArray(), "length")
 	if inherited || ofArray {
 		t.Error("want only the own properties of ordinary objects")
+	}
+}
+
+func TestAppendNamesAgreesWithGoja(t *testing.T) {
+	vm := goja.New()
+	for _, code := range []string{
+		`({ b: 1, "": 2, "é": 3, "\ud800": 4, [Symbol()]: 5, get a() {} })`, `({ b: 1, 2: 2, 1: 3 })`, `((o) => (delete o.a, o.a = 1, o))({ a: 1, b: 2 })`,
+		`Object.assign(() => {}, { extra: 1 })`, `({ m() {} }).m`, `(class { static x = 1 })`, `(function* () {})`,
+		`((f) => (f.prototype, f))(function () {})`, `[1, 2]`, `Math`, `Math.abs`,
+	} {
+		made, err := vm.RunString(code)
+		if err != nil {
+			t.Fatal(err)
+		}
+		object := made.(*goja.Object)
+		if got, want := AppendNames(nil, object), object.GetOwnPropertyNames(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", code, got, want)
+		}
 	}
 }

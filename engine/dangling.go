@@ -10,6 +10,7 @@ import (
 	"github.com/filbert/filbert/engine/internal/scenefile"
 	"github.com/filbert/filbert/storage"
 	"github.com/filbert/filbert/storage/diag"
+	"github.com/filbert/filbert/storage/jsonc"
 )
 
 // This file tells of references to entities that are gone, and keeps new entities from taking their ids.
@@ -28,12 +29,21 @@ func (w *World) warnOfDanglingFields(instances []*Instance) {
 		return // its values can be read only with the game's own classes, in Play
 	}
 	for _, in := range instances {
+		// Asking for a script's type loads every script, which a host that goes straight on to Play would pay for twice.
+		if !slices.ContainsFunc(in.stored.Fields, func(field storage.StoredField) bool { return mayHoldID(field.Data) }) {
+			continue
+		}
 		if kind := in.Type(); kind != nil {
 			for _, bound := range in.stored.Bind(kind.Schema()).Values {
 				in.entity.warnOfDangling(kind.Schema(), bound)
 			}
 		}
 	}
+}
+
+// mayHoldID is false for what is no reference whatever its field's type: a number, a flag, null, or an array of those.
+func mayHoldID(data *jsonc.Node) bool {
+	return data != nil && (data.Kind == jsonc.String || data.Kind == jsonc.Object || slices.ContainsFunc(data.Items, mayHoldID))
 }
 
 // namesakeWarnings tells of the references in a scene's own file that go by the order of its entries.

@@ -61,6 +61,14 @@ func BenchmarkColdStartOfManyFiles(b *testing.B) {
 	compareStarts(b, "1,000 files", writeProject(b, 1000, 10))
 }
 
+// Opening this scene loads the scripts, to see whether the text is an entity's id. Play then loads them again.
+func BenchmarkColdStartWithTextInTheScene(b *testing.B) {
+	dir := writeProject(b, 1000, 10)
+	scripttest.Write(b, dir, "actor0.ts", string(hundredLines(0, 0, `@field label = "";`)))
+	scripttest.Write(b, dir, scripting.DefaultScene, `{"entities":[{"id":"a","scripts":[{"type":"Actor0","fields":{"label":"gate"}}]}]}`)
+	compareStarts(b, "1,000 files, with text in the scene", dir)
+}
+
 // The package is shaped like lodash-es: an index, and a file for each function.
 func BenchmarkColdStartOfALargePackage(b *testing.B) {
 	dir := writeProject(b, 2, 10)

@@ -1,12 +1,17 @@
 package glue
 
 import (
+	"math"
+
 	"github.com/dop251/goja"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/filbert/filbert/glue/internal/calls"
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/handles"
 	"github.com/filbert/filbert/glue/internal/objects"
+	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 func transformCalls() *category {
@@ -40,6 +45,7 @@ func transformCalls() *category {
 		}
 		return c.Done(e.SetPosition(e.Position().Add(mgl64.Vec3{c.Number(x), c.Number(y), c.Number(z)})))
 	})
+	t.Shortcut(translateShortcut)
 	t.Method("rotate(by: number | Vec3 | Quat, yawOrAngle?: number, roll?: number): void", gate.Writes,
 		"Turns about the entity's own axes: by pitch, yaw and roll, by an axis and an angle, or by a Quat. Angles are in radians.", func(c call, by, yawOrAngle, roll arg) goja.Value {
 			var turn mgl64.Quat
@@ -70,4 +76,34 @@ func thisTransform(c call) *handles.Transform {
 	}
 	c.Check(t.Entity.Err())
 	return t
+}
+
+// translateShortcut leaves to the usual way whatever would fail.
+func translateShortcut(r *calls.Runtime) core.Shortcut {
+	return func(this, other, _ *goja.Object, call *core.QuickCall) (goja.Value, bool) {
+		t, isTransform := core.Wrapped(this).(*handles.Transform)
+		if !isTransform || !t.Entity.Valid() || !r.Gate.IsOpen() {
+			return nil, false
+		}
+		by := &call.Numbers
+		if other != nil && call.Count == 0 {
+			vector := vectors.PartsOf(other, vectors.Vec3)
+			if vector == nil {
+				return nil, false
+			}
+			by = (*[3]float64)(vector[:3])
+		} else if other != nil || call.Count != 3 {
+			return nil, false
+		}
+		to := t.Entity.Position()
+		for axis := range to {
+			if to[axis] += by[axis]; !(math.Abs(to[axis]) <= math.MaxFloat64) {
+				return nil, false
+			}
+		}
+		r.Gate.Pass()
+		objects.Must(t.Entity.SetPosition(to))
+		r.Gate.Pass()
+		return goja.Undefined(), true
+	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/filbert/filbert/glue/internal/vectors"
 )
 
+type parts = vectors.Parts
+
 // vectorCategory has what every kind of vector shares. In its signatures, Self stands for the class.
 type vectorCategory struct {
 	*category
@@ -72,22 +74,20 @@ func (v vectorCategory) constant(name string, value vectors.Parts) {
 
 func (v vectorCategory) arithmetic() {
 	kind := v.kind
-	v.pure("add(other: Self): Self", "Gives the sum.", func(c call, other arg) goja.Value {
-		return c.Vectors.New(kind, c.ThisParts(kind).Add(c.Vector(other, kind)))
+	v.calculates("add(other: Self): Self", "Gives the sum.", calculation{
+		takesOther: true, vector: func(a, b parts, _ float64) parts { return a.Add(b) },
 	})
-	v.pure("sub(other: Self): Self", "Gives the difference.", func(c call, other arg) goja.Value {
-		return c.Vectors.New(kind, c.ThisParts(kind).Sub(c.Vector(other, kind)))
+	v.calculates("sub(other: Self): Self", "Gives the difference.", calculation{
+		takesOther: true, vector: func(a, b parts, _ float64) parts { return a.Sub(b) },
 	})
-	v.pure("scale(by: number): Self", "Gives a multiple.", func(c call, by arg) goja.Value {
-		return c.Vectors.New(kind, c.ThisParts(kind).Scale(c.Number(by), kind))
+	v.calculates("scale(by: number): Self", "Gives a multiple.", calculation{
+		takesNumber: true, vector: func(a, _ parts, by float64) parts { return a.Scale(by, kind) },
 	})
-	v.pure("mul(other: Self): Self", "Multiplies component by component.", func(c call, other arg) goja.Value {
-		a, b := c.ThisParts(kind), c.Vector(other, kind)
-		return c.Vectors.New(kind, vectors.Parts{a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]})
+	v.calculates("mul(other: Self): Self", "Multiplies component by component.", calculation{
+		takesOther: true, vector: func(a, b parts, _ float64) parts { return parts{a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]} },
 	})
-	v.pure("lerp(to: Self, t: number): Self", "Gives the value a fraction t of the way to another.", func(c call, to, t arg) goja.Value {
-		from := c.ThisParts(kind)
-		return c.Vectors.New(kind, from.Add(c.Vector(to, kind).Sub(from).Scale(c.Number(t), kind)))
+	v.calculates("lerp(to: Self, t: number): Self", "Gives the value a fraction t of the way to another.", calculation{
+		takesOther: true, takesNumber: true, vector: func(from, to parts, t float64) parts { return from.Add(to.Sub(from).Scale(t, kind)) },
 	})
 }
 
@@ -96,16 +96,24 @@ func vectorCalls(kind vectors.Kind) *category {
 	v.arithmetic()
 	v.constant("zero", vectors.Parts{})
 	v.constant("one", vectors.Parts{1, 1, 1, 1}.Scale(1, kind))
-	v.pure("addScaled(other: Self, by: number): Self", "Gives this plus a multiple of another, in one call.", func(c call, other, by arg) goja.Value {
-		return c.Vectors.New(kind, c.ThisParts(kind).Add(c.Vector(other, kind).Scale(c.Number(by), kind)))
+	v.calculates("addScaled(other: Self, by: number): Self", "Gives this plus a multiple of another, in one call.", calculation{
+		takesOther: true, takesNumber: true, vector: func(a, b parts, by float64) parts { return a.Add(b.Scale(by, kind)) },
 	})
-	v.pure("negate(): Self", "Gives the opposite.", func(c call) goja.Value { return c.Vectors.New(kind, vectors.Parts{}.Sub(c.ThisParts(kind))) })
-	v.pure("dot(other: Self): number", "Gives the dot product.", func(c call, other arg) goja.Value { return c.Result(c.ThisParts(kind).Dot(c.Vector(other, kind))) })
-	v.pure("length(): number", "Gives the length.", func(c call) goja.Value { return c.Result(c.ThisParts(kind).Length()) })
+	v.calculates("negate(): Self", "Gives the opposite.", calculation{
+		vector: func(a, _ parts, _ float64) parts { return parts{}.Sub(a) },
+	})
+	v.calculates("dot(other: Self): number", "Gives the dot product.", calculation{
+		takesOther: true, number: func(a, b parts) float64 { return a.Dot(b) },
+	})
+	v.calculates("length(): number", "Gives the length.", calculation{
+		number: func(a, _ parts) float64 { return a.Length() },
+	})
 	v.pure("lengthSquared(): number", "Gives the square of the length.", func(c call) goja.Value { return c.Result(c.ThisParts(kind).Dot(c.ThisParts(kind))) })
-	v.pure("distance(to: Self): number", "Gives the distance to a point.", func(c call, to arg) goja.Value { return c.Result(c.ThisParts(kind).Sub(c.Vector(to, kind)).Length()) })
-	v.pure("normalize(): Self", "Gives the direction, with length 1. Zero stays zero.", func(c call) goja.Value {
-		return c.Vectors.New(kind, c.ThisParts(kind).WithLength(1, kind))
+	v.calculates("distance(to: Self): number", "Gives the distance to a point.", calculation{
+		takesOther: true, number: func(a, b parts) float64 { return a.Sub(b).Length() },
+	})
+	v.calculates("normalize(): Self", "Gives the direction, with length 1. Zero stays zero.", calculation{
+		vector: func(a, _ parts, _ float64) parts { return a.WithLength(1, kind) },
 	})
 	v.pure("clampLength(max: number): Self", "Gives this, shortened to max if it is longer.", func(c call, highest arg) goja.Value {
 		value, limit := c.ThisParts(kind), c.NotNegative(highest)

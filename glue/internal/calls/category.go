@@ -9,6 +9,7 @@ import (
 
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/internal/crossing"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 // Form is how a category appears to scripts.
@@ -64,11 +65,12 @@ func (m *Member) Definitions() []*Definition {
 
 // Definition is one internal call.
 type Definition struct {
-	Name   string // ClassName_MethodName
-	label  string // as an author writes it, for messages
-	params []string
-	access gate.Access
-	run    Indexed
+	Name     string // ClassName_MethodName
+	label    string // as an author writes it, for messages
+	params   []string
+	access   gate.Access
+	run      Indexed
+	shortcut func(*Runtime) core.Shortcut // nil for most
 }
 
 // Writes reports whether the call may change anything.
@@ -102,6 +104,11 @@ func (c *Category) Method(signature string, access gate.Access, doc string, body
 	if _, indexed := body.(Indexed); !indexed && arity != len(m.Run.params) {
 		panic(fmt.Sprintf("%s: a %T does not fit %s", m.Run.Name, body, signature))
 	}
+}
+
+// Shortcut gives the method that was registered last a faster way in, for compiled code.
+func (c *Category) Shortcut(shortcut func(*Runtime) core.Shortcut) {
+	c.Members[len(c.Members)-1].Run.shortcut = shortcut
 }
 
 // HostMethod is Method for a host's call. Its signature holds the host's own names, which

@@ -18,6 +18,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/vectors"
 	"github.com/filbert/filbert/internal/crossing"
 	"github.com/filbert/filbert/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 	"github.com/filbert/filbert/storage/diag"
 )
 
@@ -147,16 +148,24 @@ func (r *Runtime) function(d *Definition) goja.Value {
 	if d == nil {
 		return nil
 	}
+	body := r.body(d)
+	if d.shortcut != nil {
+		body = (&core.QuickNative{Usual: body, Shortcut: d.shortcut(r)}).Call
+	}
+	return r.Objects.NewFunction(d.label, body)
+}
+
+func (r *Runtime) body(d *Definition) func(goja.FunctionCall) goja.Value {
 	run := d.run
 	if d.access == gate.Pure {
-		return r.Objects.NewFunction(d.label, func(fc goja.FunctionCall) goja.Value { return run(r.newCall(fc, d)) })
+		return func(fc goja.FunctionCall) goja.Value { return run(r.newCall(fc, d)) }
 	}
-	return r.Objects.NewFunction(d.label, func(fc goja.FunctionCall) goja.Value {
+	return func(fc goja.FunctionCall) goja.Value {
 		r.Gate.Permit(d.access, d.label)
 		result := run(r.newCall(fc, d))
 		r.Gate.Pass()
 		return result
-	})
+	}
 }
 
 func (r *Runtime) class(c *Category) *goja.Object {

@@ -94,6 +94,12 @@ func (g *Gate) Permit(access Access, what string) {
 	}
 }
 
+// IsOpen reports whether Permit would do no more than Pass, for any access.
+func (g *Gate) IsOpen() bool {
+	seal := g.host.Seal()
+	return seal.Looks == nil && seal.Where == "" && !g.world.Rendering()
+}
+
 // Pass passes a checkpoint.
 func (g *Gate) Pass() {
 	if g.Checkpoint != nil {

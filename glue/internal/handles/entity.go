@@ -29,6 +29,9 @@ func (e *Entity) Get(key string) goja.Value {
 	return nil
 }
 
+// Owns implements core.Fixed.
+func (e *Entity) Owns(string) bool { return false }
+
 // Set implements goja.DynamicObject.
 func (e *Entity) Set(key string, _ goja.Value) bool {
 	e.table.throwNoProperty("Entity", key)
@@ -47,7 +50,8 @@ func (e *Entity) Label() string {
 func (e *Entity) Transform() *goja.Object {
 	if e.transform == nil {
 		realm := e.table.realm
-		e.transform = realm.Wrap(&Transform{table: e.table, Entity: e.Entity}, realm.Prototypes["Transform"])
+		made := &Transform{table: e.table, Entity: e.Entity}
+		e.transform = made.wrapper.Wrap(realm.VM, made, realm.Prototypes["Transform"])
 	}
 	return e.transform
 }

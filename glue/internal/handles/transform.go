@@ -8,6 +8,7 @@ import (
 	"github.com/filbert/filbert/glue/internal/gate"
 	"github.com/filbert/filbert/glue/internal/objects"
 	"github.com/filbert/filbert/glue/internal/vectors"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 // TransformVector is one of the six vectors of a transform.
@@ -61,6 +62,7 @@ func (v TransformVector) Store(entity *engine.Entity, value vectors.Parts) error
 
 // Transform is the Go value behind a transform's object.
 type Transform struct {
+	wrapper core.Wrapper
 	objects.NoOwnProperties
 	Entity *engine.Entity
 
@@ -79,8 +81,8 @@ func (t *Transform) Get(key string) goja.Value {
 	return nil
 }
 
-// IsIdentified implements objects.Identified.
-func (t *Transform) IsIdentified() {}
+// Owns implements core.Fixed.
+func (t *Transform) Owns(key string) bool { return key == "position" }
 
 // Set implements goja.DynamicObject.
 func (t *Transform) Set(key string, _ goja.Value) bool {

@@ -14,9 +14,6 @@ import (
 //	}
 const SelfKey = ""
 
-// Identified is a wrapped value that gives itself for SelfKey, so that Unwrap need not ask.
-type Identified interface{ IsIdentified() }
-
 // Wrap gives scripts an object whose own properties are those of a Go value.
 func (r *Realm) Wrap(value goja.DynamicObject, prototype *goja.Object) *goja.Object {
 	object := r.VM.NewDynamicObject(value)
@@ -31,8 +28,8 @@ func (r *Realm) Unwrap(value goja.Value) any {
 	if !ok {
 		return nil
 	}
-	if own, isOwn := core.Wrapped(object).(Identified); isOwn {
-		return own
+	if fixed, isFixed := core.Wrapped(object).(core.Fixed); isFixed { // the commonest need not be asked
+		return fixed
 	}
 	r.identified = nil
 	object.Get(SelfKey)

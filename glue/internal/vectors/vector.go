@@ -72,6 +72,14 @@ func (m *Maker) Read(value goja.Value, kind Kind) (read Parts, ok bool) {
 	return read, true
 }
 
+// PartsOf gives where a vector of the kind keeps its parts. It gives nil for a view, and for any other object.
+func PartsOf(object *goja.Object, kind Kind) *Parts {
+	if v, isVector := core.Wrapped(object).(*Vector); isVector && v.kind == kind && v.source == nil {
+		return &v.value
+	}
+	return nil
+}
+
 // Holds reports whether scripts hold values of a data type as vectors.
 func (m *Maker) Holds(t storage.DataType) bool {
 	_, isVector := KindOf(t)
@@ -179,8 +187,8 @@ func (v *Vector) Get(key string) goja.Value {
 	return nil
 }
 
-// IsIdentified implements objects.Identified.
-func (v *Vector) IsIdentified() {}
+// Owns implements core.Fixed.
+func (v *Vector) Owns(key string) bool { return v.Has(key) }
 
 // Number implements core.Numeric.
 func (v *Vector) Number(key string) (float64, bool) {

@@ -28,6 +28,7 @@ func init() {
 	findValues(sample)
 	findObjects(sample)
 	findTypedArrays(sample)
+	findQuickNatives(sample)
 }
 
 func changed(format string, args ...any) {

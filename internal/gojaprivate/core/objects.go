@@ -52,48 +52,40 @@ func dataOf(stored goja.Value) goja.Value {
 	return property.Value
 }
 
-// Own is a faster [Lookup], for only a plain object's own properties.
-func Own(o *goja.Object, name Name) goja.Value {
-	if self := implementationOf(o); self.kind == kinds.plain {
-		return dataOf((*baseObject)(self.data).Values[name])
-	}
-	return nil
-}
-
-// Lookup gives a data property of an object or of its prototypes. The name must be ASCII, and not an index.
-// It gives nil, having changed nothing, if the property is missing or if only goja can read it.
-//
-// It asks a wrapped Go value for the name, and goja will ask again. So that must do nothing when it gives nil.
-func Lookup(o *goja.Object, name Name) goja.Value {
-	for o != nil {
+// Lookup gives a data property of an object or of its prototypes, and whether [Replace] can assign to it. The name must be
+// ASCII, and not an index. It gives nil if the property is missing, or if only goja can read it. It runs no other code.
+func Lookup(o *goja.Object, name Name) (found goja.Value, assignable bool) {
+	for own := true; o != nil; own = false {
 		self := implementationOf(o)
 		if self.kind != kinds.plain {
 			switch self.kind {
-			case kinds.dynamic:
-				wrapped := (*dynamicObject)(self.data)
-				if value := wrapped.D.Get(string(name)); value != nil {
-					return value
-				}
-				o = wrapped.Prototype
-				continue
 			case kinds.templated, kinds.templatedArray, kinds.templatedFunction: // one that is missing may be waiting to be made
-				return dataOf((*baseObject)(self.data).Values[name])
+				return dataOf((*baseObject)(self.data).Values[name]), false
 			case kinds.array, kinds.function: // each makes one property up
 				if name == "length" || name == "prototype" {
-					return nil
+					return nil, false
 				}
 			case kinds.class, kinds.keyed, kinds.set:
 			default:
-				return nil
+				return nil, false
 			}
+			own = false
 		}
 		base := (*baseObject)(self.data)
 		if stored := base.Values[name]; stored != nil {
-			return dataOf(stored)
+			if asProperty(stored) == nil {
+				return stored, own
+			}
+			return dataOf(stored), false
 		}
 		o = base.Prototype
 	}
-	return nil
+	return nil, false
+}
+
+// Replace is a faster [Assign], for a property that Lookup has found to be assignable.
+func Replace(o *goja.Object, name Name, value goja.Value) {
+	(*baseObject)(implementationOf(o).data).Values[name] = value
 }
 
 // IsCommon reports whether an object is one of the kinds for which its Get is known to do just what `o.name` does.

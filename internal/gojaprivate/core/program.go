@@ -98,6 +98,9 @@ func (op Op) Field(name string) int {
 	return int(field.Uint())
 }
 
+// Flag gives one of the booleans of an instruction.
+func (op Op) Flag(name string) bool { return op.value.FieldByName(name).Bool() }
+
 // Constant gives what a loadVal loads.
 func (op Op) Constant() goja.Value {
 	copied := reflect.New(op.value.Type())

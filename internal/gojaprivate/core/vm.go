@@ -131,20 +131,17 @@ func (vm *VM) ExecOrPanic(instruction Instruction) {
 	instruction.exec(vm)
 }
 
-// Global gives the value of a global that is a data property of the global object, or nil for any other name.
-func (vm *VM) Global(name Name) goja.Value {
+// IsGlobal reports whether a name can only mean a property of the global object, in the code that is running.
+func (vm *VM) IsGlobal(name Name) bool {
 	for scope := vm.Stash; scope != nil; scope = scope.Outer {
 		if scope.Obj != nil {
-			return nil
+			return false
 		}
 		if len(scope.Names) > 0 {
 			if _, hides := scope.Names[name]; hides {
-				return nil
+				return false
 			}
 		}
 	}
-	if global := implementationOf(vm.R.GlobalObject()); global.kind == kinds.templated {
-		return dataOf((*baseObject)(global.data).Values[name])
-	}
-	return nil
+	return true
 }

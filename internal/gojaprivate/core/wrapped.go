@@ -34,8 +34,22 @@ func Wrapped(o *goja.Object) goja.DynamicObject {
 }
 
 // Numeric is a wrapped Go value with properties that are numbers, which compiled code need not box.
-// Each method does what Get or Set would, or does nothing and reports false.
+// Each method does what Get or Set would, or does nothing and reports false. Number runs no script code.
 type Numeric interface {
 	Number(key string) (float64, bool)
 	SetNumber(key string, number float64) bool
+}
+
+// Fixed is a wrapped Go value whose own properties are always the same, and whose Get does nothing for any other name.
+type Fixed interface{ Owns(key string) bool }
+
+// MethodHolder gives where to look a method up: the prototype of a Fixed that does not own the name, and otherwise the object.
+func MethodHolder(o *goja.Object, name Name) *goja.Object {
+	if self := implementationOf(o); self.kind == kinds.dynamic {
+		wrapped := (*dynamicObject)(self.data)
+		if fixed, ok := wrapped.D.(Fixed); ok && wrapped.Prototype != nil && !fixed.Owns(string(name)) {
+			return wrapped.Prototype
+		}
+	}
+	return o
 }

@@ -11,7 +11,8 @@ import (
 type operator uint8
 
 const (
-	adding operator = iota
+	starting operator = iota // a formula
+	adding
 	subtracting
 	multiplying
 	dividing
@@ -109,15 +110,11 @@ func isUsual(result float64) bool {
 func (t *translator) binary(op operator) {
 	at, operands := t.site(), t.take(2)
 	left, right := operands[0], operands[1]
-	if left.term.kind == notTerm || right.term.kind == notTerm {
+	if f := combine(op, left.formula, right.formula); f != nil {
+		t.give(operand{formula: f, value: op.binary(at, left.value, right.value)})
+	} else {
 		t.giveValue(op.binary(at, left.fastest(), right.fastest()))
-		return
 	}
-	t.giveFormula(&formula{op, left.term, right.term}, op.binary(at, left.value, right.value))
-}
-
-func (t *translator) giveFormula(f *formula, general expression) {
-	t.give(operand{value: general, term: term{kind: formulaTerm, formula: f}})
 }
 
 //go:noinline
@@ -156,18 +153,14 @@ func (t *translator) unary(op operator, other float64) {
 		}
 		return r.slow(at, v)
 	}
-	if source.term.kind == notTerm {
-		t.giveValue(general)
-	} else {
-		t.giveFormula(&formula{op, source.term, term{kind: constantTerm, constant: other}}, general)
-	}
+	t.give(operand{formula: combine(op, source.formula, formula{{constant: other}}), value: general})
 }
 
-// toNumber changes nothing about a term.
+// toNumber changes nothing about a formula.
 func (t *translator) toNumber(core.Op) {
 	at, source := t.site(), t.take(1)[0]
 	evaluate := source.value
-	t.give(operand{term: source.term, value: func(r *Runner) value {
+	t.give(operand{formula: source.formula, value: func(r *Runner) value {
 		v := evaluate(r)
 		if v.isNumber() {
 			return v

@@ -15,10 +15,7 @@ func init() {
 	for name := range branches {
 		translations[name] = (*translator).branch
 	}
-	translations["jump"] = func(t *translator, op core.Op) {
-		target := t.blockAt(t.pc + op.N)
-		t.end(func(*Runner) *block { return target })
-	}
+	translations["jump"] = func(t *translator, op core.Op) { t.goOn(nil, t.blockAt(t.pc+op.N), nil) }
 	translations["iterNext"] = func(t *translator, _ core.Op) {
 		at, body := t.site(), t.next()
 		t.end(func(r *Runner) *block {
@@ -49,16 +46,11 @@ func (t *translator) branch(op core.Op) {
 		})
 		return
 	}
-	holds, ifTrue, ifFalse := t.takeTest(), taken, passed
-	if !kind.when {
-		ifTrue, ifFalse = passed, taken
+	if kind.when {
+		t.goOn(t.takeTest(), taken, passed)
+	} else {
+		t.goOn(t.takeTest(), passed, taken)
 	}
-	t.end(func(r *Runner) *block {
-		if holds(r) {
-			return ifTrue
-		}
-		return ifFalse
-	})
 }
 
 // follow goes past the branches that would test a kept operand again. In `if (a && b)`, a false `a` jumps straight to the else.

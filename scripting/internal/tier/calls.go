@@ -13,26 +13,6 @@ import (
 func init() {
 	translations["call"] = (*translator).call
 	translations["ret"] = (*translator).ret
-	translations["enterFuncStashless"] = func(t *translator, op core.Op) {
-		at, declared := t.site(), op.Field("args")
-		t.step(func(r *Runner) value {
-			if extra := r.vm.Args - declared; extra > 0 {
-				r.boxTop(extra) // a rest parameter or a hand-over may read them
-			}
-			r.vm.Exec(at.instruction)
-			return value{}
-		})
-	}
-	for _, name := range []string{"enterFunc", "enterFunc1"} {
-		translations[name] = func(t *translator, _ core.Op) {
-			at := t.site()
-			t.step(func(r *Runner) value {
-				r.boxTop(r.vm.Args) // they may move to a stash
-				r.vm.Exec(at.instruction)
-				return value{}
-			})
-		}
-	}
 }
 
 // callSite is where the stack holds `this`, a callee and some arguments.
@@ -40,12 +20,16 @@ type callSite struct {
 	site
 	count int
 	after *block
+	// givesTemporary is true if its result goes straight to another call, as `this` or as the last argument.
+	givesTemporary bool
 	// last is the native function that it last called. Worlds on other goroutines use it too.
 	last atomic.Pointer[native]
 }
 
 func (t *translator) call(op core.Op) {
 	c := &callSite{site: *t.site(), count: op.N, after: t.next()}
+	following := t.ops[t.pc+1].Name
+	c.givesTemporary = following == "getPropCallee" || following == "call"
 	c.last.Store(&native{})
 	t.end(c.run)
 }
@@ -55,13 +39,13 @@ func (c *callSite) run(r *Runner) *block {
 	if callee, isObject := vm.Stack[vm.SP-c.count-1].(*goja.Object); isObject {
 		_, thisIsUnboxed := vm.Stack[vm.SP-c.count-2].(*cell)
 		if core.IsScriptFunction(callee) && !thisIsUnboxed {
-			first := r.exec(&c.site)
+			first := r.transfer(&c.site)
 			if first == nil {
 				r.boxTop(c.count)
 			}
 			return first
 		}
-		if c.calculate(r, callee) {
+		if shortcut := core.ShortcutOf(callee); shortcut != nil && c.takeShortcut(r, shortcut) || c.calculate(r, callee) {
 			return c.after
 		}
 	}
@@ -94,7 +78,7 @@ func (t *translator) ret(core.Op) {
 	t.end(func(r *Runner) *block {
 		v := result(r)
 		r.pushBoxed(goja.Undefined()) // for goja to return, and v to replace
-		caller := r.exec(at)
+		caller := r.transfer(at)
 		if caller == nil {
 			r.vm.Stack[r.vm.SP-1] = r.box(v)
 		} else {

@@ -56,14 +56,15 @@ func (c *comparison) of(x, y float64) (holds, ordered bool) {
 
 func (t *translator) compare(c comparison) {
 	at, operands := t.site(), t.take(2)
-	left, right := operands[0].term, operands[1].term
 	general := c.general(at, operands[0].fastest(), operands[1].fastest())
-	if left.kind == notTerm || right.kind == notTerm {
+	difference := combine(subtracting, operands[0].formula, operands[1].formula)
+	if difference == nil {
 		t.giveTest(general)
 		return
 	}
+	// The difference of two floats is 0 only if they are equal, and is NaN for two infinities.
 	t.giveTest(func(r *Runner) bool {
-		if holds, ordered := c.of(r.term(&left), r.term(&right)); ordered {
+		if holds, ordered := c.of(r.calculate(difference), 0); ordered {
 			return holds
 		}
 		return general(r)

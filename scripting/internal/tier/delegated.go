@@ -14,14 +14,8 @@ func init() {
 			translations[name] = translation
 		}
 	}
-	// These read no slot, and neither throw nor jump.
-	each("enterBlock leaveBlock enterFuncBody copyStash newObject newArray", func(t *translator, _ core.Op) {
-		at := t.site()
-		t.step(func(r *Runner) value {
-			r.vm.Exec(at.instruction)
-			return value{}
-		})
-	})
+	// These read no slot, run no other code, and neither throw nor jump.
+	each("enterFuncBody copyStash newObject newArray", (*translator).execAsStep)
 	// These are operators, which give one value for their operands.
 	each("typeof toString toPropertyKey", func(t *translator, _ core.Op) {
 		at, operand := t.site(), t.takeOne()
@@ -76,4 +70,13 @@ func delegate(operands int) func(*translator, core.Op) {
 			return r.exec(at)
 		})
 	}
+}
+
+//go:noinline
+func (t *translator) execAsStep(core.Op) {
+	at := t.site()
+	t.step(func(r *Runner) value {
+		r.vm.Exec(at.instruction)
+		return value{}
+	})
 }

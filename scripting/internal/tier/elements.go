@@ -13,7 +13,7 @@ func init() {
 		owner, key := t.takeTwo()
 		t.giveValue(func(r *Runner) value {
 			a, b := owner(r), key(r)
-			if element, found := r.element(at, a, b); found {
+			if element, found := r.element(a, b); found {
 				return element
 			}
 			return r.slow(at, a, b)
@@ -25,7 +25,7 @@ func init() {
 }
 
 // element reports false if it has left the reading to goja.
-func (r *Runner) element(at *site, owner, key value) (element value, found bool) {
+func (r *Runner) element(owner, key value) (element value, found bool) {
 	object, isObject := owner.ref.(*goja.Object)
 	if !isObject {
 		return element, false
@@ -38,8 +38,7 @@ func (r *Runner) element(at *site, owner, key value) (element value, found bool)
 		return number(num), found && !isNegativeZero(key.num)
 	}
 	if name, isText := core.ASCII(key.ref); isText && isPlainName(name) {
-		r.vm.PC = at.pc
-		held := core.Lookup(object, name)
+		held, _ := core.Lookup(object, name)
 		return unbox(held), held != nil
 	}
 	return element, false
@@ -49,12 +48,13 @@ func (r *Runner) element(at *site, owner, key value) (element value, found bool)
 func (t *translator) getElementToUpdate(core.Op) {
 	at, owner, key := t.site(), peek(2), peek(1)
 	t.step(func(r *Runner) value {
-		if element, found := r.element(at, owner(r), key(r)); found {
+		if element, found := r.element(owner(r), key(r)); found {
 			r.push(element)
 		} else {
 			r.boxTop(2)
 			r.vm.PC = at.pc
 			r.vm.ExecOrPanic(at.instruction)
+			r.forget()
 		}
 		return value{}
 	})
@@ -65,7 +65,7 @@ func (t *translator) setElement(core.Op) expression {
 	owner, key, source := operands[0].fastest(), operands[1].fastest(), operands[2].fastest()
 	return func(r *Runner) value {
 		a, b, v := owner(r), key(r), source(r)
-		if object, isObject := a.ref.(*goja.Object); !isObject || !r.assignElement(at, object, b, v) {
+		if object, isObject := a.ref.(*goja.Object); !isObject || !r.assignElement(object, b, v) {
 			r.slow(at, a, b, v)
 		}
 		return v
@@ -73,7 +73,7 @@ func (t *translator) setElement(core.Op) expression {
 }
 
 // assignElement reports false if it has left the assignment to goja.
-func (r *Runner) assignElement(at *site, object *goja.Object, key, v value) bool {
+func (r *Runner) assignElement(object *goja.Object, key, v value) bool {
 	if index, whole := key.integer(); whole {
 		if slot := core.Element(object, index); slot != nil {
 			*slot = r.box(v)
@@ -82,5 +82,6 @@ func (r *Runner) assignElement(at *site, object *goja.Object, key, v value) bool
 		return v.isNumber() && !isNegativeZero(key.num) && core.SetTypedNumber(object, index, v.num)
 	}
 	name, isText := core.ASCII(key.ref)
-	return isText && r.assign(at, object, name, v)
+	r.forget() // the memo may have it
+	return isText && core.Assign(object, name, r.box(v))
 }

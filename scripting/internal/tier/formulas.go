@@ -2,90 +2,82 @@ package tier
 
 import (
 	"math"
+	"slices"
 
 	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
-// term is arithmetic on only constants and locals, such as `speed * dt + 1`. That has no effects while
-// they are all numbers, so it can be tried without checks: a local that is not one counts as NaN, which
-// spreads to the result. Then the same expression is evaluated again, in the general way.
+// formula is arithmetic on only constants and locals, as the keys of a pocket calculator:
+//
+//	1 - speed * dt   is   speed, * dt, taken from 1
+//
+// That has no effects while they are all numbers, so it can be tried without checks: a local that is not
+// one counts as NaN, which spreads to the result. Then the expression is evaluated again, in the general way.
+type formula []term
+
+// term is one operator of a formula, with its other operand.
 type term struct {
-	kind     termKind
-	constant float64
+	operator operator
+	// reversed is true if the result so far is the operator's second operand.
+	reversed bool
+	isLocal  bool
 	variable local
-	formula  *formula
+	constant float64
+	inner    formula // for what needs brackets
 }
 
-type termKind uint8
-
-const (
-	notTerm termKind = iota
-	constantTerm
-	localTerm
-	formulaTerm
-)
-
-// formula is an operator on two terms. One that takes a single operand has a constant for the other.
-type formula struct {
-	operator    operator
-	left, right term
-}
-
-func (r *Runner) term(t *term) float64 {
-	switch t.kind {
-	case constantTerm:
-		return t.constant
-	case localTerm:
-		return r.localNumber(t.variable)
+// combine gives nil unless both operands are formulas.
+func combine(op operator, left, right formula) formula {
+	if left == nil || right == nil {
+		return nil
 	}
-	return r.formula(t.formula)
+	reversed := len(left) == 1
+	if reversed {
+		left, right = right, left
+	}
+	last := term{inner: right}
+	if len(right) == 1 {
+		last = right[0]
+	}
+	last.operator, last.reversed = op, reversed
+	return append(slices.Clip(left), last)
 }
 
-// formula has term and the first part of localNumber written out, since Go inlines neither, and most of the time is in calls.
-func (r *Runner) formula(f *formula) float64 {
-	x, y := f.left.constant, f.right.constant
-	if f.left.kind == formulaTerm {
-		x = r.formula(f.left.formula)
-	} else if f.left.kind == localTerm {
-		if c := r.cellOf(f.left.variable); c != nil {
-			x = c.num
-		} else {
-			x = r.localNumber(f.left.variable)
+func (r *Runner) calculate(f formula) (result float64) {
+	frame, arguments := r.vm.Stack[r.vm.SB:], r.vm.Args
+	for i := range f {
+		t := &f[i]
+		operand := t.constant
+		if t.isLocal {
+			if c, isCell := frame[t.variable.offset+t.variable.perArgument*arguments].(*cell); isCell {
+				operand = c.num
+			} else {
+				operand = r.unboxLocal(t.variable)
+			}
+		} else if t.inner != nil {
+			operand = r.calculate(t.inner)
+		}
+		if t.reversed {
+			result, operand = operand, result
+		}
+		switch t.operator { // the commonest, without a call
+		case starting:
+			result = operand
+		case adding:
+			result += operand
+		case subtracting:
+			result -= operand
+		case multiplying:
+			result = float64(result * operand) // the conversion forbids fusing it with the next
+		default:
+			result = t.operator.apply(result, operand)
 		}
 	}
-	if f.right.kind == formulaTerm {
-		y = r.formula(f.right.formula)
-	} else if f.right.kind == localTerm {
-		if c := r.cellOf(f.right.variable); c != nil {
-			y = c.num
-		} else {
-			y = r.localNumber(f.right.variable)
-		}
-	}
-	switch f.operator {
-	case adding:
-		return x + y
-	case subtracting:
-		return x - y
-	case multiplying:
-		return x * y
-	case dividing:
-		return x / y
-	}
-	return f.operator.apply(x, y)
+	return result
 }
 
-// cellOf gives nil unless a local is unboxed.
-func (r *Runner) cellOf(variable local) *cell {
-	c, _ := r.vm.Stack[variable.index(r.vm)].(*cell)
-	return c
-}
-
-// localNumber gives NaN for anything but a number. It leaves a number unboxed, for the next time.
-func (r *Runner) localNumber(variable local) float64 {
-	if c := r.cellOf(variable); c != nil {
-		return c.num
-	}
+// unboxLocal gives NaN for anything but a number. It leaves a number unboxed, for the next time.
+func (r *Runner) unboxLocal(variable local) float64 {
 	index := variable.index(r.vm)
 	num, isNumber := core.Number(r.vm.Stack[index])
 	if !isNumber {
@@ -97,16 +89,16 @@ func (r *Runner) localNumber(variable local) float64 {
 
 // fastest gives the best way to evaluate an operand.
 func (o operand) fastest() expression {
-	if o.term.kind != formulaTerm {
+	if len(o.formula) < 2 {
 		return o.value
 	}
-	return tryFormula(o.term.formula, o.value)
+	return tryFormula(o.formula, o.value)
 }
 
 //go:noinline
-func tryFormula(f *formula, general expression) expression {
+func tryFormula(f formula, general expression) expression {
 	return func(r *Runner) value {
-		if result := r.formula(f); isUsual(result) {
+		if result := r.calculate(f); isUsual(result) {
 			return number(result)
 		}
 		return general(r)

@@ -26,7 +26,7 @@ func (t *translator) giveConstant(ref goja.Value) {
 	constant := unbox(ref)
 	o := operand{value: func(*Runner) value { return constant }, repeatable: true}
 	if constant.isNumber() {
-		o.term = term{kind: constantTerm, constant: constant.num}
+		o.formula = formula{{constant: constant.num}}
 	}
 	t.give(o)
 }

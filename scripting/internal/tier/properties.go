@@ -17,17 +17,18 @@ func init() {
 
 // isPlainName reports whether [core.Lookup] can be given a name.
 func isPlainName(name core.Name) bool {
-	return name != "" && name.AsUtf16() == nil && !isDigit(name[0])
+	return name != "" && name.AsUtf16() == nil && (name[0] < '0' || name[0] > '9')
 }
 
-func isDigit(character byte) bool { return '0' <= character && character <= '9' }
+func (o operand) isThis() bool { return o.variable != nil && *o.variable == local{} }
 
 func (t *translator) getProperty(op core.Op) {
-	at, name, source := t.site(), op.Key(), t.take(1)[0]
+	at, source := t.site(), t.take(1)[0]
+	k := keyOf(op.Key(), source.isThis())
 	switch owner := source.fastest(); {
-	case !isPlainName(name):
+	case !isPlainName(k.text):
 		t.giveValue(func(r *Runner) value { return r.slow(at, owner(r)) })
-	case name == "length":
+	case k.text == "length":
 		t.giveValue(func(r *Runner) value {
 			v := owner(r)
 			if object, isObject := v.ref.(*goja.Object); isObject {
@@ -35,88 +36,97 @@ func (t *translator) getProperty(op core.Op) {
 					return number(float64(length))
 				}
 			}
-			return r.property(at, v, name)
+			return r.property(at, v, k)
 		})
 	case source.variable != nil: // the commonest of all, as in `this.speed`
 		variable := *source.variable
 		t.giveValue(func(r *Runner) value {
 			if object, isObject := r.vm.Stack[variable.index(r.vm)].(*goja.Object); isObject {
-				if found := core.Own(object, name); found != nil {
-					return unbox(found)
+				known := r.recall(object, k)
+				if known == nil {
+					known = r.learn(object, k)
+				}
+				if known != nil {
+					return known.value
 				}
 			}
-			return r.property(at, owner(r), name)
+			return r.otherProperty(at, owner(r), k)
 		})
 	default:
-		t.giveValue(func(r *Runner) value { return r.property(at, owner(r), name) })
+		t.giveValue(func(r *Runner) value { return r.property(at, owner(r), k) })
 	}
 }
 
 // property reads one that has a plain name.
-func (r *Runner) property(at *site, owner value, name core.Name) value {
-	object, isObject := owner.ref.(*goja.Object)
-	if !isObject {
-		return r.slow(at, owner)
-	}
-	r.vm.PC = at.pc // for a getter's stack trace
-	if wrapped := core.Wrapped(object); wrapped != nil {
-		if numeric, ok := wrapped.(core.Numeric); ok {
-			if num, found := numeric.Number(string(name)); found {
-				return number(num)
-			}
+func (r *Runner) property(at *site, owner value, k *key) value {
+	if object, isObject := owner.ref.(*goja.Object); isObject {
+		if known := r.lookUp(object, k); known != nil {
+			return known.value
 		}
 	}
-	if found := core.Lookup(object, name); found != nil {
-		return unbox(found)
-	}
-	if !core.IsCommon(object) {
+	return r.otherProperty(at, owner, k)
+}
+
+// otherProperty reads one that the memo cannot hold.
+func (r *Runner) otherProperty(at *site, owner value, k *key) value {
+	object, isObject := owner.ref.(*goja.Object)
+	if !isObject || !core.IsCommon(object) {
 		return r.slow(at, owner)
 	}
-	if found := object.Get(string(name)); found != nil { // as by a getter
-		return unbox(found)
+	r.vm.PC = at.pc // for a stack trace
+	if numeric, ok := core.Wrapped(object).(core.Numeric); ok {
+		if num, found := numeric.Number(string(k.text)); found {
+			return number(num)
+		}
 	}
-	return value{ref: goja.Undefined()}
+	found := object.Get(string(k.text)) // as by a getter
+	r.forget()
+	if found == nil {
+		return value{ref: goja.Undefined()}
+	}
+	return unbox(found)
 }
 
 // getMethod leaves the object and its method on the stack, for a call.
 func (t *translator) getMethod(op core.Op) {
-	at, name, owner := t.site(), op.Key(), t.takeOne()
-	plain := isPlainName(name)
+	at, source := t.site(), t.take(1)[0]
+	k, owner := keyOf(op.Key(), source.isThis()), source.fastest()
+	plain := isPlainName(k.text)
 	t.step(func(r *Runner) value {
 		v := owner(r)
-		var method goja.Value
+		var known *remembered
 		if object, isObject := v.ref.(*goja.Object); isObject && plain {
-			r.vm.PC = at.pc
-			method = core.Lookup(object, name)
+			known = r.lookUp(core.MethodHolder(object, k.text), k)
 		}
-		if method == nil {
-			method = r.box(r.slow(at, v))
+		var method value
+		if known != nil {
+			method = known.value
+		} else {
+			method = r.slow(at, v)
 		}
 		r.pushBoxed(r.box(v))
-		r.pushBoxed(method)
+		r.pushBoxed(r.box(method))
 		return value{}
 	})
 }
 
 func (t *translator) setProperty(op core.Op) expression {
-	at, name := t.site(), op.Key()
-	owner, source := t.takeTwo()
+	at, operands := t.site(), t.take(2)
+	k, owner, source := keyOf(op.Key(), operands[0].isThis()), operands[0].fastest(), operands[1].fastest()
 	return func(r *Runner) value {
 		target, v := owner(r), source(r)
-		if object, isObject := target.ref.(*goja.Object); !isObject || !r.assign(at, object, name, v) {
+		if object, isObject := target.ref.(*goja.Object); !isObject || !r.assign(object, k, v) && !r.assignPart(at, object, k.text, v) {
 			r.slow(at, target, v)
 		}
 		return v
 	}
 }
 
-// assign reports false if it has left the assignment to goja.
-func (r *Runner) assign(at *site, object *goja.Object, name core.Name, v value) bool {
-	wrapped := core.Wrapped(object)
-	if wrapped == nil {
-		return core.Assign(object, name, r.box(v))
-	}
-	numeric, ok := wrapped.(core.Numeric)
+// assignPart changes a part of a vector, or reports false. It leaves NaN alone, whose bits boxing would change.
+func (r *Runner) assignPart(at *site, object *goja.Object, name core.Name, v value) bool {
+	numeric, ok := core.Wrapped(object).(core.Numeric)
 	r.vm.PC = at.pc
-	return ok && v.isNumber() && !math.IsNaN(v.num) && numeric.SetNumber(string(name), v.num) // boxing would change the bits of NaN
+	done := ok && v.isNumber() && !math.IsNaN(v.num) && numeric.SetNumber(string(name), v.num)
+	r.forget()
+	return done
 }

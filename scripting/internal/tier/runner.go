@@ -12,8 +12,13 @@ type Runner struct {
 	on    bool
 	boxes core.Boxes
 	// cells has one for each slot of goja's stack.
-	cells   []cell
-	refused map[*Refusal]bool
+	cells []cell
+	// memo is nil until compiled code has run. What it has from another epoch is forgotten.
+	memo        *memo
+	epoch       uint64
+	temporaries []*goja.Object // see useUp
+	quickCall   core.QuickCall
+	refused     map[*Refusal]bool
 }
 
 // owner makes a Runner into a goja.Value, for the machine to keep.
@@ -43,8 +48,11 @@ func (r *Runner) SetOn(on bool) { r.on = on && !nothing.Load() && Unavailable() 
 // Every place at which goja can hand a compiled call back, such as after a call or at a catch, starts one.
 type block struct {
 	steps []step
-	// end gives the block to run next, or nil if goja is to go on from its own program counter.
+	// end, if set, gives the block to run next, or nil if goja is to go on from its own program counter.
 	end func(*Runner) *block
+	// Otherwise that is next, unless there is a condition and it fails.
+	condition       test
+	next, otherwise *block
 
 	interpreted *core.Program // the function as goja compiled it
 	pc, endPC   int
@@ -69,6 +77,10 @@ func (b *block) Handle(vm *core.VM, _ core.Instruction) {
 
 // run goes from block to block, into calls and out of them, until it comes to code that is not compiled.
 func (r *Runner) run(b *block) {
+	if r.memo == nil {
+		r.memo = &memo{}
+	}
+	r.forget()
 	if r.vm.IsSampled() {
 		r.runSampled(b)
 		return
@@ -79,8 +91,25 @@ func (r *Runner) run(b *block) {
 				r.push(v)
 			}
 		}
-		b = b.end(r)
+		switch { // as b.successor, which Go does not inline
+		case b.end != nil:
+			b = b.end(r)
+		case b.condition == nil || b.condition(r):
+			b = b.next
+		default:
+			b = b.otherwise
+		}
 	}
+}
+
+func (b *block) successor(r *Runner) *block {
+	switch {
+	case b.end != nil:
+		return b.end(r)
+	case b.condition == nil || b.condition(r):
+		return b.next
+	}
+	return b.otherwise
 }
 
 // runSampled is run for goja's profiler, which would see only the place where compiled code was entered.
@@ -93,7 +122,7 @@ func (r *Runner) runSampled(b *block) {
 			r.vm.OfferSample(each.pc)
 		}
 		program, depth := r.vm.Prg, len(r.vm.CallStack)
-		next := b.end(r)
+		next := b.successor(r)
 		if r.vm.Prg == program && len(r.vm.CallStack) == depth {
 			r.vm.OfferSample(b.endPC)
 		}
@@ -141,6 +170,7 @@ func (r *Runner) slow(at *site, operands ...value) (result value) {
 	}
 	vm.PC = at.pc
 	vm.ExecOrPanic(at.instruction)
+	r.forget()
 	if vm.SP > base {
 		result = unbox(vm.Stack[vm.SP-1])
 	}
@@ -152,5 +182,14 @@ func (r *Runner) slow(at *site, operands ...value) (result value) {
 func (r *Runner) exec(at *site) *block {
 	r.vm.PC = at.pc
 	r.vm.Exec(at.instruction)
+	r.forget()
+	return r.here()
+}
+
+// transfer is exec for the call of a script function or a return, which runs no other code.
+func (r *Runner) transfer(at *site) *block {
+	r.vm.PC = at.pc
+	r.vm.Exec(at.instruction)
+	r.temporaries = r.temporaries[:0]
 	return r.here()
 }

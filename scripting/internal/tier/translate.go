@@ -21,7 +21,7 @@ type operand struct {
 	repeatable bool
 	// variable is set if it only reads a local, or `this`.
 	variable *local
-	term     term
+	formula  formula // nil unless it is one
 	pc       int
 }
 
@@ -60,7 +60,7 @@ func translate(program *core.Program) (*core.Program, *Refusal) {
 	for pc, op := range t.ops {
 		if next := t.blocks[pc]; next != nil {
 			if t.current != nil {
-				t.end(func(*Runner) *block { return next })
+				t.goOn(nil, next, nil)
 			}
 			t.current = next
 		}
@@ -102,11 +102,20 @@ func (t *translator) finish() *core.Program {
 	compiled := *t.program
 	compiled.Code = slices.Clone(compiled.Code)
 	for pc, b := range t.blocks {
+		b.next, b.otherwise = pastJump(b.next), pastJump(b.otherwise)
 		if pc < len(compiled.Code) {
 			compiled.Code[pc] = &core.Hook{Original: core.Unhooked(compiled.Code[pc]), Handler: b}
 		}
 	}
 	return &compiled
+}
+
+// pastJump gives where a block leads, if it does nothing else.
+func pastJump(b *block) *block {
+	if b != nil && len(b.steps) == 0 && b.end == nil && b.condition == nil {
+		return b.next
+	}
+	return b
 }
 
 func (t *translator) site() *site { return &site{t.pc, core.Unhooked(t.program.Code[t.pc])} }
@@ -175,6 +184,15 @@ func (t *translator) step(run expression) {
 
 // end finishes the block.
 func (t *translator) end(run func(*Runner) *block) {
+	b := t.current
+	t.goOn(nil, nil, nil)
+	b.end = run
+}
+
+// goOn finishes the block with a jump, or with a choice of two if there is a condition.
+func (t *translator) goOn(condition test, next, otherwise *block) {
 	t.spill()
-	t.current.end, t.current.endPC, t.current = run, t.pc, nil
+	b := t.current
+	b.condition, b.next, b.otherwise, b.end, b.endPC = condition, next, otherwise, nil, t.pc
+	t.current = nil
 }

@@ -76,7 +76,7 @@ func (t *translator) loadLocal(variable local) {
 		}
 	}}
 	if variable != (local{}) { // `this` stays boxed
-		o.term = term{kind: localTerm, variable: variable}
+		o.formula = formula{{isLocal: true, variable: variable}}
 	}
 	t.give(o)
 }
@@ -93,18 +93,19 @@ func (t *translator) storeLocal(variable local, checked bool) expression {
 		}
 		return v
 	}
-	if source.term.kind != formulaTerm {
+	if len(source.formula) < 2 {
 		return general
 	}
-	f := source.term.formula
+	f := source.formula
 	return func(r *Runner) value {
-		result := r.formula(f)
+		result := r.calculate(f)
 		if !isUsual(result) {
 			return general(r)
 		}
-		if c := r.cellOf(variable); c != nil {
+		index := variable.index(r.vm)
+		if c, isCell := r.vm.Stack[index].(*cell); isCell {
 			c.num = result
-		} else if index := variable.index(r.vm); !checked || r.vm.Stack[index] != nil {
+		} else if !checked || r.vm.Stack[index] != nil {
 			r.write(index, number(result))
 		} else {
 			return general(r)
@@ -153,10 +154,13 @@ func (t *translator) storeCaptured(op core.Op, checked bool) expression {
 }
 
 func (t *translator) loadGlobal(op core.Op) {
-	at, name := t.site(), op.Key()
+	at, k := t.site(), keyOf(op.Key(), false)
+	plain := isPlainName(k.text)
 	t.giveValue(func(r *Runner) value {
-		if held := r.vm.Global(name); held != nil {
-			return unbox(held)
+		if plain && r.vm.IsGlobal(k.text) {
+			if known := r.lookUp(r.vm.R.GlobalObject(), k); known != nil {
+				return known.value
+			}
 		}
 		return r.slow(at)
 	})

@@ -30,7 +30,7 @@ func TestAFileParsesTheSameInTwoParts(t *testing.T) {
 		want, wantErr := parser.ParseFile(nil, "a.ts", code, 0)
 		for range 2 { // the second finds the preamble known
 			got, err := parse("a.ts", code, mapAfter(10))
-			if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && !(reflect.DeepEqual(got.Body, want.Body) && reflect.DeepEqual(got.DeclarationList, want.DeclarationList)) {
+			if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && (!reflect.DeepEqual(got.Body, want.Body) || !reflect.DeepEqual(got.DeclarationList, want.DeclarationList)) {
 				t.Errorf("%q parses differently: %v, and whole %v", code, err, wantErr)
 			}
 		}

@@ -5,12 +5,9 @@ import "github.com/filbert/filbert/scripting/internal/seeded"
 func (s *scope) number() *code {
 	literal := func() *code {
 		if s.OneIn(s.extremity) {
-			return write(tame, s.word(`2147483647 2147483648 (-2147483648) (-2147483649) 4294967295 4294967296 4294967297 2147483647.5
-				9007199254740991 9007199254740992 9007199254740994 (-9007199254740991) (-9007199254740992) 4503599627370496 4503599627370495.5
-				94906267 3037000500 9223372036854775808 (-9223372036854775808) 1e21 1e308 (-1e308) 5e-324 (-5e-324) 1e-17 0.49999999999999994
-				(-0) (-0) 0 Infinity (-Infinity) NaN 31 32 33 53 64 255 256 (-256) (-257) 65536`))
+			return write(tame, s.word(extremes))
 		}
-		return write(tame, s.word(`0 0 1 1 1 2 2 3 4 5 7 10 100 (-1) (-1) (-2) (-7) 0.5 0.5 (-0.5) 1.5 (-1.5) 2.5 0.1 0.25 0.3 3.7 (-9.81)`))
+		return write(tame, s.word(ordinaries))
 	}
 	if s.OneIn(25) {
 		return s.edit(literal(), literal())

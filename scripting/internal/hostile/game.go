@@ -19,7 +19,7 @@ func (g *generator) files() *code {
 		main = append(main, s.declareFunction(&f, seeded.Pick(g.Dice, []int{30, 100, 400})))
 		s.functions = append(s.functions, f)
 	}
-	main = append(main, s.recursion(), s.script())
+	main = append(main, s.sweep(), s.recursion(), s.script())
 	return join(fixed, "", []*code{
 		write(fixed, "§", s.fill(statement, 0, "export let count: number = $number;\nexport function bump(by: number): number {\nreturn count $operator= by;\n}\n"+
 			`export function evaluated(n: number): number { return eval("n * 2"); }`)),
@@ -58,7 +58,7 @@ func (s *scope) moduleVariables() *code {
 		let hero: Thing = { x: $number, y: $number, hp: $number, tag: "chase" };
 		const things: Thing[] = [hero, { x: 1, y: 2.5, hp: 3 }, { hp: 4, x: 0.5, y: 6 }, { x: 7, y: 8, hp: 9 }];
 		let path: number[] = [$number, $number, 3, 4, 5, 6];
-		let grid = new Float64Array([$number, $number, 3, 4, 5, 6]);
+		let grid = new $typedArray([$number, $number, 3, 4, 5, 6]);
 		const mixed: unknown[] = [1, "2", 3.5, null];
 		const seen = new Map<number, number>([[0, 5], [1, 6], [2, 7]]);
 		let wind = new Vec3(1, 0.5, -2);
@@ -206,6 +206,7 @@ func guarded(body *code) *code {
 func (s *scope) review() *code {
 	return s.declarations(`
 		restore();
+		try { sweep(); } catch (error) { say(error); }
 		say([score, timer, level, count, Unit.total, config.gravity, state]);
 		say(hero);
 		say(pet);

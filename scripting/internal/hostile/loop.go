@@ -36,6 +36,8 @@ var listLoops = []string{
 	"{\nconst $a = $list;\nL: for (const I of $a) {\nif ($a.length < 8 && $test) $a.push($tame);\nB\n}\n}",
 	"{\nconst $a = $list;\nL: for (const I of $a) {\nif ($test) $a.pop();\nB\n}\n}",
 	"L: for (const [$a, I] of $list.entries()) {\nsay($a);\nB\n}",
+	"{\nconst $a = $list.values();\nL: for (const I of $a) {\nif ($test) $a.next();\nB\n}\nsay($a.next());\n}",
+	"L: for (const I of $list.keys()) {\nB\n}",
 	"L: for (const I of new Set($list)) {\nB\n}",
 	"L: for (const { hp: I } of things) {\nB\n}",
 	"L: for (const $a in $list) {\nconst I = +$a;\nB\n}",

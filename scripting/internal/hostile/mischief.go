@@ -25,6 +25,10 @@ func (s *scope) mischief() *code {
 			Object.defineProperty($thing, "$member", { get: () => say(4), set: say, configurable: true });
 			Object.defineProperty($thing, "$member", { value: $tame, writable: false, configurable: true });
 			Object.defineProperty($thing, "$member", { value: $tame, writable: true, enumerable: false });
+			Object.defineProperty($thing, "$member", { set: say, configurable: true });
+			Object.defineProperty($thing, "$member", { get() { return say(this === hero); }, configurable: true });
+			Object.defineProperty($thing, "$member", { get: undefined, set: undefined, configurable: true });
+			Object.defineProperty($list, $small, { get: () => say(4), set: say, configurable: true });
 			Object.defineProperty($vector, "$axis", { value: $tame, writable: true, configurable: true });
 			Object.setPrototypeOf($thing, accessors($tame));
 			Object.setPrototypeOf($unit, Boss.prototype);

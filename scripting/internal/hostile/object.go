@@ -88,10 +88,9 @@ func (s *scope) newList(depth int) *code {
 			$list.slice()
 			new Array(6).fill($tame)
 			($test ? $list : $list)`),
-		option{1, func() *code {
-			kind := s.word("Float64 Float64 Float32 Int32 Uint32 Int16 Uint16 Int8 Uint8 Uint8Clamped")
-			return s.fill(list, depth, "new "+kind+"Array([9, $tame, $tame, 3, 4, 5, 6])"+s.OneOf("", "", ".subarray(1, 5)"))
-		}},
+		s.oneOf(1, list, depth, `
+			new $typedArray([9, $tame, $tame, 3, 4, 5, 6])
+			new $typedArray([9, $tame, $tame, 3, 4, 5, 6]).subarray(1, 5)`),
 	)
 }
 

@@ -3,11 +3,13 @@ package hostile_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/filbert/filbert/engine"
 	"github.com/filbert/filbert/scripting"
+	"github.com/filbert/filbert/scripting/internal/debug"
 	"github.com/filbert/filbert/scripting/internal/hostile"
 	"github.com/filbert/filbert/scripting/internal/memgame"
 	"github.com/filbert/filbert/scripting/internal/tier"
@@ -26,6 +28,7 @@ const (
 // player plays one program, and notes all that a host can see of it.
 type player struct {
 	game     *memgame.Game
+	debugger *debug.Debugger
 	seen     []string
 	problems int // how many have been noted
 }
@@ -48,17 +51,39 @@ func play(program hostile.Program, how mode) ([]string, error) {
 		return nil, err
 	}
 	defer game.Close()
+	if program.Profiled {
+		stop, err := scripting.StartSampling()
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = stop(io.Discard) }() // which takes every write
+	}
 	p := &player{game: game}
 	for step := range program.Steps {
 		if save := slices.Index(program.Saves, step); save >= 0 {
 			p.note("save", diag.From(game.Save(program.Files(save+1))))
 			p.note("report", game.Report.Changes)
 		}
+		if program.Debugged {
+			p.debug(step)
+		}
 		game.World.Step()
 		p.observe(fmt.Sprint("step ", step))
 	}
 	p.dive(program.CallDepth)
 	return p.seen, nil
+}
+
+// debug attaches a debugger for two steps, so that waiting calls must leave compiled code, and come back.
+func (p *player) debug(step int) {
+	var err error
+	switch {
+	case step == 3:
+		p.debugger, err = debug.Attach(p.game.World.World, debug.Options{Stopped: func(*debug.Stop) debug.Resume { return debug.Continue }})
+	case step == 5 && p.debugger != nil:
+		err = p.debugger.Detach()
+	}
+	p.note("debugger", diag.From(err))
 }
 
 // dive finds the greatest depth that works, by halving, and so tries both sides of the limit.

@@ -30,6 +30,8 @@ type Program struct {
 	Saves     []int
 	Bundle    bool
 	CallDepth int
+	// Debugged is whether a debugger is attached for the middle steps, and Profiled whether the profiler runs throughout.
+	Debugged, Profiled bool
 
 	root *code // its parts are lib.ts and main.ts
 }
@@ -44,6 +46,7 @@ func Generate(seed uint64) Program {
 	if !p.Bundle && g.OneIn(2) {
 		p.Saves = []int{g.Between(1, 3), g.Between(4, 6)}[:g.Between(1, 2)]
 	}
+	p.Debugged, p.Profiled = !p.Bundle && g.OneIn(8), g.OneIn(8)
 	g.saves = len(p.Saves)
 	p.root = g.files()
 	return p
@@ -70,7 +73,8 @@ import { ARRAY_ITERATOR, Arrow, KEY, SYMBOL, Stack, accessors, argumentsOf, asFl
 // String gives all that differs from one program to another.
 func (p Program) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d steps, saves before steps %v, bundle %t, call depth %d\n", p.Steps, p.Saves, p.Bundle, p.CallDepth)
+	fmt.Fprintf(&text, "%d steps, saves before steps %v, call depth %d, bundle %t, debugged %t, profiled %t\n",
+		p.Steps, p.Saves, p.CallDepth, p.Bundle, p.Debugged, p.Profiled)
 	for i, name := range []string{"lib.ts", "main.ts"} {
 		var versions []string
 		for saves := range len(p.Saves) + 1 {

@@ -26,6 +26,13 @@ func (s *scope) rarity(depth int) *code {
 		(({ x, ...rest }: Thing) => x + rest.y)($thing)
 		(([first, ...rest]: number[]) => first + rest.length)($list)
 		(({ [$small]: n = 2 }: number[]) => n)($list)
+		((n: number, m: number, get = () => 2) => (say(m), m = n, m + get()))($tame)
+		((n: number, m = n, k: number) => (k = m + 1, say(k)))($tame)
+		(() => 1).length
+		Unit["prototype"].power
+		$thing["größe".slice(0, 2)]
+		$thing[JSON.parse('"hp"')]
+		$thing[Scene.path]
 		((n: number, get = () => n) => (n++, get()))($tame)
 		(function (n: number) { n++; return arguments[0] + arguments.length; })($tame, $tame)
 		(function again(n: number): number { return n > 0 ? again(n - 1) + 0.5 : 0; })($tame & 3)

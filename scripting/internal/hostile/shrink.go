@@ -9,6 +9,8 @@ func (p Program) Shrink(fails func(Program) bool) Program {
 		for _, simplify := range []func(*Program){
 			func(p *Program) { p.Saves = nil },
 			func(p *Program) { p.Bundle = false },
+			func(p *Program) { p.Debugged = false },
+			func(p *Program) { p.Profiled = false },
 			func(p *Program) { p.Steps = min(p.Steps, 1) },
 			func(p *Program) { p.Steps = (p.Steps + 1) / 2 },
 			func(p *Program) { p.Steps = max(p.Steps-1, 0) },

@@ -127,8 +127,8 @@ func (s *scope) compound() *code {
 		s.oneOf(8, statement, 2, `
 			if ($test) {\n$block\n}
 			if ($test) {\n$block\n} else {\n$block\n}`),
-		// These use a variable before it is set, or assign to a constant.
-		s.oneOf(1, statement, 1, `
+		// These use a variable before it is set.
+		s.oneOf(3, statement, 1, `
 			try {\nif ($test) say($a);\nlet $a = $tame;\nsay($a++);\n} catch (error) {\nsay(error);\n}
 			try {\nif ($test) $a $operator= $tame;\nlet $a = $tame;\nsay($a);\n} catch (error) {\nsay(error);\n}
 			try {\nif ($test) $a = $tame;\nlet $a = $tame;\nsay($a);\n} catch (error) {\nsay(error);\n}

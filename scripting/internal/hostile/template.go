@@ -87,10 +87,10 @@ func (s *scope) part(word string, depth int) any {
 			log2 log10 log1p expm1 cbrt sinh cosh tanh asinh acosh atanh fround clz32`)
 	case "mathOfTwo":
 		return s.word(`min min max max pow atan2 hypot imul`)
+	case "typedArray":
+		return s.word("Float64 Float64 Float32 Int32 Int32 Uint32 Int16 Uint16 Int8 Uint8 Uint8Clamped") + "Array"
 	case "block":
 		return s.block()
-	case "statement":
-		return s.inner().statement()
 	}
 	panic("a template has the unknown word $" + word)
 }

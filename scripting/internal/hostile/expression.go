@@ -51,6 +51,7 @@ func (s *scope) tame(depth int) *code {
 	return s.choose(
 		option{12, func() *code { return s.tame(0) }},
 		option{14, func() *code { return write(tame, "§", s.place(depth)) }},
+		option{6, func() *code { return s.formula(min(depth+1, 3)) }},
 		option{10, func() *code { return s.call(depth) }},
 		option{7, func() *code { return write(tame, "(§)", s.assignment(depth)) }},
 		option{3, func() *code { return s.throughNative(depth) }},
@@ -117,6 +118,17 @@ func (s *scope) tame(depth int) *code {
 			Math.$mathOfTwo($wild, $wild)
 			(say($wild), $tame)`),
 	)
+}
+
+// formula gives arithmetic on nothing but locals and literals, which has no effects.
+func (s *scope) formula(depth int) *code {
+	if depth > 0 && !s.OneIn(4) {
+		return s.fill(tame, depth-1, s.OneOf("($formula $operator $formula)", "($formula $operator $formula)", "($formula * $formula + $formula)", "(-$formula)"))
+	}
+	if len(s.locals) == 0 || s.OneIn(3) {
+		return s.number()
+	}
+	return write(tame, recent(s.generator, s.locals))
 }
 
 // odd gives a tame value that is not what its type says, or a number in one of goja's unusual forms.
@@ -191,6 +203,7 @@ func (s *scope) test(depth int) *code {
 		s.oneOf(10, tame, depth, `($tame $compare $tame)`),
 		s.oneOf(7, tame, depth, `
 			$tame
+			($formula $compare $formula)
 			(!$tame)
 			(!$test)
 			($test && $test)

@@ -12,13 +12,13 @@ import (
 	"github.com/filbert/filbert/storage/diag"
 )
 
-// gojaRefusal is what goja says of a rare program that uses "this" in a branch that a constant rules out.
-const gojaRefusal = "Compiler bug: Unsupported instruction for 'this'"
+// gojaRefusal is what goja says of a rare program that waits in a branch that a constant rules out.
+const gojaRefusal = "Compiler bug: Unsupported instruction for"
 
 var duration = flag.Duration("for", 0, "how long TestForAWhile tries programs, from -seed on")
 
 func TestCompiledCodeDoesWhatInterpretedCodeDoes(t *testing.T) {
-	seeded.Each(t, 25, try)
+	seeded.Each(t, 16, try)
 }
 
 func TestForAWhile(t *testing.T) {

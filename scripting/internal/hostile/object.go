@@ -27,6 +27,8 @@ func (s *scope) newThing(depth int) *code {
 			Object.assign([1, 2], { x: $tame, y: 2, hp: 3 })
 			Object.assign(() => 1, { x: $tame, y: 2, hp: 3 })
 			crowded($tame)
+			Object.assign(new Map(), { x: $tame, y: 2, hp: 3 })
+			Object.assign(new Date(0), { x: $tame, y: 2, hp: 3 })
 			new Vec2($tame, $tame)
 			$vector
 			(every($period) ? $tame : $thing)

@@ -33,7 +33,7 @@ type player struct {
 	problems int // how many have been noted
 }
 
-// play gives what a program does. The error is that of a game that did not start.
+// play gives what a program does. The error is that of a game that could not be played.
 // Only one program may be played at a time, since the mode is the whole process's.
 func play(program hostile.Program, how mode) ([]string, error) {
 	tier.CompileEverything(how == allCompiled)
@@ -65,7 +65,9 @@ func play(program hostile.Program, how mode) ([]string, error) {
 			p.note("report", game.Report.Changes)
 		}
 		if program.Debugged {
-			p.debug(step)
+			if err := p.debug(step); err != nil {
+				return nil, err
+			}
 		}
 		game.World.Step()
 		p.observe(fmt.Sprint("step ", step))
@@ -75,15 +77,14 @@ func play(program hostile.Program, how mode) ([]string, error) {
 }
 
 // debug attaches a debugger for two steps, so that waiting calls must leave compiled code, and come back.
-func (p *player) debug(step int) {
-	var err error
+func (p *player) debug(step int) (err error) {
 	switch {
 	case step == 3:
 		p.debugger, err = debug.Attach(p.game.World.World, debug.Options{Stopped: func(*debug.Stop) debug.Resume { return debug.Continue }})
 	case step == 5 && p.debugger != nil:
 		err = p.debugger.Detach()
 	}
-	p.note("debugger", diag.From(err))
+	return err
 }
 
 // dive finds the greatest depth that works, by halving, and so tries both sides of the limit.

@@ -28,7 +28,9 @@ func (s *scope) rarity(depth int) *code {
 		(({ [$small]: n = 2 }: number[]) => n)($list)
 		((n: number, m: number, get = () => 2) => (say(m), m = n, m + get()))($tame)
 		((n: number, m = n, k: number) => (k = m + 1, say(k)))($tame)
-		(() => 1).length
+		(function (n: number) {}).length
+		(function () {}).prototype.x
+		$list["length"]
 		Unit["prototype"].power
 		$thing["größe".slice(0, 2)]
 		$thing[JSON.parse('"hp"')]

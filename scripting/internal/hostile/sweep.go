@@ -13,9 +13,16 @@ const ordinaries = `0 0 1 1 1 2 2 3 4 5 7 10 100 (-1) (-1) (-2) (-7) 0.5 0.5 (-0
 // sweep makes a function that tries a few operations on every extreme, which chance alone would seldom do.
 // The second operand is another at each call.
 func (s *scope) sweep() *code {
+	in := s.inner()
+	in.locals = []string{"b", "a"}
 	var operations []*code
 	for range 8 {
-		operations = append(operations, s.choose(s.oneOf(1, statement, 0, `
+		operations = append(operations, s.choose(in.oneOf(1, statement, 2, `
+			say($formula $operator $formula);
+			say($formula $operator $formula);
+			say($formula $compare $formula);
+			say(Math.$mathOfOne($formula));
+			{\nlet c = $formula;\nc $operator= $formula;\nc$step;\nsay(c);\n}
 			say(a $operator b);
 			say(b $operator a);
 			say(a $operator $number);
@@ -38,7 +45,7 @@ func (s *scope) sweep() *code {
 			{\nconst c = new $typedArray(2);\nc[1] = a;\nsay(c[1]$step);\nsay(c);\n}
 			if (typeof a === "number") {\nconst c = new Vec3(a, 2, 3);\nc.y = a;\nc.z $operator= a;\nsay(c.scale(a).add(c));\nsay(c.length());\n}`)))
 	}
-	operands := strings.Join(strings.Fields(extremes+" 1 (-1) 2 3 (-3) 0.5 (-0.5) 1.5 (-1.5) 2.5 (-2.5) 0.1 asFloat(0) asFloat(1) undefined null true"), ", ")
+	operands := strings.Join(strings.Fields(extremes+" 1 (-1) 2 3 (-3) 0.5 (-0.5) 1.5 (-1.5) 2.5 (-2.5) 0.1 asFloat(0) asFloat(1) undefined null true '2' loud(2)"), ", ")
 	return write(statement, `function sweep(): void {
 		const operands = [§];
 		const b = operands[(Time.step * 7 + §) % operands.length];

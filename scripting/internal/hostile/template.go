@@ -50,6 +50,8 @@ func (s *scope) part(word string, depth int) any {
 		return s.list(depth)
 	case "vector":
 		return s.vector(depth)
+	case "formula":
+		return s.formula(depth)
 	case "test":
 		return s.test(depth)
 	case "number":

@@ -19,7 +19,7 @@ func (g *generator) files() *code {
 		main = append(main, s.declareFunction(&f, seeded.Pick(g.Dice, []int{30, 100, 400})))
 		s.functions = append(s.functions, f)
 	}
-	main = append(main, s.sweep(), s.recursion(), s.script())
+	main = append(main, s.sweep(), s.drill(), s.recursion(), s.script())
 	return join(fixed, "", []*code{
 		write(fixed, "§", s.fill(statement, 0, "export let count: number = $number;\nexport function bump(by: number): number {\nreturn count $operator= by;\n}\n"+
 			`export function evaluated(n: number): number { return eval("n * 2"); }`)),
@@ -206,6 +206,7 @@ func guarded(body *code) *code {
 func (s *scope) review() *code {
 	return s.declarations(`
 		restore();
+		drill();
 		try { sweep(); } catch (error) { say(error); }
 		say([score, timer, level, count, Unit.total, config.gravity, state]);
 		say(hero);

@@ -91,6 +91,10 @@ func (s *scope) part(word string, depth int) any {
 		return s.word(`min min max max pow atan2 hypot imul`)
 	case "typedArray":
 		return s.word("Float64 Float64 Float32 Int32 Int32 Uint32 Int16 Uint16 Int8 Uint8 Uint8Clamped") + "Array"
+	case "lock":
+		return s.word("freeze freeze seal preventExtensions")
+	case "descriptor":
+		return s.OneOf("{ writable: false }", "{ writable: false }", "{ enumerable: false }", "{ get: () => say(4), set: say }", "{ get: () => say(4) }", "{ set: say }")
 	case "block":
 		return s.block()
 	}

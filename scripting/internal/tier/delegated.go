@@ -28,7 +28,8 @@ func init() {
 	})
 	// These read no operand. The callee, `this` and the arguments beyond those declared are never unboxed.
 	each(`loadNil loadCallee loadGlobalObject loadNewTarget loadSuper loadDynamicRef loadDynamicCallee loadResult clearResult boxThis
-		resolveVar1 resolveVar1Strict resolveThisStack resolveThisStash getValue popRef deleteVar throwAssignToConst throwConst
+		resolveVar1 resolveVar1Strict resolveThisStack resolveThisStash resolveMixed resolveMixedStack resolveMixedStack1
+		popRef deleteVar throwAssignToConst throwConst
 		newFunc newAsyncFunc newGeneratorFunc newArrowFunc newAsyncArrowFunc newRegexp startVariadic
 		createArgsMapped createArgsUnmapped createArgsRestStack createArgsRestStash
 		try leaveTry enterFinally leaveFinally enumNext enumPop enumPopClose iterGetNextOrUndef newArrayFromIter`, delegate(0))
@@ -47,8 +48,8 @@ func init() {
 		setPrivatePropRes setPrivatePropResP setPrivatePropId setPrivatePropIdP privateInRes privateInId`, delegate(4))
 	// These read as many as their number says, and perhaps one more.
 	each("new superCall concatStrings dupLast", func(t *translator, op core.Op) { delegate(op.N+1)(t, op) })
-	// These may read them all. A yield or an await takes the whole call off the stack.
-	each("callVariadic newVariadic superCallVariadic yieldMarker", func(t *translator, _ core.Op) {
+	// These may read them all. A yield or an await takes the whole call off the stack, and getValue follows a reference to any local.
+	each("callVariadic newVariadic superCallVariadic yieldMarker getValue", func(t *translator, _ core.Op) {
 		at := t.site()
 		t.next()
 		t.end(func(r *Runner) *block {

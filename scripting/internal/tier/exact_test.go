@@ -76,6 +76,7 @@ func TestOperatorsAreExact(t *testing.T) {
 		"return a * b + 0.1 - 1", "return (a + b) - 1", "return -(a * b)", "return (a / b) | 0", "return a * b < 1",
 		"let x = 1; x = a + b; return x", "a++; return a", "return a-- + a", "x = a * 2; let x", "return a + (a = 1) + a",
 		"if (a && b || !a && !b) return 1; return 2", "return (a || b) && (b ? 1 : 2)",
+		"let x = a * 2; x ||= 3; x &&= x + 1; return x", "let x = a + 1, y; [x, y] = [2, x]; const { z = y } = {}; return z",
 	} {
 		checkExact(t, body)
 	}

@@ -27,7 +27,8 @@ func Number(value goja.Value) (number float64, ok bool) {
 		return float64(whole), uint64(whole+MaxInteger) <= 2*MaxInteger
 	case kinds.float:
 		number = *(*float64)(boxed.data)
-		return number, float64(int64(number)) != number && number == number || isUsualFloat(number) //nolint:gocritic,staticcheck // false for NaN
+		fraction := number - float64(int64(number))
+		return number, fraction < 0 || fraction > 0 || isUsualFloat(number)
 	}
 	return 0, false
 }

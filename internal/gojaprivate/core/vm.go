@@ -103,6 +103,9 @@ func (vm *VM) Claim() int {
 	return index
 }
 
+// PopTo sets SP.
+func (vm *VM) PopTo(sp int) { vm.SP = sp }
+
 // grow is needed all through a call, since goja shortens the stack whenever Go code has called into script.
 func (vm *VM) grow() {
 	for len(vm.Stack) <= vm.SP {

@@ -53,6 +53,12 @@ func (op operator) apply(x, y float64) float64 {
 		return x * y
 	case dividing:
 		return x / y
+	}
+	return op.applyRarer(x, y)
+}
+
+func (op operator) applyRarer(x, y float64) float64 {
+	switch op {
 	case remainder:
 		if a, b := int64(x), int64(y); isCount(a, x) && isCount(b, y) {
 			return float64(a % b) // math.Mod takes many times as long
@@ -62,8 +68,8 @@ func (op operator) apply(x, y float64) float64 {
 		if !isNegativeZero(x) {
 			return -x
 		}
-	case counting: // from -0 or a fraction, goja gives a float even if the result is whole
-		if float64(int32(x)) == x && !isNegativeZero(x) {
+	case counting:
+		if isCountable(x) {
 			return x + y
 		}
 	default:
@@ -81,6 +87,9 @@ const convertible = 1 << 62
 func isCount(whole int64, num float64) bool {
 	return whole > 0 && whole < convertible && float64(whole) == num
 }
+
+// isCountable is false for -0 and for a fraction, from which goja counts to a float even if the result is whole.
+func isCountable(num float64) bool { return float64(int32(num)) == num && !isNegativeZero(num) }
 
 func isNegativeZero(num float64) bool { return math.Float64bits(num) == 1<<63 }
 
@@ -103,8 +112,8 @@ func (op operator) applyToBits(a, b int32) float64 {
 // isUsual reports whether a result is certain to be goja's, and in its usual form. NaN is
 // not, and nor is 2⁵³: goja works out 2⁵³ + 1 as an int, and then rounds it but leaves it a float.
 func isUsual(result float64) bool {
-	size := math.Abs(result)
-	return size < core.MaxInteger || size > core.MaxInteger
+	square := result * result // cheaper than Abs, and no other number has that of 2⁵³
+	return square < core.MaxInteger*core.MaxInteger || square > core.MaxInteger*core.MaxInteger
 }
 
 func (t *translator) binary(op operator) {
@@ -112,6 +121,8 @@ func (t *translator) binary(op operator) {
 	left, right := operands[0], operands[1]
 	if f := combine(op, left.formula, right.formula); f != nil {
 		t.give(operand{formula: f, value: op.binary(at, left.value, right.value)})
+	} else if len(right.formula) == 1 {
+		t.giveValue(op.withTerm(at, left.fastest(), &right.formula[0], right.value))
 	} else {
 		t.giveValue(op.binary(at, left.fastest(), right.fastest()))
 	}
@@ -122,22 +133,27 @@ func (op operator) binary(at *site, left, right expression) expression {
 	return func(r *Runner) value {
 		a, b := left(r), right(r)
 		if a.isNumber() && b.isNumber() {
-			var result float64
-			switch op { // the commonest, without a call
-			case adding:
-				result = a.num + b.num
-			case subtracting:
-				result = a.num - b.num
-			case multiplying:
-				result = a.num * b.num
-			default:
-				result = op.apply(a.num, b.num)
-			}
-			if isUsual(result) {
+			if result := op.apply(a.num, b.num); isUsual(result) {
 				return number(result)
 			}
 		}
 		return r.slow(at, a, b)
+	}
+}
+
+// withTerm is binary for a second operand that is a constant or a local, as in `this.speed * dt`.
+//
+//go:noinline
+func (op operator) withTerm(at *site, left expression, right *term, general expression) expression {
+	return func(r *Runner) value {
+		a, y := left(r), right.peek(r.vm)
+		if math.IsNaN(y) && right.isLocal {
+			y = r.unboxLocal(right.variable)
+		}
+		if result := op.apply(a.num, y); a.isNumber() && isUsual(result) {
+			return number(result)
+		}
+		return r.slow(at, a, general(r))
 	}
 }
 

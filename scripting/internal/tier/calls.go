@@ -1,8 +1,6 @@
 package tier
 
 import (
-	"sync/atomic"
-
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/internal/gojaprivate/core"
@@ -22,15 +20,15 @@ type callSite struct {
 	after *block
 	// givesTemporary is true if its result goes straight to another call, as `this` or as the last argument.
 	givesTemporary bool
-	// last is the native function that it last called. Worlds on other goroutines use it too.
-	last atomic.Pointer[native]
 }
 
 func (t *translator) call(op core.Op) {
+	if t.callMath(op.N) {
+		return
+	}
 	c := &callSite{site: *t.site(), count: op.N, after: t.next()}
 	following := t.ops[t.pc+1].Name
 	c.givesTemporary = following == "getPropCallee" || following == "call"
-	c.last.Store(&native{})
 	t.end(c.run)
 }
 
@@ -54,14 +52,10 @@ func (c *callSite) run(r *Runner) *block {
 }
 
 // calculate takes the place of a call to one of Math's functions, or reports false.
+// It is for those that callMath cannot take, as when an argument has a call in it.
 func (c *callSite) calculate(r *Runner, callee *goja.Object) bool {
-	code, known := core.NativeCode(callee), c.last.Load()
-	if known.code != code {
-		known = nativeWith(code)
-		c.last.Store(known)
-	}
-	vm := r.vm
-	if known.calculate == nil || known.arity != c.count || !vm.CanCall() {
+	vm, known := r.vm, mathFunctionsByCode[core.NativeCode(callee)]
+	if known == nil || known.arity != c.count || !vm.CanCall() {
 		return false
 	}
 	first, last := read(vm.Stack[vm.SP-c.count]), read(vm.Stack[vm.SP-1])

@@ -18,8 +18,13 @@ func init() {
 		translations[name] = func(t *translator, _ core.Op) { t.compare(order) }
 	}
 	translations["not"] = func(t *translator, _ core.Op) {
-		holds := t.takeTest()
-		t.giveTest(func(r *Runner) bool { return !holds(r) })
+		condition := t.take(1)[0]
+		if holds := condition.test; holds != nil {
+			t.giveTest(func(r *Runner) bool { return !holds(r) })
+		} else {
+			evaluate := condition.fastest()
+			t.giveTest(func(r *Runner) bool { return !evaluate(r).truthy() })
+		}
 	}
 }
 
@@ -63,11 +68,22 @@ func (t *translator) compare(c comparison) {
 		return
 	}
 	// The difference of two floats is 0 only if they are equal, and is NaN for two infinities.
-	t.giveTest(func(r *Runner) bool {
+	calculated := func(r *Runner) bool {
 		if holds, ordered := c.of(r.calculate(difference), 0); ordered {
 			return holds
 		}
 		return general(r)
+	}
+	if len(operands[0].formula) > 1 || len(operands[1].formula) > 1 {
+		t.giveTest(calculated)
+		return
+	}
+	left, right := &operands[0].formula[0], &operands[1].formula[0]
+	t.giveTest(func(r *Runner) bool { // as in `i < count`
+		if holds, ordered := c.of(left.peek(r.vm), right.peek(r.vm)); ordered {
+			return holds
+		}
+		return calculated(r)
 	})
 }
 

@@ -76,12 +76,25 @@ func (r *Runner) calculate(f formula) (result float64) {
 	return result
 }
 
+// peek gives the operand of a term that has no brackets, or NaN if it is a local that is not unboxed. Go inlines it.
+func (t *term) peek(vm *core.VM) float64 {
+	if !t.isLocal {
+		return t.constant
+	}
+	if c, isCell := vm.Stack[t.variable.index(vm)].(*cell); isCell {
+		return c.num
+	}
+	return notANumber
+}
+
+var notANumber = math.NaN()
+
 // unboxLocal gives NaN for anything but a number. It leaves a number unboxed, for the next time.
 func (r *Runner) unboxLocal(variable local) float64 {
 	index := variable.index(r.vm)
 	num, isNumber := core.Number(r.vm.Stack[index])
 	if !isNumber {
-		return math.NaN()
+		return notANumber
 	}
 	r.write(index, number(num))
 	return num

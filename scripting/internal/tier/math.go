@@ -2,34 +2,29 @@ package tier
 
 import (
 	"math"
-	"sync"
 
 	"github.com/dop251/goja"
 
 	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
-// native is a function of goja's or of the engine's. It is known by its Go code, since a script may give any function any name.
-type native struct {
+// mathFunction is one of Math's. It is known by its Go code, since a script may give any function its name.
+type mathFunction struct {
 	code uintptr
-	// calculate, if set, gives what the function would for arity numbers. If it takes one, that is both x and y.
+	// calculate gives what the function would for arity numbers. If it takes one, that is both x and y.
 	calculate func(x, y float64) float64
 	arity     int
 }
 
-func nativeWith(code uintptr) *native {
-	if known := mathFunctions()[code]; known != nil {
-		return known
-	}
-	return &native{code: code}
-}
+var mathFunctions, mathFunctionsByCode = listMathFunctions()
 
-// mathFunctions leaves out hypot, whose rounding depends on how Go compiled goja's own.
-var mathFunctions = sync.OnceValue(func() map[uintptr]*native {
-	known, object := map[uintptr]*native{}, goja.New().Get("Math").(*goja.Object)
+// listMathFunctions leaves out hypot, whose rounding depends on how Go compiled goja's own.
+func listMathFunctions() (byName map[core.Name]*mathFunction, byCode map[uintptr]*mathFunction) {
+	byName, byCode = map[core.Name]*mathFunction{}, map[uintptr]*mathFunction{}
+	object := goja.New().Get("Math").(*goja.Object)
 	add := func(name string, arity int, calculate func(x, y float64) float64) {
-		code := core.NativeCode(object.Get(name).(*goja.Object))
-		known[code] = &native{code, calculate, arity}
+		known := &mathFunction{core.NativeCode(object.Get(name).(*goja.Object)), calculate, arity}
+		byName[core.Name(name)], byCode[known.code] = known, known
 	}
 	for name, calculate := range map[string]func(x, _ float64) float64{
 		"abs":   func(x, _ float64) float64 { return math.Abs(x) },
@@ -53,8 +48,8 @@ var mathFunctions = sync.OnceValue(func() map[uintptr]*native {
 	add("atan2", 2, math.Atan2)
 	add("min", 2, func(x, y float64) float64 { return min(x, y) })
 	add("max", 2, func(x, y float64) float64 { return max(x, y) })
-	return known
-})
+	return byName, byCode
+}
 
 // round takes a half up, where Go's takes it away from zero.
 func round(x, _ float64) float64 {

@@ -89,33 +89,51 @@ func (r *Runner) otherProperty(at *site, owner value, k *key) value {
 
 // getMethod leaves the object and its method on the stack, for a call.
 func (t *translator) getMethod(op core.Op) {
-	at, source := t.site(), t.take(1)[0]
-	k, owner := keyOf(op.Key(), source.isThis()), source.fastest()
-	plain := isPlainName(k.text)
+	source := t.take(1)[0]
+	m := &method{site: *t.site(), key: keyOf(op.Key(), source.isThis()), plain: isPlainName(op.Key())}
+	if known := mathFunctions[op.Key()]; known != nil && source.global == "Math" {
+		t.giveMath(source, m, known)
+		return
+	}
+	owner := source.fastest()
 	t.step(func(r *Runner) value {
 		v := owner(r)
-		var known *remembered
-		if object, isObject := v.ref.(*goja.Object); isObject && plain {
-			known = r.lookUp(core.MethodHolder(object, k.text), k)
-		}
-		var method value
-		if known != nil {
-			method = known.value
-		} else {
-			method = r.slow(at, v)
-		}
+		found := m.of(r, v)
 		r.pushBoxed(r.box(v))
-		r.pushBoxed(r.box(method))
+		r.pushBoxed(found)
 		return value{}
 	})
+}
+
+// method is where a method is looked up. One that is missing is no error until it is called.
+type method struct {
+	site
+	key   *key
+	plain bool
+}
+
+func (m *method) of(r *Runner, owner value) goja.Value {
+	if object, isObject := owner.ref.(*goja.Object); isObject && m.plain {
+		if known := r.lookUp(core.MethodHolder(object, m.key.text), m.key); known != nil {
+			return r.box(known.value)
+		}
+	}
+	return r.box(r.slow(&m.site, owner))
 }
 
 func (t *translator) setProperty(op core.Op) expression {
 	at, operands := t.site(), t.take(2)
 	k, owner, source := keyOf(op.Key(), operands[0].isThis()), operands[0].fastest(), operands[1].fastest()
+	ofThis := operands[0].isThis()
 	return func(r *Runner) value {
-		target, v := owner(r), source(r)
-		if object, isObject := target.ref.(*goja.Object); !isObject || !r.assign(object, k, v) && !r.assignPart(at, object, k.text, v) {
+		target := value{ref: r.vm.Stack[r.vm.SB]}
+		object, isObject := target.ref.(*goja.Object)
+		if !ofThis || !isObject {
+			target = owner(r)
+			object, isObject = target.ref.(*goja.Object)
+		}
+		v := source(r)
+		if !isObject || !r.assign(object, k, v) && !r.assignPart(at, object, k.text, v) {
 			r.slow(at, target, v)
 		}
 		return v

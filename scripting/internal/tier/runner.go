@@ -58,10 +58,11 @@ type block struct {
 	pc, endPC   int
 }
 
-// step is one statement, or one operand that is put on the stack.
+// step is one statement, one operand that is put on the stack, or a change in the number of locals.
 type step struct {
-	run    expression
+	run    expression // nil for the last kind
 	pushes bool
+	locals int
 	pc     int
 }
 
@@ -87,7 +88,9 @@ func (r *Runner) run(b *block) {
 	}
 	for b != nil && !r.stopsAt(b) {
 		for i := range b.steps {
-			if v := b.steps[i].run(r); b.steps[i].pushes {
+			if s := &b.steps[i]; s.run == nil {
+				r.addLocals(s.locals)
+			} else if v := s.run(r); s.pushes {
 				r.push(v)
 			}
 		}
@@ -116,7 +119,9 @@ func (b *block) successor(r *Runner) *block {
 func (r *Runner) runSampled(b *block) {
 	for b != nil && !r.stopsAt(b) {
 		for _, each := range b.steps {
-			if v := each.run(r); each.pushes {
+			if each.run == nil {
+				r.addLocals(each.locals)
+			} else if v := each.run(r); each.pushes {
 				r.push(v)
 			}
 			r.vm.OfferSample(each.pc)

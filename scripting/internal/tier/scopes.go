@@ -37,27 +37,36 @@ func (t *translator) enterFunctionWithStash(core.Op) {
 func (t *translator) enterBlock(op core.Op) {
 	if op.Field("stashSize") > 0 {
 		t.execAsStep(op)
-	} else if locals := op.Field("stackSize"); locals > 0 {
-		t.step(func(r *Runner) value {
-			r.addLocals(locals)
-			return value{}
-		})
+	} else {
+		t.resize(op.Field("stackSize"))
 	}
 }
 
 func (t *translator) leaveBlock(op core.Op) {
 	if op.Flag("popStash") {
 		t.execAsStep(op)
-	} else if locals := op.Field("stackSize"); locals > 0 {
-		t.step(func(r *Runner) value {
-			r.vm.SP -= locals
-			return value{}
-		})
+	} else {
+		t.resize(-op.Field("stackSize"))
 	}
 }
 
+// resize adds locals, or drops them if count is negative. Blocks often begin or end together, and then share one step.
+func (t *translator) resize(count int) {
+	if t.spill(); count == 0 {
+		return
+	}
+	steps := t.current.steps
+	if last := len(steps) - 1; last >= 0 && steps[last].locals*count > 0 {
+		steps[last].locals += count
+	} else {
+		t.current.steps = append(steps, step{locals: count, pc: t.pc})
+	}
+}
+
+// addLocals drops them if count is negative.
 func (r *Runner) addLocals(count int) {
 	for range count {
 		r.pushBoxed(nil)
 	}
+	r.vm.SP += min(count, 0)
 }

@@ -22,7 +22,11 @@ type operand struct {
 	// variable is set if it only reads a local, or `this`.
 	variable *local
 	formula  formula // nil unless it is one
-	pc       int
+	// global is the name of the global that it reads, if that is all it does.
+	global core.Name
+	// math is set for the callee in a call such as Math.sqrt(x).
+	math *mathCall
+	pc   int
 }
 
 // translator compiles one function, by going through its instructions with a stack of operands in place of values:
@@ -171,7 +175,7 @@ func peek(depth int) expression {
 
 func (t *translator) spill() {
 	for _, o := range t.pending {
-		t.current.steps = append(t.current.steps, step{o.fastest(), true, o.pc})
+		t.current.steps = append(t.current.steps, step{run: o.fastest(), pushes: true, pc: o.pc})
 	}
 	t.pending, t.usesStack = nil, false
 }
@@ -179,7 +183,7 @@ func (t *translator) spill() {
 // step adds a statement, whose value is dropped.
 func (t *translator) step(run expression) {
 	t.spill()
-	t.current.steps = append(t.current.steps, step{run, false, t.pc})
+	t.current.steps = append(t.current.steps, step{run: run, pc: t.pc})
 }
 
 // end finishes the block.

@@ -97,6 +97,9 @@ func (t *translator) storeLocal(variable local, checked bool) expression {
 		return general
 	}
 	f := source.formula
+	if len(f) == 2 && f[1].operator == counting && f[1].isLocal && f[1].variable == variable {
+		return countLocal(variable, f[0].constant, general)
+	}
 	return func(r *Runner) value {
 		result := r.calculate(f)
 		if !isUsual(result) {
@@ -111,6 +114,20 @@ func (t *translator) storeLocal(variable local, checked bool) expression {
 			return general(r)
 		}
 		return number(result)
+	}
+}
+
+// countLocal is `i++` or `i--`.
+//
+//go:noinline
+func countLocal(variable local, by float64, general expression) expression {
+	return func(r *Runner) value {
+		c, isCell := r.vm.Stack[variable.index(r.vm)].(*cell)
+		if !isCell || !isCountable(c.num) {
+			return general(r)
+		}
+		c.num += by
+		return number(c.num)
 	}
 }
 
@@ -156,12 +173,12 @@ func (t *translator) storeCaptured(op core.Op, checked bool) expression {
 func (t *translator) loadGlobal(op core.Op) {
 	at, k := t.site(), keyOf(op.Key(), false)
 	plain := isPlainName(k.text)
-	t.giveValue(func(r *Runner) value {
+	t.give(operand{global: k.text, value: func(r *Runner) value {
 		if plain && r.vm.IsGlobal(k.text) {
 			if known := r.lookUp(r.vm.R.GlobalObject(), k); known != nil {
 				return known.value
 			}
 		}
 		return r.slow(at)
-	})
+	}})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/filbert/filbert/glue/seam"
 	"github.com/filbert/filbert/internal/gojaprivate"
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 	"github.com/filbert/filbert/scripting/internal/tier"
 	"github.com/filbert/filbert/storage/diag"
 )
@@ -193,6 +194,13 @@ func (m *Machine) Direct(function *goja.Object) goja.Callable {
 	if !isPlain {
 		usual, _ := goja.AssertFunction(function)
 		return usual
+	}
+	if machine := core.VMOf(m.VM); core.IsScriptFunction(function) {
+		// What this throws is a panic, for protect. goja has undone all but the pushing of its arguments by then.
+		return func(this goja.Value, args ...goja.Value) (goja.Value, error) {
+			defer machine.PopTo(machine.SP)
+			return raw(goja.FunctionCall{This: this, Arguments: args}), nil
+		}
 	}
 	return func(this goja.Value, args ...goja.Value) (result goja.Value, err error) {
 		if thrown := m.VM.Try(func() { result = raw(goja.FunctionCall{This: this, Arguments: args}) }); thrown != nil {

@@ -1,4 +1,4 @@
-import { type Entity, Scene, Script, Vec3, field } from "filbert";
+import { type Entity, Scene, Script, Time, Vec3, field } from "filbert";
 
 export class Empty extends Script {
   onUpdate(_dt: number) {}
@@ -114,5 +114,28 @@ export class Caller extends Script {
   total = 0;
   onUpdate(): void {
     this.total = fibonacci(10);
+  }
+}
+
+// Views of the world, getters and constructors.
+export class Chaser extends Script {
+  goal = new Vec3(1000, 0, 500);
+
+  onUpdate(): void {
+    const gap = this.goal.sub(this.transform.position);
+    if (gap.length() > 1) this.transform.translate(new Vec3(gap.x, 0, gap.z).normalize().scale(Time.delta));
+  }
+}
+
+// Maps, text, patterns and literals, which goja runs either way.
+export class Bookkeeper extends Script {
+  readonly counts = new Map<string, number>();
+  last = { kind: "coin", amount: 0 };
+
+  onUpdate(): void {
+    const { kind, amount } = this.last;
+    const key = `${kind}:${amount % 4}`;
+    this.counts.set(key, (this.counts.get(key) ?? 0) + key.length);
+    this.last = { kind, amount: amount + 1 };
   }
 }

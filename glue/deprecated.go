@@ -67,8 +67,8 @@ type hostAdapter struct {
 
 func (h hostAdapter) Context() tasks.Context { return h.b.Context.inward() }
 
-func (h hostAdapter) Seal() gate.Seal {
-	seal := gate.Seal{Where: h.b.Seal.Where, Random: h.b.Seal.Random}
+func (h hostAdapter) Seal() *gate.Seal {
+	seal := &gate.Seal{Where: h.b.Seal.Where, Random: h.b.Seal.Random}
 	if seal.Random != nil {
 		seal.Mode = gate.Loading
 	}

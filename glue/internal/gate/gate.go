@@ -54,8 +54,8 @@ const (
 	Silent
 )
 
-// Host says which seal the running code is under.
-type Host interface{ Seal() Seal }
+// Host says which seal the running code is under. The gate only reads it, and at once.
+type Host interface{ Seal() *Seal }
 
 // Gate stands between the scripts of one realm and their world.
 type Gate struct {

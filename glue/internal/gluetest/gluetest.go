@@ -134,7 +134,7 @@ func (r *Rig) Run(context tasks.Context, fn goja.Callable, this goja.Value, args
 func (r *Rig) Context() tasks.Context { return r.context }
 
 // Seal implements calls.Host.
-func (r *Rig) Seal() gate.Seal { return r.Sealed }
+func (r *Rig) Seal() *gate.Seal { return &r.Sealed }
 
 // Log implements calls.Host.
 func (r *Rig) Log(level, text string) { r.Logged = append(r.Logged, level+": "+text) }

@@ -8,12 +8,17 @@ import (
 // Context says whose code is running. It follows that code across awaits.
 type Context struct {
 	Script *handles.Script // nil for the console and a file's top level
-	task   *task
-	run    *run // nil outside a script's timers, listeners and tasks
+	within
 	// Origin is the hook that this code, or the timer that runs it, started from.
 	Origin engine.Hook
 	// deferred is true inside a timer, a listener or a task, whose failure is not its Origin's.
 	deferred bool
+}
+
+// within leaves Context with four fields, the most that Go passes about in registers. Each call copies one several times.
+type within struct {
+	task *task
+	run  *run // nil outside a script's timers, listeners and tasks
 }
 
 // Instance gives the instance whose code is running, or nil.

@@ -128,7 +128,7 @@ func (l *Loan) Call(inline bool, use Use) (ok bool) {
 	if script := context.Script; script != nil {
 		this = script.Object
 		if !inline {
-			context = Context{Script: script, Origin: context.Origin, deferred: true, run: &run{}}
+			context = Context{Script: script, Origin: context.Origin, deferred: true, within: within{run: &run{}}}
 		}
 	}
 	function, _ := goja.AssertFunction(l.function) // each time, since a reload gives the same object a new body

@@ -167,7 +167,7 @@ func (d deferredStart) Cancelled(*engine.Job) { d.task.cancelled = true }
 
 func (s *Scheduler) newTask(owner *handles.Script, function *goja.Object, args []goja.Value, origin engine.Hook) *task {
 	t := &task{held: held{function: function}, s: s, args: args, starting: true}
-	t.context = Context{Script: owner, Origin: origin, task: t, deferred: true}
+	t.context = Context{Script: owner, Origin: origin, within: within{task: t}, deferred: true}
 	t.handle, t.current = t, t
 	// A failed task is kept, since the edit that mends it restarts it.
 	s.tasks[owner] = appendPruned(s.tasks[owner], t, func(t *task) bool { return t.running() || t.failed })

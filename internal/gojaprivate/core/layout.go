@@ -12,7 +12,7 @@ import (
 // kinds tells goja's private types apart; see parts.
 var kinds struct {
 	// Of a goja.Value.
-	integer, float, ascii, imported, property unsafe.Pointer
+	integer, float, boolean, ascii, imported, property unsafe.Pointer
 	// Of an object's implementation.
 	plain, dynamic, array, arrayIterator, typedArray, keyed, set unsafe.Pointer
 	templated, templatedArray, templatedFunction                 unsafe.Pointer
@@ -118,6 +118,7 @@ func findValues(sample *goja.Runtime) {
 	kinds.ascii, kinds.imported = kindOf(sample.ToValue("x"), "asciiString"), kindOf(long, "importedString")
 	checkLayout[importedString](reflect.TypeOf(long))
 	True, False = sample.ToValue(true), sample.ToValue(false)
+	kinds.boolean = kindOf(True, "valueBool")
 	for i := range cachedIntegers {
 		cachedIntegers[i] = sample.ToValue(i + lowestCached)
 	}
@@ -154,7 +155,7 @@ func findObjects(sample *goja.Runtime) {
 	find(&kinds.templatedFunction, "Function.prototype", "templatedFuncObject")
 	find(&kinds.function, "function () {}", "funcObject")
 	find(&kinds.method, "{ f() {} }.f", "methodFuncObject")
-	find(&kinds.arrow, "() => {}", "arrowFuncObject")
+	checkLayout[arrowFunction](find(&kinds.arrow, "() => {}", "arrowFuncObject"))
 	find(&kinds.class, "class {}", "classFuncObject")
 	checkLayout[nativeFunction](find(&kinds.native, "Math.abs", "nativeFuncObject"))
 	checkLayout[arrayObject](find(&kinds.array, "[]", "arrayObject"))

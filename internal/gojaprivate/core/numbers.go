@@ -81,6 +81,12 @@ func (b *Boxes) Box(number float64) goja.Value {
 // True and False are goja's booleans.
 var True, False goja.Value
 
+// IsFalse is a faster `value == False`.
+func IsFalse(value goja.Value) bool {
+	boxed := partsOf(value)
+	return boxed.kind == kinds.boolean && !*(*bool)(boxed.data)
+}
+
 type importedString struct {
 	S       string
 	U       []uint16 // nil if it is all ASCII

@@ -103,9 +103,6 @@ func (vm *VM) Claim() int {
 	return index
 }
 
-// PopTo sets SP.
-func (vm *VM) PopTo(sp int) { vm.SP = sp }
-
 // grow is needed all through a call, since goja shortens the stack whenever Go code has called into script.
 func (vm *VM) grow() {
 	for len(vm.Stack) <= vm.SP {
@@ -126,10 +123,11 @@ func (vm *VM) Exec(instruction Instruction) { instruction.exec(vm) }
 func (vm *VM) ExecOrPanic(instruction Instruction) {
 	const panics = -2 // in place of a catch, as goja marks its own calls from Go
 	tries := len(vm.TryStack)
-	vm.TryStack = append(vm.TryStack, tryFrame{
-		CallStackLen: uint32(len(vm.CallStack)), IterLen: uint32(len(vm.IterStack)), RefLen: uint32(len(vm.RefStack)),
-		SP: int32(vm.SP), Stash: vm.Stash, PrivEnv: vm.PrivEnv, CatchPos: panics, FinallyPos: -1, FinallyRet: -1,
-	})
+	vm.TryStack = append(vm.TryStack, tryFrame{})
+	frame := &vm.TryStack[tries] // filled in place, since copying one that was just made stalls the processor
+	frame.CallStackLen, frame.IterLen, frame.RefLen = uint32(len(vm.CallStack)), uint32(len(vm.IterStack)), uint32(len(vm.RefStack))
+	frame.SP, frame.Stash, frame.PrivEnv = int32(vm.SP), vm.Stash, vm.PrivEnv
+	frame.CatchPos, frame.FinallyPos, frame.FinallyRet = panics, -1, -1
 	defer func() { vm.TryStack = vm.TryStack[:tries] }()
 	instruction.exec(vm)
 }

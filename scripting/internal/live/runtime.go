@@ -192,7 +192,7 @@ func (r *Runtime) Schemas() (schemas []*storage.Schema) {
 // host is the runtime as the glue sees it.
 type host struct{ *Runtime }
 
-func (h host) Seal() seam.Seal { return h.seal }
+func (h host) Seal() *seam.Seal { return &h.seal }
 
 func (h host) ScriptOf(behavior engine.Behavior) *seam.Script {
 	if s, ok := behavior.(*script); ok {

@@ -16,13 +16,13 @@ func init() {
 		translations[name] = (*translator).branch
 	}
 	translations["jump"] = func(t *translator, op core.Op) { t.goOn(nil, t.blockAt(t.pc+op.N), nil) }
-	translations["iterNext"] = func(t *translator, _ core.Op) {
-		at, body := t.site(), t.next()
+	translations["iterNext"] = func(t *translator, op core.Op) {
+		at, body, done := t.site(), t.next(), t.blockAt(t.pc+op.N)
 		t.end(func(r *Runner) *block {
 			if r.vm.Advance() {
 				return body
 			}
-			return r.exec(at) // it takes no operand
+			return r.exec(at, done) // it takes no operand
 		})
 	}
 	translations["enumGet"] = func(t *translator, _ core.Op) {

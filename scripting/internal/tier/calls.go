@@ -48,7 +48,7 @@ func (c *callSite) run(r *Runner) *block {
 		}
 	}
 	r.boxTop(c.count + 2)
-	return r.exec(&c.site)
+	return r.exec(&c.site, c.after)
 }
 
 // calculate takes the place of a call to one of Math's functions, or reports false.

@@ -50,11 +50,10 @@ func init() {
 	each("new superCall concatStrings dupLast", func(t *translator, op core.Op) { delegate(op.N+1)(t, op) })
 	// These may read them all. A yield or an await takes the whole call off the stack, and getValue follows a reference to any local.
 	each("callVariadic newVariadic superCallVariadic yieldMarker getValue", func(t *translator, _ core.Op) {
-		at := t.site()
-		t.next()
+		at, next := t.site(), t.next()
 		t.end(func(r *Runner) *block {
 			r.boxCall()
-			return r.exec(at)
+			return r.exec(at, next)
 		})
 	})
 }
@@ -64,11 +63,10 @@ func init() {
 //go:noinline
 func delegate(operands int) func(*translator, core.Op) {
 	return func(t *translator, _ core.Op) {
-		at := t.site()
-		t.next()
+		at, next := t.site(), t.next()
 		t.end(func(r *Runner) *block {
 			r.boxTop(operands)
-			return r.exec(at)
+			return r.exec(at, next)
 		})
 	}
 }

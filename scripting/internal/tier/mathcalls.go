@@ -50,12 +50,15 @@ func (r *Runner) callWithin(at *site, operands []value) value {
 	if !isObject || !core.IsScriptFunction(function) || !r.vm.CanCall() {
 		return r.slow(at, operands...)
 	}
-	call := goja.FunctionCall{This: r.box(operands[0])}
+	var args []goja.Value
 	for _, argument := range operands[2:] {
-		call.Arguments = append(call.Arguments, r.box(argument))
+		args = append(args, r.box(argument))
 	}
 	r.vm.PC = at.pc
-	result := r.vm.CallNested(function, call)
+	result, thrown := r.vm.CallNested(function, r.box(operands[0]), args)
+	if thrown != nil {
+		panic(thrown)
+	}
 	r.forget()
 	return unbox(result)
 }

@@ -54,8 +54,8 @@ type block struct {
 	condition       test
 	next, otherwise *block
 
-	interpreted *core.Program // the function as goja compiled it
-	pc, endPC   int
+	program   *core.Program // the compiled copy
+	pc, endPC int
 }
 
 // step is one statement, one operand that is put on the stack, or a change in the number of locals.
@@ -64,16 +64,6 @@ type step struct {
 	pushes bool
 	locals int
 	pc     int
-}
-
-// Handle is how goja hands a compiled call back.
-func (b *block) Handle(vm *core.VM, _ core.Instruction) {
-	if r := runnerOf(vm); r.on {
-		r.run(b)
-	} else {
-		r.boxCall()
-		vm.Prg = b.interpreted
-	}
 }
 
 // run goes from block to block, into calls and out of them, until it comes to code that is not compiled.
@@ -154,10 +144,11 @@ func (r *Runner) here() *block {
 	if !isHook {
 		return nil
 	}
-	if b, isBlock := hook.Handler.(*block); isBlock {
-		return b
+	b := hook.Handler.(*entry).block.Load()
+	if b != nil && b.program != vm.Prg {
+		vm.Prg = b.program
 	}
-	return hook.Handler.(*function).enter(vm)
+	return b
 }
 
 // site is one of goja's instructions, for a slow path.
@@ -183,11 +174,15 @@ func (r *Runner) slow(at *site, operands ...value) (result value) {
 	return result
 }
 
-// exec has goja run an instruction on the stack as it is, and gives the block that it leads to.
-func (r *Runner) exec(at *site) *block {
-	r.vm.PC = at.pc
-	r.vm.Exec(at.instruction)
+// exec has goja run an instruction on the stack as it is, and gives the block that it leads to. That is most often likely.
+func (r *Runner) exec(at *site, likely *block) *block {
+	vm := r.vm
+	vm.PC = at.pc
+	vm.Exec(at.instruction)
 	r.forget()
+	if vm.PC == likely.pc && vm.Prg == likely.program {
+		return likely
+	}
 	return r.here()
 }
 

@@ -10,6 +10,7 @@
 package tier
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -25,10 +26,15 @@ func hotAfter(program *core.Program) int { return 100 + 2*len(program.Code) }
 type function struct {
 	program *core.Program
 	heat    atomic.Int32
-	// compiled is the program with a hook at the start of each block. Only one of it and refusal is ever set.
-	compiled atomic.Pointer[core.Program]
-	refusal  atomic.Pointer[Refusal]
-	once     sync.Once
+	once    sync.Once
+	refusal atomic.Pointer[Refusal]
+}
+
+// entry is a place at which goja hands a call to compiled code. In the program that goja made, those are a
+// function's first instruction and the first of each loop. In the compiled copy, each block has one.
+type entry struct {
+	function *function
+	block    atomic.Pointer[block] // nil until it is compiled
 }
 
 // Prepare lets the functions in a program be compiled once they are hot. No runtime may have the program yet.
@@ -52,20 +58,25 @@ func prepare(code core.Inner) {
 	}
 	f := &function{program: code.Program}
 	for _, pc := range starts {
-		code.Code[pc] = &core.Hook{Original: core.Unhooked(code.Code[pc]), Handler: f}
+		code.Code[pc] = &core.Hook{Original: core.Unhooked(code.Code[pc]), Handler: &entry{function: f}}
 	}
 }
 
-// Handle counts a call or a turn, and moves the running call into compiled code if there is any.
-func (f *function) Handle(vm *core.VM, original core.Instruction) {
-	if r := runnerOf(vm); r != nil && r.on {
-		if f.compiled.Load() == nil {
-			f.warm(r)
+// Handle runs compiled code if there is any, and otherwise counts a call or a turn.
+func (e *entry) Handle(vm *core.VM, original core.Instruction) {
+	r := runnerOf(vm)
+	if r != nil && r.on {
+		if e.block.Load() == nil {
+			e.function.warm(r)
 		}
-		if first := f.enter(vm); first != nil {
-			r.run(first)
+		if b := e.block.Load(); b != nil {
+			vm.Prg = b.program
+			r.run(b)
 			return
 		}
+	} else if vm.Prg != e.function.program { // compiled code was turned off while this call waited
+		r.boxCall()
+		vm.Prg = e.function.program
 	}
 	vm.Exec(original)
 }
@@ -78,18 +89,26 @@ func (f *function) warm(r *Runner) {
 	}
 }
 
+// compile makes a copy of the program, since other goroutines may be running that.
 func (f *function) compile() {
-	compiled, refusal := translate(f.program)
-	f.compiled.Store(compiled)
-	f.refusal.Store(refusal)
-}
-
-// enter moves the running call over to the compiled code, and gives the block that it has come to. It gives nil if there is no such code.
-func (f *function) enter(vm *core.VM) *block {
-	compiled := f.compiled.Load()
-	if compiled == nil {
-		return nil
+	blocks, refusal := translate(f.program)
+	if refusal != nil {
+		f.refusal.Store(refusal)
+		return
 	}
-	vm.Prg = compiled
-	return compiled.Code[vm.PC].(*core.Hook).Handler.(*block)
+	compiled := *f.program
+	compiled.Code = slices.Clone(compiled.Code)
+	for pc, b := range blocks {
+		b.program = &compiled
+		if pc < len(compiled.Code) {
+			start := &entry{function: f}
+			start.block.Store(b)
+			compiled.Code[pc] = &core.Hook{Original: core.Unhooked(compiled.Code[pc]), Handler: start}
+		}
+	}
+	for pc, instruction := range f.program.Code {
+		if hook, isHook := instruction.(*core.Hook); isHook {
+			hook.Handler.(*entry).block.Store(blocks[pc])
+		}
+	}
 }

@@ -41,9 +41,8 @@ func attached() (*goja.Runtime, *Runner) {
 	runner.SetOn(true)
 	_ = runtime.Set("compiled", func(goja.FunctionCall) goja.Value { // a new runtime refuses nothing
 		calls := core.VMOf(runtime).CallStack
-		hook, _ := calls[len(calls)-1].Prg.Code[0].(*core.Hook)
-		_, isBlock := hook.Handler.(*block)
-		return runtime.ToValue(isBlock)
+		program := calls[len(calls)-1].Prg
+		return runtime.ToValue(program != program.Code[0].(*core.Hook).Handler.(*entry).function.program)
 	})
 	return runtime, runner
 }

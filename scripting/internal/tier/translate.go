@@ -50,8 +50,8 @@ type translator struct {
 // translations has a row for each instruction that compiled code knows. The file for each kind adds its own.
 var translations = map[string]func(*translator, core.Op){}
 
-// translate gives a copy of a program that runs compiled, or says why there is none.
-func translate(program *core.Program) (*core.Program, *Refusal) {
+// translate gives the blocks of a function by where they start, or says why it cannot.
+func translate(program *core.Program) (map[int]*block, *Refusal) {
 	t := &translator{program: program, blocks: map[int]*block{}}
 	for pc, instruction := range program.Code {
 		op := core.Describe(instruction)
@@ -72,7 +72,10 @@ func translate(program *core.Program) (*core.Program, *Refusal) {
 			translations[op.Name](t, op)
 		}
 	}
-	return t.finish(), nil
+	for _, b := range t.blocks {
+		b.next, b.otherwise = pastJump(b.next), pastJump(b.otherwise)
+	}
+	return t.blocks, nil
 }
 
 // findTargets starts a block wherever one will be needed that the instruction before does not itself ask for.
@@ -91,7 +94,7 @@ func (t *translator) findTargets() {
 
 func (t *translator) blockAt(pc int) *block {
 	if t.blocks[pc] == nil {
-		t.blocks[pc] = &block{interpreted: t.program, pc: pc, end: func(r *Runner) *block {
+		t.blocks[pc] = &block{pc: pc, end: func(r *Runner) *block {
 			r.vm.PC = pc // past the end of the function, where goja stops
 			return nil
 		}}
@@ -101,18 +104,6 @@ func (t *translator) blockAt(pc int) *block {
 
 // next gives the block that starts after the present instruction.
 func (t *translator) next() *block { return t.blockAt(t.pc + 1) }
-
-func (t *translator) finish() *core.Program {
-	compiled := *t.program
-	compiled.Code = slices.Clone(compiled.Code)
-	for pc, b := range t.blocks {
-		b.next, b.otherwise = pastJump(b.next), pastJump(b.otherwise)
-		if pc < len(compiled.Code) {
-			compiled.Code[pc] = &core.Hook{Original: core.Unhooked(compiled.Code[pc]), Handler: b}
-		}
-	}
-	return &compiled
-}
 
 // pastJump gives where a block leads, if it does nothing else.
 func pastJump(b *block) *block {

@@ -149,12 +149,19 @@ func (c captured) slot(vm *core.VM) *goja.Value {
 
 func (t *translator) loadCaptured(op core.Op) {
 	at, variable := t.site(), capturedOf(op)
-	t.give(operand{repeatable: true, value: func(r *Runner) value {
-		if held := *variable.slot(r.vm); held != nil {
+	load := func(r *Runner) value {
+		switch held := (*variable.slot(r.vm)).(type) {
+		case *goja.Object:
+			return value{ref: held}
+		case nil:
+			return r.slow(at)
+		default:
 			return unbox(held)
 		}
-		return r.slow(at)
-	}})
+	}
+	// Each function of live code starts by testing one, which is false until its file is edited.
+	truthy := func(r *Runner) bool { return !core.IsFalse(*variable.slot(r.vm)) && load(r).truthy() }
+	t.give(operand{repeatable: true, value: load, test: truthy})
 }
 
 func (t *translator) storeCaptured(op core.Op, checked bool) expression {

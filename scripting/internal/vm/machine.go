@@ -190,17 +190,19 @@ func (m *Machine) attempt(context seam.Context, ofPlay bool, fn goja.Callable, t
 // Direct gives a callable, for Run and Call only, of a function that is called every step.
 // goja's own catches interrupts and tidies the stack, which attempt makes needless, and which costs a fifth of an empty hook.
 func (m *Machine) Direct(function *goja.Object) goja.Callable {
+	if machine := core.VMOf(m.VM); core.IsScriptFunction(function) {
+		return func(this goja.Value, args ...goja.Value) (goja.Value, error) {
+			result, thrown := machine.Call(function, this, args)
+			if thrown != nil {
+				return nil, thrown
+			}
+			return result, nil
+		}
+	}
 	raw, isPlain := function.Export().(func(goja.FunctionCall) goja.Value)
 	if !isPlain {
 		usual, _ := goja.AssertFunction(function)
 		return usual
-	}
-	if machine := core.VMOf(m.VM); core.IsScriptFunction(function) {
-		// What this throws is a panic, for protect. goja has undone all but the pushing of its arguments by then.
-		return func(this goja.Value, args ...goja.Value) (goja.Value, error) {
-			defer machine.PopTo(machine.SP)
-			return raw(goja.FunctionCall{This: this, Arguments: args}), nil
-		}
 	}
 	return func(this goja.Value, args ...goja.Value) (result goja.Value, err error) {
 		if thrown := m.VM.Try(func() { result = raw(goja.FunctionCall{This: this, Arguments: args}) }); thrown != nil {

@@ -16,8 +16,27 @@ func init() {
 	}
 	// These read no slot, run no other code, and neither throw nor jump.
 	each("enterFuncBody copyStash newObject newArray", (*translator).execAsStep)
+	// These add the top one to a literal, which no other code has seen yet.
+	each("putProp pushArrayItem", func(t *translator, _ core.Op) {
+		at, item := t.site(), t.takeOne()
+		t.step(func(r *Runner) value {
+			r.pushBoxed(r.box(item(r)))
+			r.vm.Exec(at.instruction)
+			return value{}
+		})
+	})
 	// These are operators, which give one value for their operands.
-	each("typeof toString toPropertyKey", func(t *translator, _ core.Op) {
+	each("toString toPropertyKey", func(t *translator, _ core.Op) {
+		at, operand := t.site(), t.takeOne()
+		t.giveValue(func(r *Runner) value {
+			v := operand(r)
+			if _, isText := core.ASCII(v.ref); isText {
+				return v
+			}
+			return r.slow(at, v)
+		})
+	})
+	each("typeof", func(t *translator, _ core.Op) {
 		at, operand := t.site(), t.takeOne()
 		t.giveValue(func(r *Runner) value { return r.slow(at, operand(r)) })
 	})
@@ -38,7 +57,7 @@ func init() {
 		iterate iterateP enumerate checkObjectCoercible createDestructSrc putValue putValueP initValueP pushSpread endVariadic
 		setGlobal setGlobalStrict deleteProp deletePropStrict getPropRef getPropRefStrict getTaggedTmplObject`, delegate(1))
 	// These read the top two.
-	each(`putProp definePropKeyed defineMethodKeyed defineGetterKeyed defineSetterKeyed setProto pushArrayItem pushArraySpread copySpread copyRest
+	each(`definePropKeyed defineMethodKeyed defineGetterKeyed defineSetterKeyed setProto pushArraySpread copySpread copyRest
 		getKey getElemCallee getElemRef getElemRefStrict deleteElem deleteElemStrict`, delegate(2))
 	// These read up to the top four.
 	each(`defineProp definePropNamed defineMethod defineGetter defineSetter newMethod newAsyncMethod newGeneratorMethod

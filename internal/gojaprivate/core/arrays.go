@@ -69,6 +69,9 @@ func (vm *VM) Advance() bool {
 	if record.Iterator == nil || record.NextRes == nil {
 		return false
 	}
+	if len(vm.TryStack) == cap(vm.TryStack) { // goja's own step makes the room that closing the loop needs; see ReserveTries
+		return false
+	}
 	self := implementationOf(record.Iterator)
 	if self.kind != kinds.arrayIterator {
 		return false

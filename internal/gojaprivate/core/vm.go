@@ -6,6 +6,7 @@
 package core
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -108,6 +109,16 @@ func (vm *VM) grow() {
 	for len(vm.Stack) <= vm.SP {
 		vm.Stack = append(vm.Stack, nil)
 	}
+}
+
+// ReserveTries keeps TryStack from moving, unless tries and calls from Go are nested very deeply.
+//
+// While goja closes the iterators that an error has left, it holds a pointer into TryStack. If that
+// moves meanwhile, a finally loses the error, or a catch runs twice. Compiled code uses TryStack
+// more in some places and less in others, so it would move at other times than in the interpreter.
+func (vm *VM) ReserveTries() {
+	const usualMost = 64
+	vm.TryStack = slices.Grow(vm.TryStack, usualMost)
 }
 
 // IsInterrupted reports whether goja will stop at its next instruction.

@@ -31,6 +31,7 @@ type owner struct {
 func Attach(runtime *goja.Runtime) *Runner {
 	r := &Runner{vm: core.VMOf(runtime), refused: map[*Refusal]bool{}}
 	r.vm.SetOwner(&owner{runner: r})
+	r.vm.ReserveTries()
 	return r
 }
 

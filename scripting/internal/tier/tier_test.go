@@ -2,6 +2,7 @@ package tier
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"regexp"
 	"runtime/debug"
@@ -94,6 +95,24 @@ func TestLocalsSurviveAnErrorInAnyCallee(t *testing.T) {
 		})()`
 	if got := run(t, runtime, source); got != "213.625,true" {
 		t.Errorf("it gave %s", got)
+	}
+}
+
+// Whether goja loses one depends on how full its stack of tries is, so this tries each depth.
+func TestAnErrorThatLeavesALoopIsNotLost(t *testing.T) {
+	compileEverything(t)
+	const source = `
+		const own = { [Symbol.iterator]: () => ({ next: () => ({}), return() { return { kind: typeof this } } }) };
+		function loses() { try { for (const each of %s) throw "error" } finally {} return true }
+		function nest(depth) { try { return depth > 0 ? nest(depth - 1) : loses() } catch { return false } }
+		const lost = [];
+		for (let depth = 0; depth < %d; depth++) if (nest(depth)) lost.push(depth);
+		lost`
+	for list, deepest := range map[string]int{"[1]": 300, "own": 50} {
+		runtime, _ := attached()
+		if lost := run(t, runtime, fmt.Sprintf(source, list, deepest)); lost != "" {
+			t.Errorf("in a loop over %s, it was lost at depths %s", list, lost)
+		}
 	}
 }
 

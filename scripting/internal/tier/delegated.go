@@ -45,7 +45,7 @@ func init() {
 		at := t.site()
 		t.giveValue(func(r *Runner) value { return r.slow(at, left(r), right(r)) })
 	})
-	// These read no operand. The callee, `this` and the arguments beyond those declared are never unboxed.
+	// These read no operand. Some read the callee, `this` or the arguments beyond those declared, which are boxed while goja needs them.
 	each(`loadNil loadCallee loadGlobalObject loadNewTarget loadSuper loadDynamicRef loadDynamicCallee loadResult clearResult boxThis
 		resolveVar1 resolveVar1Strict resolveThisStack resolveThisStash resolveMixed resolveMixedStack resolveMixedStack1
 		popRef deleteVar throwAssignToConst throwConst

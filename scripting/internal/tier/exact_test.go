@@ -41,13 +41,19 @@ func outcomes(t *testing.T, runtime *goja.Runtime, program *goja.Program) (lines
 
 func checkExact(t *testing.T, body string) {
 	t.Helper()
-	source := fmt.Sprintf(`"use strict";
+	checkExactIn(t, `"use strict";`, body)
+}
+
+// checkExactIn puts a prologue at the top of the file. That decides whether the code is strict.
+func checkExactIn(t *testing.T, prologue, body string) {
+	t.Helper()
+	source := prologue + fmt.Sprintf(`
 		const id = (x) => x, operands = %s;
 		function f(a, b) { %s }
 		for (const a of operands) for (const b of %s) {
 			try { note(a, b, f(a, b)); } catch (error) { note(a, b, error.stack); }
 		}`, operands, body, map[bool]string{true: "operands", false: "[0]"}[usesB.MatchString(body)])
-	want := outcomes(t, goja.New(), goja.MustCompile("test.js", source, true))
+	want := outcomes(t, goja.New(), goja.MustCompile("test.js", source, false))
 	runtime, runner := attached()
 	got := outcomes(t, runtime, prepared(source))
 	if len(runner.Refusals()) > 0 || len(got) != len(want) || len(got) == 0 {
@@ -79,6 +85,30 @@ func TestOperatorsAreExact(t *testing.T) {
 		"let x = a * 2; x ||= 3; x &&= x + 1; return x", "let x = a + 1, y; [x, y] = [2, x]; const { z = y } = {}; return z",
 	} {
 		checkExact(t, body)
+	}
+}
+
+// A project's own files have neither sloppy code nor goja's own #private, but a package may.
+func TestThePackagesKindOfCodeIsExact(t *testing.T) {
+	compileEverything(t)
+	const prologue = `
+		Number.prototype.half = function () { return this / 2 };
+		function repeats(x, y, x) { return x / 2 + y }
+		class Hidden {
+			#x = 1;
+			get #half() { return this.#x / 2 }
+			set #half(half) { this.#x = half * 2 }
+			#plus(y) { return this.#x + y }
+			mix(y) { this.#x += y / 4; this.#x++; this.#half *= 1.5; [this.#x] = [this.#plus(y / 8)]; return #x in this && this.#x }
+		}`
+	for _, body := range []string{
+		"arguments[0] = a / 2; a += 1.5; return a + arguments[0]",
+		"stray = a / 2; stray++; const was = stray; delete stray; return was + typeof stray + typeof this",
+		"return (a / 2).half()", "return repeats(a / 2, a / 4, a / 8) + repeats(a / 2)",
+		"const o = Object.freeze({ x: 1 }); o.x = a / 2; o['x'] = a / 4; (a / 2).x = 1; return o.x",
+		"return new Hidden().mix(a)",
+	} {
+		checkExactIn(t, prologue, body)
 	}
 }
 

@@ -46,7 +46,8 @@ func keyOf(name core.Name, ofThis bool) *key {
 	return k
 }
 
-// forget drops all that compiled code has learnt about objects.
+// forget makes all that compiled code has learnt about objects out of date. It is too
+// frequent to clear the memo, so an entry keeps its object alive until another takes its place.
 func (r *Runner) forget() {
 	r.epoch++
 	r.temporaries = r.temporaries[:0]

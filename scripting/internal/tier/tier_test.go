@@ -30,7 +30,7 @@ func compileEverything(t *testing.T) {
 }
 
 func prepared(source string) *goja.Program {
-	program := goja.MustCompile("test.js", source, true)
+	program := goja.MustCompile("test.js", source, false)
 	Prepare(program)
 	return program
 }

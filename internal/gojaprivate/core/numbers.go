@@ -79,7 +79,10 @@ func (b *Boxes) Box(number float64) goja.Value {
 }
 
 // True and False are goja's booleans.
-var True, False goja.Value
+var (
+	True  goja.Value
+	False goja.Value
+)
 
 // IsFalse is a faster `value == False`.
 func IsFalse(value goja.Value) bool {

@@ -59,7 +59,7 @@ func (t *translator) resize(count int) {
 	if last := len(steps) - 1; last >= 0 && steps[last].locals*count > 0 {
 		steps[last].locals += count
 	} else {
-		t.current.steps = append(steps, step{locals: count, pc: t.pc})
+		t.current.steps = append(t.current.steps, step{locals: count, pc: t.pc})
 	}
 }
 

@@ -3,7 +3,6 @@ package hostile_test
 import (
 	"flag"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -11,9 +10,6 @@ import (
 	"github.com/filbert/filbert/scripting/internal/seeded"
 	"github.com/filbert/filbert/storage/diag"
 )
-
-// gojaRefusal is what goja says of a rare program that waits in a branch that a constant rules out.
-const gojaRefusal = "Compiler bug: Unsupported instruction for"
 
 var duration = flag.Duration("for", 0, "how long TestForAWhile tries programs, from -seed on")
 
@@ -37,9 +33,7 @@ func TestForAWhile(t *testing.T) {
 func try(seed uint64) *seeded.Failure {
 	program := hostile.Generate(seed)
 	want, err := play(program, interpreted)
-	if err != nil && strings.Contains(err.Error(), gojaRefusal) {
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return &seeded.Failure{Summary: fmt.Sprint("the program does not start: ", err), Explain: func() string {
 			return shrink(program, func(p hostile.Program) bool {
 				_, other := play(p, interpreted)

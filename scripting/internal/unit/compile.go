@@ -92,7 +92,7 @@ func Assemble(source *syntax.Source, program *ast.Program, strict bool) (*goja.P
 	if Cooperative {
 		program = countingTurns(program)
 	}
-	assembled, err := goja.CompileAST(program, strict)
+	assembled, err := goja.CompileAST(withoutDeadJumps(program), strict)
 	if refusal, ok := err.(*goja.CompilerSyntaxError); ok { //nolint:errorlint // the compiler returns it bare
 		return nil, diag.Errorf(PlaceOf(source.Path, source.File.Position(refusal.Offset)), "%s", refusal.Message)
 	}

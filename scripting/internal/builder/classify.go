@@ -172,7 +172,7 @@ func (r *resolver) classify(name string, was script) script {
 	}
 	result := api.Build(api.BuildOptions{
 		Stdin:  &api.StdinOptions{Contents: content, Sourcefile: path.Base(name), Loader: api.LoaderJS},
-		Bundle: true, External: []string{"*"}, Format: api.FormatESModule, Metafile: true,
+		Bundle: true, External: []string{"*"}, Format: api.FormatCommonJS, Metafile: true, // as an ES module, sloppy code such as `with` would be a mistake
 	})
 	var meta metafile
 	if json.Unmarshal([]byte(result.Metafile), &meta) != nil {

@@ -112,7 +112,7 @@ func (c *Cache) Put(key Key, result Result) {
 	c.added += result.size()
 }
 
-// worthWriting is about 25 scripts. Fewer are built again in less time than a write may take, so a small project leaves no file at all.
+// worthWriting is about 25 scripts of 100 lines. Fewer are built again in less time than a write may take, so a small project leaves no file at all.
 const worthWriting = 256 << 10
 
 // Close writes the results, if enough of them are new. The file is replaced whole, so of two processes the later one wins.

@@ -68,7 +68,7 @@ func init() {
 	// These read as many as their number says, and perhaps one more.
 	each("new superCall concatStrings dupLast", func(t *translator, op core.Op) { delegate(op.N+1)(t, op) })
 	// These may read them all. A yield or an await takes the whole call off the stack, and getValue follows a reference to any local.
-	each("callVariadic newVariadic superCallVariadic yieldMarker getValue", func(t *translator, _ core.Op) {
+	each("callVariadic newVariadic superCallVariadic yieldMarker getValue "+classParts, func(t *translator, _ core.Op) {
 		at, next := t.site(), t.next()
 		t.end(func(r *Runner) *block {
 			r.boxCall()
@@ -76,6 +76,10 @@ func init() {
 		})
 	})
 }
+
+// classParts are the instructions that define a class.
+const classParts = `newClass newDerivedClass newStaticFieldInit initStaticElements defineComputedKey loadComputedKey
+	definePrivateMethod definePrivateGetter definePrivateSetter definePrivateProp popPrivateEnv`
 
 // delegate ends the block, since the instruction may go anywhere.
 //

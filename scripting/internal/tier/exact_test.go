@@ -135,6 +135,7 @@ func TestElementsAreExact(t *testing.T) {
 		checkExact(t, "const list = "+list+"; return list[a]")
 		checkExact(t, "const list = "+list+"; list[a] = 2; list[a]++; return Object.entries(list).join()")
 	}
+	checkExact(t, "let x = a * 2; class C extends Array { [x + 1] = x; static #y = x; static y = C.#y } return C.y + Object.keys(new C())")
 	checkExact(t, "return a.length")
 	checkExact(t, "return a.toString()")
 	checkExact(t, "a.x = 1; return a.missing()")

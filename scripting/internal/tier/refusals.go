@@ -23,9 +23,6 @@ var reasons = []struct{ part, reason string }{
 	{"With", "it has a with statement"},
 	{"Mixed", "its file calls eval or has a with statement, so its variables are found by name"},
 	{"Dynamic", "its file calls eval or has a with statement, so its variables are found by name"},
-	{"Class", "it defines a class"},
-	{"StaticField", "it defines a class"},
-	{"Async", "it has a for await loop"},
 }
 
 func refuse(program *core.Program, pc int, op core.Op) *Refusal {

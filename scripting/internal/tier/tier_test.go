@@ -84,7 +84,7 @@ func TestLocalsSurviveAnErrorInAnyCallee(t *testing.T) {
 	runtime, _ := attached()
 	const source = `
 		function catches() { try { null.x } catch { return 1 } }
-		function interpreted() { class Refused {} try { throws() } catch { return 10 } }
+		function interpreted() { eval(""); try { throws() } catch { return 10 } }
 		function throws(o) { return 0.5 + o.x }
 		(function () {
 			let sum = 0.25;

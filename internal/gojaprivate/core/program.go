@@ -122,9 +122,20 @@ func JumpOf(instruction Instruction) (distance int, jumps bool) {
 // Inner is a program that an instruction makes a function or a class of.
 type Inner struct {
 	*Program
-	// IsFunction is false for the initializers of a class's fields.
-	IsFunction bool
+	Role Role
 }
+
+// Role says what a program is the code of.
+type Role uint8
+
+// The roles.
+const (
+	OfFunction Role = iota
+	OfConstructor
+	OfNoFunction // a file's top level, or the initializers of a class's fields
+)
+
+var roles = map[string]Role{"ctor": OfConstructor, "initFields": OfNoFunction}
 
 var programFields sync.Map // of reflect.Type to []reflect.StructField
 
@@ -137,7 +148,7 @@ func AppendInner(list []Inner, instruction Instruction) []Inner {
 	value = value.Elem()
 	for _, field := range programFieldsOf(value.Type()) {
 		if program := value.FieldByIndex(field.Index).UnsafePointer(); program != nil {
-			list = append(list, Inner{(*Program)(program), field.Name != "initFields"})
+			list = append(list, Inner{(*Program)(program), roles[field.Name]})
 		}
 	}
 	return list

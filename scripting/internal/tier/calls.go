@@ -20,13 +20,14 @@ type callSite struct {
 	after *block
 	// givesTemporary is true if its result goes straight to another call, as `this` or as the last argument.
 	givesTemporary bool
+	mayBeMath      bool
 }
 
 func (t *translator) call(op core.Op) {
 	if t.callMath(op.N) {
 		return
 	}
-	c := &callSite{site: *t.site(), count: op.N, after: t.next()}
+	c := &callSite{site: *t.site(), count: op.N, after: t.next(), mayBeMath: t.usesMath}
 	following := t.ops[t.pc+1].Name
 	c.givesTemporary = following == "getPropCallee" || following == "call"
 	t.end(c.run)
@@ -43,7 +44,7 @@ func (c *callSite) run(r *Runner) *block {
 			}
 			return first
 		}
-		if shortcut := core.ShortcutOf(callee); shortcut != nil && c.takeShortcut(r, shortcut) || c.calculate(r, callee) {
+		if shortcut := core.ShortcutOf(callee); shortcut != nil && c.takeShortcut(r, shortcut) || c.mayBeMath && c.calculate(r, callee) {
 			return c.after
 		}
 	}

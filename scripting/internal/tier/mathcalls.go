@@ -14,6 +14,7 @@ type mathCall struct {
 
 // giveMath gives the operands for `this` and the callee, which callMath takes unless they have been spilled by then.
 func (t *translator) giveMath(owner operand, m *method, expected *mathFunction) {
+	t.usesMath = true
 	t.give(owner)
 	spilledOwner := peek(1)
 	t.give(operand{math: &mathCall{m, expected}, value: func(r *Runner) value { return value{ref: m.of(r, spilledOwner(r))} }})

@@ -59,7 +59,7 @@ func (t *translator) getProperty(op core.Op) {
 
 // property reads one that has a plain name.
 func (r *Runner) property(at *site, owner value, k *key) value {
-	if object, isObject := owner.ref.(*goja.Object); isObject {
+	if object, isObject := owner.ref.(*goja.Object); isObject && core.Wrapped(object) == nil {
 		if known := r.lookUp(object, k); known != nil {
 			return known.value
 		}
@@ -79,12 +79,28 @@ func (r *Runner) otherProperty(at *site, owner value, k *key) value {
 			return number(num)
 		}
 	}
-	found := object.Get(string(k.text)) // as by a getter
-	r.forget()
+	found := r.wrappedProperty(at, object, k)
+	if found == nil {
+		found = object.Get(string(k.text)) // as by a getter
+		r.forget()
+	}
 	if found == nil {
 		return value{ref: goja.Undefined()}
 	}
 	return unbox(found)
+}
+
+// wrappedProperty gives nil unless the object is a Go value that has the property as its own.
+// goja will then ask it again, so its Get must do nothing when it gives nil.
+func (r *Runner) wrappedProperty(at *site, object *goja.Object, k *key) goja.Value {
+	wrapped := core.Wrapped(object)
+	if wrapped == nil {
+		return nil
+	}
+	r.vm.PC = at.pc
+	found := wrapped.Get(string(k.text))
+	r.forget()
+	return found
 }
 
 // getMethod leaves the object and its method on the stack, for a call.
@@ -116,6 +132,9 @@ func (m *method) of(r *Runner, owner value) goja.Value {
 	if object, isObject := owner.ref.(*goja.Object); isObject && m.plain {
 		if known := r.lookUp(core.MethodHolder(object, m.key.text), m.key); known != nil {
 			return r.box(known.value)
+		}
+		if found := r.wrappedProperty(&m.site, object, m.key); found != nil { // such as one of live code's hooks
+			return found
 		}
 	}
 	return r.box(r.slow(&m.site, owner))

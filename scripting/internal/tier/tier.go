@@ -38,12 +38,18 @@ type entry struct {
 }
 
 // Prepare lets the functions in a program be compiled once they are hot. No runtime may have the program yet.
-func Prepare(program *goja.Program) { prepare(core.Inner{Program: core.ProgramOf(program)}) }
+func Prepare(program *goja.Program) {
+	prepare(core.Inner{Program: core.ProgramOf(program), Role: core.OfNoFunction})
+}
 
 // prepare hooks a function's first instruction, and the first of each of its loops.
 func prepare(code core.Inner) {
 	var inner []core.Inner
-	starts := []int{0}
+	var starts []int
+	// A constructor mostly defines fields, which goja does faster by itself.
+	if code.Role == core.OfFunction || everything.Load() {
+		starts = append(starts, 0)
+	}
 	for pc, instruction := range code.Code {
 		if distance, jumps := core.JumpOf(instruction); jumps && distance <= 0 {
 			starts = append(starts, pc+distance)
@@ -53,7 +59,7 @@ func prepare(code core.Inner) {
 	for _, each := range inner {
 		prepare(each)
 	}
-	if !code.IsFunction {
+	if code.Role == core.OfNoFunction || len(starts) == 0 {
 		return
 	}
 	f := &function{program: code.Program}

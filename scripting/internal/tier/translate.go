@@ -45,6 +45,7 @@ type translator struct {
 	pending []operand
 	// usesStack is true if the first of pending reads the top of goja's stack.
 	usesStack bool
+	usesMath  bool // in the code so far
 }
 
 // translations has a row for each instruction that compiled code knows. The file for each kind adds its own.

@@ -47,10 +47,18 @@ func keyOf(name core.Name, ofThis bool) *key {
 }
 
 // forget makes all that compiled code has learnt about objects out of date. It is too
-// frequent to clear the memo, so an entry keeps its object alive until another takes its place.
+// frequent to clear the memo, so an entry keeps its object alive until [Runner.LetGo].
 func (r *Runner) forget() {
 	r.epoch++
 	r.temporaries = r.temporaries[:0]
+}
+
+// LetGo frees the objects that only the memo holds, for code that asks what is still alive: a reload reports only the generators that are.
+func (r *Runner) LetGo() {
+	if r.memo != nil && r.epoch != r.emptyIn {
+		clear(r.memo[:])
+		r.emptyIn = r.epoch
+	}
 }
 
 // recall gives nil unless the property is remembered.

@@ -16,6 +16,7 @@ type Runner struct {
 	// memo is nil until compiled code has run. What it has from another epoch is forgotten.
 	memo        *memo
 	epoch       uint64
+	emptyIn     uint64         // the epoch in which it was last cleared
 	temporaries []*goja.Object // see useUp
 	quickCall   core.QuickCall
 	refused     map[*Refusal]bool

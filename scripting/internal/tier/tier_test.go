@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	goruntime "runtime"
 	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/dop251/goja"
 
@@ -153,6 +155,19 @@ func TestArithmeticOnLocalsDoesNotAllocate(t *testing.T) {
 	if count := testing.AllocsPerRun(3, func() { _, err := f(nil); check(t, err) }); count > 20 {
 		t.Errorf("5,000 turns made %v allocations", count)
 	}
+}
+
+func TestTheMemoLetsGoOfWhatAScriptHasDropped(t *testing.T) {
+	compileEverything(t)
+	runtime, runner := attached()
+	run(t, runtime, "var holder = { item: {} }; (function () { return holder.item !== null })()")
+	item := weak.Make(runtime.Get("holder").(*goja.Object).Get("item").(*goja.Object))
+	run(t, runtime, "holder = null")
+	runner.LetGo()
+	if goruntime.GC(); item.Value() != nil {
+		t.Error("it is still alive")
+	}
+	goruntime.KeepAlive(runner)
 }
 
 func TestRuntimesShareCompiledCode(t *testing.T) {

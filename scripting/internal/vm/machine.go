@@ -214,6 +214,9 @@ func (m *Machine) Direct(function *goja.Object) goja.Callable {
 
 // Do runs Go code that touches script objects, and so may run getters and setters.
 func (m *Machine) Do(context seam.Context, do func()) error {
+	if m.depth == 0 {
+		m.tier.LetGo()
+	}
 	_, _, err := m.call(context, false, func(goja.Value, ...goja.Value) (goja.Value, error) {
 		if thrown := m.VM.Try(do); thrown != nil {
 			return nil, thrown

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/testmode"
 )
 
 // operands has the edges of each fast path, numbers in forms that are not the usual ones, and things that are not numbers.
@@ -69,6 +71,9 @@ func checkExactIn(t *testing.T, prologue, body string) {
 
 // Operands that are locals make a formula, and others take the general path.
 func TestOperatorsAreExact(t *testing.T) {
+	if testmode.Brief() {
+		t.Skip("it is long")
+	}
 	compileEverything(t)
 	for op := range strings.FieldsSeq("+ - * / % & | ^ << >> >>> < <= > >= == != === !== && || ??") {
 		checkExact(t, "return a "+op+" b")

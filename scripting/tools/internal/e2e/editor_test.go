@@ -174,6 +174,11 @@ func TestProblemsShowUntilTheyAreMended(t *testing.T) {
 	page.selectEntity("crate")
 	page.click("#profiler-tab")
 	page.await("#profiler tbody tr", `CrateonUpdate1\.0`)
+	const hotEval = `for (let i = 0; i < 50; i++) eval("i"); `
+	files.replace("crate.ts", "this.pushed =", hotEval+"this.pushed =")
+	page.await("#profiler .interpreted", `^crate\.ts:\d+:\d+: onUpdate is hot, and stays interpreted: it.* calls eval`)
+	files.replace("crate.ts", hotEval, "")
+	page.await("#profiler .interpreted", "^$")
 
 	files.replace("crate.ts", "this.pushed =", "this.owner!.name; this.pushed =")
 	page.await("#overlay", `(?s)TypeError.*crate\.ts:21:.*in Crate.*this\.owner!\.name`)

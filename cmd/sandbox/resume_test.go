@@ -124,14 +124,20 @@ func TestAKilledConsoleKeepsItsLinesAndKeepsOthersOut(t *testing.T) {
 	}
 }
 
-func TestCtrlCCutsAResumeShort(t *testing.T) {
+// workToInterrupt gives a step's work, so that playing the steps again lasts long enough for a Ctrl-C. It may skip the test.
+func workToInterrupt(t *testing.T) int {
 	if testing.Short() || runtime.GOOS == "windows" {
 		t.Skip("this takes seconds, and needs signals")
 	}
-	work := 50_000 // a step's, so that the resume lasts long enough to be interrupted
+	work := 50_000
 	if testmode.Racing() {
 		work /= 10 // the detector makes up the rest
 	}
+	return work
+}
+
+func TestCtrlCCutsAResumeShort(t *testing.T) {
+	work := workToInterrupt(t)
 	dir := counterProject(t, work)
 	if status, _, errs := sandbox(t, "", "run", dir, "--resume", "--steps", "400", "--budget", "1m"); status != 0 {
 		t.Fatal(errs)

@@ -4,20 +4,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"testing"
-
-	"github.com/filbert/filbert/internal/testmode"
 )
 
 func TestCtrlCCancelsARewindAndOtherwiseEnds(t *testing.T) {
-	if testing.Short() || runtime.GOOS == "windows" {
-		t.Skip("this takes seconds, and needs signals")
-	}
-	work := 50_000 // a step's, so that the rewind lasts long enough to be interrupted
-	if testmode.Racing() {
-		work /= 10 // the detector makes up the rest
-	}
+	work := workToInterrupt(t)
 	process := start(t, "console", counterProject(t, 1), "--budget", "1m")
 	interrupt := func() {
 		if err := process.Process.Signal(os.Interrupt); err != nil {

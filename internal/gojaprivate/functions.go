@@ -52,9 +52,14 @@ func Caller(vm *goja.Runtime, declared int) (function *goja.Object, extra []goja
 	return function, append(extra, stack[base+1+declared:base+1+given]...)
 }
 
+// codeOf gives the instructions of a call's function.
+func codeOf(call reflect.Value) []core.Instruction {
+	return core.ProgramOf(field(call, "prg").Interface().(*goja.Program)).Code
+}
+
 // argumentScope gives the scope that a call has moved its arguments to, as it does if a closure captures one.
 func argumentScope(call reflect.Value) (scope reflect.Value, moved bool) {
-	scope, code := field(call, "stash"), core.ProgramOf(field(call, "prg").Interface().(*goja.Program)).Code
+	scope, code := field(call, "stash"), codeOf(call)
 	for i := range int(field(call, "pc").Int()) {
 		switch instruction := reflect.ValueOf(core.Unhooked(code[i])); instruction.Type().String() {
 		case "*goja.enterFunc":

@@ -5,6 +5,8 @@ import (
 	"reflect"
 
 	"github.com/dop251/goja"
+
+	"github.com/filbert/filbert/internal/gojaprivate/core"
 )
 
 // goja keeps no names for a call's variables. But code that never runs can still list them:
@@ -45,68 +47,61 @@ func (s Slot) Set(value goja.Value) { s.holder()[s.index] = value }
 //
 // The call may be in an inner scope by now. So the anchor must be a variable of an outer function, whose value isAnchor knows.
 func (c *Call) Listing(vm *goja.Runtime, marker string, ahead bool, isAnchor func(goja.Value) bool) (slots []Slot) {
-	code, step := field(c.context, "prg", "code"), -1
+	code, step := codeOf(c.context), -1
 	if ahead {
 		step = 1
 	}
-	pc := min(int(field(c.context, "pc").Int()), code.Len()-1)
-	for ; pc > 0 && pc < code.Len(); pc += step {
-		if text := constantOf(code.Index(pc)); text != nil && goja.IsString(text) && text.String() == marker {
+	pc := min(int(field(c.context, "pc").Int()), len(code)-1)
+	for ; pc > 0 && pc < len(code); pc += step {
+		if text := constantOf(core.Describe(code[pc])); text != nil && goja.IsString(text) && text.String() == marker {
 			break
 		}
 	}
-	if pc <= 0 || pc >= code.Len() {
+	if pc <= 0 || pc >= len(code) {
 		return nil
 	}
 	scopes := c.Scopes()
-	level, index := stashPlace(code.Index(pc + 2).Elem())
+	level, index := core.Describe(code[pc+2]).StashPlace()
 	shift := -level
 	for ; level+shift < len(scopes); shift++ {
 		if scope := scopes[level+shift]; index < len(scope) && isAnchor(scope[index]) {
 			break
 		}
 	}
-	for item := 1; item < int(code.Index(pc-1).Elem().Uint()); item++ { // each is followed by an instruction that appends it
-		slots = append(slots, c.slot(vm, code.Index(pc+2*item), scopes, shift))
+	for item := 1; item < core.Describe(code[pc-1]).N; item++ { // each is followed by an instruction that appends it
+		slots = append(slots, c.slot(vm, core.Describe(code[pc+2*item]), scopes, shift))
 	}
 	return slots
 }
 
 // constantOf gives nil unless an instruction loads a constant.
-func constantOf(instruction reflect.Value) goja.Value {
-	if instruction.Elem().Type().Name() != "loadVal" {
+func constantOf(op core.Op) goja.Value {
+	if op.Name != "loadVal" {
 		return nil
 	}
-	copied := reflect.New(instruction.Elem().Type())
-	copied.Elem().Set(instruction.Elem())
-	return field(copied, "v").Interface().(goja.Value)
+	return op.Constant()
 }
 
-func stashPlace(load reflect.Value) (level, index int) {
-	const indexBits = 24
-	return int(load.Uint() >> indexBits), int(load.Uint() & (1<<indexBits - 1))
-}
-
-func (c *Call) slot(vm *goja.Runtime, instruction reflect.Value, scopes [][]goja.Value, shift int) Slot {
+func (c *Call) slot(vm *goja.Runtime, load core.Op, scopes [][]goja.Value, shift int) Slot {
 	offset := 0
-	switch load := instruction.Elem(); load.Type().Name() {
+	switch load.Name {
 	case "loadVal":
-		return Slot{values: []goja.Value{constantOf(instruction)}}
+		return Slot{values: []goja.Value{load.Constant()}}
 	case "loadStash", "loadStashLex", "loadThisStash":
-		level, index := stashPlace(load)
+		level, index := load.StashPlace()
 		if level += shift; level < 0 || level >= len(scopes) { // the call has left that scope
 			return Slot{}
 		}
 		return Slot{values: scopes[level], index: index}
 	case "loadStack", "loadStackLex": // `this`, then the arguments, whose numbers are negative, then the locals
-		if offset = -int(load.Int()); offset < 0 {
+		if offset = -load.N; offset < 0 {
 			offset = int(field(c.context, "args").Int()) - offset
 		}
 	case "loadStack1", "loadStack1Lex": // the arguments have moved to a scope
-		offset = int(load.Int())
+		offset = load.N
 	case "loadThisStack":
 	default:
-		panic(fmt.Errorf("goja loads a variable with %v; package gojaprivate must follow this version of goja", load.Type()))
+		panic(fmt.Errorf("goja loads a variable with %v; package gojaprivate must follow this version of goja", load.Name))
 	}
 	if c.Depth == 0 {
 		return Slot{values: c.stack, index: c.base + offset}

@@ -98,6 +98,12 @@ func (op Op) Field(name string) int {
 	return int(field.Uint())
 }
 
+// StashPlace gives where the captured variable that it uses is: how many scopes out, and at which index there.
+func (op Op) StashPlace() (level, index int) {
+	const indexBits = 24
+	return int(uint32(op.N) >> indexBits), op.N & (1<<indexBits - 1)
+}
+
 // Flag gives one of the booleans of an instruction.
 func (op Op) Flag(name string) bool { return op.value.FieldByName(name).Bool() }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // A call ends its block, and the callee runs in the same loop as its caller. So compiled
-// code never waits on Go's stack for a function in which goja might catch an error.
+// code never waits on Go's stack for a function in which goja might catch an error. The one exception is callWithin.
 func init() {
 	translations["call"] = (*translator).call
 	translations["ret"] = (*translator).ret

@@ -135,8 +135,8 @@ func countLocal(variable local, by float64, general expression) expression {
 type captured struct{ level, index int }
 
 func capturedOf(op core.Op) captured {
-	const indexBits = 24
-	return captured{level: int(uint32(op.N) >> indexBits), index: op.N & (1<<indexBits - 1)}
+	level, index := op.StashPlace()
+	return captured{level, index}
 }
 
 func (c captured) slot(vm *core.VM) *goja.Value {
